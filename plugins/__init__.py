@@ -1,0 +1,1 @@
+"""The bundled renderers and seeds. They use only the public API."""

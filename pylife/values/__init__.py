@@ -1,0 +1,1 @@
+"""Immutable values: patterns, rules, topologies and rasters."""
