@@ -1,0 +1,147 @@
+import pickle
+import random
+from collections import Counter
+
+import pytest
+
+from pylife.errors import ArgumentError, RuleError
+from pylife.values.notation.names import NAMED_RULES
+from pylife.values.rule import Rule
+
+KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
+LIFE_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
+SPELLINGS = {
+    "B3/S23": [
+        *("b3s23", "S23/B3", "s23b3", "23/3", "B3 / S322", "B3_S23", "23/3/2", "conway"),
+        *(LIFE_MAP, LIFE_MAP + "==", "R1,C0,M1,S3..4,B3..3,NC", "B3/S2aceikn3"),
+    ],
+    "B2/S": ["/2", "B2", "seeds"],
+    "B/S": ["/", "B/SV"],
+    "B3678/S34678": ["Day and Night", "day&night"],
+    "B13/S012V": ["012/13v", "R1,C2,S0-2,B1,3,NN"],
+    "B2/S34H": ["34/2h"],
+    "B2-a/S12": ["B2ceikn/S12", "b2nkiec_s1ce2"],
+    "345/2/4": ["B2/S345/4", "B2/S345/C4", "B2/S345/G4", "g4b2s345", "StarWars"],
+    "12/2/4H": ["B2/S12/4H", "B2/S12H/4"],
+    "12-a3/2-i3i/4": ["B2-i3i/S12-a3/C4"],
+    "MAPGAFCKA": ["MAPGAFCKA=="],
+    "MAPIAx5PqIHBBGEAUFKIbDAOA": ["MAPIAx5PqIHBBGEAUFKIbDAOA=="],
+    "MAPIAx5PqIHBBGEAUFKIbDAOA/4": ["MAPIAx5PqIHBBGEAUFKIbDAOA==/4"],
+    BOSCO: ["5,34,45,34,58", "R5,C2,S33-57,B34-45", "r5,c1,m0,s33..57,b34..45,nm", "Bugs"],
+    "R2,C2,S2,4-5,B3,6-7,NN": ["R2,C0,S4,5,2,B3,6-7,NN,"],
+    "R2,C3,M1,S0..0,B3..3,NM": ["R2,C3,S,B3,"],
+    "R1,C3,M1,S3..3,B0..1,NM": ["R1,C3,S2,B0-1"],
+}
+
+
+@pytest.mark.parametrize("canonical", SPELLINGS)
+def test_equal_rules_are_spelled_one_way(canonical):
+    for text in [canonical, *SPELLINGS[canonical]]:
+        assert str(Rule(text)) == canonical, text
+        assert {Rule(text)} == {Rule(canonical)}
+
+
+@pytest.mark.parametrize(("name", "spelling"), NAMED_RULES.items())
+def test_named_rules_know_their_names(name, spelling):
+    assert (Rule(name.upper()).notation, Rule(spelling).name) == (spelling, name)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("323", "separate birth from survival"),
+        ("B39/S23", "count 9"),
+        ("B25/S1V", "count 5"),
+        ("B2z/S23", "letter z cannot follow 2"),
+        ("B2-/S23", "letters must follow"),
+        ("B3/B2", "twice"),
+        ("B3/S23?", "malformed"),
+        ("B2o/S2m34H", "isotropic"),
+        ("B4/S345L", "triangular"),
+        ("23/03/3", "B0"),
+        ("23/3/257", "not 257"),
+        ("MAPARYXfhZo", "length"),
+        ("R501,C0,S1,B1", "range must be"),
+        ("R2,C0,S5-3,B1", "reversed"),
+        ("R2,C0,S25,B1", "count 25"),
+        ("R2,C0,S2,B1,N+", "'N\\+' is not supported"),
+        ("B3/S23:T20,20", "Torus"),
+        ("HihgLife", "did you mean HighLife"),
+        ("WireWorld", "is a rule table"),
+        ("W30", "one-dimensional"),
+        ("\x1b[2J", r"'\\x1b\[2J'"),
+    ],
+)
+def test_bad_rules_are_refused_with_the_cause(text, message):
+    with pytest.raises(RuleError, match=message):
+        Rule(text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ({}, ArgumentError),
+        ({"birth": 3}, ArgumentError),
+        ({"birth": {9}}, RuleError),
+        ({"birth": {-1}}, RuleError),
+        ({"birth": {1}, "states": 1}, RuleError),
+        ({"birth": {1}, "neighborhood": [(8, 0)]}, RuleError),
+        ({"birth": {0}, "neighborhood": []}, RuleError),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, error):
+    with pytest.raises(error):
+        Rule(**arguments)
+
+
+def test_custom_offsets_take_a_notation_where_one_fits():
+    square = [(dx, dy) for dx in range(-5, 6) for dy in range(-5, 6)]
+    assert str(Rule(birth=range(34, 46), survive=range(34, 59), neighborhood=square)) == BOSCO
+    drift = Rule(birth={1}, survive={1}, neighborhood=[(1, 0)])
+    assert (drift.shape, drift.neighborhood, Rule(str(drift))) == (None, ((1, 0),), drift)
+    knight = Rule(birth={3}, survive={2, 3}, neighborhood=KNIGHT)
+    assert (knight.notation, knight.table, knight.range) == (None, None, 2)
+    assert str(knight) == "B3/S2-3 on 8 custom neighbours"
+    assert eval(repr(knight)) == knight != Rule("Life")
+
+
+def test_spans_add_up_to_the_neighborhood():
+    rng = random.Random(1)
+    offsets = [(rng.randint(-3, 3), rng.randint(-3, 3)) for _ in range(90)]
+    rule = Rule(birth={3}, neighborhood=offsets)
+    covered = Counter((dx, dy) for dy, first, last in rule.spans for dx in range(first, last + 1))
+    assert covered == Counter(offsets) == Counter(rule.neighborhood)
+    assert [len(Rule(f"R4,C0,S,B1,N{shape}").neighborhood) for shape in "MNC"] == [80, 40, 68]
+
+
+@pytest.mark.parametrize("text", [text for text in SPELLINGS if Rule(text).range == 1])
+def test_the_table_agrees_with_next_state(text):
+    rule = Rule(text)
+    for block in range(512):
+        neighbors = [bool(block >> (3 * dy + dx + 4) & 1) for dx, dy in rule.neighborhood]
+        assert (rule.next_state(block >> 4 & 1, neighbors) == 1) == rule.table >> block & 1
+
+
+def test_cells_decay_through_the_states():
+    assert [Rule("345/2/4").next_state(state, [False] * 8) for state in range(4)] == [0, 2, 3, 0]
+
+
+def test_what_engines_read():
+    assert [Rule(text).shape for text in ("Life", "B1/SV", "B2/SH", "B2a/S", BOSCO)] == [
+        *("moore", "von_neumann", "hexagonal", None, None)
+    ]
+    assert (Rule(BOSCO).birth_ranges, Rule(BOSCO).survive_ranges) == (((34, 45),), ((33, 57),))
+    assert (Rule("Life").survive, Rule("B2a/S").survive) == ({2, 3}, None)
+    assert Rule("AntiLife").births_from_nothing
+    assert not Rule("Life").births_from_nothing
+
+
+def test_rules_are_immutable_and_picklable():
+    rule = Rule(birth={3}, survive={2, 3}, neighborhood=KNIGHT, states=3)
+    assert pickle.loads(pickle.dumps(rule)) == rule == Rule(rule)
+    with pytest.raises(AttributeError):
+        rule.birth = {2}
