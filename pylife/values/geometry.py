@@ -21,6 +21,15 @@ def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
     return number
 
 
+def brief_number(number: int) -> str:
+    """With thousands commas, or like 1.667e+99 once it is too long to read."""
+    if abs(number) < 10**15:
+        return f"{number:,}"
+    from decimal import Decimal
+
+    return f"{Decimal(number):.3e}"
+
+
 def as_cell(value: Any) -> Cell:
     """`value` as a pair of ints."""
     try:
@@ -58,6 +67,11 @@ class Box(NamedTuple):
     def bottom(self) -> int:
         """The first row beyond the box."""
         return self.y + self.height
+
+    @property
+    def size(self) -> str:
+        """Like "36x9", for messages."""
+        return "x".join(brief_number(side).replace(",", "") for side in self[2:])
 
     def union(self, other: Box) -> Box:
         """The smallest box that holds both."""

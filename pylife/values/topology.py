@@ -57,6 +57,13 @@ class Topology:
             object.__setattr__(self, side, length)
 
 
+def as_topology(value: object) -> Topology:
+    """`value` if it is a topology."""
+    if not isinstance(value, Topology):
+        raise GridError(f"a topology is something like Torus(50, 50) or Infinite(), not {value!r}")
+    return value
+
+
 @dataclass(frozen=True)
 class Infinite(Topology):
     """The plane, with no edge anywhere."""

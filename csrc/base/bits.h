@@ -1,0 +1,91 @@
+/* Arithmetic on words, rows of bits and big integers. */
+#ifndef PYLIFE_BITS_H
+#define PYLIFE_BITS_H
+#include "pylife.h"
+#include <string.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+/* For the last step of a deep recursion, whose buffers would otherwise be in every frame. */
+#define NEVER_INLINE static __attribute__((noinline))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are packed lowest first");
+
+/* For a positive divisor. */
+static inline int64_t floor_div(int64_t a, int64_t b) { return a / b - (a % b < 0); }
+static inline int64_t floor_mod(int64_t a, int64_t b) { return a % b + (a % b < 0 ? b : 0); }
+static inline int64_t ceil_div(int64_t a, int64_t b) { return -floor_div(-a, b); }
+
+static inline int bit_length(uint64_t word) { return word ? 64 - __builtin_clzll(word) : 0; }
+
+/* The lowest `count` bits, for any count. */
+static inline uint64_t low_bits(int64_t count) {
+    return count >= 64 ? ~(uint64_t)0 : count <= 0 ? 0 : ((uint64_t)1 << count) - 1;
+}
+
+/* Moves bits up by any distance, or down if it is negative. */
+static inline uint64_t shifted(uint64_t word, int64_t distance) {
+    if (distance >= 64 || distance <= -64)
+        return 0;
+    return distance >= 0 ? word << distance : word >> -distance;
+}
+
+/* Byte i of the result is bit i of `bits`. */
+static inline uint64_t bits_to_bytes(uint8_t bits) {
+    uint64_t own_bit = bits * 0x0101010101010101u & 0x8040201008040201u;
+    return (own_bit + 0x7f7f7f7f7f7f7f7fu) >> 7 & 0x0101010101010101u;
+}
+
+/* Bit i of the result is the lowest bit of byte i. */
+static inline uint64_t bytes_to_bits(uint64_t bytes) {
+    return (bytes & 0x0101010101010101u) * 0x0102040810204080u >> 56;
+}
+
+static inline uint64_t load_word(const void *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* Both halves of the product, so that every bit of the inputs counts. */
+static inline uint64_t mix(uint64_t a, uint64_t b) {
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+ALWAYS_INLINE void swap_corners(uint64_t rows[64], int side, uint64_t left_columns) {
+    for (int top = 0; top < 64; top += 2 * side)
+        for (int y = top; y < top + side; y++) {
+            uint64_t change = (rows[y] >> side ^ rows[y + side]) & left_columns;
+            rows[y] ^= change << side;
+            rows[y + side] ^= change;
+        }
+}
+
+static inline void transpose_bits(uint64_t rows[64]) {
+    swap_corners(rows, 32, 0x00000000ffffffffu);
+    swap_corners(rows, 16, 0x0000ffff0000ffffu);
+    swap_corners(rows, 8, 0x00ff00ff00ff00ffu);
+    swap_corners(rows, 4, 0x0f0f0f0f0f0f0f0fu);
+    swap_corners(rows, 2, 0x3333333333333333u);
+    swap_corners(rows, 1, 0x5555555555555555u);
+}
+
+static inline int big_is_negative(Big number) { return number.bytes[number.size - 1] >> 7; }
+
+static inline int big_bit(Big number, int index) {
+    if ((size_t)index / 8 >= number.size)
+        return big_is_negative(number);
+    return number.bytes[index / 8] >> index % 8 & 1;
+}
+
+/* The number modulo 2^count, for a count of at most 63. */
+static inline int64_t big_low_bits(Big number, int count) {
+    int64_t low = 0;
+    while (count--)
+        low = low << 1 | big_bit(number, count);
+    return low;
+}
+
+#endif

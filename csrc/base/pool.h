@@ -1,0 +1,96 @@
+/* The one container: records of a fixed size, found by the key that each starts with.
+ *
+ * Records are numbered from 1 in the order they came. Record 0 is all zeros and stands for "none".
+ * Adding may move records, so hold numbers, not pointers. A failed addition returns 0 and sets
+ * `failed`, so that a whole job can check once, at its end. */
+#ifndef PYLIFE_POOL_H
+#define PYLIFE_POOL_H
+#include "base/bits.h"
+
+typedef struct {
+    char *records;
+    uint32_t *slots; /* open addressing: a record's number under `mask`, more of its hash above */
+    uint32_t mask;
+    uint32_t count, capacity;      /* both include record 0 */
+    uint32_t key_size, record_size; /* the key is a multiple of 8 bytes */
+    bool failed;
+} Pool;
+
+/* Returns false, with `failed` set, if there is no memory. pool_free is safe either way. */
+bool pool_init(Pool *pool, size_t key_size, size_t record_size);
+void pool_free(Pool *pool);
+bool pool_grow(Pool *pool);
+/* Rebuilds the index after records were moved or `count` was lowered. */
+void pool_reindex(Pool *pool);
+/* Drops the index of a pool that will only be read by number from now on. */
+void pool_seal(Pool *pool);
+
+/* What the records cost, with their share of the index at its emptiest. */
+static inline uint64_t pool_bytes(const Pool *pool) {
+    return (uint64_t)pool->count * (pool->record_size + 13);
+}
+
+static inline void *pool_at(const Pool *pool, uint32_t number) {
+    return pool->records + (size_t)number * pool->record_size;
+}
+
+ALWAYS_INLINE uint64_t pool_hash(const void *key, size_t key_size) {
+    uint64_t hash = 0x243f6a8885a308d3u;
+    for (size_t at = 0; at < key_size; at += 8)
+        hash = mix(hash ^ load_word((const char *)key + at), 0x9e3779b97f4a7c15u);
+    return hash;
+}
+
+/* The slot that holds the key, or else the empty one where it belongs. Hot callers pass the sizes
+ * as constants. */
+ALWAYS_INLINE uint32_t *pool_probe(const Pool *pool, const void *key, uint64_t hash,
+                                   size_t key_size, size_t record_size) {
+    uint32_t mask = pool->mask, tag = hash >> 32;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        uint32_t slot = pool->slots[at];
+        if (!slot || ((slot ^ tag) <= mask &&
+                      !memcmp(pool->records + (slot & mask) * record_size, key, key_size)))
+            return &pool->slots[at];
+    }
+}
+
+ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t hash,
+                                          size_t key_size, size_t record_size) {
+    if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_grow(pool))
+        return 0;
+    uint32_t *slot = pool_probe(pool, key, hash, key_size, record_size);
+    if (*slot)
+        return *slot & pool->mask;
+    char *record = pool->records + pool->count * record_size;
+    memcpy(record, key, key_size);
+    memset(record + key_size, 0, record_size - key_size);
+    *slot = ((uint32_t)(hash >> 32) & ~pool->mask) | pool->count;
+    return pool->count++;
+}
+
+/* The number of the key's record, or 0. */
+uint32_t pool_find(const Pool *pool, const void *key);
+/* The number of the key's record, which is added, zeroed after the key, if it is new. */
+uint32_t pool_intern(Pool *pool, const void *key);
+
+/* A pool of these maps one word to another. */
+typedef struct {
+    uint64_t key, value;
+} Memo;
+
+static inline bool memo_init(Pool *memo) { return pool_init(memo, sizeof(uint64_t), sizeof(Memo)); }
+
+static inline bool memo_get(const Pool *memo, uint64_t key, uint64_t *value) {
+    uint32_t slot = *pool_probe(memo, &key, pool_hash(&key, 8), 8, sizeof(Memo));
+    *value = ((const Memo *)memo->records)[slot & memo->mask].value;
+    return slot != 0;
+}
+
+static inline uint64_t memo_put(Pool *memo, uint64_t key, uint64_t value) {
+    uint32_t number = pool_intern_hashed(memo, &key, pool_hash(&key, 8), 8, sizeof(Memo));
+    if (number)
+        ((Memo *)memo->records)[number].value = value;
+    return value;
+}
+
+#endif

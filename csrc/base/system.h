@@ -1,0 +1,10 @@
+/* What the core asks of the operating system, apart from threads. */
+#ifndef PYLIFE_SYSTEM_H
+#define PYLIFE_SYSTEM_H
+#include <stddef.h>
+
+double seconds_now(void);
+/* A hint for large allocations, where page faults and TLB misses cost more than the work. */
+void prefer_huge_pages(void *memory, size_t size);
+
+#endif

@@ -1,0 +1,94 @@
+/* A quadtree of packed leaves in which equal subtrees are one node.
+ *
+ * A node of level k is a square of side 2^k. Node 0 is the empty square at every level, and may be
+ * read like any other. A node's level is not stored: walkers count down from the root's. Each tree
+ * owns its nodes, and children always have lower numbers than their parents. */
+#ifndef PYLIFE_TREE_H
+#define PYLIFE_TREE_H
+#include "base/pool.h"
+#include "tree/block.h"
+
+#ifndef LEAF_LEVEL
+#define LEAF_LEVEL 4
+#endif
+#if LEAF_LEVEL == 4
+typedef uint16_t LeafRow;
+#else
+typedef uint32_t LeafRow;
+#endif
+enum { LEAF_SIDE = 1 << LEAF_LEVEL, LEAF_BYTES = LEAF_SIDE * sizeof(LeafRow) };
+enum { NW, NE, SW, SE };
+
+typedef uint32_t Node;
+#define LEAF_MARK 0x80000000u /* keeps branches over leaves apart from branches over branches */
+
+typedef struct {
+    Node child[4];
+} Quad;
+
+typedef struct {
+    Quad quad;
+    Node result; /* HashLife's memo; 0 elsewhere */
+} Branch;
+
+struct Tree {
+    Pool leaves; /* LEAF_SIDE rows for each plane */
+    Pool branches;
+    int planes, level;
+    Node root;
+};
+
+/* To build one: tree_new, any additions, then tree_finish. Additions that fail give node 0. */
+Tree *tree_new(int planes);
+/* Frees the tree and returns NULL if an addition failed. The level is at least BLOCK_LEVEL. */
+Tree *tree_finish(Tree *tree, Node root, int level);
+Node tree_add_leaf(Tree *tree, const LeafRow *rows);
+Node tree_add_branch(Tree *tree, Quad quad);
+/* A node of BLOCK_LEVEL from, or to, 64 words for each plane. */
+Node tree_add_block(Tree *tree, const uint64_t *rows);
+void tree_read_block(const Tree *tree, Node node, uint64_t *rows);
+/* Adds a window of `source`, as tree_window does, to a tree with enough planes. */
+Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level);
+
+static inline bool tree_failed(const Tree *tree) {
+    return tree->leaves.failed || tree->branches.failed;
+}
+
+static inline Branch *tree_branch(const Tree *tree, Node node) {
+    return (Branch *)tree->branches.records + node;
+}
+
+static inline Quad tree_quad(const Tree *tree, Node node) { return tree_branch(tree, node)->quad; }
+
+static inline const LeafRow *tree_leaf(const Tree *tree, Node leaf) {
+    return pool_at(&tree->leaves, leaf & ~LEAF_MARK);
+}
+
+/* Copies a leaf into `planes` planes, which may be more or fewer than the tree has. */
+void tree_read_leaf(const Tree *tree, Node leaf, int planes, LeafRow *rows);
+
+static inline bool quad_is_empty(Quad quad) {
+    return !(quad.child[NW] | quad.child[NE] | quad.child[SW] | quad.child[SE]);
+}
+
+/* The four nodes of a level that cover the square of that size whose top-left cell is (x, y).
+ * Above the root's level they may be placeholders, which only tree_child can read. */
+Quad tree_cover(const Tree *tree, Big x, Big y, int level);
+Node tree_child(const Tree *tree, Node node, int level, int quadrant);
+
+/* Takes each node of one level that is not empty, with its place counted in nodes of that level. */
+typedef void (*NodeVisitor)(void *context, Node node, int64_t x, int64_t y);
+/* Visits the nodes of `level` inside `region` under a node of `top` level at (x, y). */
+void tree_walk(const Tree *tree, Node node, int top, int64_t x, int64_t y, int level, Box region,
+               NodeVisitor visit, void *context);
+
+/* Visits the blocks that meet `region` under a node at (x, y). Level 62 at most. */
+void tree_scan_node(const Tree *tree, Node node, int level, int64_t x, int64_t y, Box region,
+                    BlockVisitor visit, void *context);
+
+/* Takes the blocks of one strip of 64 rows, left to right; anything but STATUS_OK ends the walk. */
+typedef Status (*StripVisitor)(void *context, const Block *blocks, size_t count);
+/* Visits each strip that holds cells, from the top. Level 62 at most. */
+Status tree_strips(const Tree *tree, StripVisitor visit, void *context);
+
+#endif

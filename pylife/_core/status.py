@@ -1,0 +1,38 @@
+"""The raw bindings, and the turning of their statuses into exceptions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pylife._core._native import ffi, lib
+from pylife.errors import LimitError, OutOfMemoryError
+
+__all__ = ["MAX_LEVEL", "big", "check", "ffi", "lib", "owned"]
+
+MAX_LEVEL: int = lib.MAX_LEVEL
+
+
+def check(status: int) -> None:
+    """Raises for any status but success or a pause."""
+    if status == lib.STATUS_NO_MEMORY:
+        raise OutOfMemoryError("out of memory")
+    if status == lib.STATUS_OVER_BUDGET:
+        raise OutOfMemoryError("the pattern does not fit in the memory allowed: raise max_memory")
+    if status == lib.STATUS_TOO_FAR:
+        raise LimitError(
+            "the cells reach further than this engine can hold: "
+            f"2^61 from the origin for tiles, 2^{MAX_LEVEL} across for hash"
+        )
+
+
+def owned(pointer: Any, free: Any) -> Any:
+    """A pointer from a C maker, freed when Python drops it."""
+    if not pointer:
+        check(lib.STATUS_NO_MEMORY)
+    return ffi.gc(pointer, free)
+
+
+def big(number: int) -> tuple[Any, int]:
+    """An int as the fields of a `Big`."""
+    size = number.bit_length() // 8 + 1
+    return ffi.from_buffer("uint8_t[]", number.to_bytes(size, "little", signed=True)), size

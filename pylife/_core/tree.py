@@ -1,0 +1,209 @@
+"""Cells in a C quadtree, placed anywhere on the plane."""
+
+from __future__ import annotations
+
+from array import array
+from functools import cached_property
+from typing import Any, Literal
+
+from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
+from pylife.errors import FormatError, LimitError
+
+Bounds = tuple[int, int, int, int]
+Combination = Literal["OR", "AND", "MINUS", "XOR", "DIFFER"]
+
+MIN_LEVEL: int = lib.BLOCK_LEVEL
+MAX_FLAT_LEVEL = 62  # the largest tree whose coordinates C can count in 64 bits
+
+
+def level_for(side: int) -> int:
+    """The level of the smallest tree that spans `side` cells."""
+    level = max(MIN_LEVEL, (side - 1).bit_length())
+    if level > MAX_LEVEL:
+        raise LimitError(f"a pattern may be at most 2^{MAX_LEVEL} cells across")
+    return level
+
+
+def movable_fingerprint(fingerprint: int, x: int, y: int) -> int:
+    """The fingerprint of the same cells, counted from (x, y)."""
+    prime = lib.FINGERPRINT_PRIME
+    return int(fingerprint * pow(2, -x, prime) * pow(lib.FINGERPRINT_ROW_BASE, -y, prime) % prime)
+
+
+def new_raster(width: int, height: int, zoom: int) -> tuple[bytearray, tuple[Any, ...]]:
+    """Zeroed pixels, and the fields of a `Raster` over them."""
+    pixels = bytearray(width * height)
+    return pixels, (ffi.from_buffer("uint8_t[]", pixels), width, height, zoom)
+
+
+class Tree:
+    """An immutable C tree whose top-left cell is at (x, y)."""
+
+    def __init__(self, pointer: Any, x: int = 0, y: int = 0) -> None:
+        self.pointer, self.x, self.y = pointer, x, y
+        self.level: int = lib.tree_level(pointer)
+
+    @classmethod
+    def adopt(cls, pointer: Any, x: int = 0, y: int = 0) -> Tree:
+        """Takes ownership of what a C maker returned."""
+        return cls(owned(pointer, lib.tree_free), x, y)
+
+    @classmethod
+    def from_cells(cls, cells: array[int]) -> Tree:
+        """From x, y and state for each cell, as 64-bit numbers."""
+        origin = ffi.new("int64_t[2]")
+        pointer = lib.tree_from_cells(ffi.from_buffer("int64_t[]", cells), len(cells) // 3, origin)
+        return cls.adopt(pointer, *origin)
+
+    @classmethod
+    def from_states(cls, states: Any, width: int, height: int) -> Tree:
+        """From a contiguous buffer with a byte for each cell."""
+        return cls.adopt(lib.tree_from_bytes(ffi.from_buffer("uint8_t[]", states), width, height))
+
+    @classmethod
+    def from_soup(cls, width: int, height: int, density: int, seed: int) -> Tree:
+        """Random cells, `density` in 65536 of them alive."""
+        return cls.adopt(lib.tree_from_soup(width, height, density, seed))
+
+    def __bool__(self) -> bool:
+        return not lib.tree_is_empty(self.pointer)
+
+    def _measure(self, function: Any, words: int = 1) -> int:
+        result = ffi.new("uint64_t[]", words)
+        check(function(self.pointer, result))
+        return int.from_bytes(ffi.buffer(result), "little")
+
+    @cached_property
+    def population(self) -> int:
+        return self._measure(lib.tree_population, self.level // 32 + 1)
+
+    @cached_property
+    def block_count(self) -> int:
+        """How many 64x64 blocks hold cells: the size of the pattern to a flat engine."""
+        return self._measure(lib.tree_block_count, self.level // 32 + 1)
+
+    @property
+    def stored_bytes(self) -> int:
+        return int(lib.tree_bytes(self.pointer))
+
+    @cached_property
+    def highest_state(self) -> int:
+        state = ffi.new("int *")
+        check(lib.tree_highest_state(self.pointer, state))
+        return int(state[0])
+
+    def _extreme(self, *, vertical: bool, highest: bool) -> int:
+        coordinate = ffi.new("uint8_t[]", self.level // 8 + 1)
+        check(lib.tree_extreme(self.pointer, vertical, highest, coordinate))
+        return int.from_bytes(ffi.buffer(coordinate), "little")
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        """x, y, width and height."""
+        if not self:
+            return None
+        left, top, right, bottom = (
+            self._extreme(vertical=vertical, highest=highest)
+            for highest in (False, True)
+            for vertical in (False, True)
+        )
+        return self.x + left, self.y + top, right - left + 1, bottom - top + 1
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """A hash that is the same for the same cells, wherever they are."""
+        left, top, _, _ = self.bounds or (0, 0, 0, 0)
+        return movable_fingerprint(self._measure(lib.tree_fingerprint), left - self.x, top - self.y)
+
+    def state_at(self, x: int, y: int) -> int:
+        return int(lib.tree_state_at(self.pointer, big(x - self.x), big(y - self.y)))
+
+    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
+        pixels, raster = new_raster(width, height, zoom)
+        check(lib.tree_raster(self.pointer, big(x - self.x), big(y - self.y), raster))
+        return pixels
+
+    def cells(self) -> array[int]:
+        """x, y and state for each cell in reading order, counted from the tree's own corner."""
+        cells = array("q", bytes(24 * self.population))
+        check(lib.tree_list_cells(self.pointer, ffi.from_buffer("int64_t[]", cells)))
+        return cells
+
+    def moved(self, dx: int, dy: int) -> Tree:
+        return Tree(self.pointer, self.x + dx, self.y + dy)
+
+    def copied(self, x: int, y: int, level: int) -> Tree:
+        """A new tree of the cells in the square of side 2^level at (x, y)."""
+        pointer = lib.tree_window(self.pointer, big(x - self.x), big(y - self.y), level)
+        return Tree.adopt(pointer, x, y)
+
+    def window(self, x: int, y: int, level: int) -> Tree:
+        """As `copied`, but without work if this is that square already."""
+        return self if (x, y, level) == (self.x, self.y, self.level) else self.copied(x, y, level)
+
+    def tight(self) -> Tree:
+        """The same cells in the smallest square at their top-left corner."""
+        x, y, width, height = self.bounds or (0, 0, 1, 1)
+        return self.window(x, y, level_for(max(width, height)))
+
+    def flat(self) -> Tree:
+        """The same cells in a tree small enough for 64-bit coordinates, if there is one."""
+        return self if self.level < MAX_FLAT_LEVEL else self.tight()
+
+    def cropped(self, x: int, y: int, width: int, height: int) -> Tree:
+        side = 1 << self.level
+        left, top = max(x - self.x, 0), max(y - self.y, 0)
+        right, bottom = min(x + width - self.x, side) - 1, min(y + height - self.y, side) - 1
+        if left > right or top > bottom:
+            return EMPTY
+        edges = map(big, (left, top, right, bottom))
+        return Tree.adopt(lib.tree_crop(self.pointer, *edges), self.x, self.y)
+
+    def oriented(self, *, transpose: bool, mirror_x: bool, mirror_y: bool) -> Tree:
+        """Transposed, then mirrored, keeping the top-left corner of the bounds."""
+        if not self.bounds:
+            return self
+        x, y, width, height = self.bounds
+        left, top, side = x - self.x, y - self.y, 1 << self.level
+        if transpose:
+            left, top, width, height = top, left, height, width
+        return Tree.adopt(
+            lib.tree_orient(self.pointer, transpose, mirror_x, mirror_y),
+            x - (side - left - width if mirror_x else left),
+            y - (side - top - height if mirror_y else top),
+        )
+
+    def combined(self, other: Tree, how: Combination) -> Tree:
+        if not self or not other:
+            return EMPTY if how == "AND" or (how == "MINUS" and not self) else self or other
+        square = self._square_with(other)
+        left, right = self.window(*square), other.window(*square)
+        pointer = lib.tree_combine(left.pointer, right.pointer, getattr(lib, f"COMBINE_{how}"))
+        return Tree.adopt(pointer, left.x, left.y)
+
+    def _square_with(self, other: Tree) -> tuple[int, int, int]:
+        """A square that holds both, on the larger one's grid so that its nodes need no shifting."""
+        assert self.bounds and other.bounds
+        anchor = max(self, other, key=lambda tree: tree.stored_bytes)
+        x, y, width, height = (other if anchor is self else self).bounds or self.bounds
+        side = 1 << anchor.level
+        left = anchor.x + min(x - anchor.x, 0) // side * side
+        top = anchor.y + min(y - anchor.y, 0) // side * side
+        right, bottom = max(anchor.x + side, x + width), max(anchor.y + side, y + height)
+        return left, top, level_for(max(right - left, bottom - top))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        packed = bytearray(lib.tree_pack(self.pointer, ffi.NULL))
+        lib.tree_pack(self.pointer, ffi.from_buffer("uint8_t[]", packed))
+        return _unpack, (bytes(packed), self.x, self.y)
+
+
+def _unpack(packed: bytes, x: int, y: int) -> Tree:
+    made = ffi.new("Tree **")
+    check(lib.tree_unpack(packed, len(packed), made))
+    if not made[0]:
+        raise FormatError("this pickled pattern is damaged, or from a later pylife")
+    return Tree.adopt(made[0], x, y)
+
+
+EMPTY = Tree.from_cells(array("q"))

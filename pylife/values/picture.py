@@ -1,0 +1,5 @@
+"""How patterns and worlds show themselves."""
+
+
+class Pictured:
+    __slots__ = ()

@@ -1,0 +1,73 @@
+"""A view of the plane, and the pixels seen through it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pylife._core.status import MAX_LEVEL
+from pylife.errors import ArgumentError, LimitError
+from pylife.values.geometry import Box, whole_number
+
+MAX_PIXELS = 1 << 33
+
+
+@dataclass(frozen=True)
+class View:
+    """`width` x `height` pixels from cell (x, y). A pixel is a square of 2^zoom cells a side."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    zoom: int = 0
+
+    def __post_init__(self) -> None:
+        for name, least in (("x", None), ("y", None), ("width", 0), ("height", 0), ("zoom", 0)):
+            number = whole_number(getattr(self, name), f"a view's {name}", least=least)
+            object.__setattr__(self, name, number)
+        if self.zoom > MAX_LEVEL:
+            raise ArgumentError(f"a view's zoom is at most {MAX_LEVEL}")
+        if max(self.width, 1) * max(self.height, 1) > MAX_PIXELS:
+            raise LimitError(
+                f"{self.width:,}x{self.height:,} is more than the limit of {MAX_PIXELS:,} "
+                "cells in an array or picture: give a smaller box"
+            )
+
+    @classmethod
+    def fitting(cls, box: Box | None, width: int, height: int) -> View:
+        """The closest view of that many pixels that shows all of `box`, centred."""
+        box = Box.of(box or (0, 0, 1, 1))
+        width, height = max(width, 1), max(height, 1)
+        scale = max(-(-box.width // width), -(-box.height // height), 1)
+        zoom = (scale - 1).bit_length()
+        spare_x, spare_y = (width << zoom) - box.width, (height << zoom) - box.height
+        x, y = box.x - (spare_x >> zoom + 1 << zoom), box.y - (spare_y >> zoom + 1 << zoom)
+        return cls(x, y, width, height, zoom)
+
+    @classmethod
+    def around(cls, box: Box | None, max_width: int, max_height: int) -> View:
+        """As `fitting`, but with no more pixels than the box needs."""
+        box = Box.of(box or (0, 0, 1, 1))
+        zoom = cls.fitting(box, max_width, max_height).zoom
+        return cls(box.x, box.y, -(-box.width >> zoom), -(-box.height >> zoom), zoom)
+
+    @property
+    def box(self) -> Box:
+        """The cells in view."""
+        return Box(self.x, self.y, self.width << self.zoom, self.height << self.zoom)
+
+
+@dataclass(frozen=True)
+class Raster:
+    """A byte for each pixel of a view, row by row.
+
+    At zoom 0 it is the cell's state. Further out it is 1 where any cell is not dead.
+    """
+
+    view: View
+    pixels: bytearray
+
+    def rows(self) -> list[bytearray]:
+        """The pixels, one row at a time."""
+        width = self.view.width
+        return [self.pixels[y * width : (y + 1) * width] for y in range(self.view.height)]
