@@ -1,0 +1,129 @@
+/* Macrocell: a line for each distinct node, children first. */
+#include "formats/patch.h"
+#include "formats/text.h"
+#include <stdlib.h>
+
+enum { LONGEST_LINE = 128 };
+
+/* What a line holds: a level and four numbers, or level 0 and a two-state patch. */
+typedef struct {
+    uint64_t level;
+    union {
+        Quad numbers;
+        uint64_t patch[2];
+    };
+} Line;
+
+typedef struct {
+    const Tree *tree;
+    bool multistate;
+    Text *text;
+    uint32_t line_count;
+    Pool small;                          /* of Written: the lines below LEAF_LEVEL */
+    uint32_t *leaf_lines, *branch_lines; /* by node; 0 until it is written */
+} Writer;
+
+typedef struct {
+    Line line;
+    uint64_t number;
+} Written;
+
+static char *put_patch(char *at, uint64_t patch) {
+    for (; patch; patch >>= PATCH_SIDE) {
+        uint64_t row = 0x0101010101010101u * '.' - bits_to_bytes(patch) * ('.' - '*');
+        memcpy(at, &row, sizeof row);
+        at += bit_length(patch & 0xff);
+        *at++ = '$';
+    }
+    return at;
+}
+
+/* Each of these returns the number of the line, or 0 for an empty node. */
+static uint32_t add_line(Writer *writer, const Line *line) {
+    char *at = text_reserve(writer->text, LONGEST_LINE);
+    if (!at)
+        return 0;
+    at = line->level ? put_number(at, line->level) : put_patch(at, line->patch[0]);
+    for (int q = 0; line->level && q < 4; q++) {
+        *at++ = ' ';
+        at = put_number(at, line->numbers.child[q]);
+    }
+    *at++ = '\n';
+    text_commit(writer->text, at);
+    return ++writer->line_count;
+}
+
+/* The tree shares nothing smaller than a leaf, so repeats are found here. */
+static uint32_t add_small_line(Writer *writer, const Line *line) {
+    if (quad_is_empty(line->numbers))
+        return 0;
+    uint32_t entry = pool_intern_hashed(&writer->small, line, pool_hash(line, sizeof *line),
+                                        sizeof *line, sizeof(Written));
+    Written *written = pool_at(&writer->small, entry);
+    if (entry && !written->number)
+        written->number = add_line(writer, line);
+    return written->number;
+}
+
+static uint32_t add_multistate_part(Writer *writer, const uint64_t *patch, int bit, int level) {
+    Line line = {.level = level};
+    for (int q = 0; q < 4; q++) {
+        int part = bit + patch_quadrant_bit(level, q);
+        line.numbers.child[q] = level == 1
+                                    ? (uint32_t)planes_state(patch, 1, writer->tree->planes, part)
+                                    : add_multistate_part(writer, patch, part, level - 1);
+    }
+    return add_small_line(writer, &line);
+}
+
+static uint32_t add_patch(Writer *writer, const LeafRow *rows, int x) {
+    uint64_t patch[MAX_PLANES] = {0}, any = 0;
+    for (int plane = 0; plane < writer->tree->planes; any |= patch[plane++])
+        for (int y = 0; y < PATCH_SIDE; y++)
+            patch[plane] |= (uint64_t)(rows[plane * LEAF_SIDE + y] >> x & 0xff) << PATCH_SIDE * y;
+    if (any && writer->multistate)
+        return add_multistate_part(writer, patch, 0, PATCH_LEVEL);
+    return add_small_line(writer, &(Line){.patch = {any}});
+}
+
+NEVER_INLINE uint32_t add_leaf_part(Writer *writer, const LeafRow *rows, int x, int level) {
+    if (level == PATCH_LEVEL)
+        return add_patch(writer, rows, x);
+    int half = 1 << (level - 1);
+    Line line = {.level = level};
+    for (int q = 0; q < 4; q++)
+        line.numbers.child[q] =
+            add_leaf_part(writer, rows + q / 2 * half, x + q % 2 * half, level - 1);
+    return level == LEAF_LEVEL ? add_line(writer, &line) : add_small_line(writer, &line);
+}
+
+static uint32_t add_node(Writer *writer, Node node, int level) {
+    if (!node || writer->text->status || writer->small.failed)
+        return 0;
+    bool leaf = level == LEAF_LEVEL;
+    uint32_t *known = leaf ? &writer->leaf_lines[node & ~LEAF_MARK] : &writer->branch_lines[node];
+    if (*known)
+        return *known;
+    if (leaf)
+        return *known = add_leaf_part(writer, tree_leaf(writer->tree, node), 0, level);
+    Line line = {.level = level};
+    for (int q = 0; q < 4; q++)
+        line.numbers.child[q] = add_node(writer, tree_quad(writer->tree, node).child[q], level - 1);
+    return *known = add_line(writer, &line);
+}
+
+Status text_write_macrocell(const Tree *tree, bool multistate, Text *text) {
+    Writer writer = {.tree = tree,
+                     .multistate = multistate,
+                     .text = text,
+                     .leaf_lines = calloc(tree->leaves.count, sizeof(uint32_t)),
+                     .branch_lines = calloc(tree->branches.count, sizeof(uint32_t))};
+    bool ready = pool_init(&writer.small, sizeof(Line), sizeof(Written)) && writer.leaf_lines &&
+                 writer.branch_lines;
+    if (ready)
+        add_node(&writer, tree->root, tree->level);
+    pool_free(&writer.small);
+    free(writer.leaf_lines);
+    free(writer.branch_lines);
+    return ready && !writer.small.failed ? text_finish(text) : STATUS_NO_MEMORY;
+}

@@ -1,0 +1,71 @@
+"""The cells of pattern files, read and written in C."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from pylife._core.status import check, ffi, lib
+from pylife._core.tree import Tree
+
+Syntax = Literal["RLE", "MCELL", "PLAINTEXT", "LIFE_105", "LIFE_106", "MACROCELL"]
+
+MAX_COORDINATE_BITS: int = lib.MAX_TEXT_COORDINATE_BITS
+REFUSED = -1
+
+
+class Cells(NamedTuple):
+    """What was read. The other fields are those of the core's `Reading`."""
+
+    tree: Tree
+    root_level: int
+    rows: int
+    finished: bool
+
+
+class Fault(NamedTuple):
+    """Why nothing was read: a member of the core's `Fault`, less its prefix."""
+
+    kind: str
+    offset: int
+    value: int
+
+
+def read_cells(syntax: Syntax, data: bytes, states: Sequence[int]) -> Cells | Fault:
+    """`states[n]` is the state that a written n is read as. States past its end are refused."""
+    table = [*states, *[REFUSED] * (256 - len(states))]
+    found = ffi.new("Reading *")
+    check(lib.text_read(getattr(lib, f"SYNTAX_{syntax}"), data, len(data), table, found))
+    if found.fault:
+        kind = ffi.string(ffi.cast("Fault", found.fault)).removeprefix("FAULT_")
+        return Fault(kind, found.at, found.value)
+    return Cells(
+        Tree.adopt(found.tree, *found.origin), found.root_level, found.rows, found.finished
+    )
+
+
+def write_cells(
+    syntax: Syntax, tree: Tree, *, header: bytes, limit: int, multistate: bool = False
+) -> bytes | None:
+    """`header` and the cells after it, or None if that is more than `limit` bytes.
+
+    A macrocell's root is the tree's own square. Any other syntax needs 64-bit coordinates, and
+    RLE and plaintext need the cells' bounds to start at (0, 0).
+    """
+    text: Any = ffi.new("Text *", {"limit": max(limit - len(header), 0)})
+    try:
+        if syntax == "MACROCELL":
+            status = lib.text_write_macrocell(tree.pointer, multistate, text)
+        else:
+            width = tree.bounds[2] if tree.bounds else 1
+            code = getattr(lib, f"SYNTAX_{syntax}")
+            flat = tree.flat()
+            status = lib.text_write_runs(
+                code, flat.pointer, flat.x, flat.y, width, multistate, text
+            )
+        if status == lib.STATUS_OVER_BUDGET:
+            return None
+        check(status)
+        return b"".join((header, ffi.buffer(text.bytes, text.size))) if text.size else header
+    finally:
+        lib.text_free(text)

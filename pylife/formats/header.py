@@ -1,0 +1,117 @@
+"""What a file says about its cells, gathered line by line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pylife._core.codecs import REFUSED
+from pylife._core.tree import Tree
+from pylife.errors import FormatError, GridError
+from pylife.formats import grids, notes
+from pylife.formats.numbers import from_decimal
+from pylife.formats.places import quoted
+from pylife.values.geometry import Box, brief_number
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.values.topology import Topology
+
+# In History and Super rules this state kills its neighbours; the others only mark cells.
+BOUNDARY_STATE = 6
+
+
+class Header:
+    """A pattern's metadata, while its file is being read."""
+
+    def __init__(self) -> None:
+        self.rule: Rule | None = None
+        self.rule_text = "B3/S23"
+        self.marked_states: int | None = None
+        self.topology: Topology | None = None
+        self.epoch = 0
+        self.labels: dict[str, str] = {}
+        self.comments: list[str] = []
+
+    def set_rule(self, text: str) -> None:
+        """Takes a rule string, perhaps with a grid. A second one must agree with the first."""
+        rule, topology = grids.split_rule(text)
+        grids_differ = topology and self.topology and topology != self.topology
+        if self.rule and (rule != self.rule or grids_differ):
+            raise FormatError(f"two different rules, {quoted(self.rule_text)} and {quoted(text)}")
+        self.rule, self.rule_text, self.topology = rule, text, topology or self.topology
+        self.marked_states = grids.marked_states(text) or self.marked_states
+
+    def set_epoch(self, text: str) -> None:
+        if not re.fullmatch(r"\+?[0-9][0-9,]*", text):
+            raise FormatError(f"the generation {quoted(text)} is not a whole number of 0 or more")
+        self.epoch = from_decimal(text.replace(",", ""))
+
+    def add_note(self, label: str, text: str) -> None:
+        """Takes the "name" or the "author". Anything else, or a second one, is a comment."""
+        if label in ("name", "author") and label not in self.labels and text.strip():
+            self.labels[label] = notes.plain(text.strip())
+        else:
+            self.comments.append(notes.plain(text))
+
+    def add_comment(self, comment: str) -> None:
+        """Takes a comment that may be labelled, as in "Name: Glider"."""
+        label, text = notes.split_label(comment)
+        if label in ("name", "author") and label not in self.labels:
+            self.add_note(label, text)
+        else:
+            self.add_note("", comment)
+
+    def add_tagged(self, line: str) -> None:
+        """Takes what follows a #: N for the name, O for the author, C or D for a comment."""
+        tag, text = line[:1], line[1:].removeprefix(" ")
+        if tag in ("N", "O") and line[1:2].isspace():
+            self.add_note("name" if tag == "N" else "author", text)
+        elif tag in ("C", "c", "D", " "):
+            self.add_note("", text)
+
+    def state_map(self) -> Sequence[int]:
+        """The state that each written state is read as."""
+        if self.marked_states:
+            return [REFUSED if n == BOUNDARY_STATE else n % 2 for n in range(self.marked_states)]
+        return range(self.rule.states if self.rule else 2)
+
+    def explain_state(self, state: int) -> str:
+        """Why `state_map` refuses a state."""
+        if self.marked_states and state == BOUNDARY_STATE:
+            return (
+                f"state 6 (F), the boundary cell of {quoted(self.rule_text)}, "
+                "changes the evolution and is not supported"
+            )
+        letter = f" ({chr(ord('A') + state - 1)})" if state <= 24 else ""
+        return (
+            f"state {state}{letter} does not exist in the rule {quoted(self.rule_text)}, "
+            f"which has {len(self.state_map())} states"
+        )
+
+    def pattern(self, tree: Tree, x: int = 0, y: int = 0) -> Pattern:
+        """The pattern of cells that have their (0, 0) at (x, y) in Golly's coordinates."""
+        origin_x, origin_y = grids.golly_origin(self.topology)
+        pattern = Pattern._of(tree.moved(x + origin_x, y + origin_y)).replace(
+            rule=self.rule,
+            topology=self.topology,
+            epoch=self.epoch,
+            comments=self.comments,
+            **self.labels,
+        )
+        check_on_grid(pattern)
+        return pattern
+
+
+def check_on_grid(pattern: Pattern) -> None:
+    """Refuses cells off the pattern's own grid, which Golly would drop without a word."""
+    grid = pattern.topology
+    if not grid or not (grid.width or grid.height) or not (box := pattern.bbox):
+        return
+    if not (grid.contains(box.x, box.y) and grid.contains(box.right - 1, box.bottom - 1)):
+        raise GridError(f"the pattern is {box.size}{_misplacement(box, grid)} its {grid}")
+
+
+def _misplacement(box: Box, grid: Topology) -> str:
+    if not grid.contains(box.width - 1, box.height - 1):
+        return ", too large for"
+    return f" at ({brief_number(box.x)}, {brief_number(box.y)}), which reaches outside"

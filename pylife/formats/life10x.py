@@ -1,0 +1,49 @@
+"""Life 1.05, which places pictures with `#P x y`, and Life 1.06, which lists each cell."""
+
+from __future__ import annotations
+
+from pylife.formats import grids, notes, pastes
+from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.header import Header
+from pylife.formats.places import at_line
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+
+
+def read_blocks(text: str) -> Pattern:
+    header = _read_header(text)
+    text, _ = pastes.picture(text, comment="#")
+    return header.pattern(read_cells("LIFE_105", text, 0, header).tree)
+
+
+def read_pairs(text: str) -> Pattern:
+    header = _read_header(text)
+    return header.pattern(read_cells("LIFE_106", text, 0, header).tree)
+
+
+def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
+    lines = ["#Life 1.06"]
+    lines += notes.note_lines(pattern, name="#D Name: ", author="#D Author: ", comment="#D ")
+    # Many readers of this format know no line but the first.
+    if (spelling := grids.join_rule(rule, pattern.topology)) != "B3/S23":
+        lines.append(f"#R {spelling}")
+    origin_x, origin_y = grids.golly_origin(pattern.topology)
+    return write_cells("LIFE_106", lines, pattern._tree.moved(-origin_x, -origin_y))
+
+
+def _read_header(text: str) -> Header:
+    header = Header()
+    says_normal_rules = False
+    for offset, line in notes.marked_lines(text, "#", unless="#P"):
+        if line == "N":
+            says_normal_rules = True
+        elif line.startswith(("R", "r")) and not line[1:3].isalpha():
+            with at_line(text, offset):
+                header.set_rule(line[1:].strip())
+        elif line.startswith("D"):
+            header.add_comment(line[1:].removeprefix(" "))
+        else:
+            header.add_tagged(line)
+    if says_normal_rules and not header.rule:
+        header.set_rule("B3/S23")
+    return header

@@ -1,0 +1,51 @@
+"""Macrocell (`.mc`): Golly's quadtree format, for patterns too large to spell out."""
+
+from __future__ import annotations
+
+from pylife._core.tree import level_for
+from pylife.errors import FormatError
+from pylife.formats import grids, notes
+from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.header import Header
+from pylife.formats.numbers import to_decimal
+from pylife.formats.places import at_line
+from pylife.values.geometry import Cell
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+
+
+def read(text: str) -> Pattern:
+    header = Header()
+    for offset, line in notes.marked_lines(text, "#"):
+        with at_line(text, offset):
+            if line.startswith("R"):
+                header.set_rule(line[1:].strip())
+            elif line.startswith("G") and not line[1:2].isalpha():
+                header.set_epoch(line[1:].strip())
+            elif line.startswith("FRAME"):
+                raise FormatError("this is one of Golly's timelines; save a single frame of it")
+            else:
+                header.add_tagged(line)
+    start = text.find("\n", text.index("[")) + 1 or len(text)
+    cells = read_cells("MACROCELL", text, start, header)
+    return header.pattern(cells.tree, *_root_corner(cells.root_level))
+
+
+def write(pattern: Pattern, rule: Rule) -> bytes:
+    lines = ["[M2] (pylife)", f"#R {grids.join_rule(rule, pattern.topology)}"]
+    if pattern.epoch:
+        lines.append(f"#G {to_decimal(pattern.epoch)}")
+    lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
+    origin_x, origin_y = grids.golly_origin(pattern.topology)
+    x, y, width, height = pattern.bbox or (origin_x, origin_y, 0, 0)
+    x, y = x - origin_x, y - origin_y
+    level = level_for(2 * max(-x, x + width, 1 - y, y + height - 1))
+    left, top = _root_corner(level)
+    root = pattern._tree.window(left + origin_x, top + origin_y, level)
+    return write_cells("MACROCELL", lines, root, multistate=rule.states > 2)
+
+
+def _root_corner(level: int) -> Cell:
+    """The root is centred on the origin, but for one row: Golly's y grows upward inside."""
+    half = 1 << level >> 1
+    return -half, 1 - half

@@ -1,0 +1,61 @@
+"""MCell (`.mcl`): the format of Mirek's Cellebration, with a keyword at the start of each line."""
+
+from __future__ import annotations
+
+import re
+
+from pylife.errors import FormatError, RuleError
+from pylife.formats import grids, notes
+from pylife.formats.cells import read_cells
+from pylife.formats.header import Header
+from pylife.formats.places import at_line, quoted
+from pylife.values.pattern import Pattern
+from pylife.values.topology import Bounded, Topology, Torus
+
+_GAMES = ("life", "generations", "larger than life")
+
+
+def read(text: str) -> Pattern:
+    header = Header()
+    settings: dict[str, tuple[int, str]] = {}
+    for offset, line in notes.marked_lines(text, "#", unless="#L"):
+        keyword, _, value = line.partition(" ")
+        if keyword == "D":
+            header.add_comment(value)
+        else:
+            settings.setdefault(keyword, (offset, value.strip()))
+    _read_rule(text, settings, header)
+    header.topology = _read_board(text, settings) or header.topology
+
+    known = header.state_map()
+    # As in Golly, a state that the rule lacks is state 1.
+    tree = read_cells("MCELL", text, 0, header, [*known, *[1] * (256 - len(known))]).tree
+    grid = header.topology.box if header.topology else None
+    if not grid or not tree.bounds:
+        return header.pattern(tree)
+    _, _, width, height = tree.bounds
+    origin_x, origin_y = grids.golly_origin(header.topology)
+    margin_x, margin_y = (grid.width + 1 - width) // 2, (grid.height + 1 - height) // 2
+    return header.pattern(tree, margin_x - origin_x, margin_y - origin_y)
+
+
+def _read_rule(text: str, settings: dict[str, tuple[int, str]], header: Header) -> None:
+    offset, game = settings.get("GAME", (0, "Life"))
+    if game.lower() not in _GAMES and "GOLLY" not in settings:
+        with at_line(text, offset):
+            raise RuleError(f"MCell's game {quoted(game)} is not supported")
+    if setting := settings.get("GOLLY") or settings.get("RULE"):
+        with at_line(text, setting[0]):
+            header.set_rule(setting[1])
+
+
+def _read_board(text: str, settings: dict[str, tuple[int, str]]) -> Topology | None:
+    if "BOARD" not in settings:
+        return None
+    offset, board = settings["BOARD"]
+    with at_line(text, offset):
+        size = re.fullmatch("([0-9]{1,30}) *[xX] *([0-9]{1,30})", board)
+        if not size:
+            raise FormatError(f"a board looks like 30x20, not {quoted(board)}")
+        wraps = "WRAP" in settings and settings["WRAP"][1] == "1"
+        return (Torus if wraps else Bounded)(int(size[1]), int(size[2]))

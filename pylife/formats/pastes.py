@@ -1,0 +1,65 @@
+"""Finding the pattern in what people paste: forum tags, Markdown fences and odd spaces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+_MOST_BLOCKS_TRIED = 20
+_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+# Byte-order marks left by joining files, break hints from web pages, and DOS's end of file.
+_INVISIBLE = "\ufeff\u200b\x1a"
+# A comment line matches as a whole, so that the tags it may mention are passed over.
+_MARKER = (
+    r"(?im)^[ \t]*[#!].*"
+    r"|(?P<open>\[code(?:=[^\]\n]{0,40})?\])|(?P<close>\[/code\])"
+    r"|(?P<fence>^[ \t]*(?:```+|~~~+)(?:[ \t]*[\w+-]*[ \t]*$)?|```+)"
+)
+
+
+def normalized(text: str) -> str:
+    """`text` with one kind of line end and one kind of space."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for space in _SPACES:
+        text = text.replace(space, " ")
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    return text
+
+
+def code_blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Where each fenced or tagged block starts, and its text, with its line numbers kept."""
+    for start, end in islice(_block_extents(text), _MOST_BLOCKS_TRIED):
+        yield start, "\n" * text.count("\n", 0, start) + text[start:end]
+
+
+def picture(text: str, *, comment: str) -> tuple[str, int]:
+    """`text` without the indent that the rows of its picture share, and where they start."""
+    rows = re.compile(rf"(?m)^([ \t]*)[^{comment}\s]")
+    row = rows.search(text)
+    start = row.start() if row else len(text)
+    if not text.startswith((" ", "\t"), start):
+        return text, start
+    indent = min(rows.findall(text, start), key=len)
+    return text[:start] + re.sub(f"(?m)^{indent}", "", text[start:]), start
+
+
+def _block_extents(text: str) -> Iterator[tuple[int, int]]:
+    # Single characters are found far faster than words, and a macrocell starts with "[".
+    if "`" not in text and "~" not in text and not ("[" in text and _has_tag(text)):
+        return
+    start = None
+    for marker in re.finditer(_MARKER, text):
+        if marker["open"] or (marker["fence"] and start is None):
+            start = marker.end()
+        elif marker["close"] or marker["fence"]:
+            yield start or 0, marker.start()
+            start = None
+    if start is not None:
+        yield start, len(text)
+
+
+def _has_tag(text: str) -> bool:
+    return bool(re.search(r"\[/?(?i:code)", text[: text.rfind("[") + len("[/code")]))

@@ -1,0 +1,169 @@
+"""Run-length encoding, the usual format: `x = 3, y = 3, rule = B3/S23` and `bo$2bo$3o!`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from pylife._core.codecs import REFUSED
+from pylife.errors import FormatError, LifeError
+from pylife.formats import grids, notes
+from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.header import Header
+from pylife.formats.numbers import from_decimal, to_decimal
+from pylife.formats.places import at_line, quoted
+from pylife.values.geometry import Cell
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.values.topology import Topology
+
+_KEY = r"[ \t,]*([A-Za-z]+)[ \t]*=(?!=)[ \t]*"
+_LONGEST_HEADER = 5000
+_MOST_WORDS_IN_RULE = 12
+# With B as state 2 and O as state 15, this reads them as b and o.
+_UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range(16)]
+
+
+def find_header(text: str) -> re.Match[str] | None:
+    """The start of the line that gives the size."""
+    return re.search(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]", text) if "=" in text else None
+
+
+def looks_like(line: str) -> bool:
+    """Whether a line could be the first of some data."""
+    data = line.partition("!")[0]
+    return bool(
+        re.fullmatch(r"([0-9bo$.A-Xxy \t]|[p-w][A-X])+", data) and re.search("[bo$.A-X]", data)
+    )
+
+
+def has_markers(text: str) -> bool:
+    """Whether a line that is no comment has a $ or a !, as no picture does."""
+    last = max(text.rfind("$"), text.rfind("!"))
+    return bool(re.search(r"(?m)^[ \t]*(?:\$|[^#!\s].*[$!])", text[: last + 1]))
+
+
+def read(text: str) -> Pattern:
+    header = Header()
+    found = find_header(text)
+    start = found.start() if found else 0
+    end = _end_of_data(text, start)
+    corner = _read_comments(text, end, header)
+    size = 0, 0
+    if found:
+        with at_line(text, start):
+            size, start = _read_header(text, start, header)
+    cells = read_cells("RLE", text, start, header, _state_map(text, start, end, header))
+    if not cells.finished and cells.rows < size[1]:
+        with at_line(text, len(text.rstrip())):
+            raise FormatError(
+                f"the file is truncated: it ends without '!' after {cells.rows} of {size[1]} rows"
+            )
+    return header.pattern(cells.tree, *(corner or _default_corner(size, header.topology)))
+
+
+def write(pattern: Pattern, rule: Rule) -> bytes:
+    x, y, width, height = pattern.bbox or (0, 0, 0, 0)
+    origin_x, origin_y = grids.golly_origin(pattern.topology)
+    corner = x - origin_x, y - origin_y
+    extras = []
+    if pattern and corner != _default_corner((width, height), pattern.topology):
+        extras.append(f"Pos={to_decimal(corner[0])},{to_decimal(corner[1])}")
+    if pattern.epoch:
+        extras.append(f"Gen={to_decimal(pattern.epoch)}")
+    # Golly heeds #CXRLE only on the first line.
+    lines = [" ".join(["#CXRLE", *extras])] if extras else []
+    lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
+    size = f"x = {to_decimal(width)}, y = {to_decimal(height)}"
+    lines.append(f"{size}, rule = {grids.join_rule(rule, pattern.topology)}")
+    return write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
+
+
+def _default_corner(size: tuple[int, int], topology: Topology | None) -> Cell:
+    """Where Golly puts data of a declared size: centred on a grid, or else in its corner."""
+    if not topology or not (topology.width or topology.height):
+        return 0, 0
+    width, height = size
+    if width > 0 and height > 0 and topology.contains(width - 1, height - 1):
+        return -(width // 2), -(height // 2)
+    origin_x, origin_y = grids.golly_origin(topology)
+    return -origin_x, -origin_y
+
+
+def _end_of_data(text: str, start: int) -> int:
+    """The offset of the first ! that is not in a comment."""
+    while (end := text.find("!", start)) >= 0:
+        if not text[text.rfind("\n", 0, end) + 1 : end].lstrip().startswith("#"):
+            return end
+        start = text.find("\n", end) + 1 or len(text)
+    return len(text)
+
+
+def _read_comments(text: str, end: int, header: Header) -> Cell | None:
+    """Takes in the # lines, and returns the position of the data if they give one."""
+    corner = None
+    for offset, line in notes.marked_lines(text, "#", end=end):
+        with at_line(text, offset):
+            if line.startswith("CXRLE"):
+                corner = _read_extension(line, header) or corner
+            elif re.match(r"r[ \t]+\S|[rR][ \t]*[BbSs]?[0-9]*/", line):
+                header.set_rule(line[1:].strip())
+            else:
+                header.add_tagged(line)
+    return corner
+
+
+def _read_extension(line: str, header: Header) -> Cell | None:
+    if generation := re.search(r"(?i)\bgen *= *(\S*)", line):
+        header.set_epoch(generation[1])
+    position = re.search(r"(?i)\bpos *=(?: *([-+]?[0-9]+) *, *([-+]?[0-9]+)(?![^\s,]))?", line)
+    if position and not position[1]:
+        raise FormatError("Pos must be two integers, as in Pos=-9,2")
+    return (from_decimal(position[1]), from_decimal(position[2])) if position else None
+
+
+def _read_header(text: str, start: int, header: Header) -> tuple[tuple[int, int], int]:
+    """Takes in the rule. Returns the declared size and the offset of the data."""
+    line_end = text.find("\n", start)
+    rest = text[start:line_end] if line_end >= 0 else text[start:]
+    end = start + len(rest)
+    has_data = "!" in rest or "$" in rest
+    values = {}
+    while (key := re.match(_KEY, rest)) and end - start - len(rest) < _LONGEST_HEADER:
+        rest = rest[key.end() :]
+        if key[1].lower() == "rule":
+            value = _leading_rule(rest[:_LONGEST_HEADER], has_data=has_data)
+            if rule := value.rstrip(", \t"):
+                header.set_rule(rule)
+        else:
+            value = values[key[1].lower()] = re.split(r"[\s,]", rest[:100], maxsplit=1)[0]
+        rest = rest[len(value) :]
+    for axis in "xy":
+        if not re.fullmatch("[0-9]+", values.get(axis, "")):
+            found = quoted(values[axis]) if axis in values else "nothing"
+            raise FormatError(f"the header needs a size of 0 or more for {axis}, but gives {found}")
+    return (int(values["x"]), int(values["y"])), end - len(rest.lstrip(", \t"))
+
+
+def _leading_rule(text: str, *, has_data: bool) -> str:
+    """The rule that `text` starts with. It may hold spaces, and data may follow it."""
+    text = re.split(r"[ \t,][A-Za-z]+[ \t]*=(?!=)|[ \t]#", text, maxsplit=1)[0]
+    if not has_data:
+        return text
+    words = re.finditer(r"\S+(?=\s)", re.split("[!$]", text + " ", maxsplit=1)[0])
+    candidates: list[str] = [text[: word.end()] for word in islice(words, _MOST_WORDS_IN_RULE)]
+    for candidate in reversed(candidates):
+        with suppress(LifeError):
+            grids.split_rule(candidate.rstrip(","))
+            return candidate
+    return candidates[0] if candidates else text
+
+
+def _state_map(text: str, start: int, end: int, header: Header) -> Sequence[int]:
+    states = header.state_map()
+    other_letter = re.compile(r"(?m)^[ \t]*#.*|([AC-NP-Za-z])")
+    if len(states) > 2 or any(found[1] for found in other_letter.finditer(text, start, end)):
+        return states
+    return _UPPER_CASE_STATES
