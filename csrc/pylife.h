@@ -110,7 +110,7 @@ const char *kernel_name(int index);
 Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *table);
 /* A rule that counts the cells in `spans`: dy, first dx and last dx for each. `fates` has a byte
  * for each count: bit 0 for birth, bit 1 for survival. */
-Stepper *stepper_from_spans(int kernel, int states, int range, const int32_t *spans,
+Stepper *stepper_from_spans(int states, int range, const int32_t *spans,
                             size_t span_count, const uint8_t *fates, size_t fate_count);
 void stepper_free(Stepper *stepper);
 
@@ -125,19 +125,19 @@ void flat_free(Flat *flat);
 /* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */
 Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
 /* Steps until `generations` are done or about `seconds` have passed. A step that fails also
- * leaves a whole generation; flat_take_stepped tells which. */
+ * leaves a whole generation; flat_generation tells which. */
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds);
-/* The generations stepped since this was last asked. */
-uint64_t flat_take_stepped(Flat *flat);
+/* The generations stepped since it was made, modulo 2^64. */
+uint64_t flat_generation(const Flat *flat);
 int flat_state_at(const Flat *flat, int64_t x, int64_t y);
 Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state);
 uint64_t flat_population(Flat *flat);
 /* The cells stepped in the latest generation: a measure of its cost. */
 uint64_t flat_activity(const Flat *flat);
-Status flat_bounds(const Flat *flat, Box *bounds);
+Box flat_bounds(const Flat *flat);
 /* With `movable`, it is the fingerprint that a tree would have; otherwise any quick hash. */
-Status flat_fingerprint(const Flat *flat, bool movable, uint64_t *fingerprint);
-Status flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
+uint64_t flat_fingerprint(const Flat *flat, bool movable);
+void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);
 
 /* ---- HashLife, for range-1 rules on the plane ---- */
@@ -151,6 +151,8 @@ void hashlife_free(HashLife *life);
 const Tree *hashlife_tree(const HashLife *life);
 /* Takes the whole step or none of it. After STATUS_PAUSED the same call resumes the work. */
 Status hashlife_step(HashLife *life, Big generations, double seconds);
+/* How many steps have been taken. */
+uint64_t hashlife_steps(const HashLife *life);
 Status hashlife_grow(HashLife *life);
 Status hashlife_set_state(HashLife *life, Big x, Big y, int state);
 

@@ -25,10 +25,9 @@ void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number from now on. */
 void pool_seal(Pool *pool);
 
-/* What the records cost, with their share of the index at its emptiest. */
-static inline uint64_t pool_bytes(const Pool *pool) {
-    return (uint64_t)pool->count * (pool->record_size + 13);
-}
+/* What a record costs, with its share of the index at its emptiest. */
+static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
+static inline uint64_t pool_bytes(const Pool *pool) { return pool->count * pool_record_bytes(pool); }
 
 static inline void *pool_at(const Pool *pool, uint32_t number) {
     return pool->records + (size_t)number * pool->record_size;

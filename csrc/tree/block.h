@@ -43,6 +43,10 @@ static inline void planes_set_state(uint64_t *word, size_t plane_stride, int pla
         *word = (*word & ~((uint64_t)1 << bit)) | (code >> plane & 1) << bit;
 }
 
+/* How many cells are not dead in `count` words of each plane, among the bits of `mask` if given. */
+uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t count,
+                        size_t plane_stride, int planes);
+
 /* Takes the blocks of a scan. They may be empty, or reach outside the region that was asked for. */
 typedef void (*BlockVisitor)(void *context, const Block *block);
 

@@ -8,15 +8,8 @@
 #include "base/pool.h"
 #include "tree/block.h"
 
-#ifndef LEAF_LEVEL
-#define LEAF_LEVEL 4
-#endif
-#if LEAF_LEVEL == 4
 typedef uint16_t LeafRow;
-#else
-typedef uint32_t LeafRow;
-#endif
-enum { LEAF_SIDE = 1 << LEAF_LEVEL, LEAF_BYTES = LEAF_SIDE * sizeof(LeafRow) };
+enum { LEAF_LEVEL = 4, LEAF_SIDE = 1 << LEAF_LEVEL, LEAF_BYTES = LEAF_SIDE * sizeof(LeafRow) };
 enum { NW, NE, SW, SE };
 
 typedef uint32_t Node;

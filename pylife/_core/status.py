@@ -7,9 +7,10 @@ from typing import Any
 from pylife._core._native import ffi, lib
 from pylife.errors import LimitError, OutOfMemoryError
 
-__all__ = ["MAX_LEVEL", "big", "check", "ffi", "lib", "owned"]
+__all__ = ["MAX_LEVEL", "SLICE_SECONDS", "big", "check", "ffi", "lib", "owned"]
 
 MAX_LEVEL: int = lib.MAX_LEVEL
+SLICE_SECONDS = 0.04  # how long C steps before Python may handle a signal
 
 
 def check(status: int) -> None:

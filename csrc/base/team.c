@@ -1,0 +1,72 @@
+#include "base/team.h"
+#include "base/system.h"
+#include <sched.h>
+
+enum { SPINS_BEFORE_YIELD = 2000 };
+
+/* Jobs follow each other within microseconds, which is less than a sleep would cost. */
+static void wait_a_little(unsigned *spins) {
+    if (++*spins > SPINS_BEFORE_YIELD)
+        sched_yield();
+}
+
+static void take_items(Team *team, int worker) {
+    const Job *job = &team->job;
+    for (size_t item; (item = team->next_item++) < job->count;) {
+        job->task(job->context, item, worker);
+        if (job->deadline && item + 1 < job->count && seconds_now() > job->deadline)
+            break;
+    }
+}
+
+static void *help(void *context) {
+    Team *team = context;
+    int worker = ++team->workers_named;
+    for (unsigned last_job = 0, spins = 0; !team->dismissed; wait_a_little(&spins)) {
+        unsigned job = team->open_job;
+        if (!job || job == last_job)
+            continue;
+        team->working++;
+        if (team->open_job == job) /* else the leader has moved on without us */
+            take_items(team, worker);
+        team->working--;
+        last_job = job, spins = 0;
+    }
+    return NULL;
+}
+
+void team_init(Team *team) {
+    team->helper_count = team->jobs_begun = 0;
+    atomic_init(&team->workers_named, 0);
+    atomic_init(&team->working, 0);
+    atomic_init(&team->open_job, 0);
+    atomic_init(&team->dismissed, false);
+}
+
+void team_recruit(Team *team, int threads) {
+    while (team->helper_count + 1 < threads && team->helper_count + 1 < MAX_THREADS &&
+           !pthread_create(&team->helpers[team->helper_count], NULL, help, team))
+        team->helper_count++;
+}
+
+size_t team_run(Team *team, Job job) {
+    bool shared = team->helper_count && job.count - job.first > 1;
+    team->job = job;
+    atomic_store_explicit(&team->next_item, job.first, memory_order_relaxed);
+    if (shared)
+        team->open_job = ++team->jobs_begun;
+    take_items(team, 0);
+    if (shared) {
+        team->open_job = 0;
+        for (unsigned spins = 0; team->working;)
+            wait_a_little(&spins);
+    }
+    size_t reached = team->next_item;
+    return reached < job.count ? reached : job.count;
+}
+
+void team_dismiss(Team *team) {
+    team->dismissed = true;
+    while (team->helper_count)
+        pthread_join(team->helpers[--team->helper_count], NULL);
+}

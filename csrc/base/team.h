@@ -1,0 +1,40 @@
+/* Threads that share numbered items of work. A team lives within one call from Python, so no
+ * thread outlasts a step or meets a fork. */
+#ifndef PYLIFE_TEAM_H
+#define PYLIFE_TEAM_H
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MAX_THREADS = 64 };
+
+/* `worker` is below the number of threads, and no two calls at once share it. */
+typedef void (*Task)(void *context, size_t item, int worker);
+
+typedef struct {
+    Task task;
+    void *context;
+    size_t first, count;
+    double deadline; /* 0 for none; after it, no item but the first is begun */
+} Job;
+
+typedef struct {
+    pthread_t helpers[MAX_THREADS];
+    int helper_count;
+    Job job;
+    atomic_size_t next_item;
+    atomic_int workers_named, working;
+    atomic_uint open_job; /* 0 between jobs */
+    unsigned jobs_begun;
+    atomic_bool dismissed;
+} Team;
+
+void team_init(Team *team);
+/* Starts helpers until there are `threads` in all. Any that cannot start are done without. */
+void team_recruit(Team *team, int threads);
+/* Returns the first item that was not done, which is `count` unless the deadline passed. */
+size_t team_run(Team *team, Job job);
+void team_dismiss(Team *team);
+
+#endif

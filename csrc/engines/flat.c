@@ -1,0 +1,102 @@
+/* The flat engines' entry points, and everything that a scan of their blocks can answer. */
+#include "engines/flat.h"
+#include "base/system.h"
+#include "tree/canvas.h"
+
+void flat_free(Flat *flat) {
+    if (flat)
+        flat->methods->free(flat);
+}
+
+Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
+    return flat->methods->load(flat, tree, x, y);
+}
+
+void slice_recruit(Slice *slice, double work_now, double work_ahead) {
+    /* A thread takes about 2^21 cell steps to start, and a meeting about 2^16. */
+    double useful = MIN(work_now / (1 << 19), work_ahead / (1 << 23));
+    team_recruit(&slice->team, MIN(useful, slice->threads));
+}
+
+Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds) {
+    Slice slice;
+    team_init(&slice.team);
+    slice.threads = MIN(threads, MAX_THREADS);
+    slice.deadline = seconds_now() + seconds;
+    Status status = STATUS_OK;
+    for (uint64_t end = flat->generation + generations; !status && flat->generation != end;) {
+        status = flat->methods->step(flat, end - flat->generation, &slice);
+        if (!status && flat->generation != end && seconds_now() > slice.deadline)
+            status = STATUS_PAUSED;
+    }
+    team_dismiss(&slice.team);
+    return status;
+}
+
+uint64_t flat_generation(const Flat *flat) { return flat->generation; }
+
+uint64_t flat_activity(const Flat *flat) { return flat->activity; }
+
+int flat_state_at(const Flat *flat, int64_t x, int64_t y) {
+    return flat->methods->state_at(flat, x, y);
+}
+
+Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state) {
+    return flat->methods->set_state(flat, x, y, state);
+}
+
+uint64_t flat_population(Flat *flat) { return flat->methods->population(flat); }
+
+typedef struct {
+    int64_t left, top, right, bottom;
+} Extent;
+
+static void extend(void *context, const Block *block) {
+    Extent *extent = context;
+    if (block->x >= extent->left && block->x + BLOCK_SIDE <= extent->right &&
+        block->y >= extent->top && block->y + block->height <= extent->bottom)
+        return;
+    uint64_t columns = 0, rows = 0;
+    for (int y = 0; y < block->height; y++) {
+        uint64_t cells = block_occupied(block, y);
+        columns |= cells, rows |= (uint64_t)(cells != 0) << y;
+    }
+    if (!rows)
+        return;
+    extent->left = MIN(extent->left, block->x + __builtin_ctzll(columns));
+    extent->top = MIN(extent->top, block->y + __builtin_ctzll(rows));
+    extent->right = MAX(extent->right, block->x + bit_length(columns));
+    extent->bottom = MAX(extent->bottom, block->y + bit_length(rows));
+}
+
+Box flat_bounds(const Flat *flat) {
+    Extent all = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
+    flat->methods->scan(flat, EVERYWHERE, extend, &all);
+    if (all.left > all.right)
+        return (Box){0};
+    return (Box){all.left, all.top, all.right - all.left, all.bottom - all.top};
+}
+
+static void add_fingerprint(void *sum, const Block *block) {
+    *(uint64_t *)sum = fingerprint_add(*(uint64_t *)sum, block_fingerprint(block));
+}
+
+uint64_t flat_fingerprint(const Flat *flat, bool movable) {
+    if (!movable && flat->methods->quick_hash)
+        return flat->methods->quick_hash(flat);
+    uint64_t sum = 0;
+    flat->methods->scan(flat, EVERYWHERE, add_fingerprint, &sum);
+    return sum;
+}
+
+void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster) {
+    flat->methods->scan(flat, (Box){x, y, raster.width << raster.zoom, raster.height << raster.zoom},
+                        raster_add_block, &(PlacedRaster){raster, x, y});
+}
+
+Tree *flat_to_tree(const Flat *flat, int64_t origin[2]) {
+    Canvas canvas;
+    if (canvas_init(&canvas, flat->stepper->planes))
+        flat->methods->scan(flat, EVERYWHERE, canvas_add_block, &canvas);
+    return canvas_finish(&canvas, origin);
+}

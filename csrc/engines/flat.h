@@ -1,0 +1,39 @@
+/* What the dense and tiled engines have in common. Each starts with a Flat. */
+#ifndef PYLIFE_FLAT_H
+#define PYLIFE_FLAT_H
+#include "base/team.h"
+#include "kernel/stepper.h"
+
+#define FLAT_LIMIT ((int64_t)1 << 61) /* no cell is this far from the origin */
+#define EVERYWHERE ((Box){-FLAT_LIMIT, -FLAT_LIMIT, 2 * FLAT_LIMIT, 2 * FLAT_LIMIT})
+
+/* One call's worth of stepping. */
+typedef struct {
+    Team team;
+    int threads;
+    double deadline;
+} Slice;
+
+typedef struct {
+    void (*free)(Flat *flat);
+    Status (*load)(Flat *flat, const Tree *tree, int64_t x, int64_t y);
+    /* Adds from 1 to `most` to the generation, or pauses part of the way through. */
+    Status (*step)(Flat *flat, uint64_t most, Slice *slice);
+    int (*state_at)(const Flat *flat, int64_t x, int64_t y);
+    Status (*set_state)(Flat *flat, int64_t x, int64_t y, int state);
+    void (*scan)(const Flat *flat, Box region, BlockVisitor visit, void *context);
+    uint64_t (*population)(Flat *flat);
+    uint64_t (*quick_hash)(const Flat *flat); /* may be NULL */
+} FlatMethods;
+
+struct Flat {
+    const FlatMethods *methods;
+    const Stepper *stepper;
+    Grid grid;
+    uint64_t generation, activity;
+};
+
+/* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */
+void slice_recruit(Slice *slice, double work_now, double work_ahead);
+
+#endif

@@ -1,0 +1,7 @@
+/* The kernel in plain operators, for any processor. */
+#include "kernel/stepper.h"
+
+#define KERNEL kernel_portable
+#define KERNEL_NAME "portable"
+#define LANES 2
+#include "kernel/routines.h"

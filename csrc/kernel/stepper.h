@@ -1,0 +1,126 @@
+/* A rule in the form that kernels run, and what a kernel offers the engines. */
+#ifndef PYLIFE_STEPPER_H
+#define PYLIFE_STEPPER_H
+#include "tree/tree.h"
+
+enum { MAX_LANES = 8, MAX_VECTOR_BYTES = MAX_LANES * 8 };
+
+typedef enum {
+    CIRCUIT_LIFE,
+    CIRCUIT_MOORE,
+    CIRCUIT_VON_NEUMANN,
+    CIRCUIT_HEXAGONAL,
+    CIRCUIT_TABLE,
+    CIRCUIT_COUNT
+} Circuit;
+
+/* A dense row is `vectors` vectors of `lanes` words, with a ghost vector at each end. Cell x is in
+ *
+ *     vector x % vectors,   lane x / vectors % lanes,   bit x / (vectors * lanes)
+ *
+ * so the cells left and right of a whole vector are the vectors before and after it, with no shift.
+ * With 3 vectors of 2 lanes, the first cells lie like this:
+ *
+ *               ghost | vector 0  vector 1  vector 2 | ghost
+ *     lane 0    -1  5 |  0  6      1  7      2  8    |  3  9
+ *     lane 1     2  8 |  3  9      4 10      5 11    |  6 12
+ *
+ * Sealing a row writes its ghosts, and the cell beyond its last. Later bits hold rubbish. */
+typedef struct {
+    int64_t vectors;
+    size_t pitch, plane_stride; /* in words */
+    size_t last_word, beyond_word;
+    int last_bit;
+    uint64_t beyond_mask; /* 0 if the row is full, and the cell beyond is only in the ghost */
+    uint64_t wraps;       /* 1 if the two ends see each other, else 0 */
+} RowLayout;
+
+ALWAYS_INLINE void seal_row(uint64_t *row, const RowLayout *layout, int lanes, uint64_t west,
+                            uint64_t east) {
+    uint64_t *beyond = row + layout->beyond_word, *end = row + layout->vectors * lanes;
+    if (layout->beyond_mask)
+        *beyond ^= (*beyond ^ -east) & layout->beyond_mask;
+    row[-lanes] = end[-1] << 1 | west;
+    for (int lane = 1; lane < lanes; lane++) {
+        row[lane - lanes] = end[lane - 1 - lanes];
+        end[lane - 1] = row[lane];
+    }
+    end[lanes - 1] = row[0] >> 1 | east << 63;
+}
+
+/* A stack is a column of vectors in which each lane holds rows of a different 64-cell window. */
+enum { STACK_ROWS = 64 };
+
+typedef struct {
+    /* Steps and seals `rows` dense rows, whose neighbours are sealed. */
+    void (*step_rows)(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
+                      uint64_t *to, int64_t rows);
+    /* Steps an even number of rows of a stack. Planes are STACK_ROWS vectors apart. */
+    void (*step_stack)(const Stepper *stepper, const uint64_t *from, uint64_t *to, int rows);
+    /* The middle of four leaves, at most LEAF_SIDE / 2 generations on. */
+    void (*step_leaves)(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
+                        LeafRow *middle);
+} Routines;
+
+typedef struct {
+    const char *name;
+    int lanes;
+    Routines circuits[CIRCUIT_COUNT];
+} Kernel;
+
+const Kernel *kernel_at(int index);
+
+/* A decision diagram works on numbered values: 0, 1, the nine cells, then one for each gate. */
+enum { FIRST_CELL_VALUE = 2, FIRST_GATE_VALUE = 11, MAX_GATES = 144 };
+
+typedef struct {
+    uint8_t cell, if_alive, if_dead;
+} Gate;
+
+/* A count is a signed sum of entries in a table of running sums: see counting.c. */
+typedef struct {
+    int32_t dx, dy;
+} Tap;
+
+struct Stepper {
+    int states, planes, range;
+
+    /* Range 1 */
+    const Kernel *kernel;
+    Circuit circuit;
+    Routines run;
+    /* For each half of the total, centre included: a truth table over (centre, total is odd). */
+    uint8_t outcomes[5];
+    Gate gates[MAX_GATES];
+    int gate_count, answer;
+
+    /* Wider */
+    bool diagonal;
+    Tap *taps;
+    size_t tap_pairs; /* one to add, then one to subtract */
+    uint8_t *fates;
+};
+
+/* Moves decaying cells on, given the old planes and a new plane 0 that knew nothing of decay. */
+#define DEFINE_DECAY(name, Bits)                                                                   \
+    ALWAYS_INLINE void name(const Stepper *stepper, const Bits *from, Bits *to,                    \
+                            size_t plane_stride, size_t count) {                                   \
+        int planes = stepper->planes, last_code = state_to_code(stepper->states - 1);              \
+        for (size_t at = 0; at < count; at++) {                                                    \
+            Bits decaying = {0}, lingering = {0};                                                  \
+            for (int plane = 1; plane < planes; plane++) {                                         \
+                Bits bit = from[plane * plane_stride + at];                                        \
+                decaying |= bit;                                                                   \
+                lingering |= last_code >> plane & 1 ? ~bit : bit;                                  \
+            }                                                                                      \
+            Bits carry = decaying | (from[at] & ~to[at]);                                          \
+            to[at] &= ~decaying;                                                                   \
+            for (int plane = 1; plane < planes; plane++) {                                         \
+                Bits bit = from[plane * plane_stride + at];                                        \
+                to[plane * plane_stride + at] = (bit ^ carry) & lingering;                         \
+                carry &= bit;                                                                      \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+#endif

@@ -1,0 +1,76 @@
+/* The thin layer between circuits and an instruction set: a vector type and its gates.
+ * The including file sets LANES, and may set TARGET and one LOGIC_ macro. */
+#if defined(LOGIC_TERNARY)
+#include <immintrin.h>
+#elif defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+#include <arm_neon.h>
+#endif
+
+#ifdef __clang__
+#define SHA3_TARGET "sha3"
+#else
+#define SHA3_TARGET "+sha3"
+#endif
+
+#ifdef TARGET
+#define TARGETED __attribute__((target(TARGET)))
+#else
+#define TARGETED
+#endif
+#define VECTOR_INLINE TARGETED ALWAYS_INLINE
+#define UNROLLED _Pragma("GCC unroll 16")
+
+typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
+
+/* choose: `a` where `mask` is set, else `b`.  xor3: a ^ b ^ c.  xor_cleared: a ^ (b & ~c). */
+#if defined(LOGIC_TERNARY)
+#define TERNARY(a, b, c, table)                                                                    \
+    (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
+VECTOR_INLINE vec choose(vec mask, vec a, vec b) { return TERNARY(mask, a, b, 0xca); }
+VECTOR_INLINE vec xor3(vec a, vec b, vec c) { return TERNARY(a, b, c, 0x96); }
+VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return TERNARY(a, b, c, 0xb4); }
+#else
+#if defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+VECTOR_INLINE vec choose(vec mask, vec a, vec b) {
+    return (vec)vbslq_u64((uint64x2_t)mask, (uint64x2_t)a, (uint64x2_t)b);
+}
+#else
+#define LOGIC_TWO_INPUT
+VECTOR_INLINE vec choose(vec mask, vec a, vec b) { return (a & mask) | (b & ~mask); }
+#endif
+#if defined(LOGIC_NEON_SHA3)
+/* Assembly, because compilers differ on whether a target attribute unlocks these intrinsics. */
+#define SHA3_GATE(instruction, a, b, c)                                                            \
+    __asm__(instruction " %0.16b, %1.16b, %2.16b, %3.16b" : "=w"(a) : "w"(a), "w"(b), "w"(c));     \
+    return a
+VECTOR_INLINE vec xor3(vec a, vec b, vec c) { SHA3_GATE("eor3", a, b, c); }
+VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { SHA3_GATE("bcax", a, b, c); }
+#else
+VECTOR_INLINE vec xor3(vec a, vec b, vec c) { return a ^ b ^ c; }
+VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return a ^ (b & ~c); }
+#endif
+#endif
+
+/* A vector seen as 32-bit rows, and its rotation by one of them either way. */
+typedef uint32_t vec32 __attribute__((vector_size(8 * LANES)));
+
+#if LANES == 2
+#define FROM_PREVIOUS 3, 0, 1, 2
+#define FROM_NEXT 1, 2, 3, 0
+#elif LANES == 4
+#define FROM_PREVIOUS 7, 0, 1, 2, 3, 4, 5, 6
+#define FROM_NEXT 1, 2, 3, 4, 5, 6, 7, 0
+#else
+#define FROM_PREVIOUS 15, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
+#define FROM_NEXT 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0
+#endif
+
+#ifdef __clang__
+#define SHUFFLE(v, ...) (vec) __builtin_shufflevector((vec32)v, (vec32)v, __VA_ARGS__)
+#else
+#define SHUFFLE(v, ...) (vec) __builtin_shuffle((vec32)v, (vec32){__VA_ARGS__})
+#endif
+
+VECTOR_INLINE vec rotate_rows(vec rows, bool from_next) {
+    return from_next ? SHUFFLE(rows, FROM_NEXT) : SHUFFLE(rows, FROM_PREVIOUS);
+}

@@ -1,0 +1,69 @@
+"""The `ascii` renderer: plain characters, redrawn in place on a terminal."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+
+import pylife
+
+LARGEST_PIPED_FRAME = 4096  # characters a side; beyond it, frames zoom out
+
+
+def _symbol(text: str) -> str:
+    if not text or text != pylife.plain_text(text):
+        raise ValueError("a symbol is one or more printable characters")
+    return text
+
+
+class AsciiRenderer:
+    """Writes each frame as a heading and rows of symbols."""
+
+    def __init__(self, alive: str, dead: str, decaying: str) -> None:
+        self._symbols = alive, dead, decaying
+        self._in_place = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self._camera = pylife.Camera()
+        self._size: os.terminal_size | None = None
+
+    @pylife.hookimpl
+    def pylife_frame(self, frame: pylife.Frame) -> None:
+        epoch, population = map(pylife.brief_number, (frame.epoch, frame.population))
+        heading = f"generation {epoch}, population {population}"
+        sys.stdout.write(self._redraw(frame, heading) if self._in_place else self._plain(frame, heading))
+        sys.stdout.flush()
+
+    @pylife.hookimpl
+    def pylife_run_finish(self) -> None:
+        if self._size:
+            print()
+
+    def _plain(self, frame: pylife.Frame, heading: str) -> str:
+        view = pylife.View.around(frame.scene, LARGEST_PIPED_FRAME, LARGEST_PIPED_FRAME)
+        if view.zoom:
+            heading += f", scale 1:{pylife.brief_number(1 << view.zoom)}"
+        return "\n".join([heading, *pylife.text_rows(frame.raster(view), *self._symbols), "\n"])
+
+    def _redraw(self, frame: pylife.Frame, heading: str) -> str:
+        from rich.cells import cell_len
+
+        size, earlier_size = shutil.get_terminal_size(), self._size
+        self._size = size
+        room = max(size.columns // max(1, *map(cell_len, self._symbols)), 1), max(size.lines - 1, 1)
+        scene = frame.scene
+        whole_grid = scene is not None and scene == frame.topology.box
+        view = pylife.View.around(scene, *room) if whole_grid else self._camera.follow(scene, *room)
+        rows = pylife.text_rows(frame.raster(view), *self._symbols)
+        clear = "\x1b[2J" if size != earlier_size else ""
+        return f"{clear}\x1b[H{heading[: size.columns - 1]}\x1b[K\n" + "\n".join(rows)
+
+
+@pylife.hookimpl
+def pylife_renderers() -> list[pylife.Renderer]:
+    options = [
+        pylife.Option("alive", "*", "the symbol for a live cell", parse=_symbol),
+        pylife.Option("dead", ".", "the symbol for a dead cell", parse=_symbol),
+        pylife.Option("decaying", "+", "the symbol for any other state", parse=_symbol),
+    ]
+    description = "Plain characters; the default on a pipe."
+    return [pylife.Renderer("ascii", description, AsciiRenderer, options=options)]

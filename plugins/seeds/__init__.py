@@ -1,0 +1,31 @@
+"""The bundled seeds: soups, and the library of well-known patterns."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+import pylife
+
+_SEED_FIELDS = "aliases", "rule", "kind", "period", "discoverer", "year"
+
+
+@pylife.hookimpl
+def pylife_seeds() -> list[pylife.Seed]:
+    soup_options = [
+        pylife.Option("width", 50, "columns"),
+        pylife.Option("height", 50, "rows"),
+        pylife.Option("density", 0.5, "the chance that a cell is alive"),
+        pylife.Option("seed", None, "a number, for the same cells again", parse=int),
+    ]
+    soup = pylife.Seed("soup", "Random cells.", pylife.soup, options=soup_options, aliases=["random"])
+    library = json.loads(Path(__file__).with_name("library.json").read_bytes())
+    return [soup] + [
+        pylife.Seed(
+            entry["name"],
+            entry["description"],
+            entry["rle"],
+            **{field: entry[field] for field in _SEED_FIELDS if field in entry},
+        )
+        for entry in library
+    ]

@@ -1,0 +1,5 @@
+"""`python -m pylife`."""
+
+from pylife.cli import main
+
+main()

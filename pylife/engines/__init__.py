@@ -1,0 +1,1 @@
+"""The engines, the choice between them, and the detection of cycles."""

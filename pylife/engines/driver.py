@@ -1,0 +1,130 @@
+"""Long steps: in slices, on whichever engine suits, skipping whole cycles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+
+from pylife._core.flat import FlatEngine
+from pylife._core.status import SLICE_SECONDS
+from pylife._core.tree import Tree
+from pylife.engines.auto import LEAST_ROOM, Chooser, first_choice, room_for_hash
+from pylife.engines.setup import Setup
+from pylife.engines.sightings import Sightings, has_recurred
+from pylife.errors import LimitError
+
+Progress = Callable[[int, int], object]
+
+SHORT_STEP = 256  # generations; and as many are stepped in short steps between reviews
+FIRST_LOOK = 512  # generations before the first look for a cycle
+LOOKING_SHARE = 0.02
+
+
+class Driver:
+    """Owns a world's engine, and may replace it."""
+
+    def __init__(self, setup: Setup, cells: Tree, epoch: int) -> None:
+        self.setup = setup
+        automatic = setup.engine == "auto"
+        self.engine = setup.make(first_choice(setup, cells) if automatic else setup.engine, cells, epoch)
+        self._chooser = Chooser(setup) if automatic else None
+        self._unreviewed = 0
+
+    def step(self, generations: int, progress: Progress | None = None) -> None:
+        """Steps exactly that far. Any exception leaves a whole generation."""
+        engine = self.engine
+        target = engine.epoch + generations
+        self._unreviewed += generations
+        if self._unreviewed < SHORT_STEP and engine.name == "dense" and not progress:
+            engine.advance(generations)
+            if engine.epoch == target:
+                return
+        self._unreviewed = 0
+
+        def report() -> None:
+            if progress:
+                progress(generations - (target - self.engine.epoch), generations)
+
+        if generations > 4 * FIRST_LOOK:
+            self._skip_cycles(target, report)
+        self._run_to(target, target, report)
+
+    def set_state(self, x: int, y: int, state: int) -> None:
+        try:
+            self.engine.set_state(x, y, state)
+        except LimitError:
+            if not self._escape_to_hash():
+                raise
+            self.engine.set_state(x, y, state)
+
+    def _escape_to_hash(self) -> bool:
+        """Tiles ran out of memory or coordinates; HashLife may not."""
+        if not self._chooser or self.engine.name != "tiles":
+            return False
+        if room_for_hash(self.setup, self.engine.bounds) < LEAST_ROOM:
+            return False
+        self.engine = self._chooser.switch(self.engine, "hash")
+        return True
+
+    def _run_to(self, stop: int, target: int, report: Callable[[], None]) -> None:
+        while self.engine.epoch < stop:
+            self._slice(stop, target)
+            report()
+
+    def _slice(self, stop: int, target: int) -> None:
+        engine, chooser = self.engine, self._chooser
+        epoch = engine.epoch
+        if not chooser:
+            engine.advance(stop - epoch)
+            return
+        room = chooser.room(engine)
+        if room < min(stop - epoch, LEAST_ROOM // 2):
+            self.engine = chooser.switch(engine, "tiles")
+            return
+        started = perf_counter()
+        try:
+            engine.advance(int(min(stop - epoch, room)), min(chooser.seconds_to_review, SLICE_SECONDS))
+        except LimitError:
+            if not self._escape_to_hash():
+                raise
+            return
+        seconds = perf_counter() - started
+        self.engine = chooser.review(engine, seconds, engine.epoch - epoch, target - engine.epoch)
+
+    def _skip_cycles(self, target: int, report: Callable[[], None]) -> None:
+        """Steps toward `target`, looking for a state that has been seen before.
+
+        Each gap between looks is longer than the last, so they fall on every phase of a cycle, and
+        two share a phase after about the square root of its period.
+        """
+        sightings, gap = Sightings(self.setup.topology), FIRST_LOOK
+        while target - self.engine.epoch > gap:
+            if self.engine.name == "hash":  # it skips cycles by itself
+                self._slice(target, target)
+                report()
+                continue
+            started, stop = perf_counter(), self.engine.epoch + gap
+            while self.engine.epoch < stop and self.engine.name != "hash":
+                self._slice(stop, target)
+                report()
+            stepped = perf_counter()
+            earlier = sightings.note(self.engine)
+            costly = perf_counter() - stepped > LOOKING_SHARE * (stepped - started)
+            gap += 1 + (gap // 4 if costly else 0)
+            cycle = self.engine.epoch - earlier.epoch if earlier else 0
+            if earlier and 0 < 2 * cycle <= target - self.engine.epoch:
+                before, stop = self.engine.snapshot(), self.engine.epoch + cycle
+                self._run_to(stop, stop, report)
+                if has_recurred(before, self.engine.snapshot(), earlier.displacement):
+                    cycles, (dx, dy) = (target - stop) // cycle, earlier.displacement
+                    self._skip(cycles * cycle, cycles * dx, cycles * dy)
+                    report()
+                    return
+
+    def _skip(self, generations: int, dx: int, dy: int) -> None:
+        engine = self.engine
+        if isinstance(engine, FlatEngine):
+            engine.skip(generations, dx, dy)
+        else:
+            cells = engine.snapshot().moved(dx, dy)
+            self.engine = self.setup.make(engine.name, cells, engine.epoch + generations)

@@ -1,0 +1,111 @@
+"""Finding a world's exact cycle from the states that it is seen in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pylife._core.tree import Tree
+from pylife.engines.driver import Driver, Progress
+from pylife.engines.sightings import Sighting, Sightings, has_recurred
+from pylife.values.geometry import Cell, brief_number
+
+_LARGEST_TRIAL_FACTOR = 1 << 17
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """From generation `since`, the cells recur every `period`, moved by `displacement`."""
+
+    period: int
+    since: int
+    displacement: Cell = (0, 0)
+    dead: bool = False
+
+    def __str__(self) -> str:
+        since = f"since generation {brief_number(self.since)}"
+        if self.dead:
+            return f"dead {since}"
+        if self.displacement != (0, 0):
+            return f"period {brief_number(self.period)}, moving {self.displacement}, {since}"
+        return f"still {since}" if self.period == 1 else f"period {brief_number(self.period)} {since}"
+
+
+def _prime_factors(number: int) -> Iterator[int]:
+    factor = 2
+    while factor * factor <= number and factor < _LARGEST_TRIAL_FACTOR:
+        if number % factor:
+            factor += 1
+        else:
+            number //= factor
+            yield factor
+    if number > 1:
+        yield number
+
+
+class Recurrence:
+    """Watches one undisturbed run, from where it stands now, at any epochs and in bounded memory.
+
+    A fingerprint only raises a suspicion; a copy of the world is stepped to confirm it.
+    """
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self._first = driver.engine.epoch, driver.engine.snapshot()
+        self._sightings = Sightings(driver.setup.topology)
+        self._latest = driver.engine.epoch - 1
+        self._engine_name = driver.engine.name
+        self._unbroken = True  # every generation was seen, and by one engine's fingerprints
+        self._progress: Progress | None = None
+        self.cycle: Cycle | None = None
+
+    def observe(self, progress: Progress | None = None) -> Cycle | None:
+        """Looks at the present state, and returns the cycle once it is known."""
+        engine = self._driver.engine
+        if self.cycle or engine.epoch == self._latest:
+            return self.cycle
+        self._unbroken &= engine.epoch == self._latest + 1 and engine.name == self._engine_name
+        self._latest, self._progress = engine.epoch, progress
+        earlier = self._sightings.note(engine)
+        if not self._driver.setup.rule.births_from_nothing and not engine.population:
+            since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
+            self.cycle = Cycle(1, since, dead=True)
+        elif earlier:
+            self.cycle = self._confirm(earlier)
+        return self.cycle
+
+    def _after(self, cells: Tree, generations: int) -> Tree:
+        driver = Driver(self._driver.setup, cells, 0)
+        driver.step(generations, self._progress)
+        return driver.engine.snapshot()
+
+    def _follows(self, cells: Tree, cycle: Cycle) -> bool:
+        return has_recurred(cells, self._after(cells, cycle.period), cycle.displacement)
+
+    def _confirm(self, earlier: Sighting) -> Cycle | None:
+        cells = self._driver.engine.snapshot()
+        cycle = Cycle(self._latest - earlier.epoch, earlier.epoch, earlier.displacement)
+        if not self._follows(cells, cycle):
+            return None
+        if self._unbroken and not self._sightings.forgets:
+            return cycle
+        for factor in _prime_factors(cycle.period):
+            dx, dy = cycle.displacement
+            shorter = Cycle(cycle.period // factor, cycle.since, (dx // factor, dy // factor))
+            if self._follows(cells, shorter):
+                cycle = shorter
+        return Cycle(cycle.period, self._first_in(cycle), cycle.displacement)
+
+    def _first_in(self, cycle: Cycle) -> int:
+        """Bisects for the first generation of a cycle that holds from `cycle.since` at the latest."""
+        (outside, cells), inside = self._first, cycle.since
+        if self._follows(cells, cycle):
+            return outside
+        while inside - outside > 1:
+            middle = (outside + inside) // 2
+            later = self._after(cells, middle - outside)
+            if self._follows(later, cycle):
+                inside = middle
+            else:
+                outside, cells = middle, later
+        return inside

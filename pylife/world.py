@@ -1,0 +1,230 @@
+"""World: cells under a rule on a grid, stepped in place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+from pylife.engines.driver import Driver, Progress
+from pylife.engines.setup import Setup
+from pylife.errors import ArgumentError, GridError, RuleError
+from pylife.values.arrays import raster_to_array
+from pylife.values.geometry import Box, Cell, as_cell, brief_number, whole_number
+from pylife.values.pattern import Pattern, as_state
+from pylife.values.picture import Pictured
+from pylife.values.raster import Raster, View
+from pylife.values.rule import Rule
+from pylife.values.topology import Graph, Infinite, Topology, as_topology
+
+if TYPE_CHECKING:
+    from pylife.engines.recurrence import Cycle, Recurrence
+    from pylife.values.arrays import States
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A world as it was at one epoch."""
+
+    epoch: int
+    cells: Pattern
+
+    @property
+    def population(self) -> int:
+        return self.cells.population
+
+
+class World(Pictured):
+    """A pattern being stepped. Calls from several threads take turns.
+
+    The rule, topology and epoch come from the arguments, else from the pattern, else they are Life
+    on the infinite plane. `engine`, `threads` and `max_memory` (bytes) never change a result.
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern | Iterable[Cell] = (),
+        rule: Rule | str | None = None,
+        topology: Topology | None = None,
+        engine: str = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> None:
+        pattern = Pattern(pattern)
+        rule = Rule((pattern.rule or "B3/S23") if rule is None else rule)
+        topology = as_topology((pattern.topology or Infinite()) if topology is None else topology)
+        setup = Setup.checked(rule, topology, engine, threads, max_memory)
+        setup.check_cells(pattern._tree)
+        self._driver = Driver(setup, pattern._tree, pattern.epoch)
+        self._options: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
+        self._metadata = pattern._metadata._replace(rule=rule, topology=topology)
+        self._lock = RLock()
+        self._recurrence: Recurrence | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return self._driver.setup.rule
+
+    @property
+    def topology(self) -> Topology:
+        return self._driver.setup.topology
+
+    @property
+    def engine(self) -> str:
+        """The engine that holds the cells now: dense, tiles, hash or graph."""
+        return self._driver.engine.name
+
+    @property
+    def epoch(self) -> int:
+        """The generation number."""
+        with self._lock:
+            return self._driver.engine.epoch
+
+    @property
+    def population(self) -> int:
+        """How many cells are not dead."""
+        with self._lock:
+            return self._driver.engine.population
+
+    @property
+    def bbox(self) -> Box | None:
+        """(x, y, width, height) of the cells, or None if there are none."""
+        with self._lock:
+            bounds = self._driver.engine.bounds
+        return Box(*bounds) if bounds else None
+
+    @property
+    def cells(self) -> Pattern:
+        """A snapshot, with the metadata that `World(cells)` needs to resume."""
+        with self._lock:
+            engine = self._driver.engine
+            return Pattern._of(engine.snapshot(), self._metadata._replace(epoch=engine.epoch))
+
+    def raster(self, view: View) -> Raster:
+        """The pixels of a view, straight from the engine."""
+        with self._lock:
+            engine = self._driver.engine
+            return Raster(view, engine.raster(view.x, view.y, view.width, view.height, view.zoom))
+
+    def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
+        """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""
+        with self._lock:
+            area = (self.topology.box or self.bbox or (0, 0, 0, 0)) if box is None else box
+            return raster_to_array(self.raster(View(*Box.of(area))))
+
+    def step(self, generations: int = 1, progress: Progress | None = None) -> None:
+        """Advances by exactly that many generations.
+
+        `progress(done, total)` is called many times a second, and may read this world. Raising from
+        it cancels, like Ctrl-C, and leaves the world whole at its `epoch`.
+        """
+        if generations.__class__ is not int or generations < 0:
+            generations = whole_number(generations, "the number of generations", least=0)
+        with self._lock:
+            self._driver.step(generations, progress)
+
+    def watch(self, progress: Progress | None = None) -> Cycle | None:
+        """Looks for a repeat of a state that an earlier call saw; returns the cycle once known.
+
+        Call it after each step of any length. Editing a cell makes it start afresh. Confirming a
+        cycle steps a copy of the world, which `progress` can follow or cancel as in `step`.
+        """
+        from pylife.engines.recurrence import Recurrence
+
+        with self._lock:
+            self._recurrence = self._recurrence or Recurrence(self._driver)
+            return self._recurrence.observe(progress)
+
+    def generations(
+        self, limit: int | None = None, until_settled: bool = False
+    ) -> Iterator[Generation]:
+        """Yields the present generation, then steps this world and yields up to `limit` more.
+
+        With `until_settled`, the last one is the first that is empty or repeats an earlier one.
+        """
+        if limit is not None:
+            limit = whole_number(limit, "the number of generations", least=0)
+        return self._generations(limit, until_settled)
+
+    def _generations(self, left: int | None, until_settled: bool) -> Iterator[Generation]:
+        if until_settled:
+            self._recurrence = None
+        while True:
+            cells = self.cells
+            yield Generation(cells.epoch, cells)
+            if left == 0 or (until_settled and self.watch()):
+                return
+            self.step()
+            left = left and left - 1
+
+    def replace(self, **changes: Any) -> World:
+        """A new world with these cells and epoch, and any other of the constructor's arguments."""
+        if unknown := changes.keys() - {"rule", "topology", *self._options}:
+            raise ArgumentError(f"a world has no {unknown.pop()} to replace")
+        return World(self.cells, **self._options | changes)
+
+    def next_generation(self) -> World:
+        """A new world, one generation on. This one is untouched."""
+        following = self.replace()
+        following.step()
+        return following
+
+    def __getitem__(self, cell: Cell) -> int:
+        """A cell's state. Coordinates wrap as the grid does; beyond a dead edge all is 0."""
+        place = self.topology.locate(*as_cell(cell))
+        with self._lock:
+            return self._driver.engine.state_at(*place) if place else 0
+
+    def __setitem__(self, cell: Cell, state: int) -> None:
+        place, state = self.topology.locate(*as_cell(cell)), as_state(state)
+        if not place:
+            raise GridError(f"{cell} is outside the {self.topology}")
+        if state >= self.rule.states:
+            raise RuleError(f"{self.rule} has states 0 to {self.rule.states - 1}, not {state}")
+        with self._lock:
+            self._recurrence = None
+            self._driver.set_state(*place, state)
+
+    __iter__ = None  # __getitem__ would otherwise make a world look like a sequence
+
+    def alive_at(self, x: int, y: int) -> bool:
+        """Whether the cell is in state 1."""
+        return self[x, y] == 1
+
+    def set_value_at(self, x: int, y: int, value: int) -> None:
+        """Sets a cell to True, False or a state."""
+        self[x, y] = value
+
+    def neighbors_of(self, x: int, y: int) -> list[bool]:
+        """Whether each neighbour is alive, in reading order or in the order that a Graph gives."""
+        x, y = as_cell((x, y))
+        if isinstance(self.topology, Graph):
+            from pylife.engines.graph import related_cells
+
+            places = related_cells(self.topology.neighbors, (x, y))
+        else:
+            x, y = self.topology.locate(x, y) or (x, y)
+            places = [(x + dx, y + dy) for dx, dy in self.rule.neighborhood]
+        with self._lock:
+            return [self[place] == 1 for place in places]
+
+    def count_alive_neighbors(self, x: int, y: int) -> int:
+        """How many of the cell's neighbours are alive."""
+        return sum(self.neighbors_of(x, y))
+
+    def alive_in_next_generation(self, x: int, y: int) -> bool:
+        """Whether the cell will be alive after one step."""
+        if not self.topology.locate(*as_cell((x, y))):
+            return False
+        with self._lock:
+            return self.rule.next_state(self[x, y], self.neighbors_of(x, y)) == 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self.cells, None, None, *self._options.values())
+
+    def __repr__(self) -> str:
+        return (
+            f"<World: {self.rule}, {self.topology}, generation {brief_number(self.epoch)}, "
+            f"{brief_number(self.population)} cells>"
+        )
