@@ -15,6 +15,13 @@ ffi.set_source(
     sources=sorted(str(path) for path in ROOT.glob("*/*.c") if path.parent.name != "tests"),
     depends=sorted(str(path) for path in ROOT.rglob("*.h")),
     include_dirs=[str(ROOT)],
-    extra_compile_args=["-std=gnu11", "-O3", "-g0", "-fvisibility=hidden", "-pthread"],
+    extra_compile_args=[
+        "-std=gnu11",
+        "-O3",
+        "-g0",
+        "-fno-wrapv",
+        "-fvisibility=hidden",
+        "-pthread",
+    ],
     extra_link_args=["-pthread"],
 )

@@ -110,8 +110,8 @@ const char *kernel_name(int index);
 Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *table);
 /* A rule that counts the cells in `spans`: dy, first dx and last dx for each. `fates` has a byte
  * for each count: bit 0 for birth, bit 1 for survival. */
-Stepper *stepper_from_spans(int states, int range, const int32_t *spans,
-                            size_t span_count, const uint8_t *fates, size_t fate_count);
+Stepper *stepper_from_spans(int states, int range, const int32_t *spans, size_t span_count,
+                            const uint8_t *fates, size_t fate_count);
 void stepper_free(Stepper *stepper);
 
 /* ---- Flat engines: dense and tiles. The stepper must outlive the engine. ---- */

@@ -30,7 +30,9 @@ class AsciiRenderer:
     def pylife_frame(self, frame: pylife.Frame) -> None:
         epoch, population = map(pylife.brief_number, (frame.epoch, frame.population))
         heading = f"generation {epoch}, population {population}"
-        sys.stdout.write(self._redraw(frame, heading) if self._in_place else self._plain(frame, heading))
+        sys.stdout.write(
+            self._redraw(frame, heading) if self._in_place else self._plain(frame, heading)
+        )
         sys.stdout.flush()
 
     @pylife.hookimpl

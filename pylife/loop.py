@@ -138,12 +138,20 @@ class Run:
         return any(answers)
 
     def play(self, progress: Progress | None = None) -> None:
-        """Emits the present generation, then steps and emits until something ends the run."""
-        left, due = self.generations, time.monotonic()
+        """Emits the present generation, then steps and emits until something ends the run.
+
+        `progress` is as in `World.step`, but for the whole run, if that has a length.
+        """
+        left, due, first = self.generations, time.monotonic(), self.world.epoch
+
+        def report(done: int, total: int) -> None:
+            if progress and self.generations:
+                progress(self.world.epoch - first, self.generations)
+
         pause = 0 if self.output else self.delay
         while not self.emit() and left != 0 and not (self.until_settled and self.world.watch()):
             stride = self.every if left is None else min(self.every, left)
-            self.world.step(stride, progress)
+            self.world.step(stride, progress and report)
             left = left and left - stride
             if pause:
                 due = max(due + pause, time.monotonic())

@@ -48,7 +48,9 @@ class Option:
 def _settings(owner: Renderer | Seed, given: Mapping[str, Any]) -> dict[str, Any]:
     known = {option.name: option for option in owner.options}
     for name in given.keys() - known.keys():
-        raise PluginError(f"{owner.name} has no option {name!r}; it has {', '.join(known) or 'none'}")
+        raise PluginError(
+            f"{owner.name} has no option {name!r}; it has {', '.join(known) or 'none'}"
+        )
     return {
         name: option.convert(given[name]) if name in given else option.default
         for name, option in known.items()

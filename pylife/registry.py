@@ -72,7 +72,9 @@ class Catalog(Generic[Offer]):
 
     def _clash(self, name: str, claims: list[tuple[str, Offer]]) -> str:
         plugins = " and ".join(plugin for plugin, _ in claims)
-        return f"the {self._kind} {name!r} is claimed by both {plugins}: remove one of those plugins"
+        return (
+            f"the {self._kind} {name!r} is claimed by both {plugins}: remove one of those plugins"
+        )
 
     @property
     def clashes(self) -> list[str]:

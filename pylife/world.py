@@ -57,7 +57,11 @@ class World(Pictured):
         setup = Setup.checked(rule, topology, engine, threads, max_memory)
         setup.check_cells(pattern._tree)
         self._driver = Driver(setup, pattern._tree, pattern.epoch)
-        self._options: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
+        self._options: dict[str, Any] = {
+            "engine": engine,
+            "threads": threads,
+            "max_memory": max_memory,
+        }
         self._metadata = pattern._metadata._replace(rule=rule, topology=topology)
         self._lock = RLock()
         self._recurrence: Recurrence | None = None

@@ -11,7 +11,7 @@ typedef struct {
     char *records;
     uint32_t *slots; /* open addressing: a record's number under `mask`, more of its hash above */
     uint32_t mask;
-    uint32_t count, capacity;      /* both include record 0 */
+    uint32_t count, capacity;       /* both include record 0 */
     uint32_t key_size, record_size; /* the key is a multiple of 8 bytes */
     bool failed;
 } Pool;
@@ -27,7 +27,9 @@ void pool_seal(Pool *pool);
 
 /* What a record costs, with its share of the index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
-static inline uint64_t pool_bytes(const Pool *pool) { return pool->count * pool_record_bytes(pool); }
+static inline uint64_t pool_bytes(const Pool *pool) {
+    return pool->count * pool_record_bytes(pool);
+}
 
 static inline void *pool_at(const Pool *pool, uint32_t number) {
     return pool->records + (size_t)number * pool->record_size;

@@ -121,8 +121,8 @@ static uint64_t dense_quick_hash(const Flat *flat) {
     return hash;
 }
 
-static const FlatMethods DENSE_METHODS = {dense_free,      dense_load, dense_step,
-                                          dense_state_at,  dense_set_state, dense_scan,
+static const FlatMethods DENSE_METHODS = {dense_free,       dense_load,      dense_step,
+                                          dense_state_at,   dense_set_state, dense_scan,
                                           dense_population, dense_quick_hash};
 
 static void lay_out(Dense *dense) {

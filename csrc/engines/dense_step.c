@@ -126,8 +126,9 @@ Status dense_step(Flat *flat, uint64_t most, Slice *slice) {
                           BANDS_PER_THREAD * (slice->team.helper_count + 1));
     round.generations = MIN(round.generations, MAX(height / (int64_t)round.bands / 2, 1));
 
-    dense->bands_done = team_run(&slice->team, (Job){step_band, &round, dense->bands_done, round.bands,
-                                                     work >= ROUND_WORK ? slice->deadline : 0});
+    dense->bands_done =
+        team_run(&slice->team, (Job){step_band, &round, dense->bands_done, round.bands,
+                                     work >= ROUND_WORK ? slice->deadline : 0});
     if (dense->bands_done < round.bands)
         return STATUS_PAUSED;
     if (round.generations > 1)

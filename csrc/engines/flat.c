@@ -90,7 +90,8 @@ uint64_t flat_fingerprint(const Flat *flat, bool movable) {
 }
 
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster) {
-    flat->methods->scan(flat, (Box){x, y, raster.width << raster.zoom, raster.height << raster.zoom},
+    flat->methods->scan(flat,
+                        (Box){x, y, raster.width << raster.zoom, raster.height << raster.zoom},
                         raster_add_block, &(PlacedRaster){raster, x, y});
 }
 

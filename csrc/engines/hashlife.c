@@ -85,7 +85,10 @@ ALWAYS_INLINE Node advance(HashLife *life, Node node, int level, bool first_half
         {{nw.child[SE], ne.child[SW], sw.child[NE], se.child[NW]}}, /* centre */
         {{ne.child[SW], ne.child[SE], se.child[NW], se.child[NE]}}, /* east */
         {{sw.child[NE], se.child[NW], sw.child[SE], se.child[SW]}}, /* south */
-        nw, ne, sw, se};
+        nw,
+        ne,
+        sw,
+        se};
     Node work[PINS_PER_LEVEL] = {0}, *nine = work, *half = work + 9, *four = work + 18;
     Node *done = work + 22;
     if (first_half) {
@@ -204,7 +207,8 @@ static int set_stride(HashLife *life, Big generations) {
 
 static Status make_room_for_pins(HashLife *life) {
     size_t needed = (size_t)life->tree->level * PINS_PER_LEVEL;
-    Node *pins = needed > life->pin_capacity ? realloc(life->pins, needed * sizeof *pins) : life->pins;
+    Node *pins =
+        needed > life->pin_capacity ? realloc(life->pins, needed * sizeof *pins) : life->pins;
     if (!pins)
         return STATUS_NO_MEMORY;
     life->pins = pins, life->pin_capacity = MAX(needed, life->pin_capacity), life->pin_count = 0;
@@ -227,8 +231,9 @@ Status hashlife_step(HashLife *life, Big generations, double seconds) {
     if (status == STATUS_OVER_BUDGET)
         return (status = hashlife_collect(life)) ? status : STATUS_PAUSED;
     life->steps += !status;
-    while (!status && tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2) &&
-           !finish(life, middle_of(life, tree_quad(tree, tree->root), tree->level), tree->level - 1))
+    while (
+        !status && tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2) &&
+        !finish(life, middle_of(life, tree_quad(tree, tree->root), tree->level), tree->level - 1))
         ;
     return status;
 }
@@ -257,8 +262,9 @@ Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
     Tree *tree = life->tree;
     life->pin_count = 0;
     Status status = hashlife_bytes(life) > life->budget ? hashlife_collect(life) : STATUS_OK;
-    return status ? status
-                  : finish(life, with_state(tree, tree->root, tree->level, x, y, state), tree->level);
+    return status
+               ? status
+               : finish(life, with_state(tree, tree->root, tree->level, x, y, state), tree->level);
 }
 
 Status hashlife_new(const Stepper *stepper, const Tree *source, uint64_t budget, HashLife **made) {

@@ -79,10 +79,10 @@ static Status tiles_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
 static void scan_tile(const Tiles *tiles, Tile *tile, BlockVisitor visit, void *context) {
     for (int x = 0; x < tiles->side; x += BLOCK_SIDE)
         for (int y = 0; y < tiles->side; y += BLOCK_SIDE)
-            visit(context, &(Block){tile->column * tiles->side + x, tile->row * tiles->side + y,
-                                    tiles->word_side, tiles->flat.stepper->planes,
-                                    tile_cells(tiles, tile) + x / 64 * tiles->side + y,
-                                    tiles->plane_words});
+            visit(context,
+                  &(Block){tile->column * tiles->side + x, tile->row * tiles->side + y,
+                           tiles->word_side, tiles->flat.stepper->planes,
+                           tile_cells(tiles, tile) + x / 64 * tiles->side + y, tiles->plane_words});
 }
 
 static void tiles_scan(const Flat *flat, Box region, BlockVisitor visit, void *context) {
@@ -120,8 +120,9 @@ static uint64_t tiles_population(Flat *flat) {
     return population;
 }
 
-static const FlatMethods TILES_METHODS = {tiles_free,      tiles_load, tiles_step,       tiles_state_at,
-                                          tiles_set_state, tiles_scan, tiles_population, NULL};
+static const FlatMethods TILES_METHODS = {
+    tiles_free,      tiles_load, tiles_step,       tiles_state_at,
+    tiles_set_state, tiles_scan, tiles_population, NULL};
 
 Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
     Tiles *tiles = calloc(1, sizeof *tiles);
@@ -151,7 +152,8 @@ Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t bud
         return status;
     Tiles *tiles = (Tiles *)flat;
     tiles->covering = true;
-    int64_t columns = ceil_div(grid->width, tiles->side), rows = ceil_div(grid->height, tiles->side);
+    int64_t columns = ceil_div(grid->width, tiles->side),
+            rows = ceil_div(grid->height, tiles->side);
     if ((double)columns * rows * tiles->pool.record_size > budget)
         status = STATUS_OVER_BUDGET;
     for (int64_t row = 0; row < rows && !status; row++)

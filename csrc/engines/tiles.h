@@ -105,10 +105,12 @@ Status tiles_spread(Tiles *tiles, uint32_t number, bool wake);
 Status tiles_edit(Tiles *tiles, uint32_t number);
 void tiles_sweep(Tiles *tiles);
 
-/* Takes a run of cells beyond an edge, at (x, y) from the tile's corner, and where they are kept. */
+/* Takes a run of cells beyond an edge, at (x, y) from the tile's corner, and where they are kept.
+ */
 typedef void (*MarginVisitor)(void *context, int x, int y, int length, Address address);
 /* Visits every place within the rule's range of the tile that is across a joined edge. */
-void tiles_each_margin_run(const Tiles *tiles, const Tile *tile, MarginVisitor visit, void *context);
+void tiles_each_margin_run(const Tiles *tiles, const Tile *tile, MarginVisitor visit,
+                           void *context);
 
 /* tiles_narrow.c and tiles_wide.c: visits fill a tile's other bank and its `changed`. */
 

@@ -55,7 +55,8 @@ static inline void wake_tile(Tiles *tiles, uint32_t number, Rows rows) {
         tiles->edge_awake |= tile->at_edge;
         tile->stirred = rows;
     } else {
-        tile->stirred = (Rows){MIN(tile->stirred.top, rows.top), MAX(tile->stirred.bottom, rows.bottom)};
+        tile->stirred =
+            (Rows){MIN(tile->stirred.top, rows.top), MAX(tile->stirred.bottom, rows.bottom)};
     }
 }
 
@@ -85,7 +86,8 @@ void tiles_each_margin_run(const Tiles *tiles, const Tile *tile, MarginVisitor v
             Address at = tiles_address(tiles, cell_x, cell_y);
             length = rows_stay_rows ? MIN(right - x, tiles->word_side - at.bit) : 1;
             if (grid->width && length > 1)
-                length = MIN(length, grid->width - MAX(cell_x, floor_mod(unshifted_x, grid->width)));
+                length =
+                    MIN(length, grid->width - MAX(cell_x, floor_mod(unshifted_x, grid->width)));
             visit(context, x, y, length, at);
         }
 }

@@ -73,8 +73,10 @@ ALWAYS_INLINE void scatter(const Lane *lane, int lanes, const uint64_t *const st
     int height = MIN(visit->height, box.height - lane->top);
     uint64_t columns = low_bits(box.width), changes[SIDE], any = 0;
     for (int plane = 0; plane < visit->planes; plane++) {
-        uint64_t *newer = tile_phase(tiles, tile, !tile->bank, generation) + plane * SIDE + lane->top;
-        uint64_t *older = tile_phase(tiles, tile, !tile->bank, generation - 1) + plane * SIDE + lane->top;
+        uint64_t *newer =
+            tile_phase(tiles, tile, !tile->bank, generation) + plane * SIDE + lane->top;
+        uint64_t *older =
+            tile_phase(tiles, tile, !tile->bank, generation - 1) + plane * SIDE + lane->top;
         for (int y = 0, at = plane * STACK_ROWS * lanes; y < height; y++, at += lanes) {
             uint64_t oldest = visit->generations > 1 ? stacks[2][at] >> HALO : newer[y];
             newer[y] = stacks[0][at] >> HALO & columns;
@@ -85,9 +87,10 @@ ALWAYS_INLINE void scatter(const Lane *lane, int lanes, const uint64_t *const st
     }
     uint64_t parts[3] = {low_bits(HALO), columns, ~low_bits(SIDE - HALO)};
     for (int part = 0; part < 3; part++)
-        tile->changed[part] = tile->edited && visit->generations == 1
-                                  ? (Rows){0, SIDE}
-                                  : rows_with(changes, any, parts[part] & columns, lane->top, height);
+        tile->changed[part] =
+            tile->edited && visit->generations == 1
+                ? (Rows){0, SIDE}
+                : rows_with(changes, any, parts[part] & columns, lane->top, height);
 }
 
 ALWAYS_INLINE void visit_lanes(const Tiles *tiles, const uint32_t *numbers, int count,

@@ -54,7 +54,8 @@ void tiles_visit_wide(const Tiles *tiles, uint32_t number, Counter *counter) {
     uint64_t now = tiles->flat.generation, *next = tile_phase(tiles, tile, !tile->bank, now + 1);
     Box box = tile_box(tiles, tile);
     gather(tiles, tile, counter);
-    counter_step(counter, tiles->flat.stepper, box.width, box.height, tile_cells(tiles, tile), next);
+    counter_step(counter, tiles->flat.stepper, box.width, box.height, tile_cells(tiles, tile),
+                 next);
     memcpy(tile_phase(tiles, tile, !tile->bank, now), tile_cells(tiles, tile),
            tiles->phase_words * sizeof(uint64_t));
     note_changes(tiles, tile, next, tile_phase(tiles, tile, tile->bank, now + 1));

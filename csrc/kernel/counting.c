@@ -144,9 +144,12 @@ void counter_add(Counter *counter, int64_t x, int64_t y, uint64_t cells) {
     DO(0), DO(1), DO(2), DO(3), DO(4), DO(5), DO(6), DO(7), DO(8), DO(9), DO(10), DO(11), DO(12),  \
         DO(13), DO(14), DO(15)
 #define ONES(n) (((n)&1) + ((n) >> 1 & 1) + ((n) >> 2 & 1) + ((n) >> 3 & 1))
-#define CELLS(n) {ONES(n & 1), ONES(n & 2), ONES(n & 4), ONES(n & 8)}
-#define RUNNING(n) {ONES(n & 1), ONES(n & 3), ONES(n & 7), ONES(n)}
-#define TOTAL(n) {ONES(n), ONES(n), ONES(n), ONES(n)}
+#define CELLS(n)                                                                                   \
+    { ONES(n & 1), ONES(n & 2), ONES(n & 4), ONES(n & 8) }
+#define RUNNING(n)                                                                                 \
+    { ONES(n & 1), ONES(n & 3), ONES(n & 7), ONES(n) }
+#define TOTAL(n)                                                                                   \
+    { ONES(n), ONES(n), ONES(n), ONES(n) }
 static const Four NIBBLE_CELLS[] = {EACH_NIBBLE(CELLS)}, NIBBLE_RUNNING[] = {EACH_NIBBLE(RUNNING)},
                   NIBBLE_TOTAL[] = {EACH_NIBBLE(TOTAL)};
 

@@ -5,7 +5,11 @@
 #define KERNEL kernel_neon_sha3
 #define KERNEL_NAME "neon-sha3"
 #define LANES 2
-#define TARGET SHA3_TARGET
+#if defined(__clang__)
+#define TARGET "sha3"
+#elif !defined(__ARM_FEATURE_SHA3)
+#define TARGET "arch=armv8.2-a+sha3"
+#endif
 #define LOGIC_NEON_SHA3
 #include "kernel/routines.h"
 #endif

@@ -104,7 +104,8 @@ VECTOR_INLINE void read_square(const LeafRow *const leaves[4], int plane, vec *s
     for (int half = 0; half < 2; half++)
         for (int y = 0; y < LEAF_SIDE; y++)
             rows[half * LEAF_SIDE + y] = leaves[2 * half][plane * LEAF_SIDE + y] |
-                                         (uint32_t)leaves[2 * half + 1][plane * LEAF_SIDE + y] << 16;
+                                         (uint32_t)leaves[2 * half + 1][plane * LEAF_SIDE + y]
+                                             << 16;
     for (int lane = 0; lane < 2 * LANES; lane++)
         UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) dealt[at][lane] =
             rows[lane * SQUARE_VECTORS + at];

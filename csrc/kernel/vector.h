@@ -6,12 +6,6 @@
 #include <arm_neon.h>
 #endif
 
-#ifdef __clang__
-#define SHA3_TARGET "sha3"
-#else
-#define SHA3_TARGET "+sha3"
-#endif
-
 #ifdef TARGET
 #define TARGETED __attribute__((target(TARGET)))
 #else

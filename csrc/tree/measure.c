@@ -33,7 +33,8 @@ static uint64_t *count_words(const Count *count, uint32_t entry) {
 
 static uint32_t count_node(Count *count, Node node, int level) {
     uint32_t known = count->entries.count;
-    uint32_t entry = node && !count->entries.failed ? pool_intern(&count->entries, &(uint64_t){node}) : 0;
+    uint32_t entry =
+        node && !count->entries.failed ? pool_intern(&count->entries, &(uint64_t){node}) : 0;
     if (entry < known)
         return entry;
     if (level == BLOCK_LEVEL) {

@@ -107,7 +107,8 @@ static void paint_node(void *context, Node node, int64_t x, int64_t y) {
     }
 }
 
-/* The pixel of the view's corner within its covering node: the bits of `corner` from the zoom up. */
+/* The pixel of the view's corner within its covering node: the bits of `corner` from the zoom up.
+ */
 static int64_t pixel_offset(Big corner, int zoom, int level) {
     int64_t offset = 0;
     while (level-- > zoom)

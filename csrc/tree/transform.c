@@ -82,7 +82,9 @@ static void crop_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
 }
 
 Tree *tree_crop(const Tree *tree, Big left, Big top, Big right, Big bottom) {
-    Rewrite crop = {.source = tree, .make_leaf = crop_leaf, .split = split_crop,
+    Rewrite crop = {.source = tree,
+                    .make_leaf = crop_leaf,
+                    .split = split_crop,
                     .edges = {left, top, right, bottom}};
     return rewrite_tree(crop, tree->root | (uint64_t)15 << 32);
 }
@@ -131,8 +133,12 @@ static void orient_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
 }
 
 Tree *tree_orient(const Tree *tree, bool transpose, bool mirror_x, bool mirror_y) {
-    Rewrite orient = {.source = tree, .make_leaf = orient_leaf, .split = split_orient,
-                      .transpose = transpose, .mirror_x = mirror_x, .mirror_y = mirror_y};
+    Rewrite orient = {.source = tree,
+                      .make_leaf = orient_leaf,
+                      .split = split_orient,
+                      .transpose = transpose,
+                      .mirror_x = mirror_x,
+                      .mirror_y = mirror_y};
     return rewrite_tree(orient, tree->root);
 }
 
@@ -170,7 +176,10 @@ static void combine_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
 }
 
 Tree *tree_combine(const Tree *left, const Tree *right, Combination how) {
-    Rewrite combine = {.source = left, .other = right, .make_leaf = combine_leaf,
-                       .split = split_combine, .how = how};
+    Rewrite combine = {.source = left,
+                       .other = right,
+                       .make_leaf = combine_leaf,
+                       .split = split_combine,
+                       .how = how};
     return rewrite_tree(combine, left->root | (uint64_t)right->root << 32);
 }

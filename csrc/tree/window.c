@@ -42,8 +42,9 @@ typedef struct {
     Tree *tree;
     const Tree *source;
     Big x, y;
-    int aligned_x, aligned_y; /* up to these levels, the window's nodes start where the source's do */
-    Pool seen;                /* of Branch: a covering quad, and the node made from it */
+    int aligned_x,
+        aligned_y; /* up to these levels, the window's nodes start where the source's do */
+    Pool seen;     /* of Branch: a covering quad, and the node made from it */
 } Window;
 
 NEVER_INLINE Node window_leaf(Window *window, Quad quad) {

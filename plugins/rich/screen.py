@@ -62,7 +62,9 @@ class Screen:
         for y in range(lines - 1):
             inside = first <= y < first + len(rows)
             segments.append(Control.move_to(0, y).segment)
-            segments += [left, *self._latest[y - first], right] if inside else [Segment(" " * columns)]
+            segments += (
+                [left, *self._latest[y - first], right] if inside else [Segment(" " * columns)]
+            )
         segments += [Control.move_to(0, lines - 1).segment, *self._latest[-1]]
         self._console.print(Segments(segments), crop=False)
 

@@ -18,7 +18,9 @@ def pylife_seeds() -> list[pylife.Seed]:
         pylife.Option("density", 0.5, "the chance that a cell is alive"),
         pylife.Option("seed", None, "a number, for the same cells again", parse=int),
     ]
-    soup = pylife.Seed("soup", "Random cells.", pylife.soup, options=soup_options, aliases=["random"])
+    soup = pylife.Seed(
+        "soup", "Random cells.", pylife.soup, options=soup_options, aliases=["random"]
+    )
     library = json.loads(Path(__file__).with_name("library.json").read_bytes())
     return [soup] + [
         pylife.Seed(

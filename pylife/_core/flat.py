@@ -51,7 +51,11 @@ class FlatEngine:
 
     def skip(self, generations: int, dx: int, dy: int) -> None:
         """Counts generations that are known to do no more than move the cells."""
-        self._first_epoch, self._x, self._y = self._first_epoch + generations, self._x + dx, self._y + dy
+        self._first_epoch, self._x, self._y = (
+            self._first_epoch + generations,
+            self._x + dx,
+            self._y + dy,
+        )
 
     @property
     def activity(self) -> int:

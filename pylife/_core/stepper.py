@@ -14,7 +14,9 @@ from pylife._core.status import ffi, lib, owned
 @cache
 def kernels() -> tuple[str, ...]:
     """The kernels that this processor can run, fastest first."""
-    return tuple(ffi.string(name).decode() for name in takewhile(bool, map(lib.kernel_name, count())))
+    return tuple(
+        ffi.string(name).decode() for name in takewhile(bool, map(lib.kernel_name, count()))
+    )
 
 
 class Stepper:
@@ -35,4 +37,6 @@ class Stepper:
     ) -> Stepper:
         numbers = array("i", chain.from_iterable(spans))
         packed = ffi.from_buffer("int32_t[]", numbers)
-        return cls(lib.stepper_from_spans(states, reach, packed, len(numbers) // 3, fates, len(fates)))
+        return cls(
+            lib.stepper_from_spans(states, reach, packed, len(numbers) // 3, fates, len(fates))
+        )

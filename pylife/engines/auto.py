@@ -112,7 +112,11 @@ class Chooser:
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
         """Moves to tiles once nearly all of the grid has settled."""
         area, rule = engine.activity, self._setup.rule
-        if rule.range > 1 or rule.births_from_nothing or min(left, self._spent * 1e10 / area) < 2048:
+        if (
+            rule.range > 1
+            or rule.births_from_nothing
+            or min(left, self._spent * 1e10 / area) < 2048
+        ):
             return engine
         if not 16 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
             return engine

@@ -26,7 +26,9 @@ class Driver:
     def __init__(self, setup: Setup, cells: Tree, epoch: int) -> None:
         self.setup = setup
         automatic = setup.engine == "auto"
-        self.engine = setup.make(first_choice(setup, cells) if automatic else setup.engine, cells, epoch)
+        self.engine = setup.make(
+            first_choice(setup, cells) if automatic else setup.engine, cells, epoch
+        )
         self._chooser = Chooser(setup) if automatic else None
         self._unreviewed = 0
 
@@ -83,7 +85,9 @@ class Driver:
             return
         started = perf_counter()
         try:
-            engine.advance(int(min(stop - epoch, room)), min(chooser.seconds_to_review, SLICE_SECONDS))
+            engine.advance(
+                int(min(stop - epoch, room)), min(chooser.seconds_to_review, SLICE_SECONDS)
+            )
         except LimitError:
             if not self._escape_to_hash():
                 raise

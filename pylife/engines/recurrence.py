@@ -28,7 +28,9 @@ class Cycle:
             return f"dead {since}"
         if self.displacement != (0, 0):
             return f"period {brief_number(self.period)}, moving {self.displacement}, {since}"
-        return f"still {since}" if self.period == 1 else f"period {brief_number(self.period)} {since}"
+        return (
+            f"still {since}" if self.period == 1 else f"period {brief_number(self.period)} {since}"
+        )
 
 
 def _prime_factors(number: int) -> Iterator[int]:

@@ -58,7 +58,12 @@ class Setup(NamedTuple):
 
     @classmethod
     def checked(
-        cls, rule: Rule, topology: Topology, engine: str, threads: int | None, max_memory: int | None
+        cls,
+        rule: Rule,
+        topology: Topology,
+        engine: str,
+        threads: int | None,
+        max_memory: int | None,
     ) -> Setup:
         """Fills in defaults, and refuses what cannot go together."""
         if threads is None:
@@ -87,7 +92,9 @@ class Setup(NamedTuple):
         if isinstance(topology, Graph) and rule.birth is None:
             raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
         if engine == "dense" and not topology.box:
-            raise GridError(f"the dense engine needs a finite grid, not the {topology}: give a size")
+            raise GridError(
+                f"the dense engine needs a finite grid, not the {topology}: give a size"
+            )
         if engine == "dense" and not self.fits_densely:
             raise OutOfMemoryError(
                 f"a {topology} is too large for the dense engine in {self.max_memory / 2**20:,.0f} "

@@ -31,12 +31,16 @@ def tree_from_array(array: ArrayLike) -> Tree:
     except ValueError:
         raise ArgumentError("the rows of an array must be of one length") from None
     if given.ndim != 2 or given.dtype.kind not in "biuf":
-        raise ArgumentError(f"cells come as a 2-D array of numbers, not {given.ndim}-D {given.dtype}")
+        raise ArgumentError(
+            f"cells come as a 2-D array of numbers, not {given.ndim}-D {given.dtype}"
+        )
     with numpy.errstate(invalid="ignore"):
         states = numpy.ascontiguousarray(given, dtype=numpy.uint8)
     if given.dtype not in (numpy.bool_, numpy.uint8) and (wrong := states != given).any():
         y, x = numpy.argwhere(wrong)[0]
-        raise ArgumentError(f"states are whole numbers from 0 to 255, but [{y}, {x}] is {given[y, x]}")
+        raise ArgumentError(
+            f"states are whole numbers from 0 to 255, but [{y}, {x}] is {given[y, x]}"
+        )
     return Tree.from_states(states, states.shape[1], states.shape[0])
 
 

@@ -19,7 +19,10 @@ class Camera:
             if box is None:
                 return view
             doubled = Box(box.x, box.y, 2 * box.width, 2 * box.height)
-            if view.box.union(box) == view.box and view.zoom <= View.fitting(doubled, width, height).zoom:
+            if (
+                view.box.union(box) == view.box
+                and view.zoom <= View.fitting(doubled, width, height).zoom
+            ):
                 return view
         if box:  # leave room to grow, or a growing pattern would shake the view every frame
             dx, dy = box.width // 16, box.height // 16

@@ -32,7 +32,16 @@ class GlyphRun(NamedTuple):
 
 
 _BRAILLE = " " + "".join(map(chr, range(0x2801, 0x2900)))
-_BRAILLE_DOTS = {(0, 0): 0, (0, 1): 1, (0, 2): 2, (1, 0): 3, (1, 1): 4, (1, 2): 5, (0, 3): 6, (1, 3): 7}
+_BRAILLE_DOTS = {
+    (0, 0): 0,
+    (0, 1): 1,
+    (0, 2): 2,
+    (1, 0): 3,
+    (1, 1): 4,
+    (1, 2): 5,
+    (0, 3): 6,
+    (1, 3): 7,
+}
 _IS_SET = bytes([0] + [1] * 255)
 _SHADE_TO_BIT = bytes([0] + [1 << min(shade, SHADES) - 1 for shade in range(1, 256)])
 _LOWEST_BIT_TO_SHADE = bytes((bits & -bits).bit_length() for bits in range(256))

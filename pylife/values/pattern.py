@@ -215,7 +215,9 @@ class Pattern(Pictured):
             return self
         dx = 0 if width is None else (whole_number(width, "the width") - box.width) // 2 - box.x
         dy = 0 if height is None else (whole_number(height, "the height") - box.height) // 2 - box.y
-        if (width is not None and box.width > width) or (height is not None and box.height > height):
+        if (width is not None and box.width > width) or (
+            height is not None and box.height > height
+        ):
             raise GridError(
                 f"the pattern is {box.size}, too large for a {width or 'inf'}x{height or 'inf'} grid"
             )

@@ -29,7 +29,9 @@ def _style(shade: int, background: int) -> Style:
 
     from pylife.values.glyphs import SHADE_COLORS
 
-    return Style(color=SHADE_COLORS[shade], bgcolor=SHADE_COLORS[background] if background else None)
+    return Style(
+        color=SHADE_COLORS[shade], bgcolor=SHADE_COLORS[background] if background else None
+    )
 
 
 def rich_segments(runs: list[GlyphRun]) -> list[Segment]:

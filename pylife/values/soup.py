@@ -25,7 +25,9 @@ def soup(width: int, height: int, density: float = 0.5, seed: int | None = None)
         raise ArgumentError(f"the density must be from 0 to 1, not {density!r}")
     if -(-width // 64) * -(-height // 64) > MAX_SOUP_BLOCKS:
         raise LimitError(f"a {width}x{height} soup is past the limit, which is 65536x65536 in area")
-    seed = int.from_bytes(os.urandom(4), "little") if seed is None else whole_number(seed, "the seed")
+    seed = (
+        int.from_bytes(os.urandom(4), "little") if seed is None else whole_number(seed, "the seed")
+    )
     tree = Tree.from_soup(width, height, round(density * _DENSITY_STEPS), seed % 2**64)
     return Pattern._of(tree).replace(
         name="soup", comments=[f"{width}x{height} at density {density}, seed {seed}"]

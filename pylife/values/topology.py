@@ -196,5 +196,7 @@ class Graph(Topology):
     influenced: Callable[[Cell], Iterable[Cell]] | None = None
 
     def __post_init__(self) -> None:
-        if not callable(self.neighbors) or not (self.influenced is None or callable(self.influenced)):
+        if not callable(self.neighbors) or not (
+            self.influenced is None or callable(self.influenced)
+        ):
             raise GridError("a Graph takes functions from a cell (x, y) to cells")

@@ -1,0 +1,83 @@
+"""What the benchmarks share: timing, whole processes, and the report."""
+
+from __future__ import annotations
+
+import math
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+PYLIFE = str(Path(sys.executable).with_name("pylife"))
+GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+# Users' Pythons keep bytecode, so a start-up time without it would mean nothing.
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+
+
+class Process(NamedTuple):
+    """One finished command."""
+
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def bgolly() -> str:
+    """The peer's path."""
+    return shutil.which("bgolly") or sys.exit("this benchmark needs bgolly: apt install golly")
+
+
+def best_time(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least of several timings, which is the one least disturbed."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def run_process(*command: object, repeats: int = 3, timeout: float = 600) -> Process:
+    """The fastest of several runs, with its peak memory. One that runs out of time takes `inf`."""
+    runs = []
+    for _ in range(repeats):
+        words = ["timeout", str(timeout), "time", "-f", "%M", *map(str, command)]
+        started = time.perf_counter()
+        done = subprocess.run(words, capture_output=True, text=True, env=ENVIRONMENT)
+        seconds = time.perf_counter() - started
+        if done.returncode == 124:
+            return Process(math.inf, math.nan, "")
+        if done.returncode:
+            sys.exit(f"{' '.join(words)} failed: {done.stdout[-300:]}{done.stderr[-300:]}")
+        runs.append(Process(seconds, int(done.stderr.split()[-1]) / 1024, done.stdout))
+    return min(runs)
+
+
+def geometric_mean(ratios: Iterable[float]) -> float:
+    logs = [math.log(ratio) for ratio in ratios]
+    return math.exp(sum(logs) / len(logs))
+
+
+def heading(title: str) -> None:
+    """Starts a report, with what it ran on."""
+    from pylife.engines.setup import kernel_in_use, usable_cores
+
+    machine = f"{platform.machine()}, {usable_cores()} cores, kernel {kernel_in_use()}"
+    print(f"\n{title} ({machine}, Python {platform.python_version()})")
+
+
+def report(
+    what: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
+) -> None:
+    """One figure, beside its target if it has one."""
+    verdict = ""
+    if least is not None:
+        verdict = f"target at least {least:g}: {'met' if value >= least else 'MISSED'}"
+    if most is not None:
+        verdict = f"target at most {most:g}: {'met' if value <= most else 'MISSED'}"
+    print(f"  {what:<62}{value:>10.4g} {unit:<14}{verdict}".rstrip())

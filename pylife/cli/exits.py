@@ -1,0 +1,30 @@
+"""Messages and exit statuses."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pylife.errors import LifeError
+from pylife.values.text import plain_text
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+
+
+class FailedMidRun(Exception):
+    """An error that came after the work had begun."""
+
+
+def say(message: object) -> None:
+    """One plain line on standard error."""
+    print(f"pylife: {plain_text(message)}", file=sys.stderr)
+
+
+@contextmanager
+def mid_run() -> Iterator[None]:
+    """Marks the errors raised inside as failures, not refusals."""
+    try:
+        yield
+    except LifeError as error:
+        raise FailedMidRun(error) from error
