@@ -3,6 +3,8 @@
 #define PYLIFE_PATCH_H
 #include "tree/tree.h"
 
+#define EACH_BYTE 0x0101010101010101u
+
 enum { PATCH_LEVEL = 3, PATCH_SIDE = 1 << PATCH_LEVEL };
 
 /* The bit at which a quadrant of a small node starts. */

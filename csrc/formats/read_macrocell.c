@@ -59,26 +59,32 @@ static Node add_leaf(const Macrocell *file, const Line *line) {
     return tree_add_leaf(file->tree, rows);
 }
 
-/* Rows of '.' and '*', each ended by '$'. */
+/* Up to eight of '.' and '*', read as one word: they differ only in bit 2. */
+static uint64_t take_row(Reader *reader) {
+    uint64_t bytes = 0;
+    if (reader->end - reader->at >= 8)
+        bytes = load_word(reader->at);
+    else
+        memcpy(&bytes, reader->at, reader->end - reader->at);
+    uint64_t others = (bytes | EACH_BYTE * ('.' ^ '*')) ^ EACH_BYTE * '.';
+    int length = others ? __builtin_ctzll(others) / 8 : 8;
+    reader->at += length;
+    return bytes_to_bits(~bytes >> 2) & ((1u << length) - 1);
+}
+
+/* Up to eight rows, each ended by '$'. */
 static bool take_picture(Reader *reader, Line *line) {
-    const uint8_t *at = reader->at;
+    Reader local = *reader; /* stays in registers */
     uint64_t cells = 0;
-    unsigned x = 0, y = 0, outside = 0;
-    /* No branch may depend on the cells, or it would be mispredicted all through a soup. */
-    for (; at < reader->end; at++) {
-        unsigned live = *at == '*', row_end = *at == '$';
-        if (!(live | row_end | (*at == '.')))
+    for (int y = 0; y < PATCH_SIDE; y++, local.at++) {
+        cells |= take_row(&local) << PATCH_SIDE * y;
+        if (reader_peek(&local) != '$')
             break;
-        outside |= (x | y) & -live;
-        cells |= (uint64_t)live << (PATCH_SIDE * y + x) % 64;
-        x = (x + 1) & (row_end - 1);
-        y += row_end;
     }
-    reader->at = at;
+    reader->at = local.at;
     line->level = PATCH_LEVEL;
     line->words[0] = cells;
-    return (outside < PATCH_SIDE && reader_at_line_end(reader)) ||
-           reader_fail(reader, FAULT_NOT_A_NODE, at, 0);
+    return reader_at_line_end(reader) || reader_fail(reader, FAULT_NOT_A_NODE, reader->at, 0);
 }
 
 static bool set_states(const Reader *reader, Line *line, const int64_t *states) {

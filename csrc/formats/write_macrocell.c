@@ -30,7 +30,7 @@ typedef struct {
 
 static char *put_patch(char *at, uint64_t patch) {
     for (; patch; patch >>= PATCH_SIDE) {
-        uint64_t row = 0x0101010101010101u * '.' - bits_to_bytes(patch) * ('.' - '*');
+        uint64_t row = EACH_BYTE * '.' - bits_to_bytes(patch) * ('.' - '*');
         memcpy(at, &row, sizeof row);
         at += bit_length(patch & 0xff);
         *at++ = '$';

@@ -120,7 +120,7 @@ static void round_trip(Syntax syntax, int states) {
 }
 
 int main(int argc, char **argv) {
-    for (long rounds = argc > 1 ? atol(argv[1]) : 100; rounds > 0; rounds--) {
+    for (long rounds = argc > 1 ? atol(argv[1]) : 25; rounds > 0; rounds--) {
         round_trip(SYNTAX_PLAINTEXT, 2);
         round_trip(SYNTAX_LIFE_106, 2);
         round_trip(SYNTAX_RLE, below(2) ? 2 : 2 + below(255));

@@ -14,7 +14,7 @@ _INVISIBLE = "\ufeff\u200b\x1a"
 _MARKER = (
     r"(?im)^[ \t]*[#!].*"
     r"|(?P<open>\[code(?:=[^\]\n]{0,40})?\])|(?P<close>\[/code\])"
-    r"|(?P<fence>^[ \t]*(?:```+|~~~+)(?:[ \t]*[\w+-]*[ \t]*$)?|```+)"
+    r"|(?P<fence>^[ \t]*(?:```+|~~~+)(?: ?[\w+-]*[ \t]*$)?|```+)"
 )
 
 
@@ -47,11 +47,12 @@ def picture(text: str, *, comment: str) -> tuple[str, int]:
 
 
 def _block_extents(text: str) -> Iterator[tuple[int, int]]:
-    # Single characters are found far faster than words, and a macrocell starts with "[".
-    if "`" not in text and "~" not in text and not ("[" in text and _has_tag(text)):
+    # The expression is slow, so keep it off the bulk of a large file.
+    last = max(map(text.rfind, "[`~"))
+    if last < 0:
         return
-    start = None
-    for marker in re.finditer(_MARKER, text):
+    start, end = None, text.find("\n", last) + 1 or len(text)
+    for marker in re.compile(_MARKER).finditer(text, 0, end):
         if marker["open"] or (marker["fence"] and start is None):
             start = marker.end()
         elif marker["close"] or marker["fence"]:
@@ -59,7 +60,3 @@ def _block_extents(text: str) -> Iterator[tuple[int, int]]:
             start = None
     if start is not None:
         yield start, len(text)
-
-
-def _has_tag(text: str) -> bool:
-    return bool(re.search(r"\[/?(?i:code)", text[: text.rfind("[") + len("[/code")]))

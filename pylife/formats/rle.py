@@ -21,6 +21,7 @@ from pylife.values.topology import Topology
 
 _KEY = r"[ \t,]*([A-Za-z]+)[ \t]*=(?!=)[ \t]*"
 _LONGEST_HEADER = 5000
+_MOST_KEYS = 20
 _MOST_WORDS_IN_RULE = 12
 # With B as state 2 and O as state 15, this reads them as b and o.
 _UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range(16)]
@@ -28,7 +29,8 @@ _UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range
 
 def find_header(text: str) -> re.Match[str] | None:
     """The start of the line that gives the size."""
-    return re.search(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]", text) if "=" in text else None
+    end = text.rfind("=") + _LONGEST_HEADER
+    return re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search(text, 0, end)
 
 
 def looks_like(line: str) -> bool:
@@ -131,7 +133,9 @@ def _read_header(text: str, start: int, header: Header) -> tuple[tuple[int, int]
     end = start + len(rest)
     has_data = "!" in rest or "$" in rest
     values = {}
-    while (key := re.match(_KEY, rest)) and end - start - len(rest) < _LONGEST_HEADER:
+    for _ in range(_MOST_KEYS):
+        if not (key := re.match(_KEY, rest)):
+            break
         rest = rest[key.end() :]
         if key[1].lower() == "rule":
             value = _leading_rule(rest[:_LONGEST_HEADER], has_data=has_data)
