@@ -7,12 +7,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from pylife.errors import FormatError, LimitError
 from pylife.formats.places import quoted
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
+
+if TYPE_CHECKING:
+    from pylife.engines.recurrence import Cycle
 
 MAX_SIDE = 10_000
 MAX_LENGTH = 100_000
@@ -63,6 +67,13 @@ def encode(phases: Iterable[Pattern]) -> str:
     return min(bodies, key=lambda body: (len(body), body), default="") or "0"
 
 
+def prefix(cycle: Cycle, population: int) -> str:
+    """The part before the `_`."""
+    if any(cycle.displacement):
+        return f"xq{cycle.period}"
+    return f"xp{cycle.period}" if cycle.period > 1 else f"xs{population}"
+
+
 def read(text: str) -> Pattern:
     words = re.sub(r"(?m)^[ \t]*[#!].*", "", text).split(maxsplit=1)
     if len(words) > 1:
@@ -71,32 +82,22 @@ def read(text: str) -> Pattern:
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
-    phases = _phases(pattern, rule)
-    moves = phases.pop().bbox != pattern.bbox
-    still = f"xs{pattern.population}"
-    prefix = f"xq{len(phases)}" if moves else f"xp{len(phases)}" if len(phases) > 1 else still
-    return f"{prefix}_{encode(phases)}\n".encode()
-
-
-def _phases(pattern: Pattern, rule: Rule) -> list[Pattern]:
-    """Each generation on the plane, up to and with the first that repeats the pattern."""
     from pylife.world import World
 
     if rule.states > 2:
         raise FormatError(f"an apgcode holds two states, but the rule {rule} has {rule.states}")
-    world = World(pattern.replace(rule=rule, topology=None))
-    phases = [pattern]
-    x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
-    while len(phases) <= MAX_PERIOD and phases[-1].population <= MAX_LENGTH:
+    world = World(pattern.replace(rule=rule, topology=None, epoch=0))
+    while not (cycle := world.watch()):
+        if world.epoch == MAX_PERIOD or world.population > MAX_LENGTH:
+            break
         world.step()
-        phases.append(cells := world.cells)
-        left, top, _, _ = cells.bbox or (0, 0, 0, 0)
-        if cells.population == pattern.population and cells.shift(x - left, y - top) == pattern:
-            return phases
-    raise FormatError(
-        "only a still life, an oscillator or a spaceship has an apgcode, and this pattern does "
-        f"not recur within {MAX_PERIOD:,} generations and {MAX_LENGTH:,} cells"
-    )
+    if not cycle or cycle.since:
+        raise FormatError(
+            "only a still life, an oscillator or a spaceship has an apgcode, and this pattern does "
+            f"not recur within {MAX_PERIOD:,} generations and {MAX_LENGTH:,} cells"
+        )
+    phases = (generation.cells for generation in world.generations(cycle.period - 1))
+    return f"{prefix(cycle, pattern.population)}_{encode(phases)}\n".encode()
 
 
 def _oriented_bodies(phase: Pattern) -> Iterable[str]:
@@ -107,7 +108,8 @@ def _oriented_bodies(phase: Pattern) -> Iterable[str]:
             f"an apgcode holds {MAX_LENGTH:,} cells within {MAX_SIDE:,} a side at most"
         )
     xs, ys = zip(*phase.shift(-box.x, -box.y), strict=True)
-    for across, down, width, height in ((xs, ys, *box[2:]), (ys, xs, *box[:1:-1])):
+    upright, transposed = (xs, ys, box.width, box.height), (ys, xs, box.height, box.width)
+    for across, down, width, height in (upright, transposed):
         for rows in (down, [height - 1 - y for y in down]):
             strips: list[dict[int, int]] = [{} for _ in range(0, height, _STRIP)]
             for x, y in zip(across, rows, strict=True):

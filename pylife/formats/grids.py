@@ -59,11 +59,11 @@ def spell_grid(topology: Topology | None) -> str:
     raise FormatError(f"no file format can spell the topology: {topology}")
 
 
-def golly_origin(topology: Topology | None) -> Cell:
-    """Where Golly's cell (0, 0) is in our coordinates."""
+def golly_corner(topology: Topology | None) -> Cell:
+    """Golly's coordinates for our cell (0, 0), which is the top-left cell of a finite grid."""
     if topology is None:
         return 0, 0
-    return (topology.width or 0) // 2, (topology.height or 0) // 2
+    return -((topology.width or 0) // 2), -((topology.height or 0) // 2)
 
 
 def _split_markings(text: str) -> tuple[Rule, int | None]:

@@ -14,6 +14,7 @@ from pylife.formats.places import quoted
 from pylife.values.geometry import Box, brief_number
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
+from pylife.values.text import plain_text
 from pylife.values.topology import Topology
 
 # In History and Super rules this state kills its neighbours; the others only mark cells.
@@ -49,9 +50,9 @@ class Header:
     def add_note(self, label: str, text: str) -> None:
         """Takes the "name" or the "author". Anything else, or a second one, is a comment."""
         if label in ("name", "author") and label not in self.labels and text.strip():
-            self.labels[label] = notes.plain(text.strip())
+            self.labels[label] = plain_text(text).strip()
         else:
-            self.comments.append(notes.plain(text))
+            self.comments.append(plain_text(text).rstrip())
 
     def add_comment(self, comment: str) -> None:
         """Takes a comment that may be labelled, as in "Name: Glider"."""
@@ -90,8 +91,8 @@ class Header:
 
     def pattern(self, tree: Tree, x: int = 0, y: int = 0) -> Pattern:
         """The pattern of cells that have their (0, 0) at (x, y) in Golly's coordinates."""
-        origin_x, origin_y = grids.golly_origin(self.topology)
-        pattern = Pattern._of(tree.moved(x + origin_x, y + origin_y)).replace(
+        left, top = grids.golly_corner(self.topology)
+        pattern = Pattern._of(tree.moved(x - left, y - top)).replace(
             rule=self.rule,
             topology=self.topology,
             epoch=self.epoch,

@@ -27,8 +27,8 @@ def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
     # Many readers of this format know no line but the first.
     if (spelling := grids.join_rule(rule, pattern.topology)) != "B3/S23":
         lines.append(f"#R {spelling}")
-    origin_x, origin_y = grids.golly_origin(pattern.topology)
-    return write_cells("LIFE_106", lines, pattern._tree.moved(-origin_x, -origin_y))
+    tree = pattern._tree.moved(*grids.golly_corner(pattern.topology))
+    return write_cells("LIFE_106", lines, tree)
 
 
 def _read_header(text: str) -> Header:

@@ -36,12 +36,10 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     if pattern.epoch:
         lines.append(f"#G {to_decimal(pattern.epoch)}")
     lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
-    origin_x, origin_y = grids.golly_origin(pattern.topology)
-    x, y, width, height = pattern.bbox or (origin_x, origin_y, 0, 0)
-    x, y = x - origin_x, y - origin_y
+    tree = pattern._tree.moved(*grids.golly_corner(pattern.topology))
+    x, y, width, height = tree.bounds or (0, 0, 0, 0)
     level = level_for(2 * max(-x, x + width, 1 - y, y + height - 1))
-    left, top = _root_corner(level)
-    root = pattern._tree.window(left + origin_x, top + origin_y, level)
+    root = tree.window(*_root_corner(level), level)
     return write_cells("MACROCELL", lines, root, multistate=rule.states > 2)
 
 

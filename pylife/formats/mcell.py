@@ -34,9 +34,9 @@ def read(text: str) -> Pattern:
     if not grid or not tree.bounds:
         return header.pattern(tree)
     _, _, width, height = tree.bounds
-    origin_x, origin_y = grids.golly_origin(header.topology)
+    left, top = grids.golly_corner(header.topology)
     margin_x, margin_y = (grid.width + 1 - width) // 2, (grid.height + 1 - height) // 2
-    return header.pattern(tree, margin_x - origin_x, margin_y - origin_y)
+    return header.pattern(tree, left + margin_x, top + margin_y)
 
 
 def _read_rule(text: str, settings: dict[str, tuple[int, str]], header: Header) -> None:

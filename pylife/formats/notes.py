@@ -8,20 +8,12 @@ from itertools import islice
 
 from pylife.errors import LimitError
 from pylife.values.pattern import Pattern
+from pylife.values.text import plain_text
 
 MAX_LINES = 100_000
 # Golly reads 20,000 bytes of a line and takes the rest for cells.
 _LONGEST_LINE = 4000
-# Controls, overrides of the text's direction, and halves of surrogate pairs.
-_UNSAFE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _LABEL = r"(?i)(name|author|rule)[ \t]*:[ \t]*(.*)"
-
-
-def plain(text: str) -> str:
-    """One line that can do nothing to a terminal."""
-    if not text.isprintable():
-        text = re.sub(_UNSAFE, "\ufffd", " ".join(text.splitlines()))
-    return text.rstrip()
 
 
 def marked_lines(
@@ -63,5 +55,5 @@ def note_lines(pattern: Pattern, *, name: str, author: str, comment: str) -> lis
 
 
 def _pieces(text: str) -> list[str]:
-    line = plain(text)
+    line = plain_text(text).rstrip()
     return [line[at : at + _LONGEST_LINE] for at in range(0, len(line) or 1, _LONGEST_LINE)]

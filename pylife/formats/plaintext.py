@@ -33,7 +33,8 @@ def read(text: str) -> Pattern:
                 continue
         header.add_comment(line)
     text, start = pastes.picture(text, comment="!")
-    return header.pattern(read_cells("PLAINTEXT", text, start, header).tree, *_corner(header))
+    tree = read_cells("PLAINTEXT", text, start, header).tree
+    return header.pattern(tree, *grids.golly_corner(header.topology))
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
@@ -42,8 +43,3 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
         lines.append(f"!Rule: {rule}")
     x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
     return write_cells("PLAINTEXT", lines, pattern._tree.moved(-x, -y))
-
-
-def _corner(header: Header) -> tuple[int, int]:
-    origin_x, origin_y = grids.golly_origin(header.topology)
-    return -origin_x, -origin_y

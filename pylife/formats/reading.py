@@ -73,11 +73,12 @@ def _recognize(text: str) -> Reader | None:
     line = _first_data_line(text)
     if apgcode.looks_like(line):
         return apgcode.read
-    if plaintext.looks_like(line) and (opening.startswith("!") or not rle.has_markers(text)):
-        return life10x.read_blocks if opening.startswith("#") else plaintext.read
-    if opening.startswith("!") and line and not rle.has_markers(text):
+    marked = rle.has_markers(text)
+    if line and opening.startswith("!") and (plaintext.looks_like(line) or not marked):
         return plaintext.read
-    if rle.looks_like(line) and (rle.has_markers(text) or re.search("[0-9]", line)):
+    if plaintext.looks_like(line) and not marked:
+        return life10x.read_blocks if opening.startswith("#") else plaintext.read
+    if rle.looks_like(line) and (marked or re.search("[0-9]", line)):
         return rle.read
     return None
 

@@ -68,8 +68,8 @@ def read(text: str) -> Pattern:
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
     x, y, width, height = pattern.bbox or (0, 0, 0, 0)
-    origin_x, origin_y = grids.golly_origin(pattern.topology)
-    corner = x - origin_x, y - origin_y
+    left, top = grids.golly_corner(pattern.topology)
+    corner = x + left, y + top
     extras = []
     if pattern and corner != _default_corner((width, height), pattern.topology):
         extras.append(f"Pos={to_decimal(corner[0])},{to_decimal(corner[1])}")
@@ -90,8 +90,7 @@ def _default_corner(size: tuple[int, int], topology: Topology | None) -> Cell:
     width, height = size
     if width > 0 and height > 0 and topology.contains(width - 1, height - 1):
         return -(width // 2), -(height // 2)
-    origin_x, origin_y = grids.golly_origin(topology)
-    return -origin_x, -origin_y
+    return grids.golly_corner(topology)
 
 
 def _end_of_data(text: str, start: int) -> int:

@@ -73,6 +73,8 @@ def random_pattern(rule="B36/S23", **metadata):
     ids=lambda pattern: f"{pattern.rule} {pattern.topology}",
 )
 def test_bgolly_runs_what_we_write_to_the_same_place(tmp_path, pattern, suffix):
+    if (str(pattern.rule), suffix) == ("MAPGAFCKA", "mc.gz"):
+        pytest.skip("bgolly 3.3 runs this rule differently after loading even its own macrocell")
     write(pattern, source := tmp_path / f"ours.{suffix}")
     result = read(
         run_bgolly(source, tmp_path / "theirs.mc", pattern.epoch + 12, algorithm_for(pattern))
@@ -103,6 +105,8 @@ def test_the_collection_agrees_after_100_generations(tmp_path, path):
     except RuleError as error:
         assert "not supported" in str(error)
         pytest.skip(str(error))
+    if pattern.rule and pattern.rule.births_from_nothing and not pattern.topology:
+        pytest.skip("B0 needs a finite grid here")
     algorithm = algorithm_for(pattern)
     if path.parent.name == "Larger-than-Life":
         algorithm = "Larger than Life"

@@ -93,7 +93,7 @@ def test_a_vast_macrocell_is_not_expanded():
 
 def test_notes_become_plain_text():
     pattern = parse(f"#N \x1b[31m[bold]red\n#C a\u2028b\x07\n{RLE}")
-    assert (pattern.name, pattern.comments) == ("\ufffd[31m[bold]red", ("a b\ufffd",))
+    assert (pattern.name, pattern.comments) == ("[31m[bold]red", ("a b",))
 
 
 @pytest.mark.parametrize(

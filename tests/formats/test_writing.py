@@ -75,7 +75,7 @@ def test_notes_come_back_as_plain_text(format):
     pattern = GLIDER.replace(name="Planeur\n#r 2/2", author="René", comments=comments)
     loaded = parse(to_bytes(pattern, format))
     assert (loaded, loaded.name, loaded.author) == (GLIDER, "Planeur #r 2/2", "René")
-    assert [line.strip() for line in loaded.comments] == [*comments[:4], "two", "o!\ufffd[2J"]
+    assert [line.strip() for line in loaded.comments] == [*comments[:4], "two", "o! [2J"]
     assert loaded.rule in (None, Rule("Life"))
 
 
