@@ -85,7 +85,7 @@ static void read_damaged(Syntax syntax, const Text *text, int states) {
                                          "o",
                                          "yO",
                                          "\n\n",
-                                         "99999",
+                                         "999",
                                          "\n#P -1152921504606846976 9\n",
                                          "1152921504606846975"};
     char bytes[1024];

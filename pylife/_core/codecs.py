@@ -31,11 +31,12 @@ class Fault(NamedTuple):
     value: int
 
 
-def read_cells(syntax: Syntax, data: bytes, states: Sequence[int]) -> Cells | Fault:
+def read_cells(syntax: Syntax, data: memoryview, states: Sequence[int]) -> Cells | Fault:
     """`states[n]` is the state that a written n is read as. States past its end are refused."""
     table = [*states, *[REFUSED] * (256 - len(states))]
     found = ffi.new("Reading *")
-    check(lib.text_read(getattr(lib, f"SYNTAX_{syntax}"), data, len(data), table, found))
+    code = getattr(lib, f"SYNTAX_{syntax}")
+    check(lib.text_read(code, ffi.from_buffer(data), len(data), table, found))
     if found.fault:
         kind = ffi.string(ffi.cast("Fault", found.fault)).removeprefix("FAULT_")
         return Fault(kind, found.at, found.value)

@@ -37,9 +37,8 @@ def read_cells(
 ) -> Cells:
     """The cells from `start` on, with the header's states unless others are given."""
     # One byte for each character, so that an offset means the same on both sides.
-    found = codecs.read_cells(
-        syntax, text[start:].encode("ascii", "replace"), states or header.state_map()
-    )
+    data = memoryview(text.encode("ascii", "replace"))[start:]
+    found = codecs.read_cells(syntax, data, states or header.state_map())
     if isinstance(found, Fault):
         raise _explain(found, text, start + found.offset, header)
     return found

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 _MOST_BLOCKS_TRIED = 20
-_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
-# Byte-order marks left by joining files, break hints from web pages, and DOS's end of file.
-_INVISIBLE = "\ufeff\u200b\x1a"
+_REPLACEMENTS = {
+    "\r\n": "\n",
+    "\r": "\n",
+    **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+    # Byte-order marks left by joining files, break hints from web pages, and DOS's end of file.
+    **dict.fromkeys("\ufeff\u200b\x1a", ""),
+}
 # A comment line matches as a whole, so that the tags it may mention are passed over.
 _MARKER = (
     r"(?im)^[ \t]*[#!].*"
@@ -20,12 +24,10 @@ _MARKER = (
 
 def normalized(text: str) -> str:
     """`text` with one kind of line end and one kind of space."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    for space in _SPACES:
-        text = text.replace(space, " ")
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
+    for odd, usual in _REPLACEMENTS.items():
+        # Looking for one character is several times faster than replacing nothing.
+        if odd[0] in text:
+            text = text.replace(odd, usual)
     return text
 
 
