@@ -17,6 +17,11 @@ def _symbol(text: str) -> str:
     return text
 
 
+def _heading(frame: pylife.Frame, view: pylife.View) -> str:
+    scale = f", scale 1:{pylife.brief_number(1 << view.zoom)}" if view.zoom else ""
+    return frame.caption + scale
+
+
 class AsciiRenderer:
     """Writes each frame as a heading and rows of symbols."""
 
@@ -28,11 +33,7 @@ class AsciiRenderer:
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
-        epoch, population = map(pylife.brief_number, (frame.epoch, frame.population))
-        heading = f"generation {epoch}, population {population}"
-        sys.stdout.write(
-            self._redraw(frame, heading) if self._in_place else self._plain(frame, heading)
-        )
+        sys.stdout.write(self._redraw(frame) if self._in_place else self._plain(frame))
         sys.stdout.flush()
 
     @pylife.hookimpl
@@ -40,13 +41,12 @@ class AsciiRenderer:
         if self._size:
             print()
 
-    def _plain(self, frame: pylife.Frame, heading: str) -> str:
+    def _plain(self, frame: pylife.Frame) -> str:
         view = pylife.View.around(frame.scene, LARGEST_PIPED_FRAME, LARGEST_PIPED_FRAME)
-        if view.zoom:
-            heading += f", scale 1:{pylife.brief_number(1 << view.zoom)}"
-        return "\n".join([heading, *pylife.text_rows(frame.raster(view), *self._symbols), "\n"])
+        rows = pylife.text_rows(frame.raster(view), *self._symbols)
+        return "\n".join([_heading(frame, view), *rows, "\n"])
 
-    def _redraw(self, frame: pylife.Frame, heading: str) -> str:
+    def _redraw(self, frame: pylife.Frame) -> str:
         from rich.cells import cell_len
 
         size, earlier_size = shutil.get_terminal_size(), self._size
@@ -57,7 +57,7 @@ class AsciiRenderer:
         view = pylife.View.around(scene, *room) if whole_grid else self._camera.follow(scene, *room)
         rows = pylife.text_rows(frame.raster(view), *self._symbols)
         clear = "\x1b[2J" if size != earlier_size else ""
-        return f"{clear}\x1b[H{heading[: size.columns - 1]}\x1b[K\n" + "\n".join(rows)
+        return f"{clear}\x1b[H{_heading(frame, view)[: size.columns - 1]}\x1b[K\n" + "\n".join(rows)
 
 
 @pylife.hookimpl

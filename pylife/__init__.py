@@ -11,6 +11,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pylife.analysis import Analysis as Analysis
+    from pylife.analysis import Census as Census
+    from pylife.analysis import analyze as analyze
+    from pylife.analysis import census as census
     from pylife.engines.recurrence import Cycle as Cycle
     from pylife.errors import ArgumentError as ArgumentError
     from pylife.errors import FormatError as FormatError
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from pylife.formats import read as read
     from pylife.formats import to_text as to_text
     from pylife.formats import write as write
+    from pylife.formats.files import check_writable as check_writable
     from pylife.formats.files import replacing as replacing
     from pylife.hookspecs import hookimpl as hookimpl
     from pylife.loop import Frame as Frame
@@ -32,9 +37,14 @@ if TYPE_CHECKING:
     from pylife.offers import Option as Option
     from pylife.offers import Renderer as Renderer
     from pylife.offers import Seed as Seed
+    from pylife.player import Animation as Animation
+    from pylife.player import animate as animate
+    from pylife.player import write_player as write_player
+    from pylife.recorder import Recorder as Recorder
     from pylife.registry import Registry as Registry
     from pylife.registry import lookup as lookup
     from pylife.values.camera import Camera as Camera
+    from pylife.values.film import Film as Film
     from pylife.values.geometry import Box as Box
     from pylife.values.geometry import brief_number as brief_number
     from pylife.values.glyphs import SHADE_COLORS as SHADE_COLORS
@@ -46,6 +56,7 @@ if TYPE_CHECKING:
     from pylife.values.glyphs import text_rows as text_rows
     from pylife.values.pattern import Pattern as Pattern
     from pylife.values.picture import rich_segments as rich_segments
+    from pylife.values.picture_style import PictureStyle as PictureStyle
     from pylife.values.raster import Raster as Raster
     from pylife.values.raster import View as View
     from pylife.values.rule import Rule as Rule
@@ -64,6 +75,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts quickly.
 _HOMES = {
+    "analysis": ("Analysis", "Census", "analyze", "census"),
     "engines.recurrence": ("Cycle",),
     "errors": (
         "ArgumentError",
@@ -76,12 +88,15 @@ _HOMES = {
         "RuleError",
     ),
     "formats": ("parse", "read", "to_text", "write"),
-    "formats.files": ("replacing",),
+    "formats.files": ("check_writable", "replacing"),
     "hookspecs": ("hookimpl",),
     "loop": ("Frame", "Run", "run"),
     "offers": ("Option", "Renderer", "Seed"),
+    "player": ("Animation", "animate", "write_player"),
+    "recorder": ("Recorder",),
     "registry": ("Registry", "lookup"),
     "values.camera": ("Camera",),
+    "values.film": ("Film",),
     "values.geometry": ("Box", "brief_number"),
     "values.glyphs": (
         "SHADE_COLORS",
@@ -94,6 +109,7 @@ _HOMES = {
     ),
     "values.pattern": ("Pattern",),
     "values.picture": ("rich_segments",),
+    "values.picture_style": ("PictureStyle",),
     "values.raster": ("Raster", "View"),
     "values.rule": ("Rule",),
     "values.soup": ("soup",),

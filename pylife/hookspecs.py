@@ -31,14 +31,17 @@ def pylife_seeds() -> Iterable[Seed] | None:
 
 @hookspec
 def pylife_run_start(run: Run) -> None:
-    """Called before the first frame."""
+    """Called before the first frame. Raising a LifeError refuses the run.
+
+    It may set the run's `generations`, `every` and `until_settled`.
+    """
 
 
 @hookspec
 def pylife_frame(frame: Frame) -> bool | None:
-    """Called for each frame. Returning True stops the run, once every plugin has seen this frame."""
+    """Called for each frame. Returning True stops the run, once every plugin has seen it."""
 
 
 @hookspec
 def pylife_run_finish(run: Run, error: BaseException | None) -> None:
-    """Always called, even if another plugin fails. `error` is what ended the run, Ctrl-C included."""
+    """Always called, even if a plugin fails. `error` is what ended the run, Ctrl-C included."""

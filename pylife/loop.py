@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from pylife.errors import ArgumentError
 from pylife.offers import Renderer
 from pylife.registry import Registry, installed, new_manager
-from pylife.values.geometry import Box, whole_number
+from pylife.values.geometry import Box, brief_number, whole_number
 from pylife.values.pattern import Pattern
 from pylife.values.picture import Pictured
 from pylife.values.raster import Raster, View
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from pylife.values.topology import Topology
 
 LONGEST_DELAY = 86400
+UNASKED_FRAMES = 300
 
 
 class Frame(Pictured):
@@ -66,6 +67,11 @@ class Frame(Pictured):
     def cycle(self) -> Cycle | None:
         """The cycle that the world has settled into, as far as the frames that asked have shown."""
         return self._source.watch() if isinstance(self._source, World) else None
+
+    @property
+    def caption(self) -> str:
+        """Like "generation 1,103, population 116"."""
+        return f"generation {brief_number(self.epoch)}, population {brief_number(self.population)}"
 
     def raster(self, view: View) -> Raster:
         return self._source.raster(view)
@@ -125,6 +131,15 @@ class Run:
                 finish = self._manager.subset_hook_caller("pylife_run_finish", others)
                 stack.callback(finish, run=self, error=error)
 
+    def ensure_end(self) -> int:
+        """For plugins that write files: returns how many frames the run has at most.
+
+        A run with no length is made to stop once it settles, or else after 300 frames more.
+        """
+        if self.generations is None:
+            self.generations, self.until_settled = UNASKED_FRAMES * self.every, True
+        return 1 - (-self.generations // self.every)
+
     def emit(self) -> bool:
         """Shows the world's present generation to every plugin. True means that one says stop."""
         frame = Frame(self)
@@ -137,10 +152,11 @@ class Run:
                 kept._detach()
         return any(answers)
 
-    def play(self, progress: Progress | None = None) -> None:
+    def play(self, progress: Progress | None = None, *, paced: bool = True) -> None:
         """Emits the present generation, then steps and emits until something ends the run.
 
-        `progress` is as in `World.step`, but for the whole run, if that has a length.
+        `progress` is as in `World.step`, but for the whole run, if that has a length. Frames
+        are `delay` apart, unless `paced` is false or they go to a file.
         """
         left, due, first = self.generations, time.monotonic(), self.world.epoch
 
@@ -148,7 +164,7 @@ class Run:
             if progress and self.generations:
                 progress(self.world.epoch - first, self.generations)
 
-        pause = 0 if self.output else self.delay
+        pause = self.delay if paced and not self.output else 0
         while not self.emit() and left != 0 and not (self.until_settled and self.world.watch()):
             stride = self.every if left is None else min(self.every, left)
             self.world.step(stride, progress and report)
@@ -181,6 +197,7 @@ def run(
     if not isinstance(renderer, Renderer):
         offering = Registry([*registry.plugins.values(), *plugins], installed=False)
         renderer = (offering if plugins else registry).renderer_for(renderer, output)
+    renderer.check_output(output)
     with Run(
         world,
         [renderer.plugin(**options or {}), *plugins],

@@ -77,6 +77,13 @@ class Renderer:
         """A new plugin for one run."""
         return self.create(**_settings(self, options))
 
+    def check_output(self, output: object) -> None:
+        """Refuses a file if this renderer writes none, and the lack of one if it does."""
+        if self.suffixes and output is None:
+            raise PluginError(f"{self.name} writes a file: give -o out{self.suffixes[0]}")
+        if output is not None and not self.suffixes:
+            raise PluginError(f"{self.name} does not write files")
+
 
 @dataclass(frozen=True)
 class Seed:

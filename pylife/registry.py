@@ -148,7 +148,7 @@ class Registry:
         return [seed for _, seed in sorted(found, key=lambda entry: entry[0])]
 
     def renderer_for(self, name: str | None, output: str | os.PathLike[str] | None) -> Renderer:
-        """The renderer of that name, else the one for that file, else the one for standard output."""
+        """The renderer of that name, else the one for that file, else one for standard output."""
         if name is not None:
             renderer = self.renderers[name]
         elif output is None:
@@ -156,14 +156,14 @@ class Registry:
             unicode = (sys.stdout.encoding or "").lower().startswith("utf")
             renderer = self.renderers["rich" if fancy and unicode else "ascii"]
         else:
-            renderer = self._renderer_of_file(os.fspath(output))
-        if renderer.suffixes and output is None:
-            raise PluginError(f"{renderer.name} writes a file: give -o out{renderer.suffixes[0]}")
-        if output is not None and not renderer.suffixes:
-            raise PluginError(f"{renderer.name} does not write files")
+            renderer = self._renderer_of_file(output)
+        renderer.check_output(output)
         return renderer
 
-    def _renderer_of_file(self, path: str) -> Renderer:
+    def _renderer_of_file(self, output: str | os.PathLike[str]) -> Renderer:
+        from pylife.formats.files import path_text
+
+        path = path_text(output)
         offers = [offer for _, offer in self.renderers.offers]
         able = [offer for offer in offers if path.lower().endswith(tuple(offer.suffixes))]
         if len(able) > 1:
@@ -172,7 +172,8 @@ class Registry:
         if not able:
             suffixes = ", ".join(sorted(suffix for offer in offers for suffix in offer.suffixes))
             raise PluginError(
-                f"no renderer writes {path}; they write {suffixes}. To save cells, use `pylife step`"
+                f"no renderer writes {path}; they write {suffixes}. "
+                "To save cells, use `pylife step`"
             )
         return able[0]
 

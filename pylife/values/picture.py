@@ -63,7 +63,7 @@ class Pictured(ABC):
 
     @property
     def scene(self) -> Box | None:
-        """What a picture should show: the whole grid, unless it is vast or endless; else the cells."""
+        """What a picture shows: the whole grid, unless it is vast or endless; else the cells."""
         grid = self.topology.box if self.topology else None
         return grid if grid and max(grid.width, grid.height) <= 4 * LARGEST_DRAWING else self.bbox
 
@@ -73,6 +73,17 @@ class Pictured(ABC):
 
         view = View.around(self.scene, LARGEST_DRAWING, LARGEST_DRAWING)
         print("\n".join(text_rows(self.raster(view))))
+
+    def _repr_png_(self) -> bytes:
+        """What Jupyter shows."""
+        from contextlib import closing
+
+        from pylife.values.film import Film
+        from pylife.values.painter import png_bytes
+
+        with closing(Film()) as film:
+            film.add(self)
+            return png_bytes(next(film.images()))
 
     def _rich_lines(self, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
         from pylife.values import glyphs
