@@ -23,7 +23,7 @@ def _heading(frame: pylife.Frame, view: pylife.View) -> str:
 
 
 class AsciiRenderer:
-    """Writes each frame as a heading and rows of symbols."""
+    """Writes each frame as rows of symbols, with a heading."""
 
     def __init__(self, alive: str, dead: str, decaying: str) -> None:
         self._symbols = alive, dead, decaying
@@ -47,17 +47,18 @@ class AsciiRenderer:
         return "\n".join([_heading(frame, view), *rows, "\n"])
 
     def _redraw(self, frame: pylife.Frame) -> str:
-        from rich.cells import cell_len
+        from rich.cells import cell_len, set_cell_size
 
         size, earlier_size = shutil.get_terminal_size(), self._size
         self._size = size
-        room = max(size.columns // max(1, *map(cell_len, self._symbols)), 1), max(size.lines - 1, 1)
-        scene = frame.scene
-        whole_grid = scene is not None and scene == frame.topology.box
-        view = pylife.View.around(scene, *room) if whole_grid else self._camera.follow(scene, *room)
-        rows = pylife.text_rows(frame.raster(view), *self._symbols)
+        width = max(1, *map(cell_len, self._symbols))
+        symbols = [set_cell_size(symbol, width) for symbol in self._symbols]
+        view = self._camera.show(frame, max(size.columns // width, 1), max(size.lines - 1, 1))
+        rows = pylife.text_rows(frame.raster(view), *symbols)
         clear = "\x1b[2J" if size != earlier_size else ""
-        return f"{clear}\x1b[H{_heading(frame, view)[: size.columns - 1]}\x1b[K\n" + "\n".join(rows)
+        # The heading comes last here, so that the cursor rests where "^C" has room.
+        heading = _heading(frame, view)[: size.columns - 1]
+        return f"{clear}\x1b[H" + "\n".join([*rows, heading]) + "\x1b[J"
 
 
 @pylife.hookimpl

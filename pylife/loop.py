@@ -100,11 +100,11 @@ class Run:
     ) -> None:
         if not isinstance(world, World):
             raise ArgumentError(f"a run takes a World, such as World(pattern), not {world!r}")
-        if not isinstance(delay, Real) or not 0 <= float(delay) <= LONGEST_DELAY:
+        if not isinstance(delay, float | Real) or not 0 <= float(delay) <= LONGEST_DELAY:
             raise ArgumentError(f"the delay is from 0 to {LONGEST_DELAY} seconds, not {delay!r}")
         if generations is not None:
             generations = whole_number(generations, "the number of generations", least=0)
-        self.world, self.generations, self.delay = world, generations, delay
+        self.world, self.generations, self.delay = world, generations, float(delay)
         self.every, self.until_settled = whole_number(every, "every", least=1), until_settled
         self.output = None if output is None else Path(output)
         loaded = (registry or installed()).plugins

@@ -25,6 +25,10 @@ def _fold(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
+def _name_of(plugin: object) -> str:
+    return getattr(plugin, "__name__", type(plugin).__name__)
+
+
 def new_manager(plugins: Iterable[tuple[str | None, object]] = ()) -> pluggy.PluginManager:
     """A manager that knows the hooks, with those (name, plugin) pairs registered."""
     manager = pluggy.PluginManager("pylife")
@@ -35,6 +39,11 @@ def new_manager(plugins: Iterable[tuple[str | None, object]] = ()) -> pluggy.Plu
             manager.check_pending()
         except (pluggy.PluginValidationError, ValueError) as error:
             raise PluginError(" ".join(str(error).split())) from None
+        for hook in vars(manager.hook):
+            if hasattr(plugin, hook) and manager.parse_hookimpl_opts(plugin, hook) is None:
+                raise PluginError(
+                    f"{hook} in {name or _name_of(plugin)} needs the mark @pylife.hookimpl"
+                )
     return manager
 
 
@@ -42,11 +51,12 @@ class Catalog(Generic[Offer]):
     """Offers by name, ignoring case, spaces and punctuation."""
 
     def __init__(self, kind: str, offers: Iterable[tuple[str, Offer]]) -> None:
-        self._kind = kind
+        self._kind: str = kind
         self.offers: list[tuple[str, Offer]] = list(offers)
         self._claims: dict[str, list[tuple[str, Offer]]] = {}
         for plugin, offer in self.offers:
-            for name in {*map(_fold, (offer.name, *getattr(offer, "aliases", ())))}:
+            aliases: Iterable[str] = getattr(offer, "aliases", ())
+            for name in {_fold(offer.name), *map(_fold, aliases)}:
                 self._claims.setdefault(name, []).append((plugin, offer))
 
     def __contains__(self, name: str) -> bool:
@@ -99,7 +109,7 @@ class Registry:
             except (Exception, SystemExit) as error:
                 self._fail(name, error)
         for plugin in plugins:
-            name = getattr(plugin, "__name__", type(plugin).__name__)
+            name = _name_of(plugin)
             self._add(f"{name}-{len(self.plugins)}" if name in self.plugins else name, plugin)
 
     def _add(self, name: str, plugin: object) -> None:

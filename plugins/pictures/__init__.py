@@ -9,7 +9,7 @@ import pylife
 
 
 def _create(kind: str, **options: Any) -> object:
-    from pylife.plugins.pictures.recorders import RECORDERS
+    from .recorders import RECORDERS
 
     return RECORDERS[kind](**options)
 

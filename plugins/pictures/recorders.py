@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any, BinaryIO
 
 import pylife
-from pylife.plugins.pictures.encoders import write_gif, write_png
+
+from .encoders import write_gif, write_png
 
 Writer = Callable[[pylife.Film, pylife.Run, BinaryIO], None]
 

@@ -8,7 +8,7 @@ import pylife
 
 
 def _create(**options: Any) -> object:
-    from pylife.plugins.rich.screen import Screen
+    from .screen import Screen
 
     return Screen(**options)
 

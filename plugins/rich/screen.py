@@ -14,6 +14,8 @@ from rich.style import Style
 
 import pylife
 
+from .alternate import AlternateScreen
+
 _STATUS_STYLE = Style(reverse=True)
 _SPEED_WINDOW = 30  # frames
 
@@ -25,23 +27,34 @@ class _Console(Console):
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
 
+def _status_line(facts: list[str], columns: int) -> Segment:
+    """As many facts as fit, the first ones first."""
+    status = ""
+    for fact in filter(None, facts):
+        if not status or len(status) + len(fact) + 3 <= columns:
+            status += f" · {fact}" if status else f" {fact}"
+    return Segment(status[:columns].ljust(columns), _STATUS_STYLE)
+
+
 class Screen:
     """Each frame overwrites the last in one write, so nothing flickers."""
 
     def __init__(self, cells: Literal["auto"] | pylife.GlyphStyle) -> None:
         self._cells = cells
         self._console = _Console()
+        self._alternate = AlternateScreen(self._console.file)
         self._camera = pylife.Camera()
         self._ticks: deque[tuple[float, int]] = deque(maxlen=_SPEED_WINDOW)
-        self._latest: list[list[Segment]] = []
+        self._rows: list[list[Segment]] = []
+        self._facts: list[str] = []
+        self._has_edges = False
         self._fullscreen = self._console.is_terminal and not self._console.is_dumb_terminal
         self._style: pylife.GlyphStyle = "half" if cells == "auto" else cells
 
     @pylife.hookimpl
     def pylife_run_start(self) -> None:
         if self._fullscreen:
-            self._console.set_alt_screen(True)
-            self._console.show_cursor(False)
+            self._alternate.enter()
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
@@ -50,65 +63,65 @@ class Screen:
         colored = self._console.color_system and not self._console.no_color
         shades = pylife.state_shades(frame.rule.states) if colored else None
         rows = pylife.glyph_rows(frame.raster(view), self._style, shades)
-        status = self._status(frame, view, columns)
-        self._latest = [*map(pylife.rich_segments, rows), [Segment(status, _STATUS_STYLE)]]
-        if not self._fullscreen:
+        self._rows, self._facts = [*map(pylife.rich_segments, rows)], self._facts_of(frame, view)
+        self._has_edges = frame.shows_grid
+        if self._fullscreen:
+            self._cover_screen(columns, lines)
+        else:
             self._print_latest()
-            return
-        # Placing each line, rather than ending it, keeps a resize mid-frame from scrolling.
-        margin = columns - sum(len(run.text) for run in rows[0])
-        left, right = Segment(" " * (margin // 2)), Segment(" " * (margin - margin // 2))
-        first, segments = (lines - 1 - len(rows)) // 2, []
-        for y in range(lines - 1):
-            inside = first <= y < first + len(rows)
-            segments.append(Control.move_to(0, y).segment)
-            segments += (
-                [left, *self._latest[y - first], right] if inside else [Segment(" " * columns)]
-            )
-        segments += [Control.move_to(0, lines - 1).segment, *self._latest[-1]]
-        self._console.print(Segments(segments), crop=False)
 
     @pylife.hookimpl
     def pylife_run_finish(self, error: BaseException | None) -> None:
         if self._fullscreen:
-            self._console.show_cursor(True)
-            self._console.set_alt_screen(False)
-            if error is None:
+            self._alternate.leave()
+            if error is None and self._facts:
                 self._print_latest()
 
+    def _cover_screen(self, columns: int, lines: int) -> None:
+        margin = columns - sum(len(segment.text) for segment in self._rows[0])
+        left, right = Segment(" " * (margin // 2)), Segment(" " * (margin - margin // 2))
+        first, segments = (lines - 1 - len(self._rows)) // 2, []
+        # Placing each line, rather than ending it, keeps a resize mid-frame from scrolling.
+        for y in range(lines - 1):
+            inside = first <= y < first + len(self._rows)
+            segments.append(Control.move_to(0, y).segment)
+            segments += (
+                [left, *self._rows[y - first], right] if inside else [Segment(" " * columns)]
+            )
+        status = _status_line([*self._facts, "Ctrl-C quits"], columns)
+        segments += [Control.move_to(0, lines - 1).segment, status]
+        self._console.print(Segments(segments), crop=False)
+
     def _print_latest(self) -> None:
-        segments = [part for line in self._latest for part in (*line, Segment.line())]
+        """Prints the frame as ordinary lines, without the empty plane above and below it."""
+        rows = self._rows
+        if not self._has_edges:
+            used = [y for y, row in enumerate(rows) if any(part.text.strip() for part in row)]
+            rows = rows[used[0] : used[-1] + 1] if used else []
+        lines = [*rows, [_status_line(self._facts, self._console.width)]]
+        segments = [part for line in lines for part in (*line, Segment.line())]
         self._console.print(Segments(segments), crop=False)
 
     def _view(self, frame: pylife.Frame, columns: int, lines: int) -> pylife.View:
         scene = frame.scene
         if self._cells == "auto" and scene:
             # Once in braille, wait for real room, or a pulsing pattern would flip between the two.
-            whole = self._style == "half" or scene == frame.topology.box
+            whole = self._style == "half" or frame.shows_grid
             width, height = (columns, 2 * lines) if whole else (columns // 2, lines)
             self._style = "half" if scene.width <= width and scene.height <= height else "braille"
-        width, height = pylife.pixels_for(self._style, max(columns, 2), lines)
-        if scene and scene == frame.topology.box:
-            return pylife.View.around(scene, width, height)
-        return self._camera.follow(scene, width, height)
+        return self._camera.show(frame, *pylife.pixels_for(self._style, max(columns, 2), lines))
 
-    def _status(self, frame: pylife.Frame, view: pylife.View, columns: int) -> str:
+    def _facts_of(self, frame: pylife.Frame, view: pylife.View) -> list[str]:
         now, number = time.perf_counter(), pylife.brief_number
         self._ticks.append((now, frame.epoch))
         then, epoch = self._ticks[0]
         tenths = (frame.epoch - epoch) * 10**7 // max(round((now - then) * 1e6), 1)
         speed = number((tenths + 5) // 10) if tenths >= 95 else str(tenths / 10)
-        parts = [
+        return [
             f"generation {number(frame.epoch)}",
             f"population {number(frame.population)}",
             str(frame.cycle or ""),
             str(frame.rule),
             f"{speed} gen/s" if tenths else "",
             f"scale 1:{number(1 << view.zoom)}" if view.zoom else "",
-            "Ctrl-C quits",
         ]
-        status = ""
-        for part in filter(None, parts):
-            if not status or len(status) + len(part) + 3 <= columns:
-                status += f" · {part}" if status else f" {part}"
-        return status[:columns].ljust(columns)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pylife.values.geometry import Box
+from pylife.values.picture import Pictured
 from pylife.values.raster import View
 
 
@@ -11,6 +12,12 @@ class Camera:
 
     def __init__(self) -> None:
         self._view: View | None = None
+
+    def show(self, cells: Pictured, width: int, height: int) -> View:
+        """The whole grid in at most that many pixels; without a grid, it follows the cells."""
+        if cells.shows_grid:
+            return View.around(cells.scene, width, height)
+        return self.follow(cells.scene, width, height)
 
     def follow(self, box: Box | None, width: int, height: int) -> View:
         """A view of that many pixels that holds all of `box`."""

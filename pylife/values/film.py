@@ -78,7 +78,7 @@ class Film:
     def add(self, cells: Pictured, epoch: int = 0, caption: str = "") -> None:
         """Shoots a Pattern, World or Frame."""
         scene = cells.scene
-        if not (scene and cells.topology and scene == cells.topology.box):
+        if not cells.shows_grid:
             self._margin = MARGIN
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)
         size, pixels = (view.width, view.height), bytes(cells.raster(view).pixels)

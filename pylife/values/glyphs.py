@@ -90,19 +90,19 @@ def _glyphs(rows: list[bytes], width: int, style: GlyphStyle) -> tuple[str, byte
     if style == "square":
         colors = bytearray(2 * width * len(rows))
         colors[0::2] = colors[1::2] = b"".join(rows)
-        return charmap_decode(colors, "strict", " " + "█" * 255)[0], bytes(colors), 2 * width  # type: ignore[arg-type]
+        return charmap_decode(colors, "strict", " " + "█" * 255)[0], bytes(colors), 2 * width
     if style == "half":
         upper, lower = _every(rows, 0, 2, width), _every(rows, 1, 2, width)
         pairs = _overlay([(upper, 4), (lower, 0)], len(upper))
         glyphs, pair_colors = _half_tables()
-        return charmap_decode(pairs, "strict", glyphs)[0], pairs.translate(pair_colors), width  # type: ignore[arg-type]
+        return charmap_decode(pairs, "strict", glyphs)[0], pairs.translate(pair_colors), width
     columns = (width + 1) // 2
     lines = [_every(rows, y, 4, 2 * columns) for y in range(4)]
     dots = [(lines[y][x::2], bit) for (x, y), bit in _BRAILLE_DOTS.items()]
     size = len(dots[0][0])
     codes = _overlay(((dot.translate(_IS_SET), bit) for dot, bit in dots), size)
     present = _overlay(((dot.translate(_SHADE_TO_BIT), 0) for dot, _ in dots), size)
-    text = charmap_decode(codes, "strict", _BRAILLE)[0]  # type: ignore[arg-type]
+    text = charmap_decode(codes, "strict", _BRAILLE)[0]
     return text, present.translate(_LOWEST_BIT_TO_SHADE), columns
 
 

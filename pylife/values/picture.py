@@ -62,10 +62,15 @@ class Pictured(ABC):
     def raster(self, view: View) -> Raster: ...
 
     @property
-    def scene(self) -> Box | None:
-        """What a picture shows: the whole grid, unless it is vast or endless; else the cells."""
+    def shows_grid(self) -> bool:
+        """Whether pictures show the whole grid. A vast or endless one would dwarf its cells."""
         grid = self.topology.box if self.topology else None
-        return grid if grid and max(grid.width, grid.height) <= 4 * LARGEST_DRAWING else self.bbox
+        return grid is not None and max(grid.width, grid.height) <= 4 * LARGEST_DRAWING
+
+    @property
+    def scene(self) -> Box | None:
+        """What a picture shows: the whole grid, or else the cells."""
+        return self.topology.box if self.topology and self.shows_grid else self.bbox
 
     def draw(self) -> None:
         """Prints the cells with `*` and `.`, and `+` for those that are decaying."""

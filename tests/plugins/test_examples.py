@@ -1,0 +1,88 @@
+"""The example package and notebook, and the pages that describe them."""
+
+import dataclasses
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbclient
+import nbformat
+import pytest
+
+import pylife
+from pylife import hookspecs
+
+ROOT = Path(__file__).parents[2]
+GARDEN = ROOT / "examples/pylife-garden"
+GUIDE = (ROOT / "docs/plugins.md").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def garden(tmp_path_factory):
+    """The variables under which the example is installed."""
+    folder = tmp_path_factory.mktemp("garden")
+    source = shutil.copytree(GARDEN, folder / "source")  # building litters the source
+    offline = "--no-index", "--no-build-isolation", "--no-deps", "--disable-pip-version-check"
+    install = sys.executable, "-m", "pip", "install", "--quiet", *offline
+    subprocess.run([*install, "--target", folder / "site", source], check=True, cwd=folder)
+    return {"PYTHONPATH": str(folder / "site")}
+
+
+def test_the_tutorials_commands_print_what_it_shows(garden, command):
+    [session] = re.findall(r"```sh\n(\$ pylife.*?)```", GUIDE, re.DOTALL)
+    for step in session.split("$ pylife ")[1:]:
+        words, expected = step.split("\n", 1)
+        done = command(*words.split(), **garden)
+        assert (done.returncode, done.stdout + done.stderr) == (0, expected)
+
+
+def test_the_example_is_listed(garden, command):
+    listing = command("plugins", **garden).stdout
+    assert re.search(r"garden\s+renderers: bars; seeds: sprout, fence", listing)
+    assert re.search(r"garden-peak\s+observes runs", listing)
+
+
+@pytest.mark.parametrize("name", ["pyproject.toml", "pylife_garden.py"])
+def test_the_tutorial_builds_the_example(name):
+    assert f"\n{(GARDEN / name).read_text('utf-8')}```" in GUIDE
+
+
+def section(title):
+    return GUIDE.split(f"\n## {title}\n")[1].split("\n## ")[0]
+
+
+def undocumented(names, text):
+    return [name for name in names if name[0] != "_" and not re.search(rf"`{name}[`(]", text)]
+
+
+def test_every_hook_field_and_member_is_documented():
+    hooks = [name for name in dir(hookspecs) if name.startswith("pylife_")]
+    assert hooks and undocumented(hooks, section("Hooks")) == []
+    for kind in (pylife.Renderer, pylife.Seed, pylife.Option):
+        names = [field.name for field in dataclasses.fields(kind)]
+        assert undocumented(names, section(kind.__name__)) == []
+    run = pylife.Run(pylife.World())
+    assert undocumented(dir(run), section("Run")) == []
+    assert undocumented(dir(pylife.Frame(run)), section("Frame")) == []
+
+
+def test_every_bundled_option_is_documented():
+    pages = GUIDE + (ROOT / "docs/pictures.md").read_text("utf-8")
+    renderers = pylife.Registry().renderers
+    for name in ("ascii", "rich", "gif", "png", "html", "csv"):
+        assert undocumented([option.name for option in renderers[name].options], pages) == []
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    for variable in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):  # the user's own kernels stay out of it
+        monkeypatch.setenv(variable, str(tmp_path))
+    notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
+    place = {"metadata": {"path": str(tmp_path)}}
+    nbclient.NotebookClient(notebook, timeout=120, startup_timeout=120, resources=place).execute()
+    shown = [output.data for cell in notebook.cells for output in cell.get("outputs", ())]
+    pictures = [data for data in shown if "image/png" in data]
+    players = [data for data in shown if "<iframe" in data.get("text/html", "")]
+    assert (len(pictures), len(players)) == (2, 3)
+    assert {"text/plain": "120"} in shown

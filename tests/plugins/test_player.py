@@ -1,0 +1,108 @@
+"""The page and the notebook's player, in Chromium where there is one."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import pylife
+
+MARKUP = '</title></script><img src=x onerror="document.title=1"> $frames ${name} &amp; é'
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_MILLISECONDS = 60_000
+RED_PIXELS = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+    .data.filter((value, index) => index % 4 == 0 && value == 255).length"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. The page must raise no error, and ask for nothing else."""
+    page, trouble = browser.new_page(offline=True), []
+    page.set_default_timeout(PATIENCE_MILLISECONDS)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert trouble == []
+
+
+def test_the_page_plays_pauses_and_seeks(visit, tmp_path):
+    world, options = pylife.World(pylife.lookup("acorn")), {"alive": "red", "cell_size": 1}
+    pylife.run(world, generations=50, delay=0.02, output=tmp_path / "out.html", options=options)
+    page = visit(tmp_path / "out.html")
+    slider, button = page.get_by_role("slider"), page.get_by_role("button")
+    expect(slider).not_to_have_value("0")
+    button.click()
+    paused_at = slider.input_value()
+    page.wait_for_timeout(200)
+    assert (slider.input_value(), button.inner_text()) == (paused_at, "Play")
+    slider.fill("50")
+    expect(page.locator("#caption")).to_have_text(f"generation 50, population {world.population}")
+    assert page.locator("canvas").evaluate(RED_PIXELS) == world.population
+    button.click()
+    expect(slider).not_to_have_value("50")
+
+
+def test_names_and_comments_stay_text(visit, tmp_path):
+    pattern = pylife.lookup("glider").replace(name=MARKUP, author=MARKUP, comments=[MARKUP, "two"])
+    pylife.run(pylife.World(pattern), output=tmp_path / "out.html")
+    page = visit(tmp_path / "out.html")
+    assert page.title() == page.inner_text("h1") == MARKUP
+    assert page.inner_text("#facts").startswith(MARKUP)
+    assert page.inner_text("#comments") == f"{MARKUP}\ntwo"
+    assert page.locator("img").count() == 0
+
+
+def test_players_on_one_page_do_not_clash(visit, tmp_path):
+    player = pylife.animate(pylife.lookup("acorn").replace(name=MARKUP), 30, delay=0.02)
+    (tmp_path / "both.html").write_text(
+        '<meta charset="utf-8">' + 2 * player._repr_html_(), "utf-8"
+    )
+    page = visit(tmp_path / "both.html")
+    first, second = (page.locator("iframe").nth(index).content_frame for index in (0, 1))
+    expect(first.get_by_role("button")).to_have_text("Pause")
+    first.get_by_role("slider").press("End")
+    expect(first.get_by_role("button")).to_have_text("Play")
+    expect(second.get_by_role("button")).to_have_text("Pause")
+    expect(second.locator("h1")).to_have_text(MARKUP)
+
+
+def test_animate_gives_the_same_page_and_leaves_the_world_alone(tmp_path):
+    world = pylife.World(pylife.lookup("acorn"))
+    world.step(5)
+    animation = pylife.animate(world, 10, delay=1000, cell_size=2)
+    assert (world.epoch, animation.frames) == (5, 11)
+    path = tmp_path / "out.html"
+    pylife.run(world, generations=10, delay=1000, output=path, options={"cell_size": 2})
+    assert animation.html == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"cells": "glider"},
+        {"generations": 10**9},
+        {"colour": "red"},
+        {"dead": 0},
+        {"cell_size": 1.5},
+    ],
+)
+def test_animate_refuses_bad_arguments(arguments):
+    with pytest.raises(pylife.LifeError):
+        pylife.animate(**{"cells": pylife.lookup("glider")} | arguments)

@@ -1,0 +1,112 @@
+"""Loading plugins, and what they offer."""
+
+import subprocess
+import sys
+
+import pytest
+
+import pylife
+
+SEED = """
+@pylife.hookimpl
+def pylife_seeds():
+    return [pylife.Seed({!r}, "Three cells.", "3o!")]
+"""
+BROKEN = {
+    "on import": ("raise RuntimeError('first\\nsecond')", "first second"),
+    "by exiting": ("raise SystemExit(3)", "SystemExit"),
+    "misspelled": ("@pylife.hookimpl\ndef pylife_frames(): ...", "unknown hook 'pylife_frames'"),
+    "unmarked": ("def pylife_frame(): ...", "@pylife.hookimpl"),
+    "argument": ("@pylife.hookimpl\ndef pylife_frame(board): ...", "board"),
+    "in a hook": ("@pylife.hookimpl\ndef pylife_seeds(): return 1 / 0", "ZeroDivisionError"),
+    "wrong type": ("@pylife.hookimpl\ndef pylife_seeds(): return ['3o!']", "pylife.Seed"),
+}
+
+
+class Offering:
+    def __init__(self, *renderers):
+        self._renderers = renderers
+
+    @pylife.hookimpl
+    def pylife_renderers(self):
+        return self._renderers
+
+
+@pytest.mark.parametrize(("source", "reason"), BROKEN.values(), ids=BROKEN)
+def test_a_broken_plugin_is_named_and_the_rest_go_on(
+    source, reason, install, monkeypatch, capsys, request
+):
+    request.addfinalizer(lambda: [sys.modules.pop(name, None) for name in ("broken", "sound")])
+    install("broken", source)
+    monkeypatch.syspath_prepend(install("sound", SEED.format("rod"))["PYTHONPATH"])
+    registry = pylife.Registry()
+    assert registry.seeds["rod"].pattern().population == 3
+    assert "ascii" in registry.renderers
+    assert list(registry.failures) == ["broken"]
+    [line] = capsys.readouterr().err.splitlines()
+    assert "the plugin broken failed to load" in line and reason in line
+
+
+def test_the_command_runs_beside_a_broken_plugin(command, install):
+    done = command("block", "-g", 0, **install("broken", "import no_such_module"))
+    assert (done.returncode, done.stdout) == (0, "generation 0, population 4\n**\n**\n\n")
+    assert done.stderr.count("\n") == 1 and "broken" in done.stderr
+
+
+def test_a_misspelled_hook_given_in_python_is_an_error():
+    class Careless:
+        @pylife.hookimpl
+        def pylife_fram(self): ...
+
+    with pytest.raises(pylife.PluginError, match=r"pylife_fram.*Careless"):
+        pylife.run(pylife.World(), generations=0, plugins=[Careless()])
+
+
+def test_a_name_claimed_twice_is_reported_and_other_names_work(command, install):
+    variables = install("rival", SEED.format("Glider"))
+    refused = command("glider", "-g", 0, **variables)
+    assert refused.returncode == 2 and "claimed by both rival and seeds" in refused.stderr
+    assert command("block", "-g", 0, **variables).returncode == 0
+    assert "claimed by both" in command("plugins", **variables).stderr
+
+
+def test_a_suffix_claimed_twice_needs_a_name():
+    registry = pylife.Registry([Offering(pylife.Renderer("mine", "", object, suffixes=[".gif"]))])
+    with pytest.raises(pylife.PluginError, match="both gif and mine"):
+        registry.renderer_for(None, "out.GIF")
+    assert registry.renderer_for("mine", "out.gif").name == "mine"
+
+
+def test_wrong_names_get_the_nearest():
+    assert pylife.lookup("R Pentomino").population == 5
+    with pytest.raises(pylife.PluginError, match="the nearest: glider"):
+        pylife.lookup("glidr")
+    with pytest.raises(pylife.PluginError, match=r"they write .*\.csv"):
+        pylife.Registry().renderer_for(None, "out.jpg")
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "value", "bad"),
+    [
+        (pylife.Option("size", 1), "12", 12, "big"),
+        (pylife.Option("wrap", True), "No", False, "perhaps"),
+        (pylife.Option("rate", None, parse=float), "0.5", 0.5, ""),
+        (pylife.Option("side", "left", choices=["left", "right"]), "right", "right", "up"),
+    ],
+)
+def test_options_parse_text(option, text, value, bad):
+    assert option.convert(text) == option.convert(value) == value
+    with pytest.raises(pylife.PluginError, match=option.name):
+        option.convert(bad)
+
+
+def test_a_seed_that_fails_is_named():
+    with pytest.raises(pylife.PluginError, match="the seed dud failed: ZeroDivisionError"):
+        pylife.Seed("dud", "", lambda: 1 / 0).pattern()
+
+
+def test_listing_the_renderers_imports_no_heavy_library(tmp_path):
+    probe = "import sys, pylife; pylife.Registry().renderers; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=tmp_path, text=True).split()
+    assert "pylife.plugins.pictures" in loaded
+    assert not {"PIL", "rich", "numpy", "textual"} & set(loaded)
