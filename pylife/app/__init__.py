@@ -1,0 +1,1 @@
+"""`pylife play`. Only `widgets` and `launch` know Textual; the rest is plain Python."""

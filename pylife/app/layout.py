@@ -1,0 +1,15 @@
+"""How the terminal is shared out. It is known before Textual starts, to size a soup."""
+
+from __future__ import annotations
+
+WIDE = 120  # columns, from which the panel has room to breathe
+BAR_LINES = 4  # toolbar, hint, status and footer
+
+
+def panel_width(columns: int) -> int:
+    return 36 if columns >= WIDE else 26
+
+
+def board_size(columns: int, lines: int) -> tuple[int, int]:
+    """The characters left for cells."""
+    return max(columns - panel_width(columns), 2), max(lines - BAR_LINES, 1)

@@ -1,0 +1,1 @@
+"""The Textual side of the app: layout, input and dialogs."""

@@ -1,0 +1,88 @@
+"""The toolbar above the board, and what the two lines below it say."""
+
+from __future__ import annotations
+
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.content import Content
+
+from pylife.app.runner import Runner
+from pylife.app.sights import Sight
+from pylife.app.widgets.board import Board
+from pylife.app.widgets.controls import KeyButton, Line
+from pylife.engines.recurrence import Cycle
+from pylife.values.geometry import brief_number
+
+START, STOP = "▶ Start", "■ Stop"
+_TOOL_HINTS = {
+    "draw": "Click or drag to draw · scroll to zoom · ? for help",
+    "select": "Drag a box to select · d draws again",
+    "pan": "Drag to pan · d draws again",
+}
+
+
+class Toolbar(HorizontalGroup):
+    def compose(self) -> ComposeResult:
+        yield KeyButton(START, "start", "start_or_stop")
+        yield KeyButton("Back", "back", "step(-1)")
+        yield KeyButton("Step", "step", "step(1)")
+        yield KeyButton("Jump", "jump", "flow('jump')")
+        yield KeyButton("«", "slower", "speed(-1)")
+        yield Line(id="speed")
+        yield KeyButton("»", "faster", "speed(1)")
+        yield KeyButton("Undo", "undo", "undo")
+        yield KeyButton("Redo", "redo", "redo")
+        yield KeyButton("Soup", "soup", "flow('soup')")
+        yield KeyButton("Clear", "clear", "flow('clear')")
+        yield KeyButton("Open", "open", "flow('open')")
+        yield KeyButton("Save", "save", "flow('save')")
+        yield Line(id="title")
+
+    def show(self, runner: Runner, sight: Sight) -> None:
+        start, busy = self.query_one("#start", KeyButton), runner.running or sight.goal is not None
+        if start.has_class("stops") != busy:
+            start.label = STOP if busy else START
+            start.set_class(busy, "stops")
+        self.query_one("#speed", Line).show(Content(str(runner.speed)))
+        self.query_one("#title", Line).show(Content(sight.title + " (unsaved)" * sight.unsaved))
+
+
+def hint(board: Board, sight: Sight) -> str:
+    """What the user can do next."""
+    editor = board.editor
+    if sight.goal is not None:
+        return f"Jumping to {brief_number(sight.goal)} · esc cancels"
+    if editor.shape:
+        return "Click or enter stamps · r X Y turn it · esc ends"
+    if editor.selection:
+        return f"{editor.selection.size}: c copies · x cuts · r X Y turn · esc ends"
+    if editor.tool == "draw" and board.viewport.view.zoom:
+        return "Drag to pan · zoom in to draw"
+    return _TOOL_HINTS[editor.tool]
+
+
+def settled_as(cycle: Cycle | None) -> str:
+    if cycle is None or cycle.dead:
+        return ""
+    if cycle.displacement != (0, 0):
+        return f"period {brief_number(cycle.period)}, moving"
+    return "still life" if cycle.period == 1 else f"period {brief_number(cycle.period)}"
+
+
+def status(board: Board, sight: Sight, columns: int) -> Content:
+    """The numbers, in as many words as fit."""
+    epoch, population = brief_number(sight.epoch), brief_number(sight.population)
+    for generation, cells in ("Generation", "Population"), ("Gen", "Pop"):
+        numbers = Content.assemble(
+            (f"{generation} ", "dim"),
+            (epoch, "bold"),
+            (f"  {cells} ", "dim"),
+            (population, "bold"),
+            (f"  {settled_as(sight.cycle)}", "$accent"),
+        )
+        if len(numbers) <= columns:
+            break
+    place = "({}, {})".format(*map(brief_number, board.editor.cursor))
+    if board.shows_cursor and (room := columns - len(numbers)) > len(place):
+        return Content.assemble(numbers, (place.rjust(room), "dim"))
+    return numbers

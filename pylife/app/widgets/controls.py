@@ -1,0 +1,53 @@
+"""Small widgets that the bars, the panel and the dialogs share."""
+
+from __future__ import annotations
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Button, OptionList, Static
+
+from pylife.app.widgets.keys import tip_for
+from pylife.values.text import plain_text
+
+LIST_KEYS: list[BindingType] = [
+    Binding(key, f"move('{action}')", show=False, priority=True)
+    for key, action in (
+        ("up", "cursor_up"),
+        ("down", "cursor_down"),
+        ("pageup", "page_up"),
+        ("pagedown", "page_down"),
+    )
+]
+
+
+def plain(text: object) -> Content:
+    """Users' text, with neither markup nor escape codes."""
+    return Content(plain_text(text))
+
+
+class Line(Static):
+    """Text of a fixed size, so that changing it never costs a layout."""
+
+    def show(self, content: Content) -> None:
+        if content != self.content:
+            self.update(content, layout=False)
+
+
+class FlatButton(Button):
+    """One line high, and ready for the next click at once."""
+
+    def __init__(self, label: str, id: str, action: str | None = None) -> None:
+        super().__init__(Content(label), id=id, action=action, compact=True)
+        self.active_effect_duration = 0
+
+
+class KeyButton(FlatButton, can_focus=False):
+    """Does what a key does, and leaves the keyboard where it was."""
+
+    def __init__(self, label: str, id: str, action: str) -> None:
+        super().__init__(label, id, f"screen.perform({action!r})")
+        self.tooltip = Content(tip_for(action))
+
+
+class Choices(OptionList, can_focus=False):
+    """A list that is moved by `LIST_KEYS` on its dialog, while the keyboard stays in a field."""

@@ -1,0 +1,194 @@
+"""The one screen: it lays out the widgets, and joins them to the runner."""
+
+from __future__ import annotations
+
+from time import monotonic
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer
+
+from pylife.app.layout import WIDE, panel_width
+from pylife.app.recovery import recent_recovery
+from pylife.app.runner import Runner
+from pylife.app.sights import Sight
+from pylife.app.widgets import bars, keys
+from pylife.app.widgets.board import Board
+from pylife.app.widgets.controls import Line, plain
+from pylife.app.widgets.flows import Flows
+from pylife.app.widgets.panel import Panel
+from pylife.app.widgets.rule_editor import BitRow, RuleEditor
+from pylife.errors import LifeError
+from pylife.registry import Registry
+from pylife.values.geometry import Box
+from pylife.values.text import plain_text
+
+NEWS_SECONDS = 4
+PANEL_SECONDS = 0.125  # between updates of the panel, and of a board that is behind a dialog
+LONGEST_ERROR = 400
+
+
+class LabScreen(Screen[None]):
+    BINDINGS = [*keys.bindings()]  # noqa: RUF012
+    AUTO_FOCUS = "Board"
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (28, "middling"), (40, "tall")]  # noqa: RUF012
+
+    class Seen(Message):
+        """A new sight is waiting."""
+
+    def __init__(self, runner: Runner, registry: Registry, scene: Box | None) -> None:
+        super().__init__()
+        self.runner, self.board = runner, Board(runner, scene)
+        self._toolbar, self._panel = bars.Toolbar(), Panel()
+        self._hint, self._status = Line(id="hint"), Line(id="status")
+        self._flows = Flows(self, registry)
+        self._newest: Sight | None = None
+        self._awaiting_pickup = self._panel_is_due = False
+        self._next_panel = 0.0
+        self._news = ""
+        self._news_timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._toolbar
+        with Horizontal():
+            yield Vertical(self.board, self._hint, self._status)
+            yield self._panel
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._panel.styles.width = panel_width(self.app.size.width)
+        self.runner.open(self)
+        if path := recent_recovery():
+            self.notify(plain_text(path), title="A drawing was recovered", markup=False)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._panel.styles.width = panel_width(event.size.width)
+
+    def saw(self, sight: Sight) -> None:
+        """Only the newest sight is kept, so a slow terminal drops frames and never falls behind."""
+        self._newest = sight
+        if not self._awaiting_pickup:
+            self._awaiting_pickup = True
+            self.post_message(self.Seen())
+
+    def heard(self, news: str | Exception) -> None:
+        self.call_later(self.tell, news)
+
+    def tell(self, news: str | Exception) -> None:
+        """Shows a message in place of the hint, or an error in a toast."""
+        if isinstance(news, Exception):
+            text = plain_text(news if isinstance(news, LifeError) else repr(news))
+            self.app.clear_notifications()
+            self.notify(text[:LONGEST_ERROR], severity="error", markup=False)
+            return
+        if self._news_timer:
+            self._news_timer.stop()
+        self._news = news
+        self._news_timer = self.set_timer(NEWS_SECONDS, lambda: self.tell("")) if news else None
+        self._show_bars()
+
+    @on(Seen)
+    def _on_seen(self) -> None:
+        if self.is_active:
+            self._pick_up()
+        else:
+            self.set_timer(PANEL_SECONDS, self._pick_up)
+
+    def _pick_up(self) -> None:
+        self._awaiting_pickup = False
+        if self._newest and self.board.is_attached:
+            self.board.show(self._newest)
+            self._show_bars()
+            if not self.runner.running or monotonic() >= self._next_panel:
+                self._show_panel()
+            elif not self._panel_is_due:
+                self._panel_is_due = True
+                self.set_timer(PANEL_SECONDS, self._show_panel)
+
+    def _show_panel(self) -> None:
+        self._panel_is_due, self._next_panel = False, monotonic() + PANEL_SECONDS
+        if self.board.sight and self._panel.is_attached:
+            self._panel.show_world(self.board.sight)
+            self._panel.show_controls(self.board)
+
+    def _show_bars(self) -> None:
+        if sight := self.board.sight:
+            self._toolbar.show(self.runner, sight)
+            news = plain(self._news).stylize("$accent")
+            self._hint.show(news or plain(bars.hint(self.board, sight)))
+            self._status.show(bars.status(self.board, sight, self._status.size.width))
+
+    @on(Board.Changed)
+    def _show_controls(self) -> None:
+        self._show_bars()
+        self._panel.show_controls(self.board)
+
+    @on(BitRow.Switched)
+    def _switch_bit(self, event: BitRow.Switched) -> None:
+        self.action_flow("switch_bit", event.side, event.count)
+
+    @on(RuleEditor.Chosen)
+    def _set_rule(self, event: RuleEditor.Chosen) -> None:
+        self.action_flow("set_rule", event.text)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.action_flow("paste", event.text)
+
+    async def action_perform(self, action: str) -> None:
+        """Runs an action of `keys`, for a key or its button."""
+        self._news = ""
+        target = self.board if action.startswith("board.") else self
+        try:
+            await target.run_action(action.removeprefix("board."))
+        except LifeError as error:
+            self.tell(error)
+        self._show_bars()
+
+    def action_flow(self, name: str, *arguments: object) -> None:
+        async def flow() -> None:
+            try:
+                await getattr(self._flows, name)(*arguments)
+            except (LifeError, OSError) as error:
+                self.tell(error)
+            self.board.changed()
+
+        self.run_worker(flow, name=name)
+
+    @property
+    def _jumping(self) -> bool:
+        return bool(self.board.sight and self.board.sight.goal is not None)
+
+    def action_start_or_stop(self) -> None:
+        if self.runner.running or self._jumping:
+            self.runner.stop()
+        else:
+            self.runner.start()
+
+    def action_step(self, generations: int) -> None:
+        self.runner.jump_by(generations)
+
+    def action_speed(self, notches: int) -> None:
+        self.runner.shift_speed(notches)
+
+    def action_undo(self) -> None:
+        self.runner.stop()
+        self.runner.order(lambda lab: None if lab.undo() else "There is nothing to undo")
+
+    def action_redo(self) -> None:
+        self.runner.stop()
+        self.runner.order(lambda lab: None if lab.redo() else "There is nothing to redo")
+
+    def action_type_rule(self) -> None:
+        self.query_one("#rule").focus()
+
+    def action_cancel(self) -> None:
+        if not self.runner.running:
+            self.runner.stop()
+        self.app.clear_notifications()
+        self.board.editor.put_down()
+        self.board.focus().changed()

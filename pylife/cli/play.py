@@ -1,0 +1,70 @@
+"""`pylife play`."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from pylife.cli.exits import say
+from pylife.cli.options import pattern_argument, world_options
+from pylife.errors import LifeError
+
+NO_CELLS = "xs0_0"  # as an apgcode
+
+
+@click.command()
+@pattern_argument(required=False)
+@world_options
+def play(pattern: str | None, **options: Any) -> int:
+    """Draw, run and explore, full screen, by mouse or keyboard.
+
+    PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
+    Without it, the world is empty. Inside, ? lists the keys.
+
+    \b
+    Examples:
+      pylife play
+      pylife play gosper-glider-gun
+      pylife play soup --size 400x200 --rule "Day & Night"
+    """
+    piped = pattern == "-"
+    if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())) or os.getenv("TERM") == "dumb":
+        raise LifeError("play needs a terminal; use `pylife run` to animate without one")
+
+    from pathlib import Path
+
+    from pylife.app.lab import Lab
+    from pylife.app.launch import launch
+    from pylife.app.layout import board_size
+    from pylife.cli.worlds import WorldOptions
+    from pylife.values.glyphs import pixels_for
+
+    given = WorldOptions(**options)
+    source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
+    cells = given.pattern(source, pixels_for("square", *board_size(*shutil.get_terminal_size())))
+    lab = Lab(
+        cells,
+        given.density,
+        engine=given.engine,
+        threads=given.threads,
+        max_memory=given.max_memory,
+    )
+    lab.path = Path(source) if os.path.isfile(source) else None
+    if piped:
+        _read_keys_from_terminal()
+    return launch(lab, _tell_recovered)
+
+
+def _read_keys_from_terminal() -> None:
+    with open(os.ttyname(sys.stdout.fileno()), "rb") as terminal:
+        os.dup2(terminal.fileno(), sys.stdin.fileno())
+
+
+def _tell_recovered(path: object) -> None:
+    with suppress(OSError):  # after a hang-up there may be nowhere to say it
+        say(f"your unsaved drawing is in {path}")
