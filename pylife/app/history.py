@@ -7,6 +7,7 @@ them is stepped to again.
 from __future__ import annotations
 
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
 from pylife.values.pattern import Pattern
@@ -33,6 +34,7 @@ class Moment(NamedTuple):
 
     cells: Pattern
     revision: int
+    path: Path | None = None
     change: Change = Change.EDIT
 
 

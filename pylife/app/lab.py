@@ -38,14 +38,24 @@ class WouldDropCells(GridError):
 class Lab:
     """A change that raises leaves everything as it was. `options` are those of `World`."""
 
-    def __init__(self, pattern: Pattern, density: float | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        pattern: Pattern,
+        path: Path | None = None,
+        density: float | None = None,
+        **options: Any,
+    ) -> None:
         self._options, self._density = options, 0.5 if density is None else density
         self.world = World(pattern, **options)
         self.history = History()
-        self.path: Path | None = None
         self._revisions = count(NOTHING_DRAWN + 1)
-        self._latest, self._saved = Moment(pattern, NOTHING_DRAWN), NOTHING_DRAWN
+        self._latest, self._saved = Moment(pattern, NOTHING_DRAWN, path), NOTHING_DRAWN
         self._stepping_seconds, self._checkpoint_after = 0.0, CHECKPOINT_SECONDS
+
+    @property
+    def path(self) -> Path | None:
+        """The file that this world came from, or was last saved to."""
+        return self._latest.path
 
     @property
     def title(self) -> str:
@@ -54,8 +64,8 @@ class Lab:
     @property
     def unsaved(self) -> Pattern | None:
         """The world as last edited, if that holds drawing which is in no file. Never waits."""
-        cells, revision, _ = self._latest
-        return None if revision in (NOTHING_DRAWN, self._saved) else cells
+        latest = self._latest
+        return None if latest.revision in (NOTHING_DRAWN, self._saved) else latest.cells
 
     def step(self, generations: int, progress: Progress | None = None) -> None:
         """As `World.step`, leaving checkpoints to rewind from."""
@@ -127,7 +137,7 @@ class Lab:
     def set_rule(self, rule: Rule) -> None:
         if rule != self.world.rule:
             before = self._present()
-            self._change(before, shapes.under_rule(before.cells, rule), before.revision)
+            self._change(before, before._replace(cells=shapes.under_rule(before.cells, rule)))
 
     def set_grid(self, grid: Topology, rule: Rule | None = None, *, may_drop: bool = False) -> None:
         """Changes the grid, and the rule with it if one is given."""
@@ -136,7 +146,7 @@ class Lab:
         if (dropped := before.cells.population - kept.population) and not may_drop:
             raise WouldDropCells(dropped)
         cells = shapes.under_rule(kept, rule or self.world.rule).replace(topology=grid)
-        self._change(before, cells, before.revision)
+        self._change(before, before._replace(cells=cells))
 
     def clear(self) -> None:
         self._restart(Pattern(rule=self.world.rule, topology=self.world.topology))
@@ -156,25 +166,23 @@ class Lab:
         self._restart(cells.replace(rule=self.world.rule, topology=grid))
 
     def open(self, path: Path) -> None:
-        self._restart(formats.read(path))
-        self.path = path
+        self._restart(formats.read(path), path)
 
     def save(self, path: Path) -> None:
         formats.write(self.world.cells, path)
-        self.path, self._saved = path, self._latest.revision
+        self._latest, self._saved = self._latest._replace(path=path), self._latest.revision
 
     def _present(self, change: Change = Change.EDIT) -> Moment:
-        return Moment(self.world.cells, self._latest.revision, change)
+        return self._latest._replace(cells=self.world.cells, change=change)
 
     def _draw(self, before: Moment, cells: Pattern) -> None:
-        self._change(before, cells, next(self._revisions))
+        self._change(before, before._replace(cells=cells, revision=next(self._revisions)))
 
-    def _restart(self, cells: Pattern) -> None:
-        self._change(self._present(Change.RESTART), cells, NOTHING_DRAWN)
-        self.path = None
+    def _restart(self, cells: Pattern, path: Path | None = None) -> None:
+        self._change(self._present(Change.RESTART), Moment(cells, NOTHING_DRAWN, path))
 
-    def _change(self, before: Moment, cells: Pattern, revision: int) -> None:
-        self._restore(Moment(cells, revision))
+    def _change(self, before: Moment, after: Moment) -> None:
+        self._restore(after)
         self.history.record(before)
 
     def _restore(self, moment: Moment | None) -> bool:

@@ -7,7 +7,7 @@ BAR_LINES = 4  # toolbar, hint, status and footer
 
 
 def panel_width(columns: int) -> int:
-    return 36 if columns >= WIDE else 26
+    return 40 if columns >= WIDE else 26
 
 
 def board_size(columns: int, lines: int) -> tuple[int, int]:

@@ -20,7 +20,7 @@ def counts_of(rule: Rule, side: Side) -> frozenset[int]:
 
 def with_toggled(rule: Rule, side: Side, count: int) -> Rule:
     """The same neighbourhood and states, with one switch the other way."""
-    counts = {each: counts_of(rule, each) for each in ("birth", "survive")}  # type: ignore[arg-type]
+    counts = {each: counts_of(rule, each) for each in ("birth", "survive")}
     counts[side] ^= {count}
     birth, survive = ("".join(map(str, sorted(each))) for each in counts.values())
     suffix = {"hexagonal": "H", "von_neumann": "V"}.get(rule.shape or "", "")

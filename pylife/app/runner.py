@@ -130,7 +130,7 @@ class Runner:
             future.set_result(result)
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        """A world that runs out of memory, or a plugin that fails, stops the run and not the app."""
+        """Running out of memory, or a plugin's failure, stops the run and not the app."""
         try:
             work()
         except Exception as error:

@@ -49,12 +49,12 @@ def play(pattern: str | None, **options: Any) -> int:
     cells = given.pattern(source, pixels_for("square", *board_size(*shutil.get_terminal_size())))
     lab = Lab(
         cells,
+        Path(source) if os.path.isfile(source) else None,
         given.density,
         engine=given.engine,
         threads=given.threads,
         max_memory=given.max_memory,
     )
-    lab.path = Path(source) if os.path.isfile(source) else None
     if piped:
         _read_keys_from_terminal()
     return launch(lab, _tell_recovered)

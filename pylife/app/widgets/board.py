@@ -20,6 +20,7 @@ from pylife.app.welcome import with_welcome
 from pylife.app.widgets.palette import as_strip
 from pylife.values.geometry import Box, Cell
 from pylife.values.glyphs import GlyphRun
+from pylife.values.pattern import Pattern
 
 LEFT_BUTTON = 1
 PANS_ACROSS = 8  # key presses to pan by a whole board
@@ -58,6 +59,14 @@ class Board(Widget, can_focus=True):
 
     def fit(self, box: Box | None) -> None:
         self._look(self.lens._replace(viewport=self.viewport.fitting(box)))
+
+    def hold(self, shape: Pattern) -> None:
+        """Takes up a shape to stamp, zooming out if that is needed to see all of it."""
+        self.editor.hold(shape)
+        if (level := self.viewport.fitting(shape.bbox).level) > self.viewport.level:
+            self._steer(replace(self.viewport, level=level))
+        self.summon_cursor()
+        self.focus()
 
     def changed(self) -> None:
         self._stale = True

@@ -45,9 +45,7 @@ class FileDialog(Dialog[Path]):
     def body(self) -> ComposeResult:
         suffixes = " ".join(known.suffixes[0] for known in FORMATS)
         yield Static(
-            f"The suffix sets the format: {suffixes}"
-            if self._saving
-            else "Type a path, or pick one"
+            f"Formats, by suffix: {suffixes}" if self._saving else "Type a path, or pick one"
         )
         yield Input(self._path, compact=True, select_on_focus=self._saving)
         yield Choices(compact=True, classes="spaced")

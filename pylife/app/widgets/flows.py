@@ -56,7 +56,7 @@ class Flows:
 
     async def insert(self) -> None:
         if shape := await self._show(LibraryDialog(self._registry)):
-            self._hold(shape)
+            self._board.hold(shape)
 
     async def select_all(self) -> None:
         self._board.editor.select(await self._ask(lambda lab: lab.world.bbox))
@@ -78,7 +78,7 @@ class Flows:
         shape = self._copied if text is None else await self._ask(lambda lab: formats.parse(text))
         if not shape:
             raise FormatError("nothing to paste: copy cells, or paste pattern text in the terminal")
-        self._hold(shape)
+        self._board.hold(shape)
 
     def _keep(self, part: Pattern, verb: str) -> None:
         if part:
@@ -86,11 +86,6 @@ class Flows:
             if part.population <= MOST_CELLS_AS_TEXT:
                 self._screen.app.copy_to_clipboard(formats.to_text(part))
         self._screen.tell(f"{verb} {_cells(part.population)} · v pastes")
-
-    def _hold(self, shape: Pattern) -> None:
-        self._board.editor.hold(shape)
-        self._board.summon_cursor()
-        self._board.focus()
 
     async def switch_bit(self, side: Side, count: int) -> None:
         def switch(lab: Lab) -> None:

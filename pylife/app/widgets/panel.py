@@ -61,7 +61,7 @@ class Panel(Vertical):
 
     def show_controls(self, board: Board) -> None:
         editor, lens = board.editor, board.lens
-        lit = {"insert" if editor.shape else editor.tool}
+        lit: set[str] = {"insert" if editor.shape else editor.tool}
         lit |= {name for name, on in (("follow", lens.follow), ("by-age", lens.by_age)) if on}
         for button in self.query(KeyButton):
             if button.has_class("on") != (button.id in lit):

@@ -52,7 +52,8 @@ class BitRow(Widget, can_focus=True):
 
     def render(self) -> Content:
         (label, each), chosen = self._widths, counts_of(self.rule, self._side)
-        parts = [(("Born" if self._side == "birth" else "Stays").ljust(label), "dim")]
+        name = "Birth" if self._side == "birth" else "Survival" if label > 8 else "Surv."
+        parts = [(name.ljust(label), "dim")]
         for count in range(SWITCHES):
             if count >= switch_count(self.rule):
                 style = "$foreground 20%"

@@ -157,7 +157,7 @@ class LabScreen(Screen[None]):
                 self.tell(error)
             self.board.changed()
 
-        self.run_worker(flow, name=name)
+        self.run_worker(flow, name=name)  # type: ignore[arg-type]
 
     @property
     def _jumping(self) -> bool:
