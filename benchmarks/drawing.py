@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import pty
 import re
+import struct
 import subprocess
 import tempfile
 import termios
@@ -34,7 +36,7 @@ def picture(name: str, frames: int, *, most: float | None = None) -> None:
 def frame_rate(size: str, *options: str) -> float:
     """Distinct generations a second that reach the terminal, from the first one on."""
     reader, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (LINES, COLUMNS))
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", LINES, COLUMNS, 0, 0))
     environment = {"PATH": ENVIRONMENT["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
     command = PYLIFE, *SOUP, size, "--delay", "0", *options
     with subprocess.Popen(command, stdin=terminal, stdout=terminal, env=environment) as process:
@@ -55,6 +57,7 @@ def main() -> None:
     picture("out.gif", 300, most=3)
     picture("out.png", 300)
     picture("out.html", 300)
+    picture("out.gif", 1200)
     for size, options, least in (
         ("400x200", (), 200),
         ("4096x4096", (), 30),

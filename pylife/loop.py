@@ -107,6 +107,7 @@ class Run:
         self.world, self.generations, self.delay = world, generations, float(delay)
         self.every, self.until_settled = whole_number(every, "every", least=1), until_settled
         self.output = None if output is None else Path(output)
+        self.progress: Progress | None = None
         loaded = (registry or installed()).plugins
         added = [(None, plugin) for plugin in plugins if plugin not in loaded.values()]
         self._manager = new_manager([*loaded.items(), *added])
@@ -158,6 +159,7 @@ class Run:
         `progress` is as in `World.step`, but for the whole run, if that has a length. Frames
         are `delay` apart, unless `paced` is false or they go to a file.
         """
+        self.progress = progress
         left, due, first = self.generations, time.monotonic(), self.world.epoch
 
         def report(done: int, total: int) -> None:

@@ -21,7 +21,7 @@ from pylife.values.pattern import Pattern
 from pylife.values.text import plain_text
 from pylife.world import World
 
-HEIGHT_AROUND_PICTURE = 120  # pixels of the page: its heading and controls
+HEIGHT_AROUND_PICTURE = 145  # pixels of the page: its heading, controls and first comments
 TALLEST_IN_NOTEBOOK = 640
 
 

@@ -76,4 +76,5 @@ class Recorder:
                 film.add(run.world)
             elif self._cycle and self._cycle.since <= self._first_epoch:
                 film.loop(self._cycle.period, self._cycle.displacement)
+            film.progress = run.progress  # encoding takes far longer than stepping
             self._develop(film, run)

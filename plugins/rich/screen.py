@@ -17,6 +17,7 @@ import pylife
 from .alternate import AlternateScreen
 
 _STATUS_STYLE = Style(reverse=True)
+_BORDER_STYLE = Style(dim=True)
 _SPEED_WINDOW = 30  # frames
 
 
@@ -25,6 +26,17 @@ class _Console(Console):
         """rich would exit the whole program; the caller should decide."""
         self.quiet = True
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+
+def _width(rows: list[list[Segment]]) -> int:
+    return sum(len(segment.text) for segment in rows[0])
+
+
+def _bordered(rows: list[list[Segment]]) -> list[list[Segment]]:
+    """Shows where a grid that is smaller than the screen ends."""
+    bar = "─" * _width(rows)
+    top, side, bottom = (Segment(text, _BORDER_STYLE) for text in (f"╭{bar}╮", "│", f"╰{bar}╯"))
+    return [[top], *([side, *row, side] for row in rows), [bottom]]
 
 
 def _status_line(facts: list[str], columns: int) -> Segment:
@@ -65,6 +77,8 @@ class Screen:
         rows = pylife.glyph_rows(frame.raster(view), self._style, shades)
         self._rows, self._facts = [*map(pylife.rich_segments, rows)], self._facts_of(frame, view)
         self._has_edges = frame.shows_grid
+        if self._has_edges and _width(self._rows) + 2 <= columns and len(rows) + 3 <= lines:
+            self._rows = _bordered(self._rows)
         if self._fullscreen:
             self._cover_screen(columns, lines)
         else:
@@ -78,7 +92,7 @@ class Screen:
                 self._print_latest()
 
     def _cover_screen(self, columns: int, lines: int) -> None:
-        margin = columns - sum(len(segment.text) for segment in self._rows[0])
+        margin = columns - _width(self._rows)
         left, right = Segment(" " * (margin // 2)), Segment(" " * (margin - margin // 2))
         first, segments = (lines - 1 - len(self._rows)) // 2, []
         # Placing each line, rather than ending it, keeps a resize mid-frame from scrolling.

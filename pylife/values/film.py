@@ -8,7 +8,7 @@ be zoomed out exactly, by halving it.
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -59,6 +59,7 @@ class Film:
 
     def __init__(self, style: PictureStyle | None = None) -> None:
         self.style = style or PictureStyle()
+        self.progress: Callable[[int, int], object] | None = None  # told of each image made
         self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         self._shots: list[_Shot] = []
         self._states, self._highest_state, self._margin = 2, 1, 0
@@ -117,7 +118,9 @@ class Film:
             zoomed_out=bool(whole.zoom),
         )
         start = 0
-        for shot in self._shots:
+        for done, shot in enumerate(self._shots):
+            if self.progress:
+                self.progress(done, len(self))
             (left, slide_x), (top, slide_y) = (
                 divmod(distance >> whole.zoom, painter.cell_size)
                 for distance in self._travel(shot, painter.cell_size)

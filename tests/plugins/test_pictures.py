@@ -168,6 +168,13 @@ def test_frames_are_not_all_held_at_once(tmp_path, monkeypatch, name):
     assert counts[1] <= counts[0]
 
 
+def test_progress_covers_stepping_and_then_encoding():
+    reports, recorder = [], pylife.Recorder(lambda film, run: list(film.images()))
+    with pylife.Run(named("acorn"), [recorder], generations=2, delay=0) as run:
+        run.play(lambda *report: reports.append(report))
+    assert list(dict.fromkeys(reports)) == [(1, 2), (2, 2), (0, 3), (1, 3), (2, 3)]
+
+
 def test_csv(command, tmp_path):
     assert command("diehard", "-o", "out.csv").returncode == 0
     rows = (tmp_path / "out.csv").read_text().splitlines()

@@ -123,6 +123,12 @@ def test_the_first_soup_fills_the_terminal_and_the_last_frame_stays(terminal):
     assert b"generation 2" in screen.output.split(LEAVE)[-1]
 
 
+def test_a_small_grid_shows_its_edges(terminal):
+    screen = terminal("block", "--size", "4x4", "-g", 1, "--delay", 0)
+    assert screen.finish() == 0
+    assert re.search("╭────╮ *\n│ ▄▄ │ *\n│ ▀▀ │ *\n╰────╯", screen.text)
+
+
 def test_the_status_line_tells_the_cycle_rule_and_speed(terminal):
     screen = terminal("blinker", "--delay", 0.01, size=(100, 10))
     facts = r"population 3 · period 2 since generation 0 · B3/S23 · [\d.,]+ gen/s"
