@@ -1,7 +1,7 @@
 /* A round: visit every tile that is awake, in parallel, then commit them all at once. */
 #include "engines/tiles.h"
 
-enum { NARROW_BATCH = 16, WIDE_CELL_WORK = 50 };
+enum { WIDE_CELL_WORK = 50 };
 
 typedef struct {
     Tiles *tiles;
@@ -12,11 +12,8 @@ static void visit_narrow_batch(void *context, size_t batch, int worker) {
     (void)worker;
     const Round *round = context;
     const TileList *awake = &round->tiles->awake;
-    size_t lanes = round->tiles->flat.stepper->kernel->lanes;
-    size_t end = MIN((batch + 1) * NARROW_BATCH, awake->count);
-    for (size_t at = batch * NARROW_BATCH; at < end; at += lanes)
-        tiles_visit_narrow(round->tiles, awake->numbers + at, MIN(lanes, end - at),
-                           round->generations);
+    size_t first = batch * NARROW_BATCH;
+    tiles_visit_narrow(round->tiles, awake->numbers + first, MIN(NARROW_BATCH, awake->count - first), round->generations);
 }
 
 static void visit_wide_tile(void *context, size_t at, int worker) {
