@@ -26,11 +26,9 @@ def our_times(source: Path, repeats: int) -> dict[str, float]:
 
 def bgolly_times(source: Path, algorithm: str, repeats: int) -> dict[str, float]:
     outputs = {"read": (), "read and write": ("-o", source.with_stem("theirs"))}
-    # bgolly names its output on stderr, with no line end, where the harness reads the memory.
-    quiet = "sh", "-c", 'exec "$@" 2>/dev/null', "sh", bgolly()
     options = "-a", algorithm, "-m", 0, "-q", "-q"
     return {
-        work: run_process(*quiet, *options, *output, source, repeats=repeats).seconds
+        work: run_process(bgolly(), *options, *output, source, repeats=repeats).seconds
         for work, output in outputs.items()
     }
 

@@ -46,7 +46,7 @@ def run_process(*command: object, repeats: int = 3, timeout: float = 600) -> Pro
     """The fastest of several runs, with its peak memory. One that runs out of time takes `inf`."""
     runs = []
     for _ in range(repeats):
-        words = ["timeout", str(timeout), "time", "-f", "%M", *map(str, command)]
+        words = ["timeout", str(timeout), "time", "-f", "\n%M", *map(str, command)]
         started = time.perf_counter()
         done = subprocess.run(words, capture_output=True, text=True, env=ENVIRONMENT)
         seconds = time.perf_counter() - started

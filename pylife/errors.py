@@ -31,3 +31,14 @@ class OutOfMemoryError(LimitError, MemoryError):
 
 class PluginError(LifeError):
     """A seed or renderer is unknown, claimed twice, or given a bad option."""
+
+
+class FileError(LifeError, OSError):
+    """A file cannot be read or written."""
+
+    def __str__(self) -> str:
+        return str(self.strerror)
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file, or the folder for one, does not exist."""

@@ -12,6 +12,12 @@ Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
     return flat->methods->load(flat, tree, x, y);
 }
 
+void slice_begin(Slice *slice, int threads, double seconds) {
+    team_init(&slice->team);
+    slice->threads = MIN(threads, MAX_THREADS);
+    slice->deadline = seconds_now() + seconds;
+}
+
 void slice_recruit(Slice *slice, double work_now, double work_ahead) {
     /* A thread takes about 2^21 cell steps to start, and a meeting about 2^16. */
     double useful = MIN(work_now / (1 << 19), work_ahead / (1 << 23));
@@ -20,9 +26,7 @@ void slice_recruit(Slice *slice, double work_now, double work_ahead) {
 
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds) {
     Slice slice;
-    team_init(&slice.team);
-    slice.threads = MIN(threads, MAX_THREADS);
-    slice.deadline = seconds_now() + seconds;
+    slice_begin(&slice, threads, seconds);
     Status status = STATUS_OK;
     for (uint64_t end = flat->generation + generations; !status && flat->generation != end;) {
         status = flat->methods->step(flat, end - flat->generation, &slice);

@@ -33,6 +33,7 @@ struct Flat {
     uint64_t generation, activity;
 };
 
+void slice_begin(Slice *slice, int threads, double seconds);
 /* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */
 void slice_recruit(Slice *slice, double work_now, double work_ahead);
 

@@ -26,7 +26,7 @@ def pylife_seeds() -> list[pylife.Seed]:
         pylife.Seed(
             entry["name"],
             entry["description"],
-            entry["rle"],
+            f"x = 0, y = 0, rule = {entry.get('rule', 'B3/S23')}\n{entry['rle']}",
             **{field: entry[field] for field in _SEED_FIELDS if field in entry},
         )
         for entry in library

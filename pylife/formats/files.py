@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, BinaryIO
 
-from pylife.errors import ArgumentError, FormatError, LifeError, LimitError
+from pylife.errors import ArgumentError, FileError, FormatError, LimitError, MissingFileError
 
 Path = str | os.PathLike[str]
 
@@ -18,17 +18,6 @@ MAX_BYTES = 300_000_000
 _MOST_HELD_UNCHECKED = 128 << 20
 _CHUNK = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
-
-
-class FileError(LifeError, OSError):
-    """A file cannot be read or written."""
-
-    def __str__(self) -> str:
-        return str(self.strerror)
-
-
-class MissingFileError(FileError, FileNotFoundError):
-    """A file, or the folder for one, does not exist."""
 
 
 def path_text(path: Path) -> str:

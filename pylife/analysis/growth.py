@@ -1,0 +1,97 @@
+"""Recognising steady growth: guns, puffers and their like."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import product
+from operator import sub
+from typing import NamedTuple
+
+from pylife.analysis.objects import Checkpoint
+from pylife.values.geometry import Box, Cell
+from pylife.values.pattern import Pattern
+from pylife.values.raster import View
+from pylife.world import World
+
+LEAST_PERIODS_AHEAD = 1 << 32
+MOST_POPULATION_PERIODS = 12  # in one period of the engine
+GUN_MARGIN = 32
+PUFFER_MARGIN = 256  # it may have set off late, or from one side
+LARGEST_ENGINE = 1 << 22  # cells in its box
+
+
+class Growth(NamedTuple):
+    """An engine that moves by `displacement` and adds `cells` in every period."""
+
+    period: int
+    displacement: Cell | None
+    cells: int
+
+
+def _steady_gain(populations: list[int]) -> tuple[int, int] | None:
+    """The shortest period with one positive gain throughout, and that gain."""
+    changes = "".join(map(chr, (change % 0xD000 for change in map(sub, populations[1:], populations))))
+    period = changes.find(changes[: len(changes) // 2], 1)
+    if period < 0 or not changes.startswith(changes[period:]):
+        return None
+    gain = populations[period] - populations[0]
+    return (period, gain) if gain > 0 else None
+
+
+def _engine_period(
+    cells: Pattern, start: Box, velocity: tuple[Fraction, Fraction], limit: int, checkpoint: Checkpoint
+) -> int | None:
+    """The period of what is seen through the starting box, if it has glided at that velocity."""
+    world = World(cells)
+    margin = PUFFER_MARGIN if any(velocity) else GUN_MARGIN
+    left, top = (int(speed * cells.epoch) - margin for speed in velocity)
+    size = start.width + 2 * margin, start.height + 2 * margin
+
+    def window() -> bytearray | None:
+        dx, dy = (speed * (world.epoch - cells.epoch) for speed in velocity)
+        if dx.denominator > 1 or dy.denominator > 1:
+            return None
+        return world.raster(View(start.x + left + int(dx), start.y + top + int(dy), *size)).pixels
+
+    first = window()
+    for period in range(1, limit + 1 if first and any(first) else 0):
+        world.step(1, checkpoint)
+        if window() == first:
+            world.step(period, checkpoint)
+            return period if window() == first else None
+    return None
+
+
+def find_growth(
+    start: Box, cells: Pattern, populations: list[int], checkpoint: Checkpoint
+) -> Growth | None:
+    """Growth that shows in the latest `populations`, and still holds billions of periods later.
+
+    `cells` are the pattern at the last of them, with its epoch counted from when it filled `start`.
+    """
+    steady = _steady_gain(populations)
+    if not steady or not cells.bbox or not cells.rule or cells.rule.range > 1:
+        return None
+    period, gain = steady
+    periods = max(LEAST_PERIODS_AHEAD, 1 << 2 * max(cells.bbox[2:]).bit_length())
+    far, done = World(cells, engine="hash"), 0
+    while done < periods:  # in stages, since a false start can be slow to follow
+        stage = max(15 * done, 16)
+        far.step(stage * period, checkpoint)
+        done += stage
+        if far.population != cells.population + done * gain:
+            return None
+
+    found, box = Growth(period, None, gain), far.bbox
+    if not box or start.width * start.height > LARGEST_ENGINE:
+        return found
+    edge_speeds = [
+        sorted({Fraction(edge - origin, far.epoch).limit_denominator(1000) for edge in edges} | {Fraction(0)})
+        for origin, edges in ((start.x, (box.x, box.right)), (start.y, (box.y, box.bottom)))
+    ]
+    for vx, vy in product(*edge_speeds):
+        own = _engine_period(far.cells, start, (vx, vy), MOST_POPULATION_PERIODS * period, checkpoint)
+        # What an engine leaves behind recurs too, but sooner.
+        if own and own % period == 0 and (own > found.period or found.displacement is None):
+            found = Growth(own, (int(vx * own), int(vy * own)), gain * own // period)
+    return found

@@ -1,0 +1,115 @@
+"""`pylife info`."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import click
+
+import pylife
+from pylife.cli.exits import mid_run
+from pylife.cli.options import count, json_option, pattern_argument, world_options
+from pylife.cli.tables import print_table
+
+PLOT_POINTS = 200
+PLOT_SECONDS = 2
+PLOT_SIZE = 100, 14  # characters, at most
+
+
+@click.command()
+@pattern_argument(required=True)
+@click.option(
+    "-g", "--generations", type=count, default="200000", metavar="N", help="Look this far.  [default: 200000]"
+)
+@click.option("--seconds", type=click.FloatRange(min=0), default=10, help="And this long.  [default: 10]")
+@json_option
+@world_options
+def info(pattern: str, generations: int, seconds: float, as_json: bool, **options: Any) -> None:
+    """Say what a pattern is, and what becomes of it.
+
+    PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
+
+    \b
+    Examples:
+      pylife info r-pentomino
+      pylife info xq4_6frc --json
+    """
+    from pylife.cli.worlds import WorldOptions
+
+    world = WorldOptions(**options).world(pattern)
+    with mid_run():
+        found = pylife.analyze(world, generations=generations, seconds=seconds)
+        if as_json:
+            import json
+
+            extras = {"rule": str(found.rule), "speed": found.speed, "names": found.names}
+            print(json.dumps(vars(found) | extras))
+            return
+        print_table(("", ""), (row for row in _facts(found, world) if row[1] is not None))
+        if found.objects:
+            names = found.names
+            rows = ((names.get(code), f"{number:,}", code) for code, number in found.objects.items())
+            print()
+            print_table(("Leaves", ">Count", "apgcode"), rows)
+        _plot(world, found)
+
+
+def _facts(found: pylife.Analysis, world: pylife.World) -> Iterator[tuple[str, object]]:
+    def number(value: int | None) -> str | None:
+        return None if value is None else pylife.brief_number(value)
+
+    yield "Name", found.name or world.cells.name
+    notes = {"unknown": " within the budget; raise -g and --seconds to look further"}
+    if found.displacement:
+        notes["grows"] = " (a puffer)" if found.speed else " (a gun)"
+    yield "Kind", found.kind + notes.get(found.kind, "")
+    yield "Rule", found.rule
+    yield "Grid", None if isinstance(world.topology, pylife.Infinite) else world.topology
+    yield "Population", number(found.population)
+    yield "Size", found.bbox and found.bbox.size
+    yield "Period", number(found.period)
+    yield "Displacement", found.displacement if found.speed else None
+    yield "Speed", found.speed
+    yield "Growth", found.growth and f"{number(found.growth)} cells a period"
+    yield "apgcode", found.apgcode
+    yield "Lifespan", number(found.lifespan)
+    yield "Final population", number(found.final_population)
+
+
+def _plot(world: pylife.World, found: pylife.Analysis) -> None:
+    """The population over the pattern's life, or over a few periods."""
+    import plotext
+
+    span = max((found.lifespan or 0) * 9 // 8, 4 * (found.period or 0), 8)
+    span = 1000 if found.kind == "unknown" else span
+    stride, deadline = -(-span // PLOT_POINTS), time.monotonic() + PLOT_SECONDS
+
+    def watch_the_time(done: int, total: int) -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    populations = [world.population]
+    with suppress(TimeoutError):
+        while len(populations) * stride <= span:
+            world.step(stride, watch_the_time)
+            populations.append(world.population)
+    if len(set(populations)) == 1 or max(populations) > 10**15:
+        return
+    generations = range(0, len(populations) * stride, stride)
+    plotext.theme("clear")
+    plotext.plotsize(min(shutil.get_terminal_size().columns, PLOT_SIZE[0]), PLOT_SIZE[1])
+    plotext.plot(generations, populations, marker="braille", color="green")
+    for set_ticks, values in ((plotext.xticks, generations), (plotext.yticks, populations)):
+        low, high = min(values), max(values)
+        ticks = sorted({low + (high - low) * part // 4 for part in range(5)})
+        set_ticks(ticks, [f"{tick:,}" for tick in ticks])
+    plotext.title("Population by generation")
+    colored = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    print()
+    print(plotext.build() if colored else plotext.uncolorize(plotext.build()), end="")
