@@ -1,156 +1,201 @@
 /* Visiting range-1 tiles, one in each lane of a stack.
  *
- * Only rows that a change can reach in time are stepped, so each lane starts at its own row, and
- * tiles with about as many rows to step go together. */
+ * Each generation steps only the rows that a change can have reached and that can still reach the
+ * tile. All other rows repeat with period 2, so two stacks filled with the two latest generations
+ * hold them already. Lanes are slid so that those rows line up, and tiles with about as many of
+ * them go together. */
 #include "engines/tiles.h"
 
 enum { HALO = NARROW_HALO, SIDE = NARROW_SIDE, STACK_WORDS = MAX_PLANES * STACK_ROWS * MAX_LANES };
 
 typedef struct {
     const Tiles *tiles;
-    int lanes, planes, generations, height;
+    int lanes, planes, generations;
 } Visit;
 
 typedef struct {
+    int top, bottom;
+} Span;
+
+typedef struct {
     Tile *tile;
-    int top, bottom; /* the rows to step */
+    Span stirred;
+    int first_word; /* where the tile's row 0 would be in a stack */
 } Lane;
+
+/* The rows to step for generation `number` of a visit, counting from 1. */
+ALWAYS_INLINE Span span_at(Visit visit, Span stirred, int number) {
+    int left = visit.generations - number;
+    return (Span){MAX(stirred.top - number, -left), MIN(stirred.bottom + number, SIDE + left)};
+}
+
+ALWAYS_INLINE Span widest_span(Visit visit, Span stirred) {
+    return span_at(visit, stirred, (visit.generations + 1) / 2);
+}
 
 typedef struct {
     Visit visit;
-    int top;
-    uint64_t *words;
+    Span rows;
+    uint64_t *stack;
+    int first_word;
 } Margin;
 
 static void add_margin_run(void *context, int x, int y, int length, Address at) {
     const Margin *margin = context;
     const Tiles *tiles = margin->visit.tiles;
-    if (y < margin->top - 1 || y > margin->top + margin->visit.height)
+    if (y < margin->rows.top || y >= margin->rows.bottom)
         return;
     Tile *source = tile_at(tiles, tiles_find(tiles, at.column, at.row));
     uint64_t cells = tile_cells(tiles, source)[at.word] >> at.bit & low_bits(length);
-    margin->words[(y - margin->top) * margin->visit.lanes] |= cells << (x + HALO);
+    margin->stack[margin->first_word + y * margin->visit.lanes] |= cells << (x + HALO);
 }
 
-/* `words` is the lane's word for the first row that is stepped. */
-ALWAYS_INLINE void gather(Visit visit, Lane lane, uint64_t *words) {
+/* Fills some rows of a lane: of the first stack with the present, and of the second, if asked, with
+ * the generation before. */
+ALWAYS_INLINE void gather(Visit visit, Lane lane, Span rows, bool both,
+                          uint64_t stacks[restrict][STACK_WORDS]) {
     const Tiles *tiles = visit.tiles;
-    int first = lane.top - visit.generations, end = lane.top + visit.height + visit.generations;
-    for (int row = first >= 0; row < 2 + (end > SIDE); row++) {
-        const uint32_t *three = lane.tile->around + 3 * row;
-        const uint64_t *west = tile_cells(tiles, tile_at(tiles, three[0]));
-        const uint64_t *middle = tile_cells(tiles, tile_at(tiles, three[1]));
-        const uint64_t *east = tile_cells(tiles, tile_at(tiles, three[2]));
-        int down = (row - 1) * SIDE, from = MAX(first - down, 0), to = MIN(end - down, SIDE);
+    long now = tiles->flat.generation % 2 * visit.planes * SIDE, before = visit.planes * SIDE - now;
+    for (int row = rows.top >= 0; row < 2 + (rows.bottom > SIDE); row++) {
+        const uint64_t *three[3];
+        for (int column = 0; column < 3; column++) {
+            Tile *tile = tile_at(tiles, lane.tile->around[3 * row + column]);
+            three[column] = tile->words + tile->bank * 2 * visit.planes * SIDE;
+        }
+        int down = (row - 1) * SIDE;
+        int top = MAX(rows.top - down, 0), bottom = MIN(rows.bottom - down, SIDE);
         for (int plane = 0; plane < visit.planes; plane++) {
-            uint64_t *restrict word = words + (plane * STACK_ROWS + down + from - lane.top) * visit.lanes;
-#pragma GCC unroll 2
-            for (long y = plane * SIDE + from; y < plane * SIDE + to; y++, word += visit.lanes)
-                *word = west[y] >> (SIDE - HALO) | middle[y] << HALO | east[y] << (SIDE + HALO);
+            long word = lane.first_word + (plane * STACK_ROWS + down + top) * visit.lanes;
+            for (long y = plane * SIDE + top; y < plane * SIDE + bottom; y++, word += visit.lanes)
+                for (int stack = 0; stack <= both; stack++) {
+                    long at = y + (stack ? before : now);
+                    stacks[stack][word] = three[0][at] >> (SIDE - HALO) | three[1][at] << HALO |
+                                          three[2][at] << (SIDE + HALO);
+                }
         }
     }
     if (lane.tile->at_edge)
-        tiles_each_margin_run(tiles, lane.tile, add_margin_run, &(Margin){visit, lane.top, words});
+        tiles_each_margin_run(tiles, lane.tile, add_margin_run,
+                              &(Margin){visit, rows, stacks[0], lane.first_word});
 }
 
-/* The rows, of `count` from `top`, that have a change in some columns. */
-ALWAYS_INLINE Rows rows_with(const uint64_t *changes, uint64_t any, uint64_t columns, int top,
-                             int count) {
-    int first = 0;
+/* Those of `rows` that have a change in some columns. */
+ALWAYS_INLINE Rows rows_with(const uint64_t *changes, uint64_t any, uint64_t columns, Span rows) {
     if (!(any & columns))
         return (Rows){0};
-    while (!(changes[first] & columns))
-        first++;
-    while (!(changes[count - 1] & columns))
-        count--;
-    return (Rows){top + first, top + count};
+    while (!(changes[rows.top] & columns))
+        rows.top++;
+    while (!(changes[rows.bottom - 1] & columns))
+        rows.bottom--;
+    return (Rows){rows.top, rows.bottom};
 }
 
-/* `stacks` hold the newest generation, the one before, and the one before that if it was seen. */
-ALWAYS_INLINE void scatter(Visit visit, Lane lane, const uint64_t *const stacks[3]) {
+/* The last generation is in the third stack, so that the two before it are still in the others. */
+ALWAYS_INLINE void scatter(Visit visit, Lane lane, uint64_t stacks[restrict][STACK_WORDS]) {
     const Tiles *tiles = visit.tiles;
     Tile *tile = lane.tile;
     uint64_t generation = tiles->flat.generation + visit.generations;
     Box box = tile_box(tiles, tile);
-    int height = MIN(visit.height, box.height - lane.top);
-    if (height < SIDE || visit.generations == 1)
+    Span rows = span_at(visit, lane.stirred, visit.generations);
+    rows.bottom = MIN(rows.bottom, box.height);
+    if (rows.bottom - rows.top < SIDE || visit.generations == 1)
         memcpy(tile_phase(tiles, tile, !tile->bank, 0), tile_phase(tiles, tile, tile->bank, 0),
                tiles->phase_words * 2 * sizeof(uint64_t));
     uint64_t columns = low_bits(box.width), changes[SIDE], any = 0;
     for (int plane = 0; plane < visit.planes; plane++) {
-        int first = plane * SIDE + lane.top;
-        uint64_t *restrict newer = tile_phase(tiles, tile, !tile->bank, generation) + first;
-        uint64_t *restrict older = tile_phase(tiles, tile, !tile->bank, generation - 1) + first;
-        for (long y = 0; y < height; y++) {
-            long at = (plane * STACK_ROWS + y) * visit.lanes;
-            uint64_t newest = stacks[0][at] >> HALO;
-            uint64_t change = newest ^ (visit.generations > 1 ? stacks[2][at] >> HALO : newer[y]);
+        uint64_t *restrict newer = tile_phase(tiles, tile, !tile->bank, generation) + plane * SIDE;
+        uint64_t *restrict older = tile_phase(tiles, tile, !tile->bank, generation - 1) + plane * SIDE;
+        for (long y = rows.top; y < rows.bottom; y++) {
+            long at = lane.first_word + (plane * STACK_ROWS + y) * visit.lanes;
+            uint64_t newest = stacks[2][at] >> HALO;
+            uint64_t oldest = visit.generations > 1 ? stacks[visit.generations % 2][at] >> HALO : newer[y];
             newer[y] = newest & columns;
-            older[y] = stacks[1][at] >> HALO & columns;
-            changes[y] = (plane ? changes[y] : 0) | change;
-            any |= change;
+            older[y] = stacks[!(visit.generations % 2)][at] >> HALO & columns;
+            changes[y] = (plane ? changes[y] : 0) | (newest ^ oldest);
+            any |= changes[y];
         }
     }
     uint64_t parts[3] = {low_bits(HALO), columns, ~low_bits(SIDE - HALO)};
     for (int part = 0; part < 3; part++)
         tile->changed[part] = tile->edited && visit.generations == 1
                                   ? (Rows){0, SIDE}
-                                  : rows_with(changes, any, parts[part] & columns, lane.top, height);
+                                  : rows_with(changes, any, parts[part] & columns, rows);
 }
 
 ALWAYS_INLINE void visit_lanes(Visit visit, Lane *each, int count) {
     const Stepper *stepper = visit.tiles->flat.stepper;
-    int lanes = visit.lanes, generations = visit.generations;
+    int lanes = visit.lanes, generations = visit.generations, slides[MAX_LANES];
     _Alignas(MAX_VECTOR_BYTES) uint64_t stacks[3][STACK_WORDS];
-    visit.height = (each[0].bottom - each[0].top + 1) & -2; /* the first is the tallest */
-    if (count < lanes)
-        memset(stacks[0], 0, visit.planes * STACK_ROWS * lanes * sizeof(uint64_t));
+
+    Span spans[HALO], all = {STACK_ROWS, 0}; /* in rows of the stack */
     for (int lane = 0; lane < count; lane++) {
-        each[lane].top = MIN(each[lane].top, SIDE - visit.height);
-        gather(visit, each[lane], stacks[0] + HALO * lanes + lane);
+        slides[lane] = HALO - widest_span(visit, each[lane].stirred).top;
+        each[lane].first_word = slides[lane] * lanes + lane;
+    }
+    for (int done = 0; done < generations; done++)
+        spans[done] = all;
+    for (int lane = 0; lane < count; lane++)
+        for (int done = 0; done < generations; done++) {
+            Span own = span_at(visit, each[lane].stirred, done + 1);
+            spans[done] = (Span){MIN(spans[done].top, own.top + slides[lane]),
+                                 MAX(spans[done].bottom, own.bottom + slides[lane])};
+        }
+    for (int done = 0; done < generations; done++) {
+        spans[done].bottom += (spans[done].bottom - spans[done].top) & 1;
+        all = (Span){MIN(all.top, spans[done].top - 1), MAX(all.bottom, spans[done].bottom + 1)};
+    }
+
+    for (int lane = 0; lane < count; lane++) {
+        int slide = slides[lane];
+        Span rows = {MAX(all.top - slide, -generations), MIN(all.bottom - slide, SIDE + generations)};
+        /* The second stack needs no filling if the first generation overwrites all that counts. */
+        if (generations > 1 && (spans[0].top - slide > 1 - generations ||
+                                spans[0].bottom - slide < SIDE + generations - 1))
+            gather(visit, each[lane], rows, true, stacks);
+        else
+            gather(visit, each[lane], rows, false, stacks);
     }
     for (int done = 0; done < generations; done++) {
-        int margin = generations - done - 1, first = (HALO - margin) * lanes;
-        stepper->run.step_stack(stepper, stacks[done % 3] + first, stacks[(done + 1) % 3] + first,
-                                visit.height + 2 * margin);
+        int first = spans[done].top * lanes, to = done + 1 == generations ? 2 : (done + 1) % 2;
+        stepper->run.step_stack(stepper, stacks[done % 2] + first, stacks[to] + first,
+                                spans[done].bottom - spans[done].top);
     }
-    for (int lane = 0; lane < count; lane++) {
-        int first = HALO * lanes + lane;
-        scatter(visit, each[lane],
-                (const uint64_t *[]){stacks[generations % 3] + first,
-                                     stacks[(generations + 2) % 3] + first,
-                                     stacks[(generations + 1) % 3] + first});
-    }
+    for (int lane = 0; lane < count; lane++)
+        scatter(visit, each[lane], stacks);
 }
 
-static void list_tallest_first(const Tiles *tiles, const uint32_t *numbers, int count,
-                               int generations, Lane *sorted) {
+/* A counting sort. */
+ALWAYS_INLINE void list_tallest_first(Visit visit, const uint32_t *numbers, int count, Lane *sorted) {
+    enum { RANKS = (SIDE + 2 * HALO) / 4 + 1 };
     Lane lanes[NARROW_BATCH];
-    uint8_t starts[SIDE + 2] = {0};
+    uint8_t ranks[NARROW_BATCH], starts[RANKS + 1] = {0};
     for (int at = 0; at < count; at++) {
-        Tile *tile = tile_at(tiles, numbers[at]);
-        lanes[at] = (Lane){tile, MAX(tile->stirred.top - generations, 0),
-                           MIN(tile->stirred.bottom + generations, SIDE)};
-        if (lanes[at].bottom <= lanes[at].top) /* the change cannot reach it in so short a round */
-            lanes[at].top = 0, lanes[at].bottom = 1;
-        starts[SIDE - (lanes[at].bottom - lanes[at].top) + 1]++;
+        Tile *tile = tile_at(visit.tiles, numbers[at]);
+        /* Changes beyond the reach of this round are moved to its rim, so that no span is empty. */
+        int reach = visit.generations;
+        Span stirred = {MIN(tile->stirred.top, SIDE + reach - 1), MAX(tile->stirred.bottom, 1 - reach)};
+        Span widest = widest_span(visit, stirred);
+        lanes[at] = (Lane){tile, stirred, 0};
+        ranks[at] = RANKS - 1 - (widest.bottom - widest.top) / 4;
+        starts[ranks[at] + 1]++;
     }
-    for (int skipped = 1; skipped < SIDE; skipped++)
-        starts[skipped] += starts[skipped - 1];
+    for (int rank = 1; rank < RANKS; rank++)
+        starts[rank] += starts[rank - 1];
     for (int at = 0; at < count; at++)
-        sorted[starts[SIDE - (lanes[at].bottom - lanes[at].top)]++] = lanes[at];
+        sorted[starts[ranks[at]]++] = lanes[at];
+}
+
+ALWAYS_INLINE void visit_all(Visit visit, const uint32_t *numbers, int count) {
+    Lane sorted[NARROW_BATCH];
+    list_tallest_first(visit, numbers, count, sorted);
+    for (int at = 0; at < count; at += visit.lanes)
+        visit_lanes(visit, sorted + at, MIN(visit.lanes, count - at));
 }
 
 void tiles_visit_narrow(const Tiles *tiles, const uint32_t *numbers, int count, int generations) {
-    const Stepper *stepper = tiles->flat.stepper;
-    int lanes = stepper->kernel->lanes;
-    Lane sorted[NARROW_BATCH];
-    list_tallest_first(tiles, numbers, count, generations, sorted);
-    for (int at = 0; at < count; at += lanes) {
-        int filled = MIN(lanes, count - at);
-        if (stepper->planes == 1 && generations == HALO)
-            visit_lanes((Visit){tiles, lanes, 1, HALO, 0}, sorted + at, filled);
-        else
-            visit_lanes((Visit){tiles, lanes, stepper->planes, generations, 0}, sorted + at, filled);
-    }
+    int lanes = tiles->flat.stepper->kernel->lanes, planes = tiles->flat.stepper->planes;
+    if (planes == 1 && generations == HALO) /* the usual case, compiled with its constants */
+        visit_all((Visit){tiles, lanes, 1, HALO}, numbers, count);
+    else
+        visit_all((Visit){tiles, lanes, planes, generations}, numbers, count);
 }

@@ -49,7 +49,7 @@ ALWAYS_INLINE void seal_row(uint64_t *row, const RowLayout *layout, int lanes, u
 }
 
 /* A stack is a column of vectors in which each lane holds rows of a different 64-cell window. */
-enum { STACK_ROWS = 64 };
+enum { STACK_ROWS = 72 };
 
 typedef struct {
     /* Steps and seals `rows` dense rows, whose neighbours are sealed. */

@@ -18,7 +18,7 @@ from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Infinite
 
-LEAST_PERIOD_LIMIT = 128
+LEAST_PERIOD_LIMIT = 48
 MOST_FRAGMENTS = 6  # to join in one attempt; more as there are more clusters and attempts
 WIDEST_GAP_IN_AN_OBJECT = 16  # times the rule's range
 CLUSTERS_REMEMBERED = 1 << 15
@@ -139,7 +139,7 @@ class Separator:
         """Steps to about generation `end` at most, and gives the ash if it settles on the way."""
         patience = 8
         while period := engine.await_steady(end, most_cells, self._checkpoint):
-            limit = max(LEAST_PERIOD_LIMIT, 4 * period)
+            limit = max(LEAST_PERIOD_LIMIT, period, patience)
             shapes, wait = self._separate(engine.step_and_cluster(self._crowd), limit, patience)
             if shapes is not None:
                 return Ash(engine.epoch, shapes)
@@ -147,7 +147,7 @@ class Separator:
             while engine.epoch < stop:
                 engine.advance(stop - engine.epoch)
                 self._checkpoint()
-            patience += patience // 2
+            patience *= 2
         return None
 
     def _separate(self, clusters: list[Cluster], limit: int, patience: int) -> tuple[list[Placed] | None, float]:

@@ -37,9 +37,15 @@ class Driver:
         engine = self.engine
         target = engine.epoch + generations
         self._unreviewed += generations
-        if self._unreviewed < SHORT_STEP and engine.name == "dense" and not progress:
-            engine.advance(generations)
-            if engine.epoch == target:
+        if self._unreviewed < SHORT_STEP and engine.name != "hash":
+            try:
+                engine.advance(generations)
+            except LimitError:
+                if not self._escape_to_hash():
+                    raise
+            if self.engine.epoch == target:
+                if progress:
+                    progress(generations, generations)
                 return
         self._unreviewed = 0
 

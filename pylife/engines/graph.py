@@ -40,6 +40,8 @@ class GraphEngine:
         return self._present[1]
 
     def advance(self, generations: int, seconds: float = 0) -> None:
+        if not generations:
+            return
         epoch, states = self._present
         neighbors = cache(lambda cell: related_cells(self._graph.neighbors, cell))
         live = {cell for cell, state in states.items() if state == 1}
