@@ -12,13 +12,7 @@
  * generation of it starts one row further up. */
 #include "engines/dense.h"
 
-#ifndef STRIP_ROWS
-#define STRIP_ROWS 32
-#endif
-#ifndef MOST_GENERATIONS
-#define MOST_GENERATIONS 32
-#endif
-enum { BANDS_PER_THREAD = 4 };
+enum { STRIP_ROWS = 32, MOST_GENERATIONS = 32, BANDS_PER_THREAD = 4 };
 #define ROUND_WORK 2e9 /* cell steps of Life between looks at the clock: some 30 ms */
 
 typedef struct {

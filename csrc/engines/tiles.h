@@ -11,10 +11,7 @@
 #include "engines/flat.h"
 #include "kernel/counting.h"
 
-#ifndef NARROW_HALO
-#define NARROW_HALO 8
-#endif
-enum { NARROW_SIDE = 64 - 2 * NARROW_HALO, NARROW_BATCH = 32 };
+enum { NARROW_HALO = 8, NARROW_SIDE = 64 - 2 * NARROW_HALO, NARROW_BATCH = 32 };
 enum { SELF = 4 }; /* among a tile's neighbours, which are in reading order */
 
 /* Rows `top` to `bottom`, less one; empty if they are equal. */

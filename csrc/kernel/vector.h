@@ -1,7 +1,8 @@
 /* The thin layer between circuits and an instruction set: a vector type and its gates.
  * The including file sets LANES, and may set TARGET and one LOGIC_ macro. */
-#if defined(LOGIC_TERNARY)
+#if defined(LOGIC_TERNARY) && !defined(TERNARY)
 #include <immintrin.h>
+#define TERNARY(a, b, c, table) (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
 #elif defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
 #include <arm_neon.h>
 #endif
@@ -18,8 +19,6 @@ typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
 
 /* choose: `a` where `mask` is set, else `b`.  xor3: a ^ b ^ c.  xor_cleared: a ^ (b & ~c). */
 #if defined(LOGIC_TERNARY)
-#define TERNARY(a, b, c, table)                                                                    \
-    (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
 VECTOR_INLINE vec choose(vec mask, vec a, vec b) { return TERNARY(mask, a, b, 0xca); }
 VECTOR_INLINE vec xor3(vec a, vec b, vec c) { return TERNARY(a, b, c, 0x96); }
 VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return TERNARY(a, b, c, 0xb4); }

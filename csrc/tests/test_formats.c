@@ -1,30 +1,17 @@
 /* Round trips and damaged text for the readers and writers, meant to run under the sanitizers.
  * An argument gives a number of rounds, for a longer hunt. */
-#include "tree/tree.h"
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0                                                                         \
-                 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))
+#include "tests/support.h"
 
 enum { MOST_CELLS = 4000, TEXT_LIMIT = 1 << 20 };
-
-static uint64_t seed = 1;
-
-static int64_t below(int64_t bound) {
-    seed += 0x9e3779b97f4a7c15u;
-    return mix(seed, seed ^ 0xe7037ed1a0b428dbu) % bound;
-}
 
 /* Bars of any length. The cell at (0, 0) pins the corner, as RLE and plaintext need. */
 static Tree *random_tree(int states, int64_t *width) {
     static int64_t cells[3 * MOST_CELLS] = {0, 0, 1};
-    int64_t count = 1, side = 1 + below(200), origin[2];
+    int64_t count = 1, side = 1 + random_below(200), origin[2];
     *width = 1;
-    for (int64_t y = 0; y < side; y += 1 + below(40))
-        for (int64_t x = 1 + below(70); x < side; x += below(3) ? below(3) : below(90)) {
-            int64_t state = 1 + below(states - 1), end = x + 1 + (below(9) ? below(3) : below(140));
+    for (int64_t y = 0; y < side; y += 1 + random_below(40))
+        for (int64_t x = 1 + random_below(70); x < side; x += random_below(3) ? random_below(3) : random_below(90)) {
+            int64_t state = 1 + random_below(states - 1), end = x + 1 + (random_below(9) ? random_below(3) : random_below(140));
             for (; x < end && count < MOST_CELLS; x++, count++, *width = MAX(*width, x))
                 memcpy(cells + 3 * count, (int64_t[]){x, y, state}, 3 * sizeof *cells);
         }
@@ -89,16 +76,16 @@ static void read_damaged(Syntax syntax, const Text *text, int states) {
                                          "\n#P -1152921504606846976 9\n",
                                          "1152921504606846975"};
     char bytes[1024];
-    size_t size = below(MIN(text->size, 600) + 1);
+    size_t size = random_below(MIN(text->size, 600) + 1);
     memcpy(bytes, text->bytes, size);
-    for (int edits = below(5); edits--;) {
-        const char *piece = pieces[below(sizeof pieces / sizeof *pieces)];
-        size_t at = below(4) ? below(size + 1) : 0, length = strlen(piece);
+    for (int edits = random_below(5); edits--;) {
+        const char *piece = pieces[random_below(sizeof pieces / sizeof *pieces)];
+        size_t at = random_below(4) ? random_below(size + 1) : 0, length = strlen(piece);
         memmove(bytes + at + length, bytes + at, size - at);
         memcpy(bytes + at, piece, length);
         size += length;
     }
-    tree_free(read_text(below(3) ? syntax : (Syntax)below(6), bytes, size, states).tree);
+    tree_free(read_text(random_below(3) ? syntax : (Syntax)random_below(6), bytes, size, states).tree);
 }
 
 static void round_trip(Syntax syntax, int states) {
@@ -109,7 +96,7 @@ static void round_trip(Syntax syntax, int states) {
     Reading reading = read_text(syntax, text.bytes, text.size, states);
     CHECK(reading.tree && same_cells(tree, reading.tree));
 
-    Text cramped = {.limit = below(text.size)};
+    Text cramped = {.limit = random_below(text.size)};
     CHECK(write_text(syntax, tree, width, states, &cramped) == STATUS_OVER_BUDGET);
     for (int i = 0; i < 20; i++)
         read_damaged(syntax, &text, states);
@@ -123,8 +110,8 @@ int main(int argc, char **argv) {
     for (long rounds = argc > 1 ? atol(argv[1]) : 25; rounds > 0; rounds--) {
         round_trip(SYNTAX_PLAINTEXT, 2);
         round_trip(SYNTAX_LIFE_106, 2);
-        round_trip(SYNTAX_RLE, below(2) ? 2 : 2 + below(255));
-        round_trip(SYNTAX_MACROCELL, below(2) ? 2 : 2 + below(255));
+        round_trip(SYNTAX_RLE, random_below(2) ? 2 : 2 + random_below(255));
+        round_trip(SYNTAX_MACROCELL, random_below(2) ? 2 : 2 + random_below(255));
     }
     return 0;
 }

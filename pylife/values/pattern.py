@@ -41,6 +41,8 @@ class _Metadata(NamedTuple):
                 raise ArgumentError(f"a pattern has no {key}; it has {', '.join(self._fields)}")
             if key in ("name", "author") and not isinstance(value, str | None):
                 raise ArgumentError(f"a pattern's {key} is text, not {value!r}")
+            if key == "comments" and not isinstance(value, Iterable | None):
+                raise ArgumentError(f"a pattern's comments are lines of text, not {value!r}")
         rule, topology, epoch, name, author, comments = self._replace(**changes)
         return _Metadata(
             rule if rule is None or isinstance(rule, Rule) else Rule(rule),

@@ -1,0 +1,38 @@
+# The C tests. From the project's root: make -j2 -f csrc/tests/Makefile [memory|threads|cross]
+
+OUT := build/ctests
+CORE := $(filter-out csrc/tests/%,$(wildcard csrc/*/*.c))
+# -Wno-psabi: the simulated kernel passes wide vectors, but only between inlined functions.
+COMMON := -std=gnu11 -pthread -Icsrc -MMD -Wall -Wextra -Wshadow -Werror -Wno-psabi
+OTHER := $(if $(filter x86_64,$(shell uname -m)),aarch64,x86_64)
+
+memory_CC := $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+threads_CC := $(CC) -O1 -g1 -fsanitize=thread
+cross_CC := $(OTHER)-linux-gnu-gcc -O3 -static
+
+.PHONY: all memory threads cross
+.SECONDARY:
+all: memory threads cross
+
+memory: $(addprefix $(OUT)/memory/test_,engines failures formats)
+	set -e; for test in $^; do $$test; done
+
+# ThreadSanitizer needs an address space that it knows, where the system allows asking for one.
+threads: $(OUT)/threads/test_threads
+	if setarch -R true 2>/dev/null; then setarch -R $<; else $<; fi
+
+cross: $(OUT)/cross/test_engines
+	qemu-$(OTHER) -cpu max $<
+
+%/test_failures: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
+define FLAVOUR
+$(OUT)/$1/%.o: csrc/%.c
+	@mkdir -p $$(@D)
+	@$$($1_CC) $(COMMON) -c $$< -o $$@
+$(OUT)/$1/test_%: $(OUT)/$1/tests/test_%.o $(CORE:csrc/%.c=$(OUT)/$1/%.o)
+	@$$($1_CC) -pthread $$^ $$(LDFLAGS) -o $$@
+endef
+$(foreach flavour,memory threads cross,$(eval $(call FLAVOUR,$(flavour))))
+
+-include $(wildcard $(OUT)/*/*/*.d)

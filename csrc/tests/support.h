@@ -1,0 +1,60 @@
+/* What the C tests share: checks, seeded numbers, rules and comparisons. */
+#ifndef PYLIFE_TESTS_SUPPORT_H
+#define PYLIFE_TESTS_SUPPORT_H
+#include "kernel/stepper.h"
+#include "tree/soup.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(condition)                                                                           \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                \
+            exit(1);                                                                               \
+        }                                                                                          \
+    } while (0)
+
+#define PLENTY ((uint64_t)1 << 32) /* bytes */
+#define BIG(number) ((Big){(const uint8_t *)&(int64_t){number}, sizeof(int64_t)})
+
+static inline int64_t random_below(int64_t limit) {
+    static uint64_t draws;
+    return scramble(++draws * 0x9e3779b97f4a7c15u) % limit;
+}
+
+/* The table of a rule that counts `neighbors`; bit n of `birth` and `survive` is for a count of n. */
+static inline void counting_table(uint8_t table[64], int neighbors, int birth, int survive) {
+    memset(table, 0, 64);
+    for (int index = 0; index < 512; index++)
+        table[index / 8] |=
+            ((index & 16 ? survive : birth) >> __builtin_popcount(index & neighbors) & 1) << index % 8;
+}
+
+static inline Stepper *life_stepper(void) {
+    uint8_t table[64];
+    counting_table(table, 0757, 1 << 3, 1 << 2 | 1 << 3);
+    return stepper_from_table(0, 2, SHAPE_MOORE, table);
+}
+
+/* A rule of range 2 that keeps a soup busy. */
+static inline Stepper *wide_stepper(void) {
+    const int32_t spans[] = {-2, -1, 1, -1, -2, 2, 0, -2, 2, 1, -2, 2, 2, -1, 1};
+    const uint8_t fates[22] = {[5] = 2, [6] = 3, [7] = 3, [8] = 2};
+    return stepper_from_spans(2, 2, spans, 5, fates, sizeof fates);
+}
+
+static inline Status step_fully(Flat *flat, uint64_t generation, int threads) {
+    Status status = STATUS_PAUSED;
+    while (status == STATUS_PAUSED)
+        status = flat_step(flat, generation - flat_generation(flat), threads, 0.001);
+    return status;
+}
+
+static inline Status hash_fully(HashLife *life, int64_t generations) {
+    Status status = STATUS_PAUSED;
+    while (status == STATUS_PAUSED)
+        status = hashlife_step(life, BIG(generations), 0.001);
+    return status;
+}
+
+#endif

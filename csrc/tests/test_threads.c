@@ -1,0 +1,43 @@
+/* Worlds in several threads, each with a team of its own, sharing one tree and one rule. */
+#include "tests/support.h"
+#include <pthread.h>
+
+enum { SIDE = 1100 };
+
+typedef struct {
+    const Stepper *stepper;
+    const Tree *tree;
+    bool tiled;
+    int threads, generations;
+    uint64_t fingerprint;
+} Work;
+
+static void *step_world(void *context) {
+    Work *work = context;
+    Flat *flat;
+    Grid grid = {SIDE, SIDE, .wraps = true};
+    CHECK(!(work->tiled ? tiles_new : dense_new)(work->stepper, &grid, PLENTY, &flat));
+    CHECK(!flat_load(flat, work->tree, 0, 0) && !step_fully(flat, work->generations, work->threads));
+    work->fingerprint = flat_fingerprint(flat, true);
+    flat_free(flat);
+    return NULL;
+}
+
+int main(void) {
+    Tree *tree = tree_from_soup(SIDE, SIDE, 1 << 15, 1);
+    Stepper *steppers[] = {life_stepper(), wide_stepper()};
+    for (int wide = 0; wide < 2; wide++) {
+        Work works[3];
+        pthread_t threads[3];
+        for (int at = 0; at < 3; at++) {
+            works[at] = (Work){steppers[wide], tree, at == 1, at ? 4 : 1, wide ? 2 : 40, 0};
+            CHECK(!pthread_create(&threads[at], NULL, step_world, &works[at]));
+        }
+        for (int at = 0; at < 3; at++)
+            CHECK(!pthread_join(threads[at], NULL) && works[at].fingerprint == works[0].fingerprint);
+        stepper_free(steppers[wide]);
+    }
+    tree_free(tree);
+    puts("threads: ok");
+    return 0;
+}

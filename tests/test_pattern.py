@@ -1,0 +1,179 @@
+import copy
+import pickle
+import random
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import GLIDER, picture
+
+import pylife
+from pylife import LifeError, Pattern, Rule, Torus, View, World
+
+clusters = st.sampled_from([0, -17, 1000, -(10**12), 2**63, -(10**30)])
+numbers = st.builds(int.__add__, clusters, st.integers(-70, 70))
+state_maps = st.dictionaries(st.tuples(numbers, numbers), st.sampled_from([1, 1, 2, 255]), max_size=12)
+quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
+
+
+def box_of(cells):
+    xs, ys = zip(*cells, strict=True)
+    return min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+
+
+@quick
+@given(state_maps)
+def test_holds_any_cells_in_reading_order(states):
+    pattern = Pattern(states)
+    assert list(pattern.items()) == sorted(states.items(), key=lambda item: item[0][::-1])
+    assert pattern.population == len(pattern) == len(states)
+    assert pattern.bbox == (box_of(states) if states else None)
+    assert all(pattern[cell] == state for cell, state in states.items())
+    assert (71, 71) not in pattern
+    assert pickle.loads(pickle.dumps(pattern)) == pattern
+
+
+@quick
+@given(state_maps, state_maps)
+def test_set_operators(left, right):
+    right |= dict(islice(dict.fromkeys(left, 2).items(), 3))
+    a, b, both = Pattern(left, name="a"), Pattern(right, name="b"), right | left
+    assert dict((a | b).items()) == both
+    assert dict((a & b).items()) == {cell: left[cell] for cell in left.keys() & right.keys()}
+    assert dict((a - b).items()) == {cell: left[cell] for cell in left.keys() - right.keys()}
+    assert dict((a ^ b).items()) == {cell: both[cell] for cell in left.keys() ^ right.keys()}
+    assert (a | b).name == "a"
+    assert (a == b) == (left == right)
+
+
+@quick
+@given(state_maps.filter(bool), numbers, numbers)
+def test_moves_turns_and_crops(states, dx, dy):
+    pattern, (left, top, width, height) = Pattern(states), box_of(states)
+
+    def moved(place):
+        return Pattern({place(x, y): state for (x, y), state in states.items()})
+
+    shifted = moved(lambda x, y: (x + dx, y + dy))
+    assert pattern.shift(dx, dy) == shifted
+    assert hash(pattern.shift(dx, dy)) == hash(shifted)
+    assert pattern.flip("x") == moved(lambda x, y: (2 * left + width - 1 - x, y))
+    assert pattern.flip("y") == moved(lambda x, y: (x, 2 * top + height - 1 - y))
+    assert pattern.rotate(90) == moved(lambda x, y: (left + top + height - 1 - y, top + x - left))
+    assert pattern.rotate(180) == pattern.flip("x").flip("y")
+    assert pattern.rotate(-90) == pattern.rotate(90).rotate(180)
+    inside = {(x, y) for x, y in states if dx <= x < dx + 1050 and top <= y < top + 33}
+    assert set(pattern.crop((dx, top, 1050, 33))) == inside
+
+
+@pytest.mark.parametrize("engine", ["pattern", "dense", "tiles", "hash"])
+def test_rasters_are_exact_at_any_zoom_and_offset(engine):
+    rng = random.Random(engine)
+    cells = {(rng.randrange(1500), rng.randrange(900)) for _ in range(300)}
+    grid = Torus(1500, 900) if engine == "dense" else None
+    source = Pattern(cells) if engine == "pattern" else World(cells, topology=grid, engine=engine)
+    for zoom in [*range(12), 70] * 4:
+        x, y = (rng.randint(-20 << zoom, 800) for _ in "xy")
+        expected = bytearray(97 * 41)
+        for column, row in (((u - x) >> zoom, (v - y) >> zoom) for u, v in cells):
+            if 0 <= column < 97 and 0 <= row < 41:
+                expected[97 * row + column] = 1
+        assert source.raster(View(x, y, 97, 41, zoom)).pixels == expected, (x, y, zoom)
+
+
+def test_rotation_is_clockwise_and_centering_rounds_down():
+    assert picture("*** *..").rotate(90) == picture("** .* .*")
+    assert GLIDER.centered(50, 8).bbox == (23, 2, 3, 3)
+    with pytest.raises(LifeError, match=r"3x3.*2x9"):
+        GLIDER.centered(2, 9)
+
+
+def test_a_vast_pattern_can_be_asked_about_and_iterated():
+    world = World(pylife.lookup("gosper-glider-gun"))
+    world.step(30 * 10**40)
+    cells = world.cells
+    assert cells
+    assert cells.population == 36 + 5 * 10**40
+    assert list(islice(cells, 36)) == list(pylife.lookup("gosper-glider-gun"))
+    with pytest.raises(LifeError, match="population"):
+        len(cells)
+    with pytest.raises(LifeError, match="limit"):
+        cells.to_array()
+
+
+@pytest.mark.parametrize("highest", [1, 255])
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float64])
+def test_arrays_go_in_and_out(highest, dtype):
+    array = np.random.default_rng(1).integers(0, highest + 1, (131, 77)).astype(dtype).T
+    pattern = Pattern.from_array(array, origin=(-5, 9))
+    assert pattern[-5 + 100, 9 + 3] == array[3, 100]
+    assert (pattern.to_array((-5, 9, 131, 77)) == array).all()
+    assert pattern.to_array().dtype == np.uint8
+    assert Pattern().to_array().shape == (0, 0)
+
+
+def test_a_large_pattern_iterates_in_order():
+    pattern = pylife.soup(900, 700, seed=5)
+    ys, xs = np.nonzero(pattern.to_array((0, 0, 900, 700)))
+    assert list(pattern) == list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def test_soups_never_change():
+    assert pylife.to_text(Pattern(set(pylife.soup(70, 2, seed=1)))).split("\n", 1)[1] == '2bobo3bobo4bobobob5o4bo2bo2bo6b2ob2obobobo2b2o2bob3ob4o$7obo2bobo2bob\n4obob2ob2o2bobo4b3o2bobob3obo2bobobo2b3obo2bo!\n'
+    assert pylife.soup(300, 200, density=0.3, seed=2**40).population == 17990
+    assert pylife.soup(9, 9, density=1).population == 81
+    assert not pylife.soup(9, 9, density=0)
+    assert pylife.soup(64, 64) != pylife.soup(64, 64)
+
+
+def test_metadata_is_kept_but_not_compared():
+    named = GLIDER.replace(name="g", rule="HighLife", topology=Torus(9, 9), epoch=4, comments="a\nb")
+    for twin in (named.shift(0, 0), copy.deepcopy(named), pickle.loads(pickle.dumps(named))):
+        assert (twin.name, twin.rule, twin.topology) == ("g", Rule("B36/S23"), Torus(9, 9))
+        assert (twin.epoch, twin.comments) == (4, ("a", "b"))
+        assert twin == GLIDER
+        assert hash(twin) == hash(GLIDER)
+    with pytest.raises(AttributeError):
+        named.name = "other"
+
+
+def test_a_damaged_pickle_is_refused():
+    restore, (packed, x, y) = GLIDER._tree.__reduce__()
+    for damaged in (packed[:-1], b"\2" + packed[1:], packed[:-16] + b"\x77" + packed[-15:]):
+        with pytest.raises(LifeError, match="damaged"):
+            restore(damaged, x, y)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: Pattern("bo$2bo$3o!"),
+        lambda: Pattern(5),
+        lambda: Pattern([(1, 2, 3), (4,)]),
+        lambda: Pattern([(1.5, 2)]),
+        lambda: Pattern([1, 2]),
+        lambda: Pattern({(0, 0): 256}),
+        lambda: Pattern(np.ones((3, 2), int)),
+        lambda: Pattern([(0, 0), (2**5000, 0)]),
+        lambda: Pattern.from_array([[0, 256]]),
+        lambda: Pattern.from_array([[0.5]]),
+        lambda: Pattern.from_array([1, 0]),
+        lambda: Pattern.from_array([[1, 0], [1]]),
+        lambda: GLIDER.replace(colour="red"),
+        lambda: GLIDER.replace(epoch=-1),
+        lambda: GLIDER.replace(comments=7),
+        lambda: GLIDER.rotate(45),
+        lambda: GLIDER.flip("z"),
+        lambda: GLIDER.shift(0.5, 0),
+        lambda: GLIDER.to_array((0, 0, -1, 1)),
+        lambda: pylife.soup(0, 5),
+        lambda: pylife.soup(5, 5, density=1.5),
+        lambda: pylife.soup(5, 5, density=float("nan")),
+        lambda: pylife.soup(10**9, 10**9),
+    ],
+)
+def test_mistakes_are_life_errors(mistake):
+    with pytest.raises(LifeError):
+        mistake()
