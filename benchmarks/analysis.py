@@ -38,7 +38,9 @@ def peer_rate(folder: str) -> float:
         left, top = (PEER_SPACING * place for place in divmod(number, PEER_SOUPS_A_SIDE))
         cells += pylife.soup(16, 16, seed=number).shift(left, top)
     pylife.write(pylife.Pattern(cells), path)
-    return count / run_process(bgolly(), "-M", 8000, "-m", PEER_GENERATIONS, "-q", "-q", path).seconds
+    return (
+        count / run_process(bgolly(), "-M", 8000, "-m", PEER_GENERATIONS, "-q", "-q", path).seconds
+    )
 
 
 def main() -> None:
@@ -52,12 +54,19 @@ def main() -> None:
     report("step on a glider file, over python -c pass", 1000 * (start_up - bare), "ms", most=100)
     for flags in ((), ("--json",)):
         seconds = run_process(PYLIFE, "info", "acorn", *flags, repeats=7).seconds
-        report(" ".join(("info acorn", *flags)) + ", over start-up", seconds - start_up, "s", most=0.3)
+        report(
+            " ".join(("info acorn", *flags)) + ", over start-up", seconds - start_up, "s", most=0.3
+        )
 
     command = PYLIFE, "census", "-n", SOUPS, "--seed", 1, "--json", "--threads"
     one, two = (run_process(*command, threads, repeats=1) for threads in (1, 2))
     rate = SOUPS / one.seconds
-    report(f"Census, one core: {rate:,.0f} soups/s, bgolly {peer:,.0f}", rate / peer, "x bgolly", least=2)
+    report(
+        f"Census, one core: {rate:,.0f} soups/s, bgolly {peer:,.0f}",
+        rate / peer,
+        "x bgolly",
+        least=2,
+    )
     report("Census, two cores", one.seconds / two.seconds, "x one", least=1.8)
 
     census = json.loads(two.output)

@@ -27,7 +27,13 @@ def answer(line, **arguments):
 
 def test_step_prints_rle_json_or_a_file():
     assert pylife.parse(pylife_command("step", "g.rle", "-g", 4).stdout) == GLIDER.shift(1, 1)
-    facts = {"generation": 8, "population": 5, "bbox": [2, 2, 3, 3], "rule": "B3/S23", "engine": "tiles"}
+    facts = {
+        "generation": 8,
+        "population": 5,
+        "bbox": [2, 2, 3, 3],
+        "rule": "B3/S23",
+        "engine": "tiles",
+    }
     assert answer("step - -g 8 -o out.mc.gz", input="bo$2bo$3o!") == facts
     assert answer("step out.mc.gz -g 4")["generation"] == 12
     assert answer("step xq4_153 -g 0")["population"] == 5
@@ -52,7 +58,9 @@ def test_grid_options_centre_the_pattern(words, grid, corner):
 
 def test_soups_fill_their_grid_or_lie_on_the_plane():
     def soup(words):
-        return pylife.parse(pylife_command("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout)
+        return pylife.parse(
+            pylife_command("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout
+        )
 
     assert (soup(""), soup("").topology) == (pylife.soup(50, 50, seed=5), pylife.Torus(50, 50))
     loose = soup("--size 16x16 --topology infinite --density 0.25")
@@ -61,13 +69,22 @@ def test_soups_fill_their_grid_or_lie_on_the_plane():
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("1,000,000", 10**6), ("1e6", 10**6), ("2^20", 2**20), ("2.5e3", 2500), ("1e100", 10**100), ("0", 0)],
+    [
+        ("1,000,000", 10**6),
+        ("1e6", 10**6),
+        ("2^20", 2**20),
+        ("2.5e3", 2500),
+        ("1e100", 10**100),
+        ("0", 0),
+    ],
 )
 def test_counts_are_exact(text, number):
     assert options.count(text) == number
 
 
-@pytest.mark.parametrize("text", ["", "-1", "1.5", "1,00", "1.25e1", "1e99999999", "9^9999999999", "ten"])
+@pytest.mark.parametrize(
+    "text", ["", "-1", "1.5", "1,00", "1.25e1", "1e99999999", "9^9999999999", "ten"]
+)
 def test_bad_counts(text):
     with pytest.raises(ValueError):
         options.count(text)
@@ -108,7 +125,7 @@ def test_bad_input_gets_one_line_and_status_2(line, words, tmp_path):
 
 
 def test_a_failure_mid_run_is_status_1_and_overwrites_nothing():
-    line = "step r-pentomino --rule Seeds -g 1e6 --max-memory 300K -o g.rle"
+    line = "step soup --topology infinite --rule Seeds -g 1e6 --max-memory 300K -o g.rle"
     assert "memory" in pylife_command(*line.split(), status=1).stderr
     assert pylife.read("g.rle") == GLIDER
 
@@ -118,21 +135,29 @@ def test_the_old_file_survives_a_full_disk(line, tmp_path):
     (tmp_path / "old.gif").write_bytes(b"old")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     done = pylife_command(
-        *line.split(), status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+        *line.split(),
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
     )
     assert done.stderr.count("\n") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_a_closed_pipe_ends_quietly():
-    with subprocess.Popen([PYLIFE, "--delay", "0"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [PYLIFE, "--delay", "0"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
         assert run.stdout.readline().startswith(b"generation 0")
         run.stdout.close()
         assert (run.wait(60), run.stderr.read()) == (0, b"")
 
 
 @pytest.mark.parametrize(
-    ("line", "unit"), [("step soup --size 999 --rule B3/S236 -g 1e12", b"generations"), ("census -n 1e9 --json", b"soups")]
+    ("line", "unit"),
+    [
+        ("step soup --size 999 --rule B3/S236 -g 1e12", b"generations"),
+        ("census -n 1e9 --json", b"soups"),
+    ],
 )
 def test_long_work_shows_progress_and_ends_on_ctrl_c(line, unit):
     terminal, stderr = pty.openpty()
@@ -163,9 +188,9 @@ def test_until_settled_says_how_it_ended():
 
 def test_info():
     glider = answer("info g.rle")
-    assert [glider[key] for key in ("kind", "period", "displacement", "apgcode", "name", "lifespan")] == [
-        *("spaceship", 4, [1, 1], "xq4_153", "glider", None)
-    ]
+    assert [
+        glider[key] for key in ("kind", "period", "displacement", "apgcode", "name", "lifespan")
+    ] == [*("spaceship", 4, [1, 1], "xq4_153", "glider", None)]
     report = pylife_command("info", "r-pentomino").stdout
     assert all(words in report for words in ("1,103", "glider", "Population by generation"))
     assert "\x1b" not in report
@@ -198,14 +223,25 @@ def test_help_shows_examples(name):
     assert "Example" in pylife_command(name, "--help").stdout
 
 
-@pytest.mark.parametrize(("line", "wanted"), [("pylife ce", "census"), ("pylife step puls", "pulsar")])
+@pytest.mark.parametrize(
+    ("line", "wanted"), [("pylife ce", "census"), ("pylife step puls", "pulsar")]
+)
 def test_shell_completion(line, wanted):
-    asking = {"_PYLIFE_COMPLETE": "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+    asking = {
+        "_PYLIFE_COMPLETE": "bash_complete",
+        "COMP_WORDS": line,
+        "COMP_CWORD": str(line.count(" ")),
+    }
     assert f"plain,{wanted}" in pylife_command(env=os.environ | asking).stdout.split()
 
 
 def test_stepping_a_file_imports_no_heavy_library():
-    done = subprocess.run([sys.executable, "-X", "importtime", PYLIFE, "step", "g.rle"], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", PYLIFE, "step", "g.rle"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"numpy", "pluggy", "rich", "textual", "PIL"}

@@ -19,7 +19,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def run(command, folder):
     path = os.pathsep.join([str(Path(PYLIFE).parent), os.environ["PATH"]])
     done = subprocess.run(
-        command, shell=isinstance(command, str), cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True, timeout=300
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+        timeout=300,
     )
     assert done.returncode == 0, (command, done.stderr)
     return done.stdout
@@ -34,7 +40,14 @@ def test_examples_and_links(page, tmp_path):
             output = run(line, tmp_path)
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             assert not shown or doctest.OutputChecker().check_output(shown, output, flags), output
-    run([sys.executable, "-c", "\n".join(body for language, body in blocks if language == "python")], tmp_path)
+    run(
+        [
+            sys.executable,
+            "-c",
+            "\n".join(body for language, body in blocks if language == "python"),
+        ],
+        tmp_path,
+    )
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
 

@@ -22,7 +22,11 @@ def test_there_are_enough_and_each_name_finds_its_own():
     for entry in LIBRARY:
         for name in (entry["name"].upper(), *entry.get("aliases", ())):
             pattern = pylife.lookup(name)
-            assert (pattern.name, pattern.bbox[:2], pattern.topology) == (entry["name"], (0, 0), None)
+            assert (pattern.name, pattern.bbox[:2], pattern.topology) == (
+                entry["name"],
+                (0, 0),
+                None,
+            )
 
 
 @pytest.mark.parametrize("entry", LIBRARY, ids=lambda entry: entry["name"])
@@ -38,7 +42,10 @@ def test_stated_behaviour(entry):
     found = pylife.analyze(pattern, seconds=600)
     assert found.name == entry["name"]
     if kind == "methuselah":
-        assert (found.lifespan, found.final_population) == (entry["lifespan"], entry["final_population"])
+        assert (found.lifespan, found.final_population) == (
+            entry["lifespan"],
+            entry["final_population"],
+        )
         assert after(pattern, found.lifespan).population == found.final_population
     elif kind in ("gun", "puffer"):
         assert (found.kind, found.period, found.displacement) == ("grows", period, displacement)

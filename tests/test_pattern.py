@@ -14,7 +14,9 @@ from pylife import LifeError, Pattern, Rule, Torus, View, World
 
 clusters = st.sampled_from([0, -17, 1000, -(10**12), 2**63, -(10**30)])
 numbers = st.builds(int.__add__, clusters, st.integers(-70, 70))
-state_maps = st.dictionaries(st.tuples(numbers, numbers), st.sampled_from([1, 1, 2, 255]), max_size=12)
+state_maps = st.dictionaries(
+    st.tuples(numbers, numbers), st.sampled_from([1, 1, 2, 255]), max_size=12
+)
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
 
@@ -121,7 +123,10 @@ def test_a_large_pattern_iterates_in_order():
 
 
 def test_soups_never_change():
-    assert pylife.to_text(Pattern(set(pylife.soup(70, 2, seed=1)))).split("\n", 1)[1] == '2bobo3bobo4bobobob5o4bo2bo2bo6b2ob2obobobo2b2o2bob3ob4o$7obo2bobo2bob\n4obob2ob2o2bobo4b3o2bobob3obo2bobobo2b3obo2bo!\n'
+    assert pylife.soup(70, 2, seed=1) == pylife.parse(
+        "2bobo3bobo4bobobob5o4bo2bo2bo6b2ob2obobobo2b2o2bob3ob4o$"
+        "7obo2bobo2bob4obob2ob2o2bobo4b3o2bobob3obo2bobobo2b3obo2bo!"
+    )
     assert pylife.soup(300, 200, density=0.3, seed=2**40).population == 17990
     assert pylife.soup(9, 9, density=1).population == 81
     assert not pylife.soup(9, 9, density=0)
@@ -129,7 +134,9 @@ def test_soups_never_change():
 
 
 def test_metadata_is_kept_but_not_compared():
-    named = GLIDER.replace(name="g", rule="HighLife", topology=Torus(9, 9), epoch=4, comments="a\nb")
+    named = GLIDER.replace(
+        name="g", rule="HighLife", topology=Torus(9, 9), epoch=4, comments="a\nb"
+    )
     for twin in (named.shift(0, 0), copy.deepcopy(named), pickle.loads(pickle.dumps(named))):
         assert (twin.name, twin.rule, twin.topology) == ("g", Rule("B36/S23"), Torus(9, 9))
         assert (twin.epoch, twin.comments) == (4, ("a", "b"))

@@ -83,7 +83,9 @@ def test_drawing(capsys):
 
 def torus_graph(width, height):
     offsets = Rule("Life").neighborhood
-    return Graph(lambda cell: [((cell[0] + dx) % width, (cell[1] + dy) % height) for dx, dy in offsets])
+    return Graph(
+        lambda cell: [((cell[0] + dx) % width, (cell[1] + dy) % height) for dx, dy in offsets]
+    )
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 3), (12, 9)])
@@ -101,14 +103,18 @@ def test_an_asymmetric_graph_needs_its_inverse():
     def left_twice(cell):
         return [(cell[0] - 1, cell[1])] * 2
 
-    world = World([(0, 0)], "B2/S", Graph(left_twice, influenced=lambda cell: [(cell[0] + 1, cell[1])]))
+    world = World(
+        [(0, 0)], "B2/S", Graph(left_twice, influenced=lambda cell: [(cell[0] + 1, cell[1])])
+    )
     world.step(5)
     assert set(world.cells) == {(5, 0)}
     with pytest.raises(LifeError, match="influenced"):
         World([(0, 0)], "B2/S", Graph(left_twice)).step()
 
 
-@pytest.mark.parametrize("options", [{"topology": Torus(30, 30)}, {"engine": "tiles"}, {"engine": "hash"}])
+@pytest.mark.parametrize(
+    "options", [{"topology": Torus(30, 30)}, {"engine": "tiles"}, {"engine": "hash"}]
+)
 def test_copies_and_pickles_are_independent(options):
     world = World(GLIDER, "HighLife", **options)
     world.step(4)

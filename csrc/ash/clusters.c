@@ -53,7 +53,8 @@ static int live_around(const Cells *all, size_t near, int64_t x, int64_t y) {
     while (near && cells[near - 1].y >= y - 1)
         near--;
     for (; near < all->count && cells[near].y <= y + 1; near++)
-        count += cells[near].phase == phase && cells[near].y >= y - 1 && llabs(cells[near].x - x) <= 1;
+        count +=
+            cells[near].phase == phase && cells[near].y >= y - 1 && llabs(cells[near].x - x) <= 1;
     return count;
 }
 

@@ -7,7 +7,8 @@ enum { LEAST_MATCHES = 2 };
 static void record(Steadiness *steadiness, uint64_t population) {
     uint32_t latest = population + 1, ready = 0; /* 0 is no sample */
     for (uint32_t at = 0; at < STEADY_PERIODS; at++) {
-        steadiness->matches[at] = steadiness->recent[at] == latest ? steadiness->matches[at] + 1 : 0;
+        steadiness->matches[at] =
+            steadiness->recent[at] == latest ? steadiness->matches[at] + 1 : 0;
         ready |= steadiness->matches[at] >= at + LEAST_MATCHES;
     }
     memmove(steadiness->recent + 1, steadiness->recent, (STEADY_PERIODS - 1) * sizeof latest);

@@ -104,11 +104,13 @@ ALWAYS_INLINE void scatter(Visit visit, Lane lane, uint64_t stacks[restrict][STA
     uint64_t columns = low_bits(box.width), changes[SIDE], any = 0;
     for (int plane = 0; plane < visit.planes; plane++) {
         uint64_t *restrict newer = tile_phase(tiles, tile, !tile->bank, generation) + plane * SIDE;
-        uint64_t *restrict older = tile_phase(tiles, tile, !tile->bank, generation - 1) + plane * SIDE;
+        uint64_t *restrict older =
+            tile_phase(tiles, tile, !tile->bank, generation - 1) + plane * SIDE;
         for (long y = rows.top; y < rows.bottom; y++) {
             long at = lane.first_word + (plane * STACK_ROWS + y) * visit.lanes;
             uint64_t newest = stacks[2][at] >> HALO;
-            uint64_t oldest = visit.generations > 1 ? stacks[visit.generations % 2][at] >> HALO : newer[y];
+            uint64_t oldest =
+                visit.generations > 1 ? stacks[visit.generations % 2][at] >> HALO : newer[y];
             newer[y] = newest & columns;
             older[y] = stacks[!(visit.generations % 2)][at] >> HALO & columns;
             changes[y] = (plane ? changes[y] : 0) | (newest ^ oldest);
@@ -147,7 +149,8 @@ ALWAYS_INLINE void visit_lanes(Visit visit, Lane *each, int count) {
 
     for (int lane = 0; lane < count; lane++) {
         int slide = slides[lane];
-        Span rows = {MAX(all.top - slide, -generations), MIN(all.bottom - slide, SIDE + generations)};
+        Span rows = {MAX(all.top - slide, -generations),
+                     MIN(all.bottom - slide, SIDE + generations)};
         /* The second stack needs no filling if the first generation overwrites all that counts. */
         if (generations > 1 && (spans[0].top - slide > 1 - generations ||
                                 spans[0].bottom - slide < SIDE + generations - 1))
@@ -165,7 +168,8 @@ ALWAYS_INLINE void visit_lanes(Visit visit, Lane *each, int count) {
 }
 
 /* A counting sort. */
-ALWAYS_INLINE void list_tallest_first(Visit visit, const uint32_t *numbers, int count, Lane *sorted) {
+ALWAYS_INLINE void list_tallest_first(Visit visit, const uint32_t *numbers, int count,
+                                      Lane *sorted) {
     enum { RANKS = (SIDE + 2 * HALO) / 4 + 1 };
     Lane lanes[NARROW_BATCH];
     uint8_t ranks[NARROW_BATCH], starts[RANKS + 1] = {0};
@@ -173,7 +177,8 @@ ALWAYS_INLINE void list_tallest_first(Visit visit, const uint32_t *numbers, int 
         Tile *tile = tile_at(visit.tiles, numbers[at]);
         /* Changes beyond the reach of this round are moved to its rim, so that no span is empty. */
         int reach = visit.generations;
-        Span stirred = {MIN(tile->stirred.top, SIDE + reach - 1), MAX(tile->stirred.bottom, 1 - reach)};
+        Span stirred = {MIN(tile->stirred.top, SIDE + reach - 1),
+                        MAX(tile->stirred.bottom, 1 - reach)};
         Span widest = widest_span(visit, stirred);
         lanes[at] = (Lane){tile, stirred, 0};
         ranks[at] = RANKS - 1 - (widest.bottom - widest.top) / 4;

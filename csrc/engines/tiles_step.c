@@ -13,7 +13,8 @@ static void visit_narrow_batch(void *context, size_t batch, int worker) {
     const Round *round = context;
     const TileList *awake = &round->tiles->awake;
     size_t first = batch * NARROW_BATCH;
-    tiles_visit_narrow(round->tiles, awake->numbers + first, MIN(NARROW_BATCH, awake->count - first), round->generations);
+    tiles_visit_narrow(round->tiles, awake->numbers + first,
+                       MIN(NARROW_BATCH, awake->count - first), round->generations);
 }
 
 static void visit_wide_tile(void *context, size_t at, int worker) {

@@ -2,7 +2,8 @@
  * The including file sets LANES, and may set TARGET and one LOGIC_ macro. */
 #if defined(LOGIC_TERNARY) && !defined(TERNARY)
 #include <immintrin.h>
-#define TERNARY(a, b, c, table) (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
+#define TERNARY(a, b, c, table)                                                                    \
+    (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
 #elif defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
 #include <arm_neon.h>
 #endif

@@ -22,12 +22,14 @@ static inline int64_t random_below(int64_t limit) {
     return scramble(++draws * 0x9e3779b97f4a7c15u) % limit;
 }
 
-/* The table of a rule that counts `neighbors`; bit n of `birth` and `survive` is for a count of n. */
+/* The table of a rule that counts `neighbors`; bit n of `birth` and `survive` is for a count of n.
+ */
 static inline void counting_table(uint8_t table[64], int neighbors, int birth, int survive) {
     memset(table, 0, 64);
     for (int index = 0; index < 512; index++)
         table[index / 8] |=
-            ((index & 16 ? survive : birth) >> __builtin_popcount(index & neighbors) & 1) << index % 8;
+            ((index & 16 ? survive : birth) >> __builtin_popcount(index & neighbors) & 1)
+            << index % 8;
 }
 
 static inline Stepper *life_stepper(void) {

@@ -1,12 +1,14 @@
 /* Every kernel that this processor runs, in every engine, against a plain stepper. */
 #include "tests/support.h"
 
-/* No emulator at hand runs AVX-512, so its circuits and layout are also built from plain operators. */
+/* No emulator at hand runs AVX-512, so its circuits and layout are also built from plain operators.
+ */
 #define MINTERM(a, b, c, table, n)                                                                 \
     (((n)&4 ? a : ~a) & ((n)&2 ? b : ~b) & ((n)&1 ? c : ~c) & -(uint64_t)((table) >> (n)&1))
 #define TERNARY(a, b, c, t)                                                                        \
-    (MINTERM(a, b, c, t, 1) | MINTERM(a, b, c, t, 2) | MINTERM(a, b, c, t, 3) | MINTERM(a, b, c, t, 0) |   \
-     MINTERM(a, b, c, t, 4) | MINTERM(a, b, c, t, 5) | MINTERM(a, b, c, t, 6) | MINTERM(a, b, c, t, 7))
+    (MINTERM(a, b, c, t, 1) | MINTERM(a, b, c, t, 2) | MINTERM(a, b, c, t, 3) |                    \
+     MINTERM(a, b, c, t, 0) | MINTERM(a, b, c, t, 4) | MINTERM(a, b, c, t, 5) |                    \
+     MINTERM(a, b, c, t, 6) | MINTERM(a, b, c, t, 7))
 #define KERNEL kernel_simulated
 #define KERNEL_NAME "avx512, simulated"
 #define LANES 8
@@ -65,7 +67,8 @@ static void choose_cells(Plain *plain, bool roomy) {
 }
 
 static Raster blank_raster(const Plain *plain) {
-    Raster raster = {calloc(plain->grid.width, plain->grid.height), plain->grid.width, plain->grid.height, 0};
+    Raster raster = {calloc(plain->grid.width, plain->grid.height), plain->grid.width,
+                     plain->grid.height, 0};
     CHECK(raster.pixels);
     return raster;
 }

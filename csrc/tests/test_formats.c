@@ -10,8 +10,10 @@ static Tree *random_tree(int states, int64_t *width) {
     int64_t count = 1, side = 1 + random_below(200), origin[2];
     *width = 1;
     for (int64_t y = 0; y < side; y += 1 + random_below(40))
-        for (int64_t x = 1 + random_below(70); x < side; x += random_below(3) ? random_below(3) : random_below(90)) {
-            int64_t state = 1 + random_below(states - 1), end = x + 1 + (random_below(9) ? random_below(3) : random_below(140));
+        for (int64_t x = 1 + random_below(70); x < side;
+             x += random_below(3) ? random_below(3) : random_below(90)) {
+            int64_t state = 1 + random_below(states - 1),
+                    end = x + 1 + (random_below(9) ? random_below(3) : random_below(140));
             for (; x < end && count < MOST_CELLS; x++, count++, *width = MAX(*width, x))
                 memcpy(cells + 3 * count, (int64_t[]){x, y, state}, 3 * sizeof *cells);
         }
@@ -85,7 +87,8 @@ static void read_damaged(Syntax syntax, const Text *text, int states) {
         memcpy(bytes + at, piece, length);
         size += length;
     }
-    tree_free(read_text(random_below(3) ? syntax : (Syntax)random_below(6), bytes, size, states).tree);
+    tree_free(
+        read_text(random_below(3) ? syntax : (Syntax)random_below(6), bytes, size, states).tree);
 }
 
 static void round_trip(Syntax syntax, int states) {

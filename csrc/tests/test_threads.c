@@ -17,7 +17,8 @@ static void *step_world(void *context) {
     Flat *flat;
     Grid grid = {SIDE, SIDE, .wraps = true};
     CHECK(!(work->tiled ? tiles_new : dense_new)(work->stepper, &grid, PLENTY, &flat));
-    CHECK(!flat_load(flat, work->tree, 0, 0) && !step_fully(flat, work->generations, work->threads));
+    CHECK(!flat_load(flat, work->tree, 0, 0) &&
+          !step_fully(flat, work->generations, work->threads));
     work->fingerprint = flat_fingerprint(flat, true);
     flat_free(flat);
     return NULL;
@@ -34,7 +35,8 @@ int main(void) {
             CHECK(!pthread_create(&threads[at], NULL, step_world, &works[at]));
         }
         for (int at = 0; at < 3; at++)
-            CHECK(!pthread_join(threads[at], NULL) && works[at].fingerprint == works[0].fingerprint);
+            CHECK(!pthread_join(threads[at], NULL) &&
+                  works[at].fingerprint == works[0].fingerprint);
         stepper_free(steppers[wide]);
     }
     tree_free(tree);

@@ -20,7 +20,9 @@ class SettlingEngine(FlatEngine):
         Returns 0 at generation `end`, or with more than `most_cells`.
         """
         steadiness = ffi.new("Steadiness *")
-        while status := lib.ash_await_steady(self._flat, steadiness, end, most_cells, SLICE_SECONDS):
+        while status := lib.ash_await_steady(
+            self._flat, steadiness, end, most_cells, SLICE_SECONDS
+        ):
             check(status)
             between()
         return int(steadiness.period)
@@ -37,6 +39,8 @@ class SettlingEngine(FlatEngine):
             lib.ash_free_clusters(found)
         return [
             (cells[start:end], x + self._x, y + self._y)
-            for start, end, x, y in zip([0, *ends], ends, corners[0::2], corners[1::2], strict=False)
+            for start, end, x, y in zip(
+                [0, *ends], ends, corners[0::2], corners[1::2], strict=False
+            )
             if start < end
         ]

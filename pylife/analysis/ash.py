@@ -122,7 +122,9 @@ class Separator:
         self._setup = Setup.checked(rule, Infinite(), "tiles", 1, None)
         self._stepper, self._edges = compile_rule(rule, kernel_in_use()), Infinite().edges
         table = rule.table or 0
-        births = (block.bit_count() for block in range(512) if table >> block & 1 and not block & 16)
+        births = (
+            block.bit_count() for block in range(512) if table >> block & 1 and not block & 16
+        )
         self._crowd = min(births, default=9)
         self.shape = lru_cache(maxsize=CLUSTERS_REMEMBERED)(self._shape)
 
@@ -150,13 +152,17 @@ class Separator:
             patience *= 2
         return None
 
-    def _separate(self, clusters: list[Cluster], limit: int, patience: int) -> tuple[list[Placed] | None, float]:
-        """The shapes if they are independent; else None, and how long to wait before asking again."""
+    def _separate(
+        self, clusters: list[Cluster], limit: int, patience: int
+    ) -> tuple[list[Placed] | None, float]:
+        """The shapes if they are independent; else None, and how long to wait for that."""
         failures_left = MOST_FRAGMENTS + (len(clusters) + patience) // 16
         while failures_left:
             self._checkpoint()
             shapes = [self.shape(key, limit) for key, _, _ in clusters]
-            placed = [(shape, x, y) for shape, (_, x, y) in zip(shapes, clusters, strict=True) if shape]
+            placed = [
+                (shape, x, y) for shape, (_, x, y) in zip(shapes, clusters, strict=True) if shape
+            ]
             if len(placed) < len(clusters):  # perhaps a fragment of an oscillator
                 failures_left -= 1
                 pair = self._with_nearest(shapes.index(None), clusters)

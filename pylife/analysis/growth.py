@@ -30,7 +30,9 @@ class Growth(NamedTuple):
 
 def _steady_gain(populations: list[int]) -> tuple[int, int] | None:
     """The shortest period with one positive gain throughout, and that gain."""
-    changes = "".join(map(chr, (change % 0xD000 for change in map(sub, populations[1:], populations))))
+    changes = "".join(
+        map(chr, (change % 0xD000 for change in map(sub, populations[1:], populations)))
+    )
     period = changes.find(changes[: len(changes) // 2], 1)
     if period < 0 or not changes.startswith(changes[period:]):
         return None
@@ -38,8 +40,32 @@ def _steady_gain(populations: list[int]) -> tuple[int, int] | None:
     return (period, gain) if gain > 0 else None
 
 
+def _velocities(start: Box, changes: Pattern) -> list[tuple[Fraction, Fraction]]:
+    """How an engine may move: not at all, or to a corner or a lone spot of the distant activity."""
+    view = View.fitting(changes.bbox, 32, 32)
+    side, pixels = 1 << view.zoom, changes.raster(view).pixels
+    lit = [divmod(at, view.width) for at, pixel in enumerate(pixels) if pixel]
+    boxes = [changes.crop((view.x + x * side, view.y + y * side, side, side)).bbox for y, x in lit]
+
+    spots = [box for box in boxes if box and box.width * box.height <= LARGEST_ENGINE]
+
+    def speed(distance: int) -> Fraction:
+        return Fraction(distance, changes.epoch).limit_denominator(1000)
+
+    moving = {
+        (speed(x - start.x), speed(y - start.y))
+        for box in filter(None, [changes.bbox, *spots])
+        for x, y in product((box.x, box.right), (box.y, box.bottom))
+    }
+    return [(Fraction(0), Fraction(0)), *sorted(moving)]
+
+
 def _engine_period(
-    cells: Pattern, start: Box, velocity: tuple[Fraction, Fraction], limit: int, checkpoint: Checkpoint
+    cells: Pattern,
+    start: Box,
+    velocity: tuple[Fraction, Fraction],
+    limit: int,
+    checkpoint: Checkpoint,
 ) -> int | None:
     """The period of what is seen through the starting box, if it has glided at that velocity."""
     world = World(cells)
@@ -82,15 +108,13 @@ def find_growth(
         if far.population != cells.population + done * gain:
             return None
 
-    found, box = Growth(period, None, gain), far.bbox
-    if not box or start.width * start.height > LARGEST_ENGINE:
+    found, far_cells = Growth(period, None, gain), far.cells
+    if start.width * start.height > LARGEST_ENGINE:
         return found
-    edge_speeds = [
-        sorted({Fraction(edge - origin, far.epoch).limit_denominator(1000) for edge in edges} | {Fraction(0)})
-        for origin, edges in ((start.x, (box.x, box.right)), (start.y, (box.y, box.bottom)))
-    ]
-    for vx, vy in product(*edge_speeds):
-        own = _engine_period(far.cells, start, (vx, vy), MOST_POPULATION_PERIODS * period, checkpoint)
+    limit = MOST_POPULATION_PERIODS * period
+    far.step(limit, checkpoint)
+    for vx, vy in _velocities(start, far_cells ^ far.cells):
+        own = _engine_period(far_cells, start, (vx, vy), limit, checkpoint)
         # What an engine leaves behind recurs too, but sooner.
         if own and own % period == 0 and (own > found.period or found.displacement is None):
             found = Growth(own, (int(vx * own), int(vy * own)), gain * own // period)

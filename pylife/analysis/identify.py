@@ -95,7 +95,9 @@ class _Inquiry:
             period = None if cycle.dead else cycle.period
             return replace(self._settled(cycle.since, world.population, cycle.dead), period=period)
         kind = Periodic(self._cells, cycle.period, cycle.displacement).kind
-        return replace(self.unknown, kind=kind, period=cycle.period, displacement=cycle.displacement)
+        return replace(
+            self.unknown, kind=kind, period=cycle.period, displacement=cycle.displacement
+        )
 
     def on_plane(self) -> Analysis:
         box, cells = self.unknown.bbox, self._cells
@@ -143,7 +145,9 @@ class _Inquiry:
             return self._from_object(Periodic(self._cells, period, (dx, dy)))
         settled = self._settled(lifespan, ash.at(lifespan).population, dead=not ash.shapes)
         two_states = self.unknown.rule.states == 2
-        return replace(settled, objects=dict(Counter(ash.apgcodes if two_states else ()).most_common()))
+        return replace(
+            settled, objects=dict(Counter(ash.apgcodes if two_states else ()).most_common())
+        )
 
     def _lifespan(self, ash: Ash) -> int:
         """Bisects for the first generation at which the pattern is already its ash."""
@@ -167,7 +171,9 @@ class _Inquiry:
             populations.append(world.population)
         if growth := find_growth(start, world.cells, populations, self._checkpoint):
             period, displacement, gain = growth
-            return replace(self.unknown, kind="grows", period=period, displacement=displacement, growth=gain)
+            return replace(
+                self.unknown, kind="grows", period=period, displacement=displacement, growth=gain
+            )
         return None
 
 

@@ -49,13 +49,17 @@ class Periodic:
     def at(self, generation: int) -> Pattern:
         """The cells that many generations on, or before."""
         cycles, phase = divmod(generation, self.period)
-        return self.phases[phase].shift(cycles * self.displacement[0], cycles * self.displacement[1])
+        return self.phases[phase].shift(
+            cycles * self.displacement[0], cycles * self.displacement[1]
+        )
 
     @cached_property
     def envelope(self) -> Box:
         """A box that holds it at all times, if the box glides at its mean speed."""
         box = reduce(Box.union, filter(None, (phase.bbox for phase in self.phases)))
-        return box.union(box._replace(x=box.x - self.displacement[0], y=box.y - self.displacement[1]))
+        return box.union(
+            box._replace(x=box.x - self.displacement[0], y=box.y - self.displacement[1])
+        )
 
     @cached_property
     def apgcode(self) -> str | None:

@@ -92,7 +92,9 @@ def _local_workers(count: int) -> Iterator[Executor]:
     from multiprocessing import get_context
 
     # Forked, because other start methods run the caller's script again. Ctrl-C is the parent's.
-    pool = ProcessPoolExecutor(count, get_context("fork"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(
+        count, get_context("fork"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    )
     try:
         yield pool
     finally:
@@ -100,7 +102,11 @@ def _local_workers(count: int) -> Iterator[Executor]:
 
 
 def _gather(
-    total: Census, soups: int, executor: Executor, workers: int, progress: Callable[[Census], object] | None
+    total: Census,
+    soups: int,
+    executor: Executor,
+    workers: int,
+    progress: Callable[[Census], object] | None,
 ) -> Census:
     """Keeps the workers supplied with batches that each take about BATCH_SECONDS."""
     pending: set[Future[tuple[Census, float]]] = set()
@@ -108,7 +114,11 @@ def _gather(
     try:
         while total.soups < soups:
             while begun < soups and len(pending) < 2 * workers:
-                size = min(int(BATCH_SECONDS * total.soups / seconds), 2 * begun) if seconds else FIRST_BATCH
+                size = (
+                    min(int(BATCH_SECONDS * total.soups / seconds), 2 * begun)
+                    if seconds
+                    else FIRST_BATCH
+                )
                 size = max(min(size, (soups - begun) // (2 * workers)), 1, min(size, FIRST_BATCH))
                 numbers = range(begun, min(begun + size, soups))
                 pending.add(executor.submit(count_batch, total.rule, total.seed, numbers))
@@ -143,7 +153,9 @@ def census(
     soups, rule = whole_number(soups, "the number of soups", least=0), Rule(rule)
     if rule.states > 2 or rule.range > 1 or rule.births_from_nothing:
         raise RuleError(f"a census needs a two-state rule of range 1 without B0, not {rule}")
-    seed = int.from_bytes(os.urandom(3), "little") if seed is None else whole_number(seed, "the seed")
+    seed = (
+        int.from_bytes(os.urandom(3), "little") if seed is None else whole_number(seed, "the seed")
+    )
     workers = usable_cores() if workers is None else whole_number(workers, "workers", least=1)
     if executor is not None:
         return _gather(Census(rule, seed), soups, executor, workers, progress)

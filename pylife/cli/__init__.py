@@ -26,6 +26,13 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"pylife.cli.{cmd_name}"), cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would call this a failure
+            _abandon_output()
+            return 0
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
         completing_command = ctx.resilient_parsing and not args
@@ -58,9 +65,6 @@ def _run_command() -> int:
         return status if isinstance(status, int) else 0
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    except SystemExit as exiting:
-        if not isinstance(exiting.__context__, BrokenPipeError):  # click's answer to a closed pipe
-            raise
     except BrokenPipeError:
         pass
     except click.ClickException as error:

@@ -28,7 +28,12 @@ CONNECT_SECONDS = 10
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed cluster.")
 @json_option
 def census(
-    soups: int, seed: int | None, rule: str | None, threads: int | None, scheduler: str | None, as_json: bool
+    soups: int,
+    seed: int | None,
+    rule: str | None,
+    threads: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Run random 16x16 soups until they settle, and count what they leave.
 
@@ -49,20 +54,26 @@ def census(
     with _workers(scheduler, threads) as (executor, workers):
         try:
             with mid_run(), ProgressBar("soups") as bar:
-                pylife.census(soups, latest.seed, executor, rule=latest.rule, workers=workers, progress=keep)
+                pylife.census(
+                    soups, latest.seed, executor, rule=latest.rule, workers=workers, progress=keep
+                )
         finally:
             (_print_json if as_json else _print_report)(latest)
 
 
 @contextmanager
-def _workers(scheduler: str | None, threads: int | None) -> Iterator[tuple[Executor | None, int | None]]:
+def _workers(
+    scheduler: str | None, threads: int | None
+) -> Iterator[tuple[Executor | None, int | None]]:
     if scheduler is None:
         yield None, threads
         return
     try:
         from distributed import Client
     except ImportError:
-        raise pylife.LifeError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
+        raise pylife.LifeError(
+            '--scheduler needs the cluster extra: pip install ".[cluster]"'
+        ) from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

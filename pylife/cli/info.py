@@ -25,9 +25,16 @@ PLOT_SIZE = 100, 14  # characters, at most
 @click.command()
 @pattern_argument(required=True)
 @click.option(
-    "-g", "--generations", type=count, default="200000", metavar="N", help="Look this far.  [default: 200000]"
+    "-g",
+    "--generations",
+    type=count,
+    default="200000",
+    metavar="N",
+    help="Look this far.  [default: 200000]",
 )
-@click.option("--seconds", type=click.FloatRange(min=0), default=10, help="And this long.  [default: 10]")
+@click.option(
+    "--seconds", type=click.FloatRange(min=0), default=10, help="And this long.  [default: 10]"
+)
 @json_option
 @world_options
 def info(pattern: str, generations: int, seconds: float, as_json: bool, **options: Any) -> None:
@@ -54,7 +61,9 @@ def info(pattern: str, generations: int, seconds: float, as_json: bool, **option
         print_table(("", ""), (row for row in _facts(found, world) if row[1] is not None))
         if found.objects:
             names = found.names
-            rows = ((names.get(code), f"{number:,}", code) for code, number in found.objects.items())
+            rows = (
+                (names.get(code), f"{number:,}", code) for code, number in found.objects.items()
+            )
             print()
             print_table(("Leaves", ">Count", "apgcode"), rows)
         _plot(world, found)

@@ -11,6 +11,7 @@ from pylife.cli.exits import say
 from pylife.cli.tables import print_table
 
 if TYPE_CHECKING:
+    from pylife.offers import Renderer, Seed
     from pylife.registry import Registry
 
 MOST_SEEDS_NAMED = 6
@@ -54,9 +55,9 @@ def _offers(registry: Registry, name: str) -> Iterator[str]:
 
 
 def _options(registry: Registry) -> Iterator[tuple[str, str, str]]:
-    renderers = [offer for _, offer in registry.renderers.offers]
-    seeds = [offer for _, offer in registry.seeds.offers if offer.options]
-    for offer in (*renderers, *seeds):
+    offers: list[Renderer | Seed] = [offer for _, offer in registry.renderers.offers]
+    offers += [offer for _, offer in registry.seeds.offers if offer.options]
+    for offer in offers:
         yield offer.name, "", offer.description
         for option in offer.options:
             default = "" if option.default is None else option.default

@@ -75,7 +75,7 @@ def run(
         output=output,
     )
     _play(started)
-    if until_settled:
+    if started.until_settled:
         cycle, epoch = world.watch(), pylife.brief_number(world.epoch)
         say(f"settled: {cycle}" if cycle else f"stopped at generation {epoch}, not settled")
 

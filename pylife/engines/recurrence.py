@@ -120,7 +120,7 @@ class Recurrence:
         return Cycle(cycle.period, self._first_in(cycle), cycle.displacement)
 
     def _first_in(self, cycle: Cycle) -> int:
-        """Bisects for the first generation of a cycle that holds from `cycle.since` at the latest."""
+        """Bisects for the first generation of a cycle that is known to hold at `cycle.since`."""
         (outside, cells), inside = self._first, cycle.since
         if self._follows(cells, cycle):
             return outside

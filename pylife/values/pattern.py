@@ -217,12 +217,9 @@ class Pattern(Pictured):
             return self
         dx = 0 if width is None else (whole_number(width, "the width") - box.width) // 2 - box.x
         dy = 0 if height is None else (whole_number(height, "the height") - box.height) // 2 - box.y
-        if (width is not None and box.width > width) or (
-            height is not None and box.height > height
-        ):
-            raise GridError(
-                f"the pattern is {box.size}, too large for a {width or 'inf'}x{height or 'inf'} grid"
-            )
+        if (width is not None and box.x + dx < 0) or (height is not None and box.y + dy < 0):
+            grid = "x".join("inf" if side is None else str(side) for side in (width, height))
+            raise GridError(f"the pattern is {box.size}, too large for a {grid} grid")
         return self.shift(dx, dy)
 
     def crop(self, box: tuple[int, int, int, int]) -> Pattern:

@@ -26,7 +26,11 @@ def test_objects_are_known_in_any_phase_place_and_orientation(name, code, speed)
 
 @pytest.mark.parametrize(
     ("name", "kind", "lifespan", "population"),
-    [("r-pentomino", "methuselah", 1103, 116), ("acorn", "methuselah", 5206, 633), ("diehard", "dies", 130, 0)],
+    [
+        ("r-pentomino", "methuselah", 1103, 116),
+        ("acorn", "methuselah", 5206, 633),
+        ("diehard", "dies", 130, 0),
+    ],
 )
 def test_methuselahs(name, kind, lifespan, population):
     found = analyze(lookup(name))
@@ -37,7 +41,15 @@ def test_methuselahs(name, kind, lifespan, population):
 def test_what_the_r_pentomino_leaves():
     found = analyze(lookup("r-pentomino"))
     named = {found.names[code]: count for code, count in found.objects.items()}
-    assert named == {"block": 8, "glider": 6, "blinker": 4, "beehive": 4, "loaf": 1, "boat": 1, "ship": 1}
+    assert named == {
+        "block": 8,
+        "glider": 6,
+        "blinker": 4,
+        "beehive": 4,
+        "loaf": 1,
+        "boat": 1,
+        "ship": 1,
+    }
 
 
 def test_a_collision_to_come_is_not_called_settled():

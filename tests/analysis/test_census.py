@@ -34,9 +34,17 @@ def test_shares_match_the_published_census():
     result = census(5000, seed=1)
     counts = {name: result.objects[code] for code, name in result.names.items()}
     total = sum(result.objects.values())
-    published = {"block": 0.3089, "blinker": 0.2869, "beehive": 0.1637, "glider": 0.0879, "ship": 0.0308}
+    published = {
+        "block": 0.3089,
+        "blinker": 0.2869,
+        "beehive": 0.1637,
+        "glider": 0.0879,
+        "ship": 0.0308,
+    }
     for name, share in published.items():
-        assert abs(counts[name] / total - share) < 4 * math.sqrt(2.3 * share * (1 - share) / total), name
+        assert abs(counts[name] / total - share) < 4 * math.sqrt(
+            2.3 * share * (1 - share) / total
+        ), name
 
 
 def test_an_explosive_rule_ends():
@@ -54,7 +62,10 @@ def test_on_a_cluster_that_loses_a_worker(tmp_path):
     from distributed import Client, LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
         victims = list(client.run(os.getpid).values())[:1]
 
         def kill_a_worker(so_far):
@@ -62,7 +73,9 @@ def test_on_a_cluster_that_loses_a_worker(tmp_path):
                 os.kill(victims.pop(), signal.SIGKILL)
 
         result = census(2500, 3, client.get_executor(), progress=kill_a_worker)
-        done = pylife_command("census", "-n", 100, "--seed", 3, "--json", "--scheduler", cluster.scheduler_address)
+        done = pylife_command(
+            "census", "-n", 100, "--seed", 3, "--json", "--scheduler", cluster.scheduler_address
+        )
     assert not victims
     assert result == census(2500, 3)
     assert json.loads(done.stdout)["objects"] == census(100, 3).objects

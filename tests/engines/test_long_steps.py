@@ -22,7 +22,13 @@ def after(generations, *arguments, **options):
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hash"])
 @pytest.mark.parametrize(
     ("name", "generations", "population"),
-    [("r-pentomino", 1103, 116), ("acorn", 5206, 633), ("rabbits", 17331, 1744), ("diehard", 130, 0), ("diehard", 129, 2)],
+    [
+        ("r-pentomino", 1103, 116),
+        ("acorn", 5206, 633),
+        ("rabbits", 17331, 1744),
+        ("diehard", 130, 0),
+        ("diehard", 129, 2),
+    ],
 )
 def test_known_populations(engine, name, generations, population):
     assert after(generations, lookup(name), engine=engine).population == population
@@ -52,7 +58,9 @@ def test_cells_too_far_apart_for_tiles_move_to_hash():
 @pytest.mark.parametrize("engine", ["auto", "tiles"])
 def test_a_glider_meets_the_edges_of_vast_grids(engine):
     near_corner = GLIDER.shift(VAST - 30, VAST - 30)
-    assert after(400, near_corner, topology=Torus(VAST, VAST), engine=engine).cells == GLIDER.shift(70, 70)
+    assert after(400, near_corner, topology=Torus(VAST, VAST), engine=engine).cells == GLIDER.shift(
+        70, 70
+    )
     small = after(400, GLIDER.shift(20, 20), topology=Bounded(50, 50)).cells
     vast = after(10**18, near_corner, topology=Bounded(VAST, VAST), engine=engine).cells
     assert vast == small.shift(VAST - 50, VAST - 50)
@@ -119,7 +127,10 @@ BUSY = {
 @pytest.mark.parametrize("kind", BUSY)
 def test_ctrl_c_leaves_a_whole_generation(kind):
     start = pylife.soup(100, 100, seed=1)
-    world, timer = World(start, **BUSY[kind]), threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
+    world, timer = (
+        World(start, **BUSY[kind]),
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)),
+    )
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

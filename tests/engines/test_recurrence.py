@@ -10,7 +10,9 @@ from pylife.engines import sightings
 def true_cycle(world):
     seen = {}
     for generation in world.generations():
-        if (since := seen.setdefault(frozenset(generation.cells), generation.epoch)) != generation.epoch:
+        if (
+            since := seen.setdefault(frozenset(generation.cells), generation.epoch)
+        ) != generation.epoch:
             return Cycle(generation.epoch - since, since, dead=not generation.cells)
     raise AssertionError
 
@@ -29,7 +31,9 @@ def true_cycle(world):
 )
 def test_until_settled(make, last, words):
     world = make()
-    assert [generation.epoch for generation in world.generations(until_settled=True)] == list(range(last + 1))
+    assert [generation.epoch for generation in world.generations(until_settled=True)] == list(
+        range(last + 1)
+    )
     assert str(world.watch()) == words
 
 
