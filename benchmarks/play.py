@@ -25,7 +25,7 @@ from pylife.app.speeds import RATES
 
 COLUMNS, LINES = 200, 50
 GENERATION = re.compile(rb"Generation (?:\x1b\[[0-9;]*m)+([0-9,.e+]+)")
-NEWBORN = b"38;2;255;246;194"  # a colour that only the age palette has
+BY_AGE = rb"38;2;(255;246;194|63;111;209)"  # colours that only the age palette has
 SOUP = "soup", "--seed", "1"
 # Life's soups thin out within seconds; this rule's stay as costly to draw as they began.
 BOILING = "--rule", "B34/S34"
@@ -48,7 +48,7 @@ class App:
         while (left := deadline - time.perf_counter()) > 0:
             if select.select([self._terminal], [], [], left)[0]:
                 chunks.append(os.read(self._terminal, 1 << 16))
-                if until and until in b"".join(chunks[-2:]):
+                if until and re.search(until, b"".join(chunks[-2:])):
                     return b"".join(chunks)
         return sys.exit(f"never saw {until!r}") if until else b"".join(chunks)
 
@@ -117,7 +117,7 @@ def report_keys(what: str, arguments: tuple[str, ...]) -> None:
             controls.append(app.answer_time("s", b"Drag a box"))
             app.press("d")
             app.output(0.05 + turn / 500)  # so as not to keep in step with the frames
-            pictures.append(app.answer_time("a", NEWBORN))
+            pictures.append(app.answer_time("a", BY_AGE))
             app.press("a")
             app.output(0.1 + turn / 500)
     for kind, times in ("a control", controls), ("a new picture", pictures):

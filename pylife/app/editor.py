@@ -16,6 +16,8 @@ from pylife.values.topology import Infinite, Topology
 Tool = Literal["draw", "select", "pan"]
 Order = Callable[[Callable[[Lab], str | None]], None]
 
+LONGEST_LINE = 4096  # cells; only a view that leaps away under the pointer asks for more
+
 
 class Editor:
     """A stroke is shown as it is drawn and lands whole, so a running world cannot break it up."""
@@ -38,10 +40,6 @@ class Editor:
         return Marks(self.cursor, self.selection, self.ghost)
 
     @property
-    def is_drawing(self) -> bool:
-        return self._stroke is not None
-
-    @property
     def ghost(self) -> Pattern | None:
         """The shape in hand, where a stamp would put it."""
         return shapes.held_at(self.shape, self.cursor, self.grid) if self.shape else None
@@ -60,6 +58,11 @@ class Editor:
 
     def move_to(self, cell: Cell) -> None:
         """Moves the cursor, drawing or selecting if that has begun."""
+        if (
+            self._stroke is not None
+            and max(shapes.box_between(self.cursor, cell)[2:]) > LONGEST_LINE
+        ):
+            self.finish()
         if self._stroke is not None:
             self._stroke.update(shapes.line(self.cursor, cell))
         elif self._anchor:

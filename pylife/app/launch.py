@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -48,8 +49,11 @@ def launch(lab: Lab, tell_recovered: Callable[[Path], None]) -> int:
     """Runs the app until it ends, and returns the exit status."""
     # At its default of 60, Textual's repainting would beat against our frames and drop some.
     os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Textual makes very many small objects, and collecting them so often costs a tenth of a start.
+    gc.set_threshold(20_000)
     from pylife.app.widgets.application import LifeApp
 
+    gc.freeze()
     stem, signals = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}", []
 
     def rescue() -> Path | None:

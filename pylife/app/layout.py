@@ -10,6 +10,12 @@ def panel_width(columns: int) -> int:
     return 40 if columns >= WIDE else 26
 
 
+def size_classes(columns: int, lines: int) -> list[str]:
+    """The CSS classes that space things out where there is room."""
+    height = "tall" if lines >= 40 else "middling" if lines >= 28 else "short"
+    return ["wide" if columns >= WIDE else "narrow", height]
+
+
 def board_size(columns: int, lines: int) -> tuple[int, int]:
     """The characters left for cells."""
     return max(columns - panel_width(columns), 2), max(lines - BAR_LINES, 1)

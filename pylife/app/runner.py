@@ -93,6 +93,9 @@ class Runner:
     def stop(self) -> None:
         """Stops running, and cancels a jump."""
         self.running, self.speed.stride = False, 1
+        self.cancel_jump()
+
+    def cancel_jump(self) -> None:
         self.order(lambda lab: self._end_jump())
 
     def shift_speed(self, notches: int) -> None:

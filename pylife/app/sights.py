@@ -85,4 +85,5 @@ class Lookout:
     def _followed(self, viewport: Viewport, cells: Box | None) -> Viewport:
         if cells is None:
             return viewport
-        return viewport.fitting(self._camera.follow(cells, *viewport.squares).box)
+        view = self._camera.follow(cells, *viewport.squares)
+        return viewport.centered(view.box, view.zoom)

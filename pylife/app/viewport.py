@@ -64,11 +64,15 @@ class Viewport:
         (x, y), (new_x, new_y) = self.cell_at(*about), zoomed.cell_at(*about)
         return zoomed.panned(x - new_x, y - new_y)
 
+    def centered(self, box: Box, level: int) -> Viewport:
+        return replace(self, x=box.x + box.width // 2, y=box.y + box.height // 2, level=level)
+
     def fitting(self, box: Box | None) -> Viewport:
         """As close as shows all of `box`."""
         box = box or Box(0, 0, 1, 1)
-        level = View.fitting(box, *self.squares).zoom
-        return replace(self, x=box.x + box.width // 2, y=box.y + box.height // 2, level=level)
+        fitted = self.centered(box, View.fitting(box, *self.squares).zoom)
+        # The lattice can cost the last pixel.
+        return fitted if fitted.view.box.intersection(box) == box else fitted.zoomed(1)
 
     def reaching(self, cell: Cell) -> Viewport:
         """Moved just far enough to show a cell."""

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.content import Content
 
-from pylife.app.runner import Runner
 from pylife.app.sights import Sight
+from pylife.app.speeds import Speed
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
 from pylife.engines.recurrence import Cycle
@@ -38,12 +38,12 @@ class Toolbar(HorizontalGroup):
         yield KeyButton("Save", "save", "flow('save')")
         yield Line(id="title")
 
-    def show(self, runner: Runner, sight: Sight) -> None:
-        start, busy = self.query_one("#start", KeyButton), runner.running or sight.goal is not None
-        if start.has_class("stops") != busy:
-            start.label = STOP if busy else START
-            start.set_class(busy, "stops")
-        self.query_one("#speed", Line).show(Content(str(runner.speed)))
+    def show(self, sight: Sight, speed: Speed, moving: bool) -> None:
+        start = self.query_one("#start", KeyButton)
+        if start.has_class("stops") != moving:
+            start.label = STOP if moving else START
+            start.set_class(moving, "stops")
+        self.query_one("#speed", Line).show(Content(str(speed)))
         self.query_one("#title", Line).show(Content(sight.title + " (unsaved)" * sight.unsaved))
 
 

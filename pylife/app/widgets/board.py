@@ -48,6 +48,11 @@ class Board(Widget, can_focus=True):
     def viewport(self) -> Viewport:
         return self.lens.viewport
 
+    @property
+    def is_moving(self) -> bool:
+        """Whether the world is running, or on a jump."""
+        return self._runner.running or bool(self.sight and self.sight.goal is not None)
+
     def show(self, sight: Sight) -> None:
         self.sight, self.editor.grid = sight, sight.topology
         self.welcoming &= not sight.population
@@ -100,8 +105,7 @@ class Board(Widget, can_focus=True):
             return
         marks, (columns, lines) = self.editor.marks, self.size
         marks = marks if self.shows_cursor else marks._replace(cursor=None)
-        paper = not self._runner.running and sight.goal is None
-        rows = paint(sight.viewport, sight.shades, sight.topology, marks, paper)
+        rows = paint(sight.viewport, sight.shades, sight.topology, marks, paper=not self.is_moving)
         if self.welcoming and not marks.ghost:
             rows = with_welcome(rows)
         rows = (rows + [[]] * lines)[:lines]
@@ -163,8 +167,6 @@ class Board(Widget, can_focus=True):
         if self._grabbed:
             x, y = self.viewport.cell_at(event.x, event.y)
             self._steer(self.viewport.panned(self._grabbed[0] - x, self._grabbed[1] - y))
-        elif self.sight and self.sight.viewport.view.zoom and self.editor.is_drawing:
-            self.editor.finish()  # following has zoomed out, to where a line could be of any length
         else:
             self._point_at(self._cell_under(event))
 
@@ -179,10 +181,10 @@ class Board(Widget, can_focus=True):
         self.changed()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._zoom(-1, (event.x, event.y))
+        self.action_zoom(-1, (event.x, event.y))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._zoom(1, (event.x, event.y))
+        self.action_zoom(1, (event.x, event.y))
 
     def on_mouse_scroll_left(self) -> None:
         self.action_pan(-1, 0)
@@ -190,15 +192,15 @@ class Board(Widget, can_focus=True):
     def on_mouse_scroll_right(self) -> None:
         self.action_pan(1, 0)
 
-    def _zoom(self, levels: int, about: tuple[int, int] | None = None) -> None:
+    def action_zoom(self, levels: int, about: tuple[int, int] | None = None) -> None:
         self._steer(self.viewport.zoomed(levels, about))
-
-    def action_zoom(self, levels: int) -> None:
-        self._zoom(levels)
 
     def action_pan(self, dx: int, dy: int) -> None:
         stride = max(self.viewport.squares[0] // PANS_ACROSS, 1) << self.viewport.level
         self._steer(self.viewport.panned(dx * stride, dy * stride))
+        x, y = self.editor.cursor
+        self.editor.move_to((x + dx * stride, y + dy * stride))
+        self.changed()
 
     def action_follow(self) -> None:
         self._look(self.lens._replace(follow=not self.lens.follow))

@@ -36,6 +36,8 @@ class Line(Static):
 class FlatButton(Button):
     """One line high, and ready for the next click at once."""
 
+    FOCUS_ON_CLICK = False
+
     def __init__(self, label: str, id: str, action: str | None = None) -> None:
         super().__init__(Content(label), id=id, action=action, compact=True)
         self.active_effect_duration = 0

@@ -50,10 +50,13 @@ class FileDialog(Dialog[Path]):
         yield Input(self._path, compact=True, select_on_focus=self._saving)
         yield Choices(compact=True, classes="spaced")
 
+    def on_mount(self) -> None:
+        self._list()
+
     @on(Input.Changed)
-    def _list(self, event: Input.Changed) -> None:
-        folder, start = os.path.split(event.value)
-        suggested = self._saving and event.value == self._path
+    def _list(self) -> None:
+        typed = self.query_one(Input).value
+        (folder, start), suggested = os.path.split(typed), typed == self._path
         self._names = listing(folder, "" if suggested else start)
         self.query_one(Choices).clear_options().add_options(map(plain, self._names))
         self.complain("")

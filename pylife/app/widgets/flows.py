@@ -41,6 +41,8 @@ class Flows:
         return await wrap_future(self._runner.ask(work))
 
     async def _show(self, dialog: Dialog[Result]) -> Result | None:
+        if not self._screen.is_active:  # a repeated key has asked for a second dialog
+            return None
         return await self._screen.app.push_screen_wait(dialog)
 
     async def help(self) -> None:
@@ -82,7 +84,7 @@ class Flows:
 
     def _keep(self, part: Pattern, verb: str) -> None:
         if part:
-            self._copied = part
+            self._copied = part.replace(rule=None)
             if part.population <= MOST_CELLS_AS_TEXT:
                 self._screen.app.copy_to_clipboard(formats.to_text(part))
         self._screen.tell(f"{verb} {_cells(part.population)} · v pastes")
@@ -126,6 +128,7 @@ class Flows:
     async def soup(self) -> None:
         in_view = self._board.viewport.view.box
         if await self._may_discard("making a soup"):
+            self._runner.cancel_jump()
             await self._ask(lambda lab: lab.new_soup(in_view))
 
     async def clear(self) -> None:
@@ -138,8 +141,8 @@ class Flows:
             return
         folder = os.path.dirname(await self._ask(lambda lab: lab.path) or "")
         if path := await self._show(FileDialog(os.path.join(folder, ""), saving=False)):
-            await self._ask(lambda lab: lab.open(path))
             self._runner.stop()
+            await self._ask(lambda lab: lab.open(path))
             await self._frame_scene()
             self._screen.tell(f"Opened {path}")
 

@@ -21,6 +21,8 @@ def _heading(title: str, detail: str = "") -> Content:
 
 
 class Panel(Vertical):
+    _lit: frozenset[str] = frozenset()
+
     def compose(self) -> ComposeResult:
         yield Line(_heading("Rule"), classes="heading")
         yield RuleEditor()
@@ -63,19 +65,20 @@ class Panel(Vertical):
         editor, lens = board.editor, board.lens
         lit: set[str] = {"insert" if editor.shape else editor.tool}
         lit |= {name for name, on in (("follow", lens.follow), ("by-age", lens.by_age)) if on}
-        for button in self.query(KeyButton):
-            if button.has_class("on") != (button.id in lit):
-                button.toggle_class("on")
+        for name in lit ^ self._lit:
+            self.query_one(f"#{name}").toggle_class("on")
+        self._lit = frozenset(lit)
         self.query_one("#view", Line).show(_heading("View", board.viewport.scale))
 
     def show_world(self, sight: Sight) -> None:
         self.query_one(RuleEditor).show(sight.rule)
         self.query_one("#world", KeyButton).label = Content(f"{sight.topology}…")
-        least, most = min(sight.populations), max(sight.populations)
+        line = self.query_one(Sparkline)
+        room = 2 * max(line.size.width, 1)
+        recent = sight.populations[-room:]
+        least, most = min(recent), max(recent)
         extent = "–".join(map(brief_number, sorted({least, most})))
         self.query_one("#population", Line).show(_heading("Population", extent))
         # Scaled here, because a population can be too large for a float.
-        line = self.query_one(Sparkline)
-        recent = sight.populations[-2 * line.size.width :]
         heights = [(count - least) * SPARK_STEPS // max(most - least, 1) for count in recent]
-        line.data = [heights[0]] * (2 * line.size.width - len(heights)) + heights
+        line.data = [heights[0]] * (room - len(heights)) + heights

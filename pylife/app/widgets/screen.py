@@ -7,12 +7,13 @@ from time import monotonic
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
-from pylife.app.layout import WIDE, panel_width
+from pylife.app.layout import panel_width, size_classes
 from pylife.app.recovery import recent_recovery
 from pylife.app.runner import Runner
 from pylife.app.sights import Sight
@@ -28,15 +29,13 @@ from pylife.values.geometry import Box
 from pylife.values.text import plain_text
 
 NEWS_SECONDS = 4
-PANEL_SECONDS = 0.125  # between updates of the panel, and of a board that is behind a dialog
+PANEL_SECONDS = 0.2  # between updates of the panel, and of a board that is behind a dialog
 LONGEST_ERROR = 400
 
 
 class LabScreen(Screen[None]):
     BINDINGS = [*keys.bindings()]  # noqa: RUF012
     AUTO_FOCUS = "Board"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (28, "middling"), (40, "tall")]  # noqa: RUF012
 
     class Seen(Message):
         """A new sight is waiting."""
@@ -54,6 +53,7 @@ class LabScreen(Screen[None]):
         self._news_timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
+        self._share_out(self.app.size)  # now, or everything would be styled and laid out twice
         yield self._toolbar
         with Horizontal():
             yield Vertical(self.board, self._hint, self._status)
@@ -61,13 +61,17 @@ class LabScreen(Screen[None]):
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self._panel.styles.width = panel_width(self.app.size.width)
         self.runner.open(self)
         if path := recent_recovery():
             self.notify(plain_text(path), title="A drawing was recovered", markup=False)
 
     def on_resize(self, event: events.Resize) -> None:
-        self._panel.styles.width = panel_width(event.size.width)
+        self._share_out(event.size)
+
+    def _share_out(self, size: Size) -> None:
+        self._panel.styles.width = panel_width(size.width)
+        if not self.has_class(*(classes := size_classes(*size))):
+            self.set_classes(classes)
 
     def saw(self, sight: Sight) -> None:
         """Only the newest sight is kept, so a slow terminal drops frames and never falls behind."""
@@ -118,7 +122,7 @@ class LabScreen(Screen[None]):
 
     def _show_bars(self) -> None:
         if sight := self.board.sight:
-            self._toolbar.show(self.runner, sight)
+            self._toolbar.show(sight, self.runner.speed, self.board.is_moving)
             news = plain(self._news).stylize("$accent")
             self._hint.show(news or plain(bars.hint(self.board, sight)))
             self._status.show(bars.status(self.board, sight, self._status.size.width))
@@ -159,12 +163,8 @@ class LabScreen(Screen[None]):
 
         self.run_worker(flow, name=name)  # type: ignore[arg-type]
 
-    @property
-    def _jumping(self) -> bool:
-        return bool(self.board.sight and self.board.sight.goal is not None)
-
     def action_start_or_stop(self) -> None:
-        if self.runner.running or self._jumping:
+        if self.board.is_moving:
             self.runner.stop()
         else:
             self.runner.start()
@@ -187,8 +187,7 @@ class LabScreen(Screen[None]):
         self.query_one("#rule").focus()
 
     def action_cancel(self) -> None:
-        if not self.runner.running:
-            self.runner.stop()
+        self.runner.cancel_jump()
         self.app.clear_notifications()
         self.board.editor.put_down()
         self.board.focus().changed()
