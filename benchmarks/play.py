@@ -12,7 +12,6 @@ import select
 import subprocess
 import sys
 import tempfile
-import termios
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,7 +75,6 @@ class App:
 def playing(*arguments: str) -> Iterator[App]:
     """The app, from its first frame."""
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (LINES, COLUMNS))
     with tempfile.TemporaryDirectory() as state:
         settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "XDG_STATE_HOME": state}
         settings |= {"COLUMNS": str(COLUMNS), "LINES": str(LINES), "NO_COLOR": ""}

@@ -14,7 +14,7 @@ from pylife.values.pattern import Pattern
 
 MOST_BYTES = 48 << 20
 MOST_MOMENTS = 1000
-MOST_CHECKPOINTS = 64
+MOST_CHECKPOINTS = 24
 
 
 class Change(Enum):

@@ -55,10 +55,13 @@ class Lookout:
 
     def __init__(self) -> None:
         self._camera, self._ages = Camera(), Ages()
+        self._lens: Lens | None = None
         self._populations: deque[tuple[int, int]] = deque(maxlen=POPULATIONS_KEPT)
 
     def sight(self, lab: Lab, lens: Lens, cycle: Cycle | None, goal: int | None) -> Sight:
         world = lab.world
+        if lens is not self._lens:  # whatever the user changed, following starts from a fresh fit
+            self._lens, self._camera = lens, Camera()
         viewport = self._followed(lens.viewport, world.bbox) if lens.follow else lens.viewport
         raster, epoch, population = world.raster(viewport.view), world.epoch, world.population
         aged = self._ages.shades(raster, epoch)  # kept up, so that the colours are ready when asked

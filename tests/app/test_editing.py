@@ -106,6 +106,9 @@ async def test_rule_bits_take_effect_at_once(playing):
 async def test_presets_and_any_rule_string(playing):
     async with playing("glider") as user:
         await user.click("#presets #label")
+        await user.press("escape")
+        await user.until(lambda: user.board.has_focus)
+        await user.click("#presets #label")
         await user.press("down", "enter")
         await user.until(lambda: user.lab.world.rule == Rule("HighLife"))
         await user.press("e")

@@ -81,4 +81,4 @@ class Panel(Vertical):
         self.query_one("#population", Line).show(_heading("Population", extent))
         # Scaled here, because a population can be too large for a float.
         heights = [(count - least) * SPARK_STEPS // max(most - least, 1) for count in recent]
-        line.data = [heights[0]] * (room - len(heights)) + heights
+        line.data = [0] * (room - len(heights)) + heights

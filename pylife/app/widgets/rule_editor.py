@@ -93,6 +93,19 @@ class RuleEditor(VerticalGroup):
         yield Select(presets, prompt="Presets", compact=True, id="presets")
         yield Input(placeholder="Any rule, such as B36/S23", compact=True, id="rule")
 
+    def on_mount(self) -> None:
+        self.watch(self.query_one(Select), "expanded", self._after_menu, init=False)
+
+    def _after_menu(self, expanded: bool) -> None:
+        """Hands the keyboard back, or the space bar would open the menu again."""
+
+        def leave() -> None:
+            if self.query_one(Select).has_focus:
+                self.screen.query_one("Board").focus()
+
+        if not expanded:
+            self.call_after_refresh(leave)
+
     def show(self, rule: Rule) -> None:
         if rule != self._rule:
             self._rule = rule
