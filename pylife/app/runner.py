@@ -66,7 +66,7 @@ class Runner:
 
     def look(self, lens: Lens) -> None:
         """Asks for a new sight. A long step carries on."""
-        self._lens = lens
+        self._lens, self._next_sight = lens, 0.0
         self._wake.set()
 
     def ask(self, work: Callable[[Lab], Result]) -> Future[Result]:

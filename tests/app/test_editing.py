@@ -1,5 +1,6 @@
 """Drawing, shapes, rules and grids, through the widgets."""
 
+from rich.style import Style
 from textual import events
 
 import pylife
@@ -136,6 +137,15 @@ async def test_a_shape_is_searched_previewed_turned_and_stamped_under_its_ghost(
         await user.click("Board", user.place_of((5, 5)))
         await user.press("escape")
         assert user.cells == set(GLIDER.rotate(180).shift(4, 4)) and not user.board.editor.shape
+
+
+async def test_a_click_on_a_shape_that_a_search_has_just_removed_does_nothing(playing):
+    async with playing() as user:
+        await user.press("i", *"zzz")
+        choices, drawn = user.app.screen.query_one("Choices"), Style.from_meta({"option": 3})
+        choices.post_message(events.Click(choices, 1, 3, 0, 0, 1, False, False, False, style=drawn))
+        await user.press("enter")
+        await user.sees("there is no shape to insert")
 
 
 async def test_seeds_of_any_plugin_are_offered_as_plain_text(playing):

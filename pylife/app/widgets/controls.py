@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Button, OptionList, Static
@@ -36,8 +37,6 @@ class Line(Static):
 class FlatButton(Button):
     """One line high, and ready for the next click at once."""
 
-    FOCUS_ON_CLICK = False
-
     def __init__(self, label: str, id: str, action: str | None = None) -> None:
         super().__init__(Content(label), id=id, action=action, compact=True)
         self.active_effect_duration = 0
@@ -53,3 +52,8 @@ class KeyButton(FlatButton, can_focus=False):
 
 class Choices(OptionList, can_focus=False):
     """A list that is moved by `LIST_KEYS` on its dialog, while the keyboard stays in a field."""
+
+    def on_click(self, event: events.Click) -> None:
+        # Typing may have shortened the list since it was drawn, and OptionList would crash.
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()

@@ -48,6 +48,10 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
                 for name, label in ({"cancel": "Cancel"} | self._buttons).items():
                     yield FlatButton(label, name)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A key typed ahead can arrive before the dialog has its widgets, or after it has gone."""
+        return self.is_mounted and self.is_active
+
     def complain(self, problem: object) -> None:
         self.query_one("#problem", Static).update(plain(problem))
 
@@ -64,7 +68,8 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         self.submit("cancel")
 
     async def action_move(self, action: str) -> None:
-        await self.query_one(Choices).run_action(action)
+        if (choices := self.query_one(Choices)).size:  # it cannot page before its first layout
+            await choices.run_action(action)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.submit(event.button.id or "cancel")

@@ -70,7 +70,11 @@ class LibraryDialog(Dialog[Pattern]):
         self._clicked: int | None = None
 
     def body(self) -> ComposeResult:
-        yield Input(placeholder="Search: glider, gun, spaceship, p3, Gosper…", compact=True)
+        yield Input(
+            placeholder="Search: glider, gun, spaceship, p3, Gosper…",
+            compact=True,
+            select_on_focus=False,
+        )
         with Horizontal(classes="spaced"):
             yield Choices(compact=True)
             with Vertical():
@@ -121,6 +125,7 @@ class LibraryDialog(Dialog[Pattern]):
     def action_turn(self, turn: Turn) -> None:
         preview = self.query_one(Preview)
         preview.shape = turned(preview.shape, turn)
+        self.query_one(Input).focus()  # so that Enter inserts, and does not press the button again
 
     def submit(self, button: str = "ok") -> None:
         if button == "rotate" or button == "x":

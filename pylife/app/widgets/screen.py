@@ -58,7 +58,9 @@ class LabScreen(Screen[None]):
         with Horizontal():
             yield Vertical(self.board, self._hint, self._status)
             yield self._panel
-        yield Footer(compact=True, show_command_palette=False)
+        footer = Footer(show_command_palette=False)
+        footer.compact = True
+        yield footer
 
     def on_mount(self) -> None:
         self.runner.open(self)
