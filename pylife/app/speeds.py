@@ -39,7 +39,7 @@ class Speed:
         """Sets the next stride. A rate that the world cannot reach gives way to smooth frames."""
         if self.doubling:
             self.stride = min(2 * self.stride, LONGEST_STRIDE)
-        elif seconds > 1.25 / FRAMES_A_SECOND:
+        elif seconds > 0.8 / FRAMES_A_SECOND:
             self.stride = max(self.stride // 2, 1)
-        elif seconds < 0.625 / FRAMES_A_SECOND:
+        elif seconds < 0.4 / FRAMES_A_SECOND:
             self.stride = min(2 * self.stride, max(RATES[self._notch] // FRAMES_A_SECOND, 1))
