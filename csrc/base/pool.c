@@ -66,11 +66,6 @@ void pool_free(Pool *pool) {
     pool->records = NULL;
 }
 
-uint32_t pool_find(const Pool *pool, const void *key) {
-    uint64_t hash = pool_hash(key, pool->key_size);
-    return *pool_probe(pool, key, hash, pool->key_size, pool->record_size) & pool->mask;
-}
-
 uint32_t pool_intern(Pool *pool, const void *key) {
     uint64_t hash = pool_hash(key, pool->key_size);
     return pool_intern_hashed(pool, key, hash, pool->key_size, pool->record_size);

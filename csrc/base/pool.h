@@ -69,8 +69,6 @@ ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t 
     return pool->count++;
 }
 
-/* The number of the key's record, or 0. */
-uint32_t pool_find(const Pool *pool, const void *key);
 /* The number of the key's record, which is added, zeroed after the key, if it is new. */
 uint32_t pool_intern(Pool *pool, const void *key);
 

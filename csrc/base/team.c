@@ -12,10 +12,13 @@ static void wait_a_little(unsigned *spins) {
 
 static void take_items(Team *team, int worker) {
     const Job *job = &team->job;
-    for (size_t item; (item = team->next_item++) < job->count;) {
-        job->task(job->context, item, worker);
-        if (job->deadline && item + 1 < job->count && seconds_now() > job->deadline)
-            break;
+    for (int turn = 0; turn < team->share_count; turn++) {
+        Share *share = &team->shares[(worker + turn) % team->share_count];
+        for (size_t item; (item = share->next++) < share->end;) {
+            job->task(job->context, item, worker);
+            if (job->deadline && item + 1 < job->count && seconds_now() > job->deadline)
+                return;
+        }
     }
 }
 
@@ -52,7 +55,12 @@ void team_recruit(Team *team, int threads) {
 size_t team_run(Team *team, Job job) {
     bool shared = team->helper_count && job.count - job.first > 1;
     team->job = job;
-    atomic_store_explicit(&team->next_item, job.first, memory_order_relaxed);
+    /* A job that may stop early must go in order. */
+    size_t shares = team->share_count = shared && !job.deadline ? team->helper_count + 1 : 1;
+    for (size_t at = 0, start = job.first; at < shares; start = team->shares[at++].end) {
+        atomic_store_explicit(&team->shares[at].next, start, memory_order_relaxed);
+        team->shares[at].end = job.first + (job.count - job.first) * (at + 1) / shares;
+    }
     if (shared)
         team->open_job = ++team->jobs_begun;
     take_items(team, 0);
@@ -61,7 +69,7 @@ size_t team_run(Team *team, Job job) {
         for (unsigned spins = 0; team->working;)
             wait_a_little(&spins);
     }
-    size_t reached = team->next_item;
+    size_t reached = team->shares[shares - 1].next;
     return reached < job.count ? reached : job.count;
 }
 

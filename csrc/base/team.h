@@ -19,11 +19,19 @@ typedef struct {
     double deadline; /* 0 for none; after it, no item but the first is begun */
 } Job;
 
+/* A run of items. Each worker starts on its own, which keeps data in one core's cache from job to
+ * job, and then helps with the others. */
+typedef struct {
+    _Alignas(128) atomic_size_t next;
+    size_t end;
+} Share;
+
 typedef struct {
     pthread_t helpers[MAX_THREADS];
     int helper_count;
     Job job;
-    atomic_size_t next_item;
+    Share shares[MAX_THREADS];
+    int share_count;
     atomic_int workers_named, working;
     atomic_uint open_job; /* 0 between jobs */
     unsigned jobs_begun;

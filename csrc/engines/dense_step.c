@@ -92,7 +92,7 @@ static void step_seam(void *context, size_t band, int worker) {
 
 static double generation_work(const Dense *dense) {
     const Stepper *stepper = dense->flat.stepper;
-    int cost = stepper->circuit == CIRCUIT_LIFE ? 1 : 1 + stepper->planes + stepper->gate_count / 6;
+    int cost = stepper->circuit == CIRCUIT_LIFE ? 1 : 1 + stepper->planes + stepper->gate_count;
     return 64.0 * dense->layout.plane_stride * cost;
 }
 

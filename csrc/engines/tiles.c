@@ -5,6 +5,7 @@
 static void tiles_free(Flat *flat) {
     Tiles *tiles = (Tiles *)flat;
     pool_free(&tiles->pool);
+    free(tiles->flock.gliders);
     free(tiles->awake.numbers);
     free(tiles->visited.numbers);
     for (int worker = 0; worker < MAX_THREADS; worker++)
@@ -14,6 +15,10 @@ static void tiles_free(Flat *flat) {
 
 static int tiles_state_at(const Flat *flat, int64_t x, int64_t y) {
     const Tiles *tiles = (const Tiles *)flat;
+    uint8_t in_flight = 0;
+    flock_scan(tiles, (Box){x, y, 1, 1}, raster_add_block, &(PlacedRaster){{&in_flight, 1, 1, 0}, x, y});
+    if (in_flight)
+        return 1;
     Address at = tiles_address(tiles, x, y);
     Tile *tile = tile_at(tiles, tiles_find(tiles, at.column, at.row));
     return planes_state(tile_cells(tiles, tile) + at.word, tiles->plane_words,
@@ -32,8 +37,8 @@ static uint64_t *word_to_edit(Tiles *tiles, Address at, Status *status) {
 static Status tiles_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     Tiles *tiles = (Tiles *)flat;
     Address at = tiles_address(tiles, x, y);
-    Status status;
-    uint64_t *word = word_to_edit(tiles, at, &status);
+    Status status = flock_land_all(tiles);
+    uint64_t *word = status ? NULL : word_to_edit(tiles, at, &status);
     if (word)
         planes_set_state(word, tiles->plane_words, flat->stepper->planes, at.bit, state);
     return status;
@@ -87,6 +92,7 @@ static void scan_tile(const Tiles *tiles, Tile *tile, BlockVisitor visit, void *
 
 static void tiles_scan(const Flat *flat, Box region, BlockVisitor visit, void *context) {
     const Tiles *tiles = (const Tiles *)flat;
+    flock_scan(tiles, region, visit, context);
     Address first = tiles_address(tiles, region.x, region.y);
     Address last = tiles_address(tiles, region.x + region.width - 1, region.y + region.height - 1);
     if ((last.column - first.column + 1.0) * (last.row - first.row + 1.0) < tiles->pool.count) {
@@ -108,7 +114,7 @@ static void tiles_scan(const Flat *flat, Box region, BlockVisitor visit, void *c
 
 static uint64_t tiles_population(Flat *flat) {
     const Tiles *tiles = (const Tiles *)flat;
-    uint64_t population = 0;
+    uint64_t population = GLIDER_CELLS * tiles->flock.count;
     for (uint32_t number = 1; number < tiles->pool.count; number++) {
         Tile *tile = tile_at(tiles, number);
         int32_t *known = &tile->population[flat->generation % 2];

@@ -37,6 +37,19 @@ typedef struct {
 } TileList;
 
 typedef struct {
+    int64_t x, y; /* of its heading's first phase, as of generation `since` */
+    uint64_t since;
+    const GliderForm *forms; /* that heading's phases */
+} Glider;
+
+/* Gliders that are far from everything else, and so are kept out of the tiles. */
+typedef struct {
+    Glider *gliders;
+    size_t count, capacity;
+    uint64_t next_review; /* the generation up to which they are known to be safe */
+} Flock;
+
+typedef struct {
     Flat flat;
     int side, word_side, reach; /* in cells; `reach` is how far a change wakes tiles */
     size_t plane_words, phase_words;
@@ -49,6 +62,7 @@ typedef struct {
     bool edge_awake;
     int paused_generations; /* of a round that is part done, or 0 */
     size_t batches_done;
+    Flock flock;
     Counter counters[MAX_THREADS];
 } Tiles;
 
@@ -86,7 +100,8 @@ static inline Address tiles_address(const Tiles *tiles, int64_t x, int64_t y) {
 }
 
 static inline uint32_t tiles_find(const Tiles *tiles, int64_t column, int64_t row) {
-    return pool_find(&tiles->pool, (int64_t[]){column, row});
+    const int64_t key[] = {column, row};
+    return *pool_probe(&tiles->pool, key, pool_hash(key, sizeof key), sizeof key, tiles->pool.record_size) & tiles->pool.mask;
 }
 
 Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
@@ -100,6 +115,8 @@ Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
 Status tiles_spread(Tiles *tiles, uint32_t number, bool wake);
 /* As tiles_spread, for a tile whose cells are about to be replaced. */
 Status tiles_edit(Tiles *tiles, uint32_t number);
+/* Adds and wakes every tile that changes within `box` reach. Only for the plane. */
+Status tiles_stir(Tiles *tiles, Box box);
 void tiles_sweep(Tiles *tiles);
 
 /* Takes a run of cells beyond an edge, at (x, y) from the tile's corner, and where they are kept.
@@ -113,6 +130,13 @@ void tiles_each_margin_run(const Tiles *tiles, const Tile *tile, MarginVisitor v
 
 void tiles_visit_narrow(const Tiles *tiles, const uint32_t *numbers, int count, int generations);
 void tiles_visit_wide(const Tiles *tiles, uint32_t number, Counter *counter);
+
+/* tiles_gliders.c */
+
+/* Lands the gliders that come near anything, and lifts lone ones out of the tiles. */
+Status flock_review(Tiles *tiles);
+Status flock_land_all(Tiles *tiles);
+void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *context);
 
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
 

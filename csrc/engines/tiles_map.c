@@ -162,6 +162,22 @@ Status tiles_edit(Tiles *tiles, uint32_t number) {
     return tiles_spread(tiles, number, true);
 }
 
+Status tiles_stir(Tiles *tiles, Box box) {
+    Address first = tiles_address(tiles, box.x - tiles->reach, box.y - tiles->reach);
+    Address last = tiles_address(tiles, box.x + box.width - 1 + tiles->reach, box.y + box.height - 1 + tiles->reach);
+    for (int64_t row = first.row; row <= last.row; row++)
+        for (int64_t column = first.column; column <= last.column; column++) {
+            uint32_t number;
+            Status status = tiles_add(tiles, column, row, &number);
+            if (status)
+                return status;
+            int top = box.y - row * tiles->side;
+            wake_tile(tiles, number, (Rows){top, top + box.height});
+        }
+    tiles->paused_generations = 0;
+    return STATUS_OK;
+}
+
 static bool is_needed(const Tiles *tiles, Tile *tile) {
     const uint64_t *words = tile_phase(tiles, tile, tile->bank, 0);
     uint64_t any = tile->stirred.top != tile->stirred.bottom;

@@ -1,7 +1,7 @@
 /* A round: visit every tile that is awake, in parallel, then commit them all at once. */
 #include "engines/tiles.h"
 
-enum { WIDE_CELL_WORK = 50 };
+enum { WIDE_CELL_WORK = 50, LEAST_TO_LIFT = NARROW_HALO };
 
 typedef struct {
     Tiles *tiles;
@@ -35,7 +35,7 @@ static Status visit_all(Tiles *tiles, int generations, uint64_t most, Slice *sli
     Job job = {narrow ? visit_narrow_batch : visit_wide_tile, &(Round){tiles, generations},
                tiles->paused_generations == generations ? tiles->batches_done : 0,
                ceil_div(tiles->awake.count, narrow ? NARROW_BATCH : 1),
-               work > 1e8 ? slice->deadline : 0};
+               work > 2e8 ? slice->deadline : 0};
     tiles->batches_done = team_run(&slice->team, job);
     tiles->paused_generations = tiles->batches_done < job.count ? generations : 0;
     return tiles->paused_generations ? STATUS_PAUSED : STATUS_OK;
@@ -65,6 +65,15 @@ static Status commit(Tiles *tiles) {
 
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
     Tiles *tiles = (Tiles *)flat;
+    Flock *flock = &tiles->flock;
+    /* Lifting gliders pays only on a long step, and once they are up they must be watched. */
+    if (flat->generation >= flock->next_review && (flock->count || most >= LEAST_TO_LIFT)) {
+        Status status = flock_review(tiles);
+        if (status)
+            return status;
+    }
+    if (flock->count)
+        most = MIN(most, flock->next_review - flat->generation);
     flat->activity = tiles->awake.count * tiles->side * tiles->side;
     if (!tiles->awake.count) {
         flat->generation += most;

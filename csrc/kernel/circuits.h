@@ -43,6 +43,13 @@ VECTOR_INLINE vec life(Sum a, Sum b, Sum third, vec centre) {
 #endif
 }
 
+/* The function whose value for (high, low) is bit 2 * high + low of a constant truth table. */
+VECTOR_INLINE vec of_two(int table, vec high, vec low) {
+    vec none = {0};
+    const vec even[8] = {none, low & ~high, high & ~low, high ^ low, high & low, low, high, high | low};
+    return table & 1 ? ~even[7 - table / 2] : even[table / 2];
+}
+
 /* Other counting rules. The total with the centre is 2 * half + odd, and what happens at each half
  * is one of 16 functions of (centre, odd). A predictable branch picks it for a whole batch. */
 
@@ -51,13 +58,14 @@ typedef struct {
     vec carry[MAX_BATCH], twos[MAX_BATCH], fours[MAX_BATCH]; /* half = carry + twos + 2 * fours */
 } Totals;
 
-#define OUTCOME(table, expression)                                                                 \
-    case table:                                                                                    \
-        UNROLLED for (int i = 0; i < count; i++) {                                                 \
-            __attribute__((unused)) vec centre = totals->centre[i], odd = totals->odd[i];          \
-            next[i] = half == 0 ? (expression) : choose(where[i], (expression), next[i]);          \
-        }                                                                                          \
-        break
+#define OUTCOME(table) \
+    case table: \
+        UNROLLED for (int i = 0; i < count; i++) { \
+            vec outcome = of_two(table, totals->centre[i], totals->odd[i]); \
+            next[i] = half == 0 ? outcome : choose(where[i], outcome, next[i]); \
+        } \
+        break;
+#define FOUR_OUTCOMES(first) OUTCOME(first) OUTCOME(first + 1) OUTCOME(first + 2) OUTCOME(first + 3)
 
 /* Overwrites `next` wherever the total could have this half and none of those applied later. */
 VECTOR_INLINE void apply_outcome(const Stepper *stepper, int half, const Totals *totals, int count,
@@ -71,22 +79,10 @@ VECTOR_INLINE void apply_outcome(const Stepper *stepper, int half, const Totals 
                                : odd_half & fours;
     }
     switch (stepper->outcomes[half] & 15) {
-        OUTCOME(0, (vec){0});
-        OUTCOME(1, ~(centre | odd));
-        OUTCOME(2, odd & ~centre);
-        OUTCOME(3, ~centre);
-        OUTCOME(4, centre & ~odd);
-        OUTCOME(5, ~odd);
-        OUTCOME(6, centre ^ odd);
-        OUTCOME(7, ~(centre & odd));
-        OUTCOME(8, centre & odd);
-        OUTCOME(9, ~(centre ^ odd));
-        OUTCOME(10, odd);
-        OUTCOME(11, odd | ~centre);
-        OUTCOME(12, centre);
-        OUTCOME(13, centre | ~odd);
-        OUTCOME(14, centre | odd);
-        OUTCOME(15, ~(vec){0});
+        FOUR_OUTCOMES(0)
+        FOUR_OUTCOMES(4)
+        FOUR_OUTCOMES(8)
+        FOUR_OUTCOMES(12)
     }
 }
 
@@ -127,26 +123,38 @@ VECTOR_INLINE void run_counts(const Stepper *stepper, Circuit circuit, int colum
 }
 
 /* Any table, by its decision diagram. */
+
+typedef vec Batch[MAX_BATCH];
+
+VECTOR_INLINE void run_tier(const Stepper *stepper, int first, int end, int count, Batch cells[3],
+                            Batch *values) {
+    for (int at = first; at < end; at++) {
+        const vec *in[GATE_INPUTS];
+        Batch out;
+        UNROLLED for (int input = 0; input < GATE_INPUTS; input++) in[input] = values[stepper->gates[at].inputs[input]];
+        UNROLLED for (int i = 0; i < count; i++) {
+            vec a = cells[0][i], b = cells[1][i];
+            vec low = choose(b, choose(a, in[3][i], in[2][i]), choose(a, in[1][i], in[0][i]));
+            vec high = choose(b, choose(a, in[7][i], in[6][i]), choose(a, in[5][i], in[4][i]));
+            out[i] = choose(cells[2][i], high, low);
+        }
+        UNROLLED for (int i = 0; i < count; i++) values[FIRST_GATE_VALUE + at][i] = out[i];
+    }
+}
+
 VECTOR_INLINE void run_gates(const Stepper *stepper, int columns, Triple rows[4][MAX_COLUMNS],
                              vec *next) {
-    vec values[FIRST_GATE_VALUE + MAX_GATES][MAX_BATCH];
+    Batch cells[9], values[FIRST_GATE_VALUE + MAX_GATES];
     UNROLLED for (int i = 0; i < 2 * columns; i++) {
-        values[0][i] = (vec){0}, values[1][i] = ~(vec){0};
         UNROLLED for (int dy = 0; dy < 3; dy++) {
             Triple row = rows[i / columns + dy][i % columns];
-            values[FIRST_CELL_VALUE + 3 * dy][i] = row.west;
-            values[FIRST_CELL_VALUE + 3 * dy + 1][i] = row.centre;
-            values[FIRST_CELL_VALUE + 3 * dy + 2][i] = row.east;
+            cells[3 * dy][i] = row.west, cells[3 * dy + 1][i] = row.centre, cells[3 * dy + 2][i] = row.east;
         }
+        UNROLLED for (int table = 0; table < FIRST_GATE_VALUE; table++) values[table][i] = of_two(table, cells[8][i], cells[7][i]);
     }
-    for (int at = 0, end = stepper->gate_count; at < end; at++) {
-        Gate gate = stepper->gates[at];
-        const vec *cell = values[gate.cell], *alive = values[gate.if_alive],
-                  *dead = values[gate.if_dead];
-        UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] = choose(cell[i], alive[i], dead[i]);
-        UNROLLED for (int i = 0; i < 2 * columns; i++) values[FIRST_GATE_VALUE + at][i] = next[i];
-    }
-    UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] = values[stepper->answer][i];
+    run_tier(stepper, 0, stepper->first_tier, 2 * columns, cells + 4, values);
+    run_tier(stepper, stepper->first_tier, stepper->gate_count, 2 * columns, cells + 1, values);
+    UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] = choose(cells[0][i], values[stepper->if_alive][i], values[stepper->if_dead][i]);
 }
 
 /* Steps the middle two of four rows. `next` receives the upper row's columns, then the lower's. */

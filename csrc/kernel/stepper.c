@@ -35,12 +35,10 @@ static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) 
                                                                 : CIRCUIT_MOORE;
 }
 
-static int add_gate(Stepper *stepper, Gate gate) {
-    if (gate.if_alive == gate.if_dead)
-        return gate.if_dead;
-    if (gate.if_alive == 1 && gate.if_dead == 0)
-        return gate.cell;
-    int at = 0;
+static int add_gate(Stepper *stepper, int tier_start, Gate gate) {
+    if (!memcmp(gate.inputs, gate.inputs + 1, GATE_INPUTS - 1))
+        return gate.inputs[0];
+    int at = tier_start;
     while (at < stepper->gate_count && memcmp(&stepper->gates[at], &gate, sizeof gate))
         at++;
     if (at == stepper->gate_count)
@@ -48,37 +46,54 @@ static int add_gate(Stepper *stepper, Gate gate) {
     return FIRST_GATE_VALUE + at;
 }
 
-/* Folds the table one cell at a time, so that neighbouring gates do not wait for each other. */
-static void compile_table(Stepper *stepper, const uint8_t *table, const uint8_t order[9]) {
-    uint8_t values[512];
-    for (int index = 0; index < 512; index++)
-        values[index] = table_bit(table, index);
-    stepper->gate_count = 0;
-    for (int step = 0, folded = 0; step < 9; step++) {
-        int bit = 1 << order[step];
-        folded |= bit;
-        for (int index = 0; index < 512; index++)
-            if (!(index & folded))
-                values[index] = add_gate(stepper, (Gate){FIRST_CELL_VALUE + order[step],
-                                                         values[index | bit], values[index]});
+static void compile_table(Stepper *stepper, const uint8_t *table) {
+    Gate second_tier[2];
+    for (int first_cells = 0; first_cells < 16; first_cells++) {
+        Gate gate = {{0}};
+        for (int rest = 0; rest < 32; rest++)
+            gate.inputs[rest % 8] |= table_bit(table, first_cells | rest << 4) << rest / 8;
+        second_tier[first_cells % 2].inputs[first_cells / 2] = add_gate(stepper, 0, gate);
     }
-    stepper->answer = values[0];
+    stepper->first_tier = stepper->gate_count;
+    stepper->if_dead = add_gate(stepper, stepper->first_tier, second_tier[0]);
+    stepper->if_alive = add_gate(stepper, stepper->first_tier, second_tier[1]);
     stepper->circuit = CIRCUIT_TABLE;
 }
 
-/* The order of the cells can halve the gates, so try a few. */
-static void compile_shortest(Stepper *stepper, const uint8_t *table) {
-    static const uint8_t orders[][9] = {
-        {0, 1, 2, 5, 8, 7, 6, 3, 4}, {4, 0, 1, 2, 5, 8, 7, 6, 3}, {0, 2, 6, 8, 1, 7, 3, 5, 4},
-        {1, 7, 3, 5, 0, 8, 2, 6, 4}, {0, 8, 2, 6, 4, 1, 7, 3, 5}, {4, 1, 7, 3, 5, 0, 8, 2, 6},
-    };
-    size_t best = 0;
-    for (size_t order = 0, fewest = MAX_GATES; order < sizeof orders / sizeof *orders; order++) {
-        compile_table(stepper, table, orders[order]);
-        if ((size_t)stepper->gate_count < fewest)
-            fewest = stepper->gate_count, best = order;
+/* The top-left 3x3 cells of an 8x8 board that has a byte for each row. */
+static int corner_of(uint64_t board) { return (board & 7) | (board >> 5 & 070) | (board >> 10 & 0700); }
+
+/* Steps a board whose rim is empty. */
+static uint64_t step_board(const uint8_t *table, uint64_t board) {
+    uint64_t next = 0;
+    for (int at = 9; at < 55; at++)
+        next |= (uint64_t)table_bit(table, corner_of(board >> (at - 9))) << at;
+    return next;
+}
+
+/* Lists the glider's forms, and tells whether it flies under this rule as it does in Life. */
+static bool find_glider(const uint8_t *table, GliderForm forms[GLIDER_FORMS]) {
+    static const int southeast[GLIDER_CELLS][2] = {{0, -1}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+    for (int heading = 0; heading < 4; heading++) {
+        int dx = heading % 2 ? -1 : 1, dy = heading / 2 ? -1 : 1;
+        int left = dx > 0 ? 2 : 3, top = dy > 0 ? 2 : 3;
+        uint64_t first = 0;
+        for (int at = 0; at < GLIDER_CELLS; at++)
+            first |= (uint64_t)1 << (8 * (top + 1 + dy * southeast[at][1]) + left + 1 + dx * southeast[at][0]);
+        uint64_t board = first;
+        for (int phase = 0; phase < GLIDER_PERIOD; phase++, board = step_board(table, board)) {
+            if (__builtin_popcountll(board) != GLIDER_CELLS || board & ~(uint64_t)0x3c3c3c3c0000)
+                return false;
+            int x = board & 0x040404040000 ? 2 : 3, y = board & 0xff0000 ? 2 : 3;
+            uint64_t box = board >> (8 * y + x);
+            if (box & ~(uint64_t)0x070707)
+                return false;
+            *forms++ = (GliderForm){corner_of(box), dx, dy, x - left, y - top};
+        }
+        if (board != shifted(first, 8 * dy + dx))
+            return false;
     }
-    compile_table(stepper, table, orders[best]);
+    return true;
 }
 
 Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *table) {
@@ -87,9 +102,10 @@ Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *
         return NULL;
     *stepper = (Stepper){states, planes_for(states), .range = 1, .kernel = kernel_at(kernel)};
     if (shape == SHAPE_OTHER)
-        compile_shortest(stepper, table);
+        compile_table(stepper, table);
     else
         compile_counts(stepper, shape, table);
+    stepper->has_glider = states == 2 && find_glider(table, stepper->glider);
     stepper->run = stepper->kernel->circuits[stepper->circuit];
     return stepper;
 }

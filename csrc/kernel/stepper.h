@@ -70,12 +70,23 @@ typedef struct {
 
 const Kernel *kernel_at(int index);
 
-/* A decision diagram works on numbered values: 0, 1, the nine cells, then one for each gate. */
-enum { FIRST_CELL_VALUE = 2, FIRST_GATE_VALUE = 11, MAX_GATES = 144 };
+/* A table is run as a decision diagram over numbered values. The first 16 are the functions of the
+ * last two cells, by truth table. Each gate adds one: a choice among 8 values by three more cells,
+ * first cells 4 to 6, then 1 to 3. Cell 0 makes the final choice. */
+enum { FIRST_GATE_VALUE = 16, GATE_INPUTS = 8, MAX_GATES = 16 + 2 };
 
 typedef struct {
-    uint8_t cell, if_alive, if_dead;
+    uint8_t inputs[GATE_INPUTS];
 } Gate;
+
+/* One of the glider's 16 forms. Row y of its 3x3 box is the three bits from bit 3 * y. */
+typedef struct {
+    uint16_t cells;
+    int8_t dx, dy; /* its heading: how far it goes in four generations */
+    int8_t x, y;   /* of the box, from that of the first of its heading's four phases */
+} GliderForm;
+
+enum { GLIDER_FORMS = 16, GLIDER_PERIOD = 4, GLIDER_CELLS = 5 };
 
 /* A count is a signed sum of entries in a table of running sums: see counting.c. */
 typedef struct {
@@ -92,7 +103,10 @@ struct Stepper {
     /* For each half of the total, centre included: a truth table over (centre, total is odd). */
     uint8_t outcomes[5];
     Gate gates[MAX_GATES];
-    int gate_count, answer;
+    int gate_count, first_tier, if_alive, if_dead; /* `first_tier` of the gates come first */
+
+    bool has_glider;
+    GliderForm glider[GLIDER_FORMS]; /* each heading's four phases in turn */
 
     /* Wider */
     bool diagonal;

@@ -15,6 +15,7 @@ from pylife.world import World
 
 LEAST_PERIODS_AHEAD = 1 << 32
 MOST_POPULATION_PERIODS = 12  # in one period of the engine
+MOST_SPOTS = 4
 GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 LARGEST_ENGINE = 1 << 22  # cells in its box
@@ -48,6 +49,9 @@ def _velocities(start: Box, changes: Pattern) -> list[tuple[Fraction, Fraction]]
     boxes = [changes.crop((view.x + x * side, view.y + y * side, side, side)).bbox for y, x in lit]
 
     spots = [box for box in boxes if box and box.width * box.height <= LARGEST_ENGINE]
+
+    if len(spots) > MOST_SPOTS:  # the samples of a line, not lone spots
+        spots = []
 
     def speed(distance: int) -> Fraction:
         return Fraction(distance, changes.epoch).limit_denominator(1000)

@@ -58,3 +58,25 @@ def test_threads_and_engines_agree_on_large_soups(rule, grid):
             world.step(generations)
             results.add(world.cells)
     assert len(results) == 1
+
+
+@pytest.mark.parametrize("rule", ["Life", "HighLife", "B3/S2-i34q", "B3/S236"])
+@pytest.mark.parametrize("seed", range(8))
+def test_gliders_in_flight_still_meet_what_they_should(rule, seed):
+    rng, things = random.Random(seed), Pattern()
+    for _ in range(30):
+        thing = World(pylife.lookup(rng.choice(["glider"] * 6 + ["block", "blinker", "lwss"])))
+        thing.step(rng.randrange(4))
+        spread = 100 * (1 + seed)
+        place = rng.randint(-spread, spread), rng.randint(-spread, spread)
+        things |= thing.cells.rotate(90 * rng.randrange(4)).shift(*place)
+    tiled, hashed = (World(things, rule, engine=engine) for engine in ("tiles", "hash"))
+    for _ in range(12):
+        generations = rng.randrange(30 if rule == "B3/S236" else 400)
+        step_in_pieces(tiled, generations, rng)
+        hashed.step(generations)
+        assert (tiled.cells, tiled.population, tiled.bbox) == (hashed.cells, hashed.population, hashed.bbox)
+        assert all(tiled[cell] for cell in hashed.cells)
+        if rng.random() < 0.3:
+            cell = rng.choice(list(hashed.cells))
+            tiled[cell] = hashed[cell] = 0
