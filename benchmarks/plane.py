@@ -13,7 +13,16 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import GOLLY_PATTERNS, PYLIFE, Process, bgolly, geometric_mean, heading, report, run_process
+from harness import (
+    GOLLY_PATTERNS,
+    PYLIFE,
+    Process,
+    bgolly,
+    geometric_mean,
+    heading,
+    report,
+    run_process,
+)
 
 import pylife
 
@@ -21,7 +30,9 @@ PEER_MEGABYTES = 12_000  # as much as we allow ourselves
 
 
 class Workload(NamedTuple):
-    source: str | tuple[int, int, float, str]  # a file of Golly's, or a soup's size, density and rule
+    source: (
+        str | tuple[int, int, float, str]
+    )  # a file of Golly's, or a soup's size, density and rule
     generations: int
     algorithm: str
     step: int = 0  # 0 lets bgolly choose
@@ -79,7 +90,9 @@ def compare(work: Workload, folder: str, least: float) -> float:
     peer, ours = peer_run(path, work, "-q", "-q", repeats=2), run_process(*command)
     name = f"{path.name.split('.')[0]}{'*' * work.held_out}"
     ratio = peer.seconds / ours.seconds
-    report(f"{name}: {ours.seconds:.2f} s, bgolly {peer.seconds:.2f} s", ratio, "x bgolly", least=least)
+    report(
+        f"{name}: {ours.seconds:.2f} s, bgolly {peer.seconds:.2f} s", ratio, "x bgolly", least=least
+    )
     if work.algorithm == "HashLife":
         what = f"  memory: {ours.megabytes:.0f} MB, bgolly {peer.megabytes:.0f} MB"
         report(what, ours.megabytes / peer.megabytes, "x bgolly", most=1)

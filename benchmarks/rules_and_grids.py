@@ -29,7 +29,16 @@ FAMILIES = {
     "Larger than Life, diamond": ("R5,C0,M1,S17..30,B17..23,NN", "Larger than Life"),
     "Larger than Life, circle": ("R7,C0,M1,S50..90,B50..68,NC", "Larger than Life"),
 }
-GRIDS = "T1024,1024", "P1024,1024", "T1024+7,1024", "K1024*,1024", "K1024,1024*", "C1024,1024", "S1024", "T0,1024"
+GRIDS = (
+    "T1024,1024",
+    "P1024,1024",
+    "T1024+7,1024",
+    "K1024*,1024",
+    "K1024,1024*",
+    "C1024,1024",
+    "S1024",
+    "T0,1024",
+)
 
 
 def compare(name: str, spelling: str, algorithm: str, path: Path) -> None:
@@ -37,7 +46,9 @@ def compare(name: str, spelling: str, algorithm: str, path: Path) -> None:
     pylife.write(pylife.soup(SIDE, SIDE, seed=1).replace(rule=rule, topology=grid), path)
     generations = 16
     while True:
-        peer = run_process(bgolly(), "-a", algorithm, "-M", 12_000, "-m", generations, "-q", "-q", path, repeats=1)
+        peer = run_process(
+            bgolly(), "-a", algorithm, "-M", 12_000, "-m", generations, "-q", "-q", path, repeats=1
+        )
         if peer.seconds > 0.85 * PEER_SECONDS:
             break
         generations = int(generations * min(max(PEER_SECONDS / peer.seconds, 1.2), 4))

@@ -16,7 +16,8 @@ static void tiles_free(Flat *flat) {
 static int tiles_state_at(const Flat *flat, int64_t x, int64_t y) {
     const Tiles *tiles = (const Tiles *)flat;
     uint8_t in_flight = 0;
-    flock_scan(tiles, (Box){x, y, 1, 1}, raster_add_block, &(PlacedRaster){{&in_flight, 1, 1, 0}, x, y});
+    flock_scan(tiles, (Box){x, y, 1, 1}, raster_add_block,
+               &(PlacedRaster){{&in_flight, 1, 1, 0}, x, y});
     if (in_flight)
         return 1;
     Address at = tiles_address(tiles, x, y);

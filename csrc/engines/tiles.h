@@ -101,7 +101,9 @@ static inline Address tiles_address(const Tiles *tiles, int64_t x, int64_t y) {
 
 static inline uint32_t tiles_find(const Tiles *tiles, int64_t column, int64_t row) {
     const int64_t key[] = {column, row};
-    return *pool_probe(&tiles->pool, key, pool_hash(key, sizeof key), sizeof key, tiles->pool.record_size) & tiles->pool.mask;
+    return *pool_probe(&tiles->pool, key, pool_hash(key, sizeof key), sizeof key,
+                       tiles->pool.record_size) &
+           tiles->pool.mask;
 }
 
 Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);

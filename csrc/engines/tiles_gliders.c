@@ -21,15 +21,16 @@ typedef struct {
 static Pose pose_at(const Glider *glider, uint64_t generation) {
     int64_t age = generation - glider->since, cycles = age >> 2;
     GliderForm form = glider->forms[age & 3];
-    return (Pose){glider->x + cycles * form.dx + form.x, glider->y + cycles * form.dy + form.y, form.cells};
+    return (Pose){glider->x + cycles * form.dx + form.x, glider->y + cycles * form.dy + form.y,
+                  form.cells};
 }
 
 void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *context) {
     for (size_t at = 0; at < tiles->flock.count; at++) {
         Pose pose = pose_at(&tiles->flock.gliders[at], tiles->flat.generation);
         uint64_t rows[BOX] = {pose.cells & 7, pose.cells >> 3 & 7, pose.cells >> 6};
-        if (pose.x + BOX > region.x && pose.x < region.x + region.width && pose.y + BOX > region.y &&
-            pose.y < region.y + region.height)
+        if (pose.x + BOX > region.x && pose.x < region.x + region.width &&
+            pose.y + BOX > region.y && pose.y < region.y + region.height)
             visit(context, &(Block){pose.x, pose.y, BOX, 1, rows, 0});
     }
 }
@@ -89,14 +90,16 @@ Status flock_land_all(Tiles *tiles) {
 static void while_near(int64_t gap, int closing, int64_t cycles[2]) {
     int64_t ahead = closing > 0 ? -gap : gap;
     if (closing)
-        cycles[0] = MAX(cycles[0], (ahead - NEAREST_PASS) >> 1), cycles[1] = MIN(cycles[1], (ahead + NEAREST_PASS + 1) >> 1);
+        cycles[0] = MAX(cycles[0], (ahead - NEAREST_PASS) >> 1),
+        cycles[1] = MIN(cycles[1], (ahead + NEAREST_PASS + 1) >> 1);
     else if (llabs(gap) > NEAREST_PASS)
         cycles[1] = -1;
 }
 
 static bool meets_the_flock(const Tiles *tiles, const Glider *glider) {
     Pose pose = pose_at(glider, tiles->flat.generation);
-    for (const Glider *other = tiles->flock.gliders; other != tiles->flock.gliders + tiles->flock.count; other++) {
+    for (const Glider *other = tiles->flock.gliders;
+         other != tiles->flock.gliders + tiles->flock.count; other++) {
         Pose its = pose_at(other, tiles->flat.generation);
         int64_t cycles[2] = {0, INT64_MAX};
         while_near(its.x - pose.x, other->forms->dx - glider->forms->dx, cycles);
@@ -129,9 +132,11 @@ static bool spot_glider(const Tiles *tiles, Tile *tile, Glider *glider) {
         if (forms[at].cells == cells) {
             int64_t left = tile->column * NARROW_SIDE, top = tile->row * NARROW_SIDE;
             int phase = at % GLIDER_PERIOD;
-            *glider = (Glider){left + x - forms[at].x, top + y - forms[at].y, now - phase, forms + at - phase};
+            *glider = (Glider){left + x - forms[at].x, top + y - forms[at].y, now - phase,
+                               forms + at - phase};
             Pose before = pose_at(glider, now - 1);
-            return cells_at(tile_phase(tiles, tile, tile->bank, now - 1), before.x - left, before.y - top) == before.cells;
+            return cells_at(tile_phase(tiles, tile, tile->bank, now - 1), before.x - left,
+                            before.y - top) == before.cells;
         }
     return false;
 }

@@ -164,7 +164,8 @@ Status tiles_edit(Tiles *tiles, uint32_t number) {
 
 Status tiles_stir(Tiles *tiles, Box box) {
     Address first = tiles_address(tiles, box.x - tiles->reach, box.y - tiles->reach);
-    Address last = tiles_address(tiles, box.x + box.width - 1 + tiles->reach, box.y + box.height - 1 + tiles->reach);
+    Address last = tiles_address(tiles, box.x + box.width - 1 + tiles->reach,
+                                 box.y + box.height - 1 + tiles->reach);
     for (int64_t row = first.row; row <= last.row; row++)
         for (int64_t column = first.column; column <= last.column; column++) {
             uint32_t number;

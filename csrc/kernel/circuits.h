@@ -46,7 +46,8 @@ VECTOR_INLINE vec life(Sum a, Sum b, Sum third, vec centre) {
 /* The function whose value for (high, low) is bit 2 * high + low of a constant truth table. */
 VECTOR_INLINE vec of_two(int table, vec high, vec low) {
     vec none = {0};
-    const vec even[8] = {none, low & ~high, high & ~low, high ^ low, high & low, low, high, high | low};
+    const vec even[8] = {none,       low & ~high, high & ~low, high ^ low,
+                         high & low, low,         high,        high | low};
     return table & 1 ? ~even[7 - table / 2] : even[table / 2];
 }
 
@@ -58,12 +59,12 @@ typedef struct {
     vec carry[MAX_BATCH], twos[MAX_BATCH], fours[MAX_BATCH]; /* half = carry + twos + 2 * fours */
 } Totals;
 
-#define OUTCOME(table) \
-    case table: \
-        UNROLLED for (int i = 0; i < count; i++) { \
-            vec outcome = of_two(table, totals->centre[i], totals->odd[i]); \
-            next[i] = half == 0 ? outcome : choose(where[i], outcome, next[i]); \
-        } \
+#define OUTCOME(table)                                                                             \
+    case table:                                                                                    \
+        UNROLLED for (int i = 0; i < count; i++) {                                                 \
+            vec outcome = of_two(table, totals->centre[i], totals->odd[i]);                        \
+            next[i] = half == 0 ? outcome : choose(where[i], outcome, next[i]);                    \
+        }                                                                                          \
         break;
 #define FOUR_OUTCOMES(first) OUTCOME(first) OUTCOME(first + 1) OUTCOME(first + 2) OUTCOME(first + 3)
 
@@ -131,7 +132,8 @@ VECTOR_INLINE void run_tier(const Stepper *stepper, int first, int end, int coun
     for (int at = first; at < end; at++) {
         const vec *in[GATE_INPUTS];
         Batch out;
-        UNROLLED for (int input = 0; input < GATE_INPUTS; input++) in[input] = values[stepper->gates[at].inputs[input]];
+        UNROLLED for (int input = 0; input < GATE_INPUTS; input++) in[input] =
+            values[stepper->gates[at].inputs[input]];
         UNROLLED for (int i = 0; i < count; i++) {
             vec a = cells[0][i], b = cells[1][i];
             vec low = choose(b, choose(a, in[3][i], in[2][i]), choose(a, in[1][i], in[0][i]));
@@ -148,13 +150,17 @@ VECTOR_INLINE void run_gates(const Stepper *stepper, int columns, Triple rows[4]
     UNROLLED for (int i = 0; i < 2 * columns; i++) {
         UNROLLED for (int dy = 0; dy < 3; dy++) {
             Triple row = rows[i / columns + dy][i % columns];
-            cells[3 * dy][i] = row.west, cells[3 * dy + 1][i] = row.centre, cells[3 * dy + 2][i] = row.east;
+            const uint8_t *places = stepper->places + 3 * dy;
+            cells[places[0]][i] = row.west, cells[places[1]][i] = row.centre,
+            cells[places[2]][i] = row.east;
         }
-        UNROLLED for (int table = 0; table < FIRST_GATE_VALUE; table++) values[table][i] = of_two(table, cells[8][i], cells[7][i]);
+        UNROLLED for (int table = 0; table < FIRST_GATE_VALUE; table++) values[table][i] =
+            of_two(table, cells[8][i], cells[7][i]);
     }
     run_tier(stepper, 0, stepper->first_tier, 2 * columns, cells + 4, values);
     run_tier(stepper, stepper->first_tier, stepper->gate_count, 2 * columns, cells + 1, values);
-    UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] = choose(cells[0][i], values[stepper->if_alive][i], values[stepper->if_dead][i]);
+    UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] =
+        choose(cells[0][i], values[stepper->if_alive][i], values[stepper->if_dead][i]);
 }
 
 /* Steps the middle two of four rows. `next` receives the upper row's columns, then the lower's. */

@@ -7,11 +7,23 @@
 #include "kernel/counting.h"
 #include <stdlib.h>
 
-typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint8_t EightBytes __attribute__((vector_size(8)));
 
 enum { TAP_REACH = 2 }; /* taps lie up to this far outside the neighbourhood */
 
+/* The byte tables hold, for each byte of cells: the cells, their running sum, and their total. */
+enum { CELLS = 0, RUNNING = 256, TOTAL = 512, TABLE_ENTRIES = 768 };
+
+#define Count uint16_t
+#define TYPED(name) name##_narrow
+#include "kernel/counting_loops.h"
+#define Count uint32_t
+#define TYPED(name) name##_wide
+#include "kernel/counting_loops.h"
+
 DEFINE_DECAY(decay, uint64_t)
+
+static size_t count_size(const Stepper *stepper) { return stepper->narrow ? 2 : 4; }
 
 /* Compiling */
 
@@ -56,6 +68,17 @@ static void list_taps(Stencil stencil, Tap *taps) {
         }
 }
 
+/* A dead cell's key is its count, and a live cell's follows all of those. */
+static void list_thresholds(Stepper *stepper, const uint8_t *fates, size_t fate_count) {
+    bool lived = false;
+    for (size_t key = 0; key <= 2 * fate_count; key++) {
+        bool lives = key < 2 * fate_count && fates[key % fate_count] >> key / fate_count & 1;
+        if (lives != lived)
+            stepper->thresholds[stepper->threshold_count++] = key;
+        lived = lives;
+    }
+}
+
 static bool compile(Stepper *stepper, Stencil stencil, const int32_t *spans, size_t span_count,
                     const uint8_t *fates, size_t fate_count) {
     /* Counting the centre too fills a hole that would cost four more taps. */
@@ -67,15 +90,19 @@ static bool compile(Stepper *stepper, Stencil stencil, const int32_t *spans, siz
             stepper->tap_pairs = pairs, stepper->diagonal = choice / 2, with_centre = choice % 2;
     }
     stepper->taps = calloc(2 * stepper->tap_pairs + 2, sizeof(Tap));
-    stepper->fates = calloc(fate_count + 1, 1);
-    if (!stepper->taps || !stepper->fates)
+    stepper->narrow = 2 * fate_count <= INT16_MAX;
+    stepper->alive_key = fate_count - with_centre; /* the taps add the rest */
+    stepper->thresholds = malloc((2 * fate_count + 1) * sizeof *stepper->thresholds);
+    stepper->byte_tables = malloc(TABLE_ENTRIES * 8 * count_size(stepper));
+    if (!stepper->taps || !stepper->thresholds || !stepper->byte_tables)
         return false;
     draw_stencil(stencil, stepper->diagonal, with_centre, spans, span_count);
     list_taps(stencil, stepper->taps);
-    for (size_t count = 0; count < fate_count; count++) {
-        stepper->fates[count] |= fates[count] & 1;
-        stepper->fates[count + with_centre] |= fates[count] & 2;
-    }
+    list_thresholds(stepper, fates, fate_count);
+    if (stepper->narrow)
+        fill_tables_narrow(stepper->byte_tables);
+    else
+        fill_tables_wide(stepper->byte_tables);
     return true;
 }
 
@@ -95,28 +122,21 @@ Stepper *stepper_from_spans(int states, int range, const int32_t *spans, size_t 
     return stepper;
 }
 
-/* Counting. A row of sums has an entry for each bit of a row, and 4 zeros before them. Above the
- * first row is one of zeros, and above that two spare rows for the first diagonal. */
-
-static size_t sums_pitch(const Counter *counter) { return 64 * counter->pitch + 4; }
-
-static uint32_t *sums_row(const Counter *counter, int y) {
-    return counter->sums + (y + 3) * sums_pitch(counter) + 4;
-}
+/* Counting */
 
 bool counter_init(Counter *counter, const Stepper *stepper, int side) {
     int margin = stepper->range + TAP_REACH, rows = side + 2 * margin;
     *counter = (Counter){.side = side, .margin = margin, .pitch = ceil_div(rows, 64)};
     counter->bits = malloc(rows * counter->pitch * sizeof *counter->bits);
-    counter->sums = calloc((rows + 4) * sums_pitch(counter), sizeof *counter->sums);
+    counter->sums_pitch = 64 * counter->pitch + 8;
+    counter->sums = calloc((rows + 4) * counter->sums_pitch, count_size(stepper));
     counter->offsets = malloc(2 * stepper->tap_pairs * sizeof *counter->offsets);
     if (!counter->bits || !counter->sums || !counter->offsets) {
         counter_free(counter);
         return false;
     }
     for (size_t at = 0; at < 2 * stepper->tap_pairs; at++)
-        counter->offsets[at] =
-            stepper->taps[at].dy * (ptrdiff_t)sums_pitch(counter) + stepper->taps[at].dx;
+        counter->offsets[at] = stepper->taps[at].dy * counter->sums_pitch + stepper->taps[at].dx;
     return true;
 }
 
@@ -140,82 +160,12 @@ void counter_add(Counter *counter, int64_t x, int64_t y, uint64_t cells) {
         row[word] |= shifted(cells, x - 64 * word);
 }
 
-#define EACH_NIBBLE(DO)                                                                            \
-    DO(0), DO(1), DO(2), DO(3), DO(4), DO(5), DO(6), DO(7), DO(8), DO(9), DO(10), DO(11), DO(12),  \
-        DO(13), DO(14), DO(15)
-#define ONES(n) (((n)&1) + ((n) >> 1 & 1) + ((n) >> 2 & 1) + ((n) >> 3 & 1))
-#define CELLS(n)                                                                                   \
-    { ONES(n & 1), ONES(n & 2), ONES(n & 4), ONES(n & 8) }
-#define RUNNING(n)                                                                                 \
-    { ONES(n & 1), ONES(n & 3), ONES(n & 7), ONES(n) }
-#define TOTAL(n)                                                                                   \
-    { ONES(n), ONES(n), ONES(n), ONES(n) }
-static const Four NIBBLE_CELLS[] = {EACH_NIBBLE(CELLS)}, NIBBLE_RUNNING[] = {EACH_NIBBLE(RUNNING)},
-                  NIBBLE_TOTAL[] = {EACH_NIBBLE(TOTAL)};
-
-static void sum_right_and_down(const Counter *counter, int y, int bytes) {
-    const uint8_t *bits = (const uint8_t *)(counter->bits + y * counter->pitch);
-    const Four *above = (const Four *)sums_row(counter, y - 1);
-    Four *sums = (Four *)sums_row(counter, y), before = {0};
-    for (int at = 0; at < bytes; at++) {
-        int low = bits[at] & 15, high = bits[at] >> 4;
-        Four middle = before + NIBBLE_TOTAL[low];
-        *sums++ = *above++ + before + NIBBLE_RUNNING[low];
-        *sums++ = *above++ + middle + NIBBLE_RUNNING[high];
-        before = middle + NIBBLE_TOTAL[high];
-    }
-}
-
-static void sum_diagonals(const Counter *counter, int y, int bytes) {
-    const uint8_t *bits = (const uint8_t *)(counter->bits + y * counter->pitch);
-    const Four *up_left = (const Four *)(sums_row(counter, y ? -2 - (y + 1) % 2 : -1) - 1);
-    const Four *up_right = (const Four *)(sums_row(counter, y - 1) + 1);
-    Four *first = (Four *)sums_row(counter, -2 - y % 2), *sums = (Four *)sums_row(counter, y);
-    for (int at = 0; at < 2 * bytes; at++) {
-        first[at] = up_left[at] + NIBBLE_CELLS[bits[at / 2] >> at % 2 * 4 & 15];
-        sums[at] = up_right[at] + first[at];
-    }
-}
-
-/* The next states of the 32 cells whose own entries start at `sums`. */
-static uint64_t step_32(const Counter *counter, const Stepper *stepper, const uint32_t *sums,
-                        uint64_t alive) {
-    Four counts[8] = {{0}};
-    for (size_t pair = 0; pair < stepper->tap_pairs; pair++) {
-        const Four *plus = (const Four *)(sums + counter->offsets[2 * pair]);
-        const Four *minus = (const Four *)(sums + counter->offsets[2 * pair + 1]);
-#pragma GCC unroll 8
-        for (int at = 0; at < 8; at++)
-            counts[at] += plus[at] - minus[at];
-    }
-    uint32_t each[32];
-    memcpy(each, counts, sizeof each);
-    uint64_t born = 0, survive = 0;
-    for (int x = 0; x < 32; x += 8) {
-        uint64_t fates = 0;
-#pragma GCC unroll 8
-        for (int at = 0; at < 8; at++)
-            fates |= (uint64_t)stepper->fates[each[x + at]] << 8 * at;
-        born |= bytes_to_bits(fates) << x, survive |= bytes_to_bits(fates >> 1) << x;
-    }
-    return (born & ~alive) | (survive & alive);
-}
-
 void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
                   const uint64_t *from, uint64_t *to) {
-    int side = counter->side, margin = counter->margin;
-    int bytes = ceil_div(32 * ceil_div(width, 32) + 2 * margin, 8);
-    for (int y = 0; y < height + 2 * margin; y++)
-        (stepper->diagonal ? sum_diagonals : sum_right_and_down)(counter, y, bytes);
-    size_t plane_words = (size_t)side * side / 64;
+    size_t plane_words = (size_t)counter->side * counter->side / 64;
     memset(to, 0, plane_words * sizeof *to);
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x += 32) {
-            const uint32_t *sums = sums_row(counter, y + margin) + margin + x;
-            size_t word = x / 64 * side + y;
-            uint64_t next = step_32(counter, stepper, sums, from[word] >> x % 64);
-            to[word] |= (next & low_bits(width - x)) << x % 64;
-        }
+    (stepper->narrow ? step_square_narrow : step_square_wide)(counter, stepper, width, height, from,
+                                                              to);
     if (stepper->planes > 1)
         decay(stepper, from, to, plane_words, plane_words);
 }

@@ -8,7 +8,8 @@ typedef struct {
     int side, margin;
     size_t pitch;   /* words to a row of bits */
     uint64_t *bits; /* side + 2 * margin rows */
-    uint32_t *sums;
+    ptrdiff_t sums_pitch;
+    void *sums;
     ptrdiff_t *offsets; /* of the taps within `sums` */
 } Counter;
 

@@ -13,41 +13,47 @@ VECTOR_INLINE Triple shifted_triple(vec cells) {
     return (Triple){cells << 1, cells, cells >> 1, add(cells << 1, cells, cells >> 1)};
 }
 
-typedef enum { ONE_SHIFTED = 0, ONE_DENSE = 1, TWO_DENSE = 2 } Columns;
+/* One or two columns of vectors to walk down. */
+typedef struct {
+    bool shifted; /* as in a stack; otherwise as in dense rows */
+    int count;
+    ptrdiff_t apart, pitch;
+} Columns;
 
 VECTOR_INLINE void read_row(const vec *at, Columns columns, Triple *row) {
-    if (columns == ONE_SHIFTED) {
-        row[0] = shifted_triple(at[0]);
+    if (columns.shifted) {
+        UNROLLED for (int x = 0; x < columns.count; x++) row[x] =
+            shifted_triple(at[x * columns.apart]);
         return;
     }
     row[0] = (Triple){at[-1], at[0], at[1], add(at[0], at[1], at[-1])};
-    if (columns == TWO_DENSE)
+    if (columns.count == 2)
         row[1] = (Triple){at[0], at[1], at[2], add(at[0], at[1], at[2])};
 }
 
-/* Walks down one or two columns with the rows above in registers. */
-VECTOR_INLINE void step_column(const Stepper *stepper, Circuit circuit, Columns columns,
-                               const vec *restrict from, vec *restrict to, ptrdiff_t pitch,
-                               int64_t count) {
-    int width = columns == TWO_DENSE ? 2 : 1;
+/* Keeps the rows above in registers. */
+VECTOR_INLINE void step_columns(const Stepper *stepper, Circuit circuit, Columns columns,
+                                const vec *restrict from, vec *restrict to, int64_t height) {
+    ptrdiff_t pitch = columns.pitch;
     Triple rows[4][MAX_COLUMNS];
     vec next[MAX_BATCH];
     read_row(from - pitch, columns, rows[0]);
     read_row(from, columns, rows[1]);
-    for (; count >= 2; count -= 2, from += 2 * pitch, to += 2 * pitch) {
+    for (; height >= 2; height -= 2, from += 2 * pitch, to += 2 * pitch) {
         read_row(from + pitch, columns, rows[2]);
         read_row(from + 2 * pitch, columns, rows[3]);
-        run_circuit(stepper, circuit, width, rows, next);
-        UNROLLED for (int x = 0; x < width; x++) {
-            to[x] = next[x], to[pitch + x] = next[width + x];
+        run_circuit(stepper, circuit, columns.count, rows, next);
+        UNROLLED for (int x = 0; x < columns.count; x++) {
+            to[x * columns.apart] = next[x],
+                   to[pitch + x * columns.apart] = next[columns.count + x];
             rows[0][x] = rows[2][x], rows[1][x] = rows[3][x];
         }
     }
-    if (count && columns != ONE_SHIFTED) {
+    if (height && !columns.shifted) {
         read_row(from + pitch, columns, rows[2]);
         read_row(from + pitch, columns, rows[3]);
-        run_circuit(stepper, circuit, width, rows, next);
-        UNROLLED for (int x = 0; x < width; x++) to[x] = next[x];
+        run_circuit(stepper, circuit, columns.count, rows, next);
+        UNROLLED for (int x = 0; x < columns.count; x++) to[x] = next[x];
     }
 }
 
@@ -58,9 +64,9 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     vec *to = (vec *)to_words;
     int64_t pitch = layout.pitch / LANES, x = 0;
     for (; x + 2 <= layout.vectors; x += 2)
-        step_column(stepper, circuit, TWO_DENSE, from + x, to + x, pitch, rows);
+        step_columns(stepper, circuit, (Columns){false, 2, 1, pitch}, from + x, to + x, rows);
     if (x < layout.vectors)
-        step_column(stepper, circuit, ONE_DENSE, from + x, to + x, pitch, rows);
+        step_columns(stepper, circuit, (Columns){false, 1, 1, pitch}, from + x, to + x, rows);
     for (int64_t y = 0; decays(stepper, circuit) && y < rows; y++)
         decay(stepper, from + y * pitch, to + y * pitch, layout.plane_stride / LANES,
               layout.vectors);
@@ -71,7 +77,11 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
 
 VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uint64_t *from,
                               uint64_t *to, int rows) {
-    step_column(stepper, circuit, ONE_SHIFTED, (const vec *)from, (vec *)to, 1, rows);
+    /* A table costs less a cell in larger batches, so it takes the stack's halves side by side. */
+    int columns = circuit == CIRCUIT_TABLE ? 2 : 1,
+        height = columns == 2 ? (rows + 2) / 4 * 2 : rows;
+    step_columns(stepper, circuit, (Columns){true, columns, rows - height, 1}, (const vec *)from,
+                 (vec *)to, height);
     if (decays(stepper, circuit))
         decay(stepper, (const vec *)from, (vec *)to, STACK_ROWS, rows);
 }

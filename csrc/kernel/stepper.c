@@ -46,22 +46,44 @@ static int add_gate(Stepper *stepper, int tier_start, Gate gate) {
     return FIRST_GATE_VALUE + at;
 }
 
-static void compile_table(Stepper *stepper, const uint8_t *table) {
+/* `late` has a bit for each of the four cells that are to choose last. */
+static void compile_in_order(Stepper *stepper, const uint8_t *table, int late) {
+    for (int cell = 0, next[2] = {4, 0}; cell < 9; cell++)
+        stepper->places[cell] = next[late >> cell & 1]++;
+    uint16_t indexes[512] = {0}; /* in the table, for cells in their new places */
+    for (int cell = 0; cell < 9; cell++)
+        for (int at = 0; at < 512; at++)
+            indexes[at] |= (at >> stepper->places[cell] & 1) << cell;
     Gate second_tier[2];
+    stepper->gate_count = 0;
     for (int first_cells = 0; first_cells < 16; first_cells++) {
         Gate gate = {{0}};
         for (int rest = 0; rest < 32; rest++)
-            gate.inputs[rest % 8] |= table_bit(table, first_cells | rest << 4) << rest / 8;
+            gate.inputs[rest % 8] |= table_bit(table, indexes[first_cells | rest << 4]) << rest / 8;
         second_tier[first_cells % 2].inputs[first_cells / 2] = add_gate(stepper, 0, gate);
     }
     stepper->first_tier = stepper->gate_count;
     stepper->if_dead = add_gate(stepper, stepper->first_tier, second_tier[0]);
     stepper->if_alive = add_gate(stepper, stepper->first_tier, second_tier[1]);
+}
+
+/* The order of the cells can halve the gates, so try each choice. */
+static void compile_table(Stepper *stepper, const uint8_t *table) {
+    int best = 0, fewest = MAX_GATES + 1;
+    for (int late = 0; late < 512; late++)
+        if (__builtin_popcount(late) == 4) {
+            compile_in_order(stepper, table, late);
+            if (stepper->gate_count < fewest)
+                fewest = stepper->gate_count, best = late;
+        }
+    compile_in_order(stepper, table, best);
     stepper->circuit = CIRCUIT_TABLE;
 }
 
 /* The top-left 3x3 cells of an 8x8 board that has a byte for each row. */
-static int corner_of(uint64_t board) { return (board & 7) | (board >> 5 & 070) | (board >> 10 & 0700); }
+static int corner_of(uint64_t board) {
+    return (board & 7) | (board >> 5 & 070) | (board >> 10 & 0700);
+}
 
 /* Steps a board whose rim is empty. */
 static uint64_t step_board(const uint8_t *table, uint64_t board) {
@@ -79,7 +101,8 @@ static bool find_glider(const uint8_t *table, GliderForm forms[GLIDER_FORMS]) {
         int left = dx > 0 ? 2 : 3, top = dy > 0 ? 2 : 3;
         uint64_t first = 0;
         for (int at = 0; at < GLIDER_CELLS; at++)
-            first |= (uint64_t)1 << (8 * (top + 1 + dy * southeast[at][1]) + left + 1 + dx * southeast[at][0]);
+            first |= (uint64_t)1 << (8 * (top + 1 + dy * southeast[at][1]) + left + 1 +
+                                     dx * southeast[at][0]);
         uint64_t board = first;
         for (int phase = 0; phase < GLIDER_PERIOD; phase++, board = step_board(table, board)) {
             if (__builtin_popcountll(board) != GLIDER_CELLS || board & ~(uint64_t)0x3c3c3c3c0000)
@@ -114,6 +137,7 @@ void stepper_free(Stepper *stepper) {
     if (!stepper)
         return;
     free(stepper->taps);
-    free(stepper->fates);
+    free(stepper->thresholds);
+    free(stepper->byte_tables);
     free(stepper);
 }

@@ -102,6 +102,7 @@ struct Stepper {
     Routines run;
     /* For each half of the total, centre included: a truth table over (centre, total is odd). */
     uint8_t outcomes[5];
+    uint8_t places[9]; /* the diagram's number for each cell */
     Gate gates[MAX_GATES];
     int gate_count, first_tier, if_alive, if_dead; /* `first_tier` of the gates come first */
 
@@ -111,8 +112,11 @@ struct Stepper {
     /* Wider */
     bool diagonal;
     Tap *taps;
-    size_t tap_pairs; /* one to add, then one to subtract */
-    uint8_t *fates;
+    size_t tap_pairs;                /* one to add, then one to subtract */
+    bool narrow;                     /* whether keys fit in 16 bits, with one to spare */
+    uint32_t alive_key, *thresholds; /* the keys at which a cell's fate changes */
+    size_t threshold_count;
+    void *byte_tables;
 };
 
 /* Moves decaying cells on, given the old planes and a new plane 0 that knew nothing of decay. */

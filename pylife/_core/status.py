@@ -10,7 +10,7 @@ from pylife.errors import LimitError, OutOfMemoryError
 __all__ = ["MAX_LEVEL", "SLICE_SECONDS", "big", "check", "ffi", "lib", "owned"]
 
 MAX_LEVEL: int = lib.MAX_LEVEL
-SLICE_SECONDS = 0.04  # how long C steps before Python may handle a signal
+SLICE_SECONDS = 0.015  # how long C steps before Python may handle a signal
 
 
 def check(status: int) -> None:

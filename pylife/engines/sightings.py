@@ -9,7 +9,7 @@ from pylife.engines.base import Engine
 from pylife.values.geometry import Cell
 from pylife.values.topology import Graph, Topology
 
-MOST_SIGHTINGS = 1 << 16
+MOST_SIGHTINGS = 1 << 14
 
 
 class Sighting(NamedTuple):

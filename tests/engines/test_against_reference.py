@@ -13,7 +13,7 @@ from samples import (
     random_states,
 )
 
-from pylife import Pattern, World
+from pylife import Pattern, Rule, Torus, World, soup
 from pylife._core.stepper import kernels
 
 
@@ -37,3 +37,17 @@ def test_engines_and_kernels_match_the_reference(family, kind, monkeypatch):
                 assert dict(world.cells.items()) == expected, context
                 assert world.population == len(expected), context
                 assert world.bbox == Pattern(expected).bbox, context
+
+
+@pytest.mark.parametrize("shape", ["NM", "NN", "NC"])
+@pytest.mark.parametrize("reach", [63, 140])
+def test_very_wide_rules_count_exactly(shape, reach):
+    start, grid = soup(300, 290, seed=reach), Torus(300, 290)
+    half = len(Rule(f"R{reach},C0,M0,S1..1,B1..1,{shape}").neighborhood) // 2
+    rule = Rule(f"R{reach},C0,M0,S{half - 30}..{half + 40},B{half}..{half + 900},{shape}")
+    world, cells = World(start, rule, grid), set(start)
+    world.step()
+    for x, y in [(at * 37 % 300, at * 101 % 290) for at in range(25)]:
+        seen = [((x + dx) % 300, (y + dy) % 290) in cells for dx, dy in rule.neighborhood]
+        assert world[x, y] == rule.next_state((x, y) in cells, seen)
+    assert 0 < world.population < 300 * 290

@@ -75,7 +75,11 @@ def test_gliders_in_flight_still_meet_what_they_should(rule, seed):
         generations = rng.randrange(30 if rule == "B3/S236" else 400)
         step_in_pieces(tiled, generations, rng)
         hashed.step(generations)
-        assert (tiled.cells, tiled.population, tiled.bbox) == (hashed.cells, hashed.population, hashed.bbox)
+        assert (tiled.cells, tiled.population, tiled.bbox) == (
+            hashed.cells,
+            hashed.population,
+            hashed.bbox,
+        )
         assert all(tiled[cell] for cell in hashed.cells)
         if rng.random() < 0.3:
             cell = rng.choice(list(hashed.cells))
