@@ -12,7 +12,11 @@ from harness import PYLIFE, bgolly, heading, report, run_process
 
 import pylife
 
-PEER_SOUPS_A_SIDE, PEER_SPACING, PEER_GENERATIONS = 64, 2048, 2000
+PEER_SOUPS_A_SIDE, PEER_SPACING, PEER_GENERATIONS = (
+    32,
+    1100,
+    2000,
+)  # bgolly is slower on larger files
 SOUPS = 100_000
 # Percentages in Catagolue's census of B3/S23 (catagolue.hatsya.com).
 PUBLISHED_SHARES = {

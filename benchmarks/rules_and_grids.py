@@ -21,7 +21,7 @@ FAMILIES = {
     "von Neumann": ("B2/S013V", "QuickLife"),
     "hexagonal": ("B245/S3H", "QuickLife"),
     "Hensel, tlife": ("B3/S2-i34q", "QuickLife"),
-    "Hensel, explosive": ("B2ce3aiy/S23-a4t", "QuickLife"),
+    "Hensel, explosive": ("B2ae3/S23-k", "QuickLife"),
     "MAP, random": (RANDOM_MAP, "QuickLife"),
     "Generations, Brian's Brain": ("/2/3", "Generations"),
     "Generations, 25 states": ("45678/2478/25", "Generations"),
@@ -44,14 +44,15 @@ GRIDS = (
 def compare(name: str, spelling: str, algorithm: str, path: Path) -> None:
     rule, grid = split_rule(spelling)
     pylife.write(pylife.soup(SIDE, SIDE, seed=1).replace(rule=rule, topology=grid), path)
-    generations = 16
-    while True:
-        peer = run_process(
-            bgolly(), "-a", algorithm, "-M", 12_000, "-m", generations, "-q", "-q", path, repeats=1
-        )
-        if peer.seconds > 0.85 * PEER_SECONDS:
+    command = bgolly(), "-a", algorithm, "-M", 12_000, "-q", "-q"
+    generations, factor = 16, 1.0
+    for _ in range(25):
+        generations = round(generations * factor)
+        peer = run_process(*command, "-m", generations, path, repeats=1)
+        if 0.8 < peer.seconds / PEER_SECONDS < 1.25:
             break
-        generations = int(generations * min(max(PEER_SECONDS / peer.seconds, 1.2), 4))
+        # The root, because a growing pattern costs more than in proportion.
+        factor = min((PEER_SECONDS / peer.seconds) ** 0.6, 3)
     ours = run_process(PYLIFE, "step", path, "-g", generations, "--json")
     what = f"{name} x {generations}: {ours.seconds:.2f} s, bgolly {peer.seconds:.2f} s"
     report(what, peer.seconds / ours.seconds, "x bgolly", least=2)

@@ -2,12 +2,13 @@
 #include "engines/flat.h"
 #include <stdlib.h>
 
-enum { BEFORE, NOW };
+enum { BEFORE = 1, NOW = 2 };
 
 typedef struct {
     int64_t x, y;
     uint32_t leader; /* an earlier cell of its group, or itself */
-    uint8_t phase, state;
+    uint8_t phases;  /* BEFORE, NOW or both */
+    uint8_t state;   /* now */
 } Cell;
 
 typedef struct {
@@ -41,33 +42,54 @@ static int reading_order(const void *first, const void *second) {
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
 }
 
+/* Sorts the cells, and makes one of those that are there in both generations. */
+static void sort_and_merge(Cells *all) {
+    Cell *cells = all->cells;
+    size_t kept = 0;
+    qsort(cells, all->count, sizeof *cells, reading_order);
+    for (size_t at = 0; at < all->count; at++) {
+        if (kept && !reading_order(&cells[kept - 1], &cells[at])) {
+            cells[kept - 1].phases = BEFORE | NOW;
+            cells[kept - 1].state = cells[cells[at].phases == NOW ? at : kept - 1].state;
+        } else {
+            cells[kept] = cells[at];
+            cells[kept].leader = kept;
+            kept++;
+        }
+    }
+    all->count = kept;
+}
+
 static uint32_t leader_of(Cell *cells, uint32_t at) {
     while (cells[at].leader != at)
         at = cells[at].leader = cells[cells[at].leader].leader;
     return at;
 }
 
-static int live_around(const Cells *all, size_t near, int64_t x, int64_t y) {
+/* Whether a place next to cell `near` has a crowd around it in either of some generations. */
+static bool has_crowd(const Cells *all, size_t near, int phases, int64_t x, int64_t y) {
     const Cell *cells = all->cells;
-    int phase = cells[near].phase, count = 0;
+    int before = 0, now = 0;
     while (near && cells[near - 1].y >= y - 1)
         near--;
     for (; near < all->count && cells[near].y <= y + 1; near++)
-        count +=
-            cells[near].phase == phase && cells[near].y >= y - 1 && llabs(cells[near].x - x) <= 1;
-    return count;
+        if (cells[near].y >= y - 1 && llabs(cells[near].x - x) <= 1) {
+            before += (cells[near].phases & phases & BEFORE) != 0;
+            now += (cells[near].phases & phases & NOW) != 0;
+        }
+    return MAX(before, now) >= all->crowd;
 }
 
 /* Whether two cells that do not touch are both next to a place crowded enough for it to matter. */
 static bool share_a_crowd(const Cells *all, size_t first, size_t second) {
     Cell a = all->cells[first], b = all->cells[second];
-    if (a.phase != b.phase)
+    if (!(a.phases & b.phases))
         return false;
     if (all->range > 1)
         return true;
     for (int64_t y = MAX(a.y, b.y) - 1; y <= MIN(a.y, b.y) + 1; y++)
         for (int64_t x = MAX(a.x, b.x) - 1; x <= MIN(a.x, b.x) + 1; x++)
-            if (live_around(all, first, x, y) >= all->crowd)
+            if (has_crowd(all, first, a.phases & b.phases, x, y))
                 return true;
     return false;
 }
@@ -100,7 +122,7 @@ static Status list_groups(const Cells *all, Clusters *clusters) {
         if (cell->leader == at)
             corners[2 * count] = corners[2 * count + 1] = INT64_MAX;
         uint32_t group = cell->leader = cell->leader == at ? count++ : cells[cell->leader].leader;
-        if (cell->phase == NOW) {
+        if (cell->phases & NOW) {
             corners[2 * group] = MIN(corners[2 * group], cell->x);
             corners[2 * group + 1] = MIN(corners[2 * group + 1], cell->y);
             clusters->ends[group]++;
@@ -112,7 +134,7 @@ static Status list_groups(const Cells *all, Clusters *clusters) {
         start += size * sizeof(int32_t[3]);
     }
     for (const Cell *cell = cells; cell < cells + all->count; cell++)
-        if (cell->phase == NOW) {
+        if (cell->phases & NOW) {
             const int64_t *corner = corners + 2 * cell->leader;
             int32_t entry[3] = {cell->x - corner[0], cell->y - corner[1], cell->state};
             memcpy((char *)clusters->cells + clusters->ends[cell->leader], entry, sizeof entry);
@@ -128,9 +150,7 @@ Status ash_cluster(Flat *flat, int crowd, Clusters *clusters) {
     for (uint64_t start = flat->generation; status <= STATUS_PAUSED && flat->generation == start;)
         status = flat_step(flat, 1, 1, 1);
     if (!status && !(status = collect_phase(flat, &all, NOW))) {
-        qsort(all.cells, all.count, sizeof(Cell), reading_order);
-        for (size_t at = 0; at < all.count; at++)
-            all.cells[at].leader = at;
+        sort_and_merge(&all);
         join(&all, false);
         join(&all, true);
         status = list_groups(&all, clusters);

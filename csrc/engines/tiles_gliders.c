@@ -118,13 +118,14 @@ static int cells_at(const uint64_t *words, int x, int y) {
 /* Looks for a glider, alone in the rows of a tile that changed, and well inside it. */
 static bool spot_glider(const Tiles *tiles, Tile *tile, Glider *glider) {
     Rows rows = tile->changed[1];
-    if (tile->edited || rows.bottom - rows.top < BOX || rows.bottom - rows.top > BOX + 1)
+    if (tile->edited || rows.bottom == rows.top || rows.bottom - rows.top > BOX + 1)
         return false;
     uint64_t now = tiles->flat.generation, columns = 0;
     const uint64_t *words = tile_cells(tiles, tile);
-    for (int y = rows.top; y < rows.bottom; y++)
-        columns |= words[y];
-    int x = bit_length(columns) - BOX, y = rows.top + !words[rows.top];
+    int y = 0;
+    for (int row = MIN(rows.bottom + 1, NARROW_SIDE); row-- > MAX(rows.top - 1, 0);)
+        columns |= words[row], y = words[row] ? row : y;
+    int x = bit_length(columns) - BOX;
     if (MIN(x, y) < 1 || MAX(x, y) + BOX >= NARROW_SIDE)
         return false;
     const GliderForm *forms = tiles->flat.stepper->glider;

@@ -8,11 +8,12 @@ from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree, movable_fingerprint, new_raster
 
 FLAT_REACH = 1 << 60  # from the engine's origin
+_INSET = 16  # so that a small pattern starts in one tile, and not at the corner of four
 _MOST_PER_CALL = 1 << 32
 
 
 class FlatEngine:
-    """Cells held bit by bit. Along an endless axis, C counts from the first pattern's corner."""
+    """Cells held bit by bit. Along an endless axis, C counts from near the first pattern."""
 
     def __init__(
         self,
@@ -31,7 +32,8 @@ class FlatEngine:
             check(lib.STATUS_TOO_FAR)
         self.name = name
         self._first_epoch, self._stepper, self._threads = epoch, stepper, threads
-        self._x, self._y = 0 if edges.width else cells.x, 0 if edges.height else cells.y
+        self._x = 0 if edges.width else cells.x - _INSET
+        self._y = 0 if edges.height else cells.y - _INSET
         made = ffi.new("Flat **")
         make = lib.dense_new if name == "dense" else lib.tiles_new
         check(make(stepper.pointer, ffi.new("Grid *", edges), max_memory, made))

@@ -61,9 +61,9 @@ class Tree:
         return cls.adopt(lib.tree_from_bytes(ffi.from_buffer("uint8_t[]", states), width, height))
 
     @classmethod
-    def from_soup(cls, width: int, height: int, density: int, seed: int) -> Tree:
-        """Random cells, `density` in 65536 of them alive."""
-        return cls.adopt(lib.tree_from_soup(width, height, density, seed))
+    def from_soup(cls, width: int, height: int, density: float, seed: int) -> Tree:
+        """Random cells."""
+        return cls.adopt(lib.tree_from_soup(width, height, round(density * 65536), seed % 2**64))
 
     def __bool__(self) -> bool:
         return not lib.tree_is_empty(self.pointer)

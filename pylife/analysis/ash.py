@@ -5,11 +5,13 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, starmap
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from pylife._core.ash import Cluster, SettlingEngine
+from pylife._core.tree import Tree
 from pylife.analysis.objects import Checkpoint, Periodic
 from pylife.analysis.splitting import split
 from pylife.engines.setup import Setup, compile_rule, kernel_in_use
@@ -19,7 +21,7 @@ from pylife.values.rule import Rule
 from pylife.values.topology import Infinite
 
 LEAST_PERIOD_LIMIT = 48
-MOST_FRAGMENTS = 6  # to join in one attempt; more as there are more clusters and attempts
+FIRST_PATIENCE = 8  # generations to wait after a false alarm; it doubles with each
 WIDEST_GAP_IN_AN_OBJECT = 16  # times the rule's range
 CLUSTERS_REMEMBERED = 1 << 15
 ROUNDING = 1e-3  # generations; a meeting this close to missing still counts
@@ -56,14 +58,11 @@ class Shape:
     def __init__(self, whole: Periodic, limit: int, separator: Separator) -> None:
         self.whole, self._limit, self._separator = whole, limit, separator
         box = whole.envelope
-        self._extent = box.x, box.y, box.right - 1, box.bottom - 1
+        self.extent = box.x, box.y, box.right - 1, box.bottom - 1
+        self.reach = max(map(abs, self.extent))
         self.velocity = whole.displacement[0] / whole.period, whole.displacement[1] / whole.period
         # Two generations apart prove nothing about the later phases of these.
         self.restless = whole.moves or whole.period > 2
-
-    def track(self, x: int, y: int) -> Track:
-        left, top, right, bottom = self._extent
-        return left + x, top + y, right + x, bottom + y, *self.velocity
 
     @cached_property
     def apgcodes(self) -> tuple[str, ...]:
@@ -94,10 +93,16 @@ class Ash(NamedTuple):
         return [code for shape, _, _ in self.shapes for code in shape.apgcodes]
 
 
-def _around(tracks: list[Track]) -> Track:
-    """The box around tracks that stand still."""
-    lefts, tops, rights, bottoms, _, _ = zip(*tracks, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms), 0, 0
+def _track(shape: Shape, x: int, y: int) -> Track:
+    left, top, right, bottom = shape.extent
+    return left + x, top + y, right + x, bottom + y, *shape.velocity
+
+
+def _around(calm: list[Placed]) -> Track:
+    """A box around shapes that stand still."""
+    shapes, xs, ys = zip(*calm, strict=True)
+    reach = max(map(attrgetter("reach"), shapes))
+    return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach, 0, 0
 
 
 def _parting_time(first: Track, second: Track, gap: int) -> float:
@@ -132,14 +137,14 @@ class Separator:
         whole = Periodic.of(Pattern(_cells(key), rule=self._rule), limit, self._checkpoint)
         return Shape(whole, limit, self) if whole else None
 
-    def start(self, pattern: Pattern) -> SettlingEngine:
+    def start(self, cells: Tree) -> SettlingEngine:
         """An engine for `settle`, at generation 0."""
         memory = self._setup.max_memory
-        return SettlingEngine("tiles", pattern._tree, 0, self._stepper, self._edges, 1, memory)
+        return SettlingEngine("tiles", cells, 0, self._stepper, self._edges, 1, memory)
 
     def settle(self, engine: SettlingEngine, end: int, most_cells: int) -> Ash | None:
         """Steps to about generation `end` at most, and gives the ash if it settles on the way."""
-        patience = 8
+        patience = FIRST_PATIENCE
         while period := engine.await_steady(end, most_cells, self._checkpoint):
             limit = max(LEAST_PERIOD_LIMIT, period, patience)
             shapes, wait = self._separate(engine.step_and_cluster(self._crowd), limit, patience)
@@ -156,7 +161,8 @@ class Separator:
         self, clusters: list[Cluster], limit: int, patience: int
     ) -> tuple[list[Placed] | None, float]:
         """The shapes if they are independent; else None, and how long to wait for that."""
-        failures_left = MOST_FRAGMENTS + (len(clusters) + patience) // 16
+        # A cluster that does not recur is usually still alive, so joining it to others comes later.
+        failures_left = (patience // FIRST_PATIENCE) * (1 + len(clusters) // 64)
         while failures_left:
             self._checkpoint()
             shapes = [self.shape(key, limit) for key, _, _ in clusters]
@@ -179,17 +185,15 @@ class Separator:
     def _next_meeting(self, placed: list[Placed]) -> tuple[tuple[int, int] | None, float]:
         """Two shapes that may yet meet, and when they part: never, if they travel together."""
         gap, together = 2 * self._rule.range, None
-        restless = [at for at, (shape, _, _) in enumerate(placed) if shape.restless]
-        if not restless:
-            return None, 0
-        tracks = [shape.track(x, y) for shape, x, y in placed]
-        calm = [track for track, one in zip(tracks, placed, strict=True) if not one[0].restless]
-        all_calm = _around(calm) if calm else None
-        for at in restless:
+        restless = {at: _track(*one) for at, one in enumerate(placed) if one[0].restless}
+        calm = [one for one in placed if not one[0].restless]
+        all_calm = _around(calm) if calm and restless else None
+        for at, track in restless.items():
             self._checkpoint()
-            escaped = not all_calm or _parting_time(tracks[at], all_calm, gap) < 0
-            for other in restless if escaped else range(len(placed)):
-                if other != at and (parting := _parting_time(tracks[at], tracks[other], gap)) >= 0:
+            escaped = not all_calm or _parting_time(track, all_calm, gap) < 0
+            others = restless.items() if escaped else enumerate(starmap(_track, placed))
+            for other, its_track in others:
+                if other != at and (parting := _parting_time(track, its_track, gap)) >= 0:
                     if parting < inf:
                         return (at, other), parting
                     together = at, other

@@ -107,7 +107,7 @@ class _Inquiry:
             return found
         if cells.population <= MOST_CELLS_TO_SETTLE and max(box[2:]) <= WIDEST_TO_SETTLE:
             separator = Separator(self.unknown.rule, self._checkpoint)
-            engine, horizon = separator.start(cells), FIRST_HORIZON
+            engine, horizon = separator.start(cells._tree), FIRST_HORIZON
             while engine.epoch < self._generations and engine.population <= MOST_CELLS_TO_SETTLE:
                 end = min(horizon, self._generations)
                 if ash := separator.settle(engine, end, MOST_CELLS_TO_SETTLE):

@@ -12,13 +12,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from pylife._core.tree import Tree
 from pylife.analysis.ash import Separator
 from pylife.analysis.names import name_of_apgcode
 from pylife.engines.setup import usable_cores
 from pylife.errors import LifeError, RuleError
 from pylife.values.geometry import whole_number
 from pylife.values.rule import Rule
-from pylife.values.soup import soup
 
 SOUP_SIDE = 16
 SOUPS_PER_SEED = 10**10  # soup i of a census is soup(16, 16, seed=seed * SOUPS_PER_SEED + i)
@@ -75,7 +75,7 @@ def count_batch(rule: Rule, seed: int, numbers: range) -> tuple[Census, float]:
     unsettled = 0
     for number in numbers:
         soup_seed = seed * SOUPS_PER_SEED + number
-        engine = separator.start(soup(SOUP_SIDE, SOUP_SIDE, seed=soup_seed))
+        engine = separator.start(Tree.from_soup(SOUP_SIDE, SOUP_SIDE, 0.5, soup_seed))
         if ash := separator.settle(engine, MOST_GENERATIONS, MOST_CELLS):
             counts.update(ash.apgcodes)
             if len(counts) > len(samples):

@@ -65,7 +65,7 @@ class Chooser:
     def _begin(self, review_after: float) -> None:
         """Starts measuring afresh."""
         self._seconds, self._generations, self._review_after = 0.0, 0, review_after
-        self._activity: int | None = None
+        self._size: tuple[int, int] | None = None  # activity and population at the last review
         self._seconds_per_block = TILE_SECONDS_PER_BLOCK
         self._allowance = review_after
 
@@ -96,16 +96,16 @@ class Chooser:
             return self._review_hash(engine, left)
         if not isinstance(engine, FlatEngine) or not self._generations:
             return engine
-        pace, earlier_activity = self._seconds / self._generations, self._activity
+        pace, earlier = self._seconds / self._generations, self._size
         self._begin(self._spent / 2)
-        self._activity = engine.activity
         if engine.name == "dense":
             return self._review_dense(engine, left)
         grid = self._setup.topology.box
         if grid and self._setup.fits_densely and 4 * engine.activity > grid.width * grid.height:
             return self.switch(engine, "dense")
         # While a pattern is dying down, each generation is new, and the next ones will be cheaper.
-        if earlier_activity is not None and engine.activity >= 0.93 * earlier_activity:
+        activity, population = self._size = engine.activity, engine.population
+        if earlier and activity >= 0.93 * earlier[0] and population >= 0.99 * earlier[1]:
             return self._try_hash(engine, pace, left)
         return engine
 

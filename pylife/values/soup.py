@@ -11,7 +11,6 @@ from pylife.values.geometry import whole_number
 from pylife.values.pattern import Pattern
 
 MAX_SOUP_BLOCKS = 1 << 20  # of 64x64 cells: 65536x65536
-_DENSITY_STEPS = 1 << 16
 
 
 def soup(width: int, height: int, density: float = 0.5, seed: int | None = None) -> Pattern:
@@ -28,7 +27,6 @@ def soup(width: int, height: int, density: float = 0.5, seed: int | None = None)
     seed = (
         int.from_bytes(os.urandom(4), "little") if seed is None else whole_number(seed, "the seed")
     )
-    tree = Tree.from_soup(width, height, round(density * _DENSITY_STEPS), seed % 2**64)
-    return Pattern._of(tree).replace(
-        name="soup", comments=[f"{width}x{height} at density {density}, seed {seed}"]
-    )
+    tree = Tree.from_soup(width, height, density, seed)
+    recipe = f"{width}x{height} at density {density}, seed {seed}"
+    return Pattern._of(tree).replace(name="soup", comments=[recipe])

@@ -101,7 +101,9 @@ def test_other_rules_grids_and_edge_cases():
 def test_ash_is_split_as_catagolue_does(pattern, codes):
     separator = Separator(pylife.Rule("Life"))
     for generation in World(pattern).generations(15):
-        assert separator.settle(separator.start(generation.cells), 1000, 1000).apgcodes == codes
+        assert (
+            separator.settle(separator.start(generation.cells._tree), 5000, 1000).apgcodes == codes
+        )
 
 
 @pytest.mark.parametrize("rule", ["Life", "HighLife", "B3/S2-i34q", "Day & Night", "B36/S125"])
@@ -109,7 +111,7 @@ def test_settled_ash_really_is_the_whole_future(rule):
     separator = Separator(pylife.Rule(rule))
     for seed in range(80):
         start = pylife.soup(16, 16, seed=seed)
-        ash = separator.settle(separator.start(start), 50_000, 20_000)
+        ash = separator.settle(separator.start(start._tree), 50_000, 20_000)
         world = World(start, rule)
         world.step(ash.epoch + 3001)
         assert world.cells == ash.at(world.epoch), seed
