@@ -41,9 +41,11 @@ static void seal_any_edges(Dense *dense) {
             planes_set_state(dense_row(dense, 0, y) + slot.word, 0, 1, slot.bit,
                              live_at(dense, x, y));
         }
-    for (int64_t y = -1; y <= grid->height; y++)
-        seal_row(dense_row(dense, 0, y), &dense->layout, dense->lanes, live_at(dense, -1, y),
-                 live_at(dense, grid->width, y));
+    for (int64_t y = -1; y <= grid->height; y++) {
+        uint64_t *row = dense_row(dense, 0, y), east = live_at(dense, grid->width, y);
+        seal_beyond(row, &dense->layout, east);
+        seal_ghosts(row, &dense->layout, dense->lanes, live_at(dense, -1, y), east);
+    }
 }
 
 static void wrap_top_and_bottom(const Dense *dense, int ahead) {

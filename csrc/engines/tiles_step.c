@@ -35,7 +35,7 @@ static Status visit_all(Tiles *tiles, int generations, uint64_t most, Slice *sli
     Job job = {narrow ? visit_narrow_batch : visit_wide_tile, &(Round){tiles, generations},
                tiles->paused_generations == generations ? tiles->batches_done : 0,
                ceil_div(tiles->awake.count, narrow ? NARROW_BATCH : 1),
-               work > 2e8 ? slice->deadline : 0};
+               !narrow || work > 2e8 ? slice->deadline : 0};
     tiles->batches_done = team_run(&slice->team, job);
     tiles->paused_generations = tiles->batches_done < job.count ? generations : 0;
     return tiles->paused_generations ? STATUS_PAUSED : STATUS_OK;

@@ -70,9 +70,13 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     for (int64_t y = 0; decays(stepper, circuit) && y < rows; y++)
         decay(stepper, from + y * pitch, to + y * pitch, layout.plane_stride / LANES,
               layout.vectors);
-    for (uint64_t *row = to_words; rows--; row += layout.pitch)
-        seal_row(row, &layout, LANES, row[layout.last_word] >> layout.last_bit & layout.wraps,
-                 row[0] & layout.wraps);
+    /* Two passes, because a vector load soon after a store to one of its words would stall. */
+    uint64_t *end = to_words + rows * layout.pitch;
+    for (uint64_t *row = to_words; layout.beyond_mask && row < end; row += layout.pitch)
+        seal_beyond(row, &layout, row[0] & layout.wraps);
+    for (uint64_t *row = to_words; row < end; row += layout.pitch)
+        seal_ghosts(row, &layout, LANES, row[layout.last_word] >> layout.last_bit & layout.wraps,
+                    row[0] & layout.wraps);
 }
 
 VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uint64_t *from,

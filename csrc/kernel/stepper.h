@@ -35,17 +35,25 @@ typedef struct {
     uint64_t wraps;       /* 1 if the two ends see each other, else 0 */
 } RowLayout;
 
-ALWAYS_INLINE void seal_row(uint64_t *row, const RowLayout *layout, int lanes, uint64_t west,
-                            uint64_t east) {
-    uint64_t *beyond = row + layout->beyond_word, *end = row + layout->vectors * lanes;
-    if (layout->beyond_mask)
-        *beyond ^= (*beyond ^ -east) & layout->beyond_mask;
-    row[-lanes] = end[-1] << 1 | west;
-    for (int lane = 1; lane < lanes; lane++) {
-        row[lane - lanes] = end[lane - 1 - lanes];
-        end[lane - 1] = row[lane];
-    }
-    end[lanes - 1] = row[0] >> 1 | east << 63;
+ALWAYS_INLINE void seal_beyond(uint64_t *row, const RowLayout *layout, uint64_t east) {
+    row[layout->beyond_word] ^= (row[layout->beyond_word] ^ -east) & layout->beyond_mask;
+}
+
+/* After seal_beyond. Each ghost is the far vector moved by one lane, with the odd lane made good.
+ */
+ALWAYS_INLINE void seal_ghosts(uint64_t *row, const RowLayout *layout, int lanes, uint64_t west,
+                               uint64_t east) {
+    uint64_t *end = row + layout->vectors * lanes, first = row[0], last = end[-1];
+    uint64_t moved[2][MAX_LANES];
+    size_t bytes =
+        (lanes > 2 ? lanes : 1) * sizeof *row; /* a whole vector, unless one word will do */
+    int skip = lanes == 2;
+    memcpy(moved[0], end - lanes - 1 + skip, bytes);
+    memcpy(moved[1], row + 1, bytes);
+    memcpy(row - lanes + skip, moved[0], bytes);
+    memcpy(end, moved[1], bytes);
+    row[-lanes] = last << 1 | west;
+    end[lanes - 1] = first >> 1 | east << 63;
 }
 
 /* A stack is a column of vectors in which each lane holds rows of a different 64-cell window. */

@@ -26,14 +26,16 @@ static Node rewrite_node(Rewrite *rewrite, uint64_t job, int level) {
     uint64_t node;
     if (!job || rewrite->done.failed || tree_failed(rewrite->tree))
         return 0;
-    if (memo_get(&rewrite->done, job, &node))
-        return node;
     if (level == LEAF_LEVEL)
-        return memo_put(&rewrite->done, job, rewrite_leaf(rewrite, job));
+        return rewrite_leaf(rewrite, job);
+    bool remembered = level >= BLOCK_LEVEL; /* smaller nodes cost less to redo than to look up */
+    if (remembered && memo_get(&rewrite->done, job, &node))
+        return node;
     Quad quad;
     for (int q = 0; q < 4; q++)
         quad.child[q] = rewrite_node(rewrite, rewrite->split(rewrite, job, level, q), level - 1);
-    return memo_put(&rewrite->done, job, tree_add_branch(rewrite->tree, quad));
+    node = tree_add_branch(rewrite->tree, quad);
+    return remembered ? memo_put(&rewrite->done, job, node) : node;
 }
 
 static Tree *rewrite_tree(Rewrite rewrite, uint64_t job) {
@@ -153,8 +155,12 @@ static uint64_t split_combine(const Rewrite *rewrite, uint64_t job, int level, i
     return (needs_left && !left) || (needs_right && !right) ? 0 : left | right << 32;
 }
 
-static void combine_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
-    int planes = rewrite->tree->planes;
+ALWAYS_INLINE void combine_planes(const Rewrite *rewrite, uint64_t job, int planes,
+                                  LeafRow *restrict rows) {
+    Combination how = rewrite->how;
+    LeafRow keeps_shared = -(how == COMBINE_OR || how == COMBINE_AND),
+            keeps_own = -(how != COMBINE_AND);
+    LeafRow adds = -(how == COMBINE_OR || how == COMBINE_XOR);
     LeafRow left[MAX_PLANES][LEAF_SIDE], right[MAX_PLANES][LEAF_SIDE];
     LeafRow in_left[LEAF_SIDE] = {0}, in_right[LEAF_SIDE] = {0};
     tree_read_leaf(rewrite->source, (Node)job, planes, (LeafRow *)left);
@@ -164,15 +170,18 @@ static void combine_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
             in_left[y] |= left[plane][y], in_right[y] |= right[plane][y];
     for (int plane = 0; plane < planes; plane++)
         for (int y = 0; y < LEAF_SIDE; y++) {
-            LeafRow a = left[plane][y], b = right[plane][y], *row = &rows[plane * LEAF_SIDE + y];
-            switch (rewrite->how) {
-            case COMBINE_OR: *row = a | (b & ~in_left[y]); break;
-            case COMBINE_AND: *row = a & in_right[y]; break;
-            case COMBINE_MINUS: *row = a & ~in_right[y]; break;
-            case COMBINE_XOR: *row = (a & ~in_right[y]) | (b & ~in_left[y]); break;
-            case COMBINE_DIFFER: *row = a ^ b; break;
-            }
+            LeafRow a = left[plane][y], b = right[plane][y];
+            LeafRow kept = (in_right[y] & keeps_shared) | (~in_right[y] & keeps_own);
+            rows[plane * LEAF_SIDE + y] =
+                how == COMBINE_DIFFER ? a ^ b : (a & kept) | (b & ~in_left[y] & adds);
         }
+}
+
+static void combine_leaf(const Rewrite *rewrite, uint64_t job, LeafRow *rows) {
+    if (rewrite->tree->planes == 1)
+        combine_planes(rewrite, job, 1, rows);
+    else
+        combine_planes(rewrite, job, rewrite->tree->planes, rows);
 }
 
 Tree *tree_combine(const Tree *left, const Tree *right, Combination how) {

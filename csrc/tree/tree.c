@@ -63,12 +63,6 @@ Node tree_add_branch(Tree *tree, Quad quad) {
                               sizeof(Branch));
 }
 
-void tree_read_leaf(const Tree *tree, Node leaf, int planes, LeafRow *rows) {
-    int stored = MIN(planes, tree->planes);
-    memcpy(rows, tree_leaf(tree, leaf), stored * LEAF_BYTES);
-    memset(rows + stored * LEAF_SIDE, 0, (planes - stored) * LEAF_BYTES);
-}
-
 static Node add_part(Tree *tree, const uint64_t *rows, int x, int level) {
     if (level == LEAF_LEVEL) {
         LeafRow leaf[MAX_PLANES * LEAF_SIDE];

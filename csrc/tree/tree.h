@@ -58,7 +58,13 @@ static inline const LeafRow *tree_leaf(const Tree *tree, Node leaf) {
 }
 
 /* Copies a leaf into `planes` planes, which may be more or fewer than the tree has. */
-void tree_read_leaf(const Tree *tree, Node leaf, int planes, LeafRow *rows);
+static inline void tree_read_leaf(const Tree *tree, Node leaf, int planes, LeafRow *rows) {
+    for (int plane = 0; plane < planes; plane++) {
+        bool stored = plane < tree->planes;
+        memcpy(rows + plane * LEAF_SIDE,
+               tree_leaf(tree, stored ? leaf : 0) + stored * plane * LEAF_SIDE, LEAF_BYTES);
+    }
+}
 
 static inline bool quad_is_empty(Quad quad) {
     return !(quad.child[NW] | quad.child[NE] | quad.child[SW] | quad.child[SE]);

@@ -42,23 +42,26 @@ typedef struct {
     Tree *tree;
     const Tree *source;
     Big x, y;
+    int leaf_x, leaf_y; /* the same, within a leaf */
     int aligned_x,
         aligned_y; /* up to these levels, the window's nodes start where the source's do */
     Pool seen;     /* of Branch: a covering quad, and the node made from it */
 } Window;
 
 NEVER_INLINE Node window_leaf(Window *window, Quad quad) {
-    int left = big_low_bits(window->x, LEAF_LEVEL), top = big_low_bits(window->y, LEAF_LEVEL);
     int planes = window->tree->planes;
     LeafRow parts[4][MAX_PLANES * LEAF_SIDE], rows[MAX_PLANES * LEAF_SIDE];
     for (int q = 0; q < 4; q++)
         tree_read_leaf(window->source, quad.child[q], planes, parts[q]);
-    for (int plane = 0; plane < planes; plane++)
-        for (int y = 0; y < LEAF_SIDE; y++) {
-            int west = (y + top) / LEAF_SIDE * 2, at = plane * LEAF_SIDE + (y + top) % LEAF_SIDE;
-            uint64_t both = parts[west][at] | (uint64_t)parts[west + 1][at] << LEAF_SIDE;
-            rows[plane * LEAF_SIDE + y] = both >> left;
-        }
+    for (int first = 0; first < planes * LEAF_SIDE; first += LEAF_SIDE) {
+        LeafRow slid[2][LEAF_SIDE];
+        for (int half = 0; half < 2; half++)
+            for (int y = 0; y < LEAF_SIDE; y++)
+                slid[half][y] = (parts[2 * half][first + y] |
+                                 (uint32_t)parts[2 * half + 1][first + y] << LEAF_SIDE) >>
+                                window->leaf_x;
+        memcpy(rows + first, (LeafRow *)slid + window->leaf_y, LEAF_BYTES);
+    }
     return tree_add_leaf(window->tree, rows);
 }
 
@@ -70,7 +73,8 @@ static Node window_node(Window *window, Quad quad, int level) {
     if (quad_is_empty(quad) || window->seen.failed || tree_failed(window->tree))
         return 0;
     uint32_t known = window->seen.count, entry = 0;
-    if (level <= window->source->level) {
+    /* Placeholders are not nodes, and leaves cost less to redo than to look up. */
+    if (level <= window->source->level && level > LEAF_LEVEL) {
         entry = pool_intern_hashed(&window->seen, &quad, pool_hash(&quad, sizeof quad), sizeof quad,
                                    sizeof(Branch));
         if (entry < known)
@@ -101,7 +105,15 @@ static int trailing_zeros(Big number, int most) {
 }
 
 Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level) {
-    Window window = {tree, source, x, y, trailing_zeros(x, level), trailing_zeros(y, level), {0}};
+    Window window = {tree,
+                     source,
+                     x,
+                     y,
+                     big_low_bits(x, LEAF_LEVEL),
+                     big_low_bits(y, LEAF_LEVEL),
+                     trailing_zeros(x, level),
+                     trailing_zeros(y, level),
+                     {0}};
     pool_init(&window.seen, sizeof(Quad), sizeof(Branch));
     Node root = window_node(&window, tree_cover(source, x, y, level), level);
     tree->branches.failed |= window.seen.failed;

@@ -30,6 +30,8 @@ class FlatEngine:
             cells = cells.tight()
         if cells.level > 60:
             check(lib.STATUS_TOO_FAR)
+        if name == "tiles" and cells.level > 12 and cells.block_count * 1024 > max_memory:
+            check(lib.STATUS_OVER_BUDGET)  # a small tree can hold more blocks than could be walked
         self.name = name
         self._first_epoch, self._stepper, self._threads = epoch, stepper, threads
         self._x = 0 if edges.width else cells.x - _INSET

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
 from pylife._core.status import SLICE_SECONDS, big, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 _FIRST_STRIDE = 16
+_LARGE_CACHE = 100 << 20  # bytes
 
 
 class HashEngine:
@@ -17,13 +24,35 @@ class HashEngine:
     def __init__(self, cells: Tree, epoch: int, stepper: Stepper, max_memory: int) -> None:
         made = ffi.new("HashLife **")
         check(lib.hashlife_new(stepper.pointer, cells.pointer, max_memory, made))
-        self._life, self._stepper = owned(made[0], lib.hashlife_free), stepper
+        self._pointer, self._stepper = owned(made[0], lib.hashlife_free), stepper
+        self._aside: Future[int] | None = None
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
         self._first_epoch = epoch
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
         # are written first, so that Ctrl-C cannot come between a step and its record.
         self._attempt = 0, epoch, 0
+
+    @property
+    def _life(self) -> Any:
+        """The C engine, once any slice that Ctrl-C walked away from has ended."""
+        if self._aside and not self._aside.cancel():
+            self._aside.result()
+        self._aside = None
+        return self._pointer
+
+    def _step_aside(self, stride: int, seconds: float) -> int:
+        """Growing or collecting a large cache takes seconds, and C cannot stop half-way. So another
+        thread makes the call, and this one stays free for signals."""
+        from concurrent.futures import Future
+
+        def step() -> None:
+            if outcome.set_running_or_notify_cancel():
+                outcome.set_result(lib.hashlife_step(self._pointer, big(stride), seconds))
+
+        outcome = self._aside = Future[int]()
+        Thread(target=step, daemon=True).start()
+        return outcome.result()
 
     @property
     def epoch(self) -> int:
@@ -36,7 +65,10 @@ class HashEngine:
         epoch = self.epoch
         stride = min(generations, max(epoch - self._first_epoch, _FIRST_STRIDE))
         self._attempt = lib.hashlife_steps(self._life), epoch, stride
-        check(lib.hashlife_step(self._life, big(stride), seconds))
+        if lib.tree_bytes(lib.hashlife_tree(self._life)) > _LARGE_CACHE:
+            check(self._step_aside(stride, seconds))
+        else:
+            check(lib.hashlife_step(self._life, big(stride), seconds))
 
     @property
     def _present(self) -> Tree:

@@ -17,6 +17,7 @@ from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology
 
 ENGINES = ("auto", "dense", "tiles", "hash")
+ROW_PADDING, SPARE_ROWS = 1536, 35  # the most that the dense engine adds, in cells
 
 
 def usable_cores() -> int:
@@ -112,7 +113,8 @@ class Setup(NamedTuple):
             return False
         planes = 1 + (self.rule.states - 2).bit_length()
         buffers = 2 if self.rule.range == 1 else 4
-        return box.width * box.height * planes * buffers // 8 <= self.max_memory
+        padded_area = (box.width + ROW_PADDING) * (box.height + SPARE_ROWS)
+        return padded_area * planes * buffers // 8 <= self.max_memory
 
     def check_cells(self, cells: Tree) -> None:
         """Refuses cells that the rule or the grid would lose."""

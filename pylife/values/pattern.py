@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pylife.values.arrays import States
 
 MAX_STATE = 255
-_CELLS_PER_BATCH = 1 << 18
+_CELLS_PER_BATCH = 1 << 20
 
 
 class _Metadata(NamedTuple):
@@ -279,6 +279,10 @@ def as_state(value: Any) -> int:
     return int(value)
 
 
+def _plus(numbers: array[int], offset: int) -> Iterable[int]:
+    return map(add, numbers, repeat(offset)) if offset else numbers
+
+
 def _batches(tree: Tree) -> Iterator[tuple[Iterator[Cell], array[int]]]:
     """Cells and their states in reading order, few enough at a time that any pattern can start."""
     pending = [tree]
@@ -286,8 +290,10 @@ def _batches(tree: Tree) -> Iterator[tuple[Iterator[Cell], array[int]]]:
         part = pending.pop().flat()
         if part.level < MAX_FLAT_LEVEL and part.population <= _CELLS_PER_BATCH:
             cells = part.cells()
-            xs, ys = map(add, cells[0::3], repeat(part.x)), map(add, cells[1::3], repeat(part.y))
-            yield zip(xs, ys, strict=True), cells[2::3]
+            yield (
+                zip(_plus(cells[0::3], part.x), _plus(cells[1::3], part.y), strict=True),
+                cells[2::3],
+            )
         elif part.bounds:
             x, y, width, height = part.bounds
             dx, dy = (0, height // 2) if height > 1 else (width // 2, 0)

@@ -119,13 +119,16 @@ BUSY = {
     "dense": {"rule": "B3/S236", "topology": Torus(700, 700), "engine": "dense"},
     "tiles": {"rule": "B3/S236", "engine": "tiles"},
     "hash": {"rule": "B3/S236", "engine": "hash"},
+    "large hash": {"rule": "B3/S236", "engine": "hash"},
     "auto": {"rule": "B3/S236"},
     "wide": {"rule": "R2,C0,M0,S3..9,B4..6,NM"},
 }
 
 
 @pytest.mark.parametrize("kind", BUSY)
-def test_ctrl_c_leaves_a_whole_generation(kind):
+def test_ctrl_c_leaves_a_whole_generation(kind, monkeypatch):
+    if kind == "large hash":
+        monkeypatch.setattr("pylife._core.hashlife._LARGE_CACHE", 0)
     start = pylife.soup(100, 100, seed=1)
     world, timer = (
         World(start, **BUSY[kind]),
@@ -169,3 +172,8 @@ def test_a_generation_that_was_paused_resumes_or_restarts(rule, side, engine):
     while world.epoch == 0:
         world._driver.engine.advance(1, seconds=0)
     assert world.cells == after(1, start ^ Pattern([(1, 1)]), rule, Torus(side, side)).cells
+
+
+def test_tiles_refuse_a_vast_pattern_at_once():
+    with pytest.raises(LifeError, match="memory"):
+        World(after(10**15, lookup("gosper-glider-gun")).cells, engine="tiles")
