@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pylife.analysis import census as census
     from pylife.engines.recurrence import Cycle as Cycle
     from pylife.errors import ArgumentError as ArgumentError
+    from pylife.errors import FileError as FileError
     from pylife.errors import FormatError as FormatError
     from pylife.errors import GridError as GridError
     from pylife.errors import LifeError as LifeError
@@ -79,6 +80,7 @@ _HOMES = {
     "engines.recurrence": ("Cycle",),
     "errors": (
         "ArgumentError",
+        "FileError",
         "FormatError",
         "GridError",
         "LifeError",
