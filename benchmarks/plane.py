@@ -1,7 +1,7 @@
 """The infinite plane beside bgolly, whole process, with default options.
 
 `python plane.py chaotic` or `regular` runs one kind. `--search` also tries bgolly's other algorithm
-and step sizes, to check the setting that each workload names; that takes most of an hour.
+and step sizes, to check the setting that each workload names; that takes about ten minutes.
 """
 
 from __future__ import annotations
@@ -27,33 +27,32 @@ from harness import (
 import pylife
 
 PEER_MEGABYTES = 12_000  # as much as we allow ourselves
+Soup = tuple[int, int, float, str]  # width, height, density and rule
 
 
 class Workload(NamedTuple):
-    source: (
-        str | tuple[int, int, float, str]
-    )  # a file of Golly's, or a soup's size, density and rule
+    source: str | Soup  # a file of Golly's, or a soup
     generations: int
     algorithm: str
-    step: int = 0  # 0 lets bgolly choose
+    steps: int = 0  # how many bgolly takes; 0 lets it choose
     held_out: bool = False  # from tuning
 
 
 CHAOTIC = (
     Workload((4096, 4096, 0.5, "B3/S23"), 3000, "QuickLife"),
-    Workload((2048, 2048, 0.5, "B3/S23"), 12_000, "QuickLife"),
-    Workload((1024, 1024, 0.5, "B3/S23"), 120_000, "QuickLife"),
+    Workload((2048, 2048, 0.5, "B3/S23"), 16_000, "QuickLife"),
+    Workload((1024, 1024, 0.5, "B3/S23"), 160_000, "QuickLife"),
     Workload((3000, 2000, 0.35, "B3/S23"), 5000, "QuickLife", held_out=True),
-    Workload((2500, 2500, 0.5, "B36/S23"), 4000, "QuickLife", held_out=True),
+    Workload((2500, 2500, 0.5, "B36/S23"), 8000, "QuickLife", held_out=True),
     Workload((1024, 1024, 0.5, "B34/S34"), 3000, "QuickLife", held_out=True),
 )
 REGULAR = (
-    Workload("HashLife/metacatacryst.mc", 2**32, "HashLife"),
-    Workload("HashLife/unlimited-novelty.mc", 2**18, "HashLife"),
-    Workload("HashLife/metapixel-parity64.mc.gz", 2**22, "HashLife"),
+    Workload("HashLife/metacatacryst.mc", 2**32, "HashLife", 8),
+    Workload("HashLife/unlimited-novelty.mc", 2**18, "HashLife", 256),
+    Workload("HashLife/metapixel-parity64.mc.gz", 2**22, "HashLife", 256),
     Workload("Life/Miscellaneous/twinprimes.rle", 2**20, "HashLife"),
-    Workload("HashLife/metapixel-p216-gun.mc.gz", 2**24, "HashLife", held_out=True),
-    Workload("HashLife/mosquito5.mc", 2**40, "HashLife", held_out=True),
+    Workload("HashLife/metapixel-p216-gun.mc.gz", 2**24, "HashLife", 4096, held_out=True),
+    Workload("HashLife/mosquito5.mc", 2**40, "HashLife", 8, held_out=True),
     Workload("HashLife/gotts-dots.mc", 2**60, "HashLife", held_out=True),
     Workload("Life/Breeders/pi-blink-breeder1.rle", 2**400, "HashLife", held_out=True),
 )
@@ -69,7 +68,7 @@ def input_file(work: Workload, folder: str) -> Path:
 
 
 def peer_run(path: Path, work: Workload, *flags: str, **options: float) -> Process:
-    step = ("-i", work.step) if work.step else ()
+    step = ("-i", work.generations // work.steps) if work.steps else ()
     settings = "-a", work.algorithm, "-M", PEER_MEGABYTES, "-m", work.generations, *step
     return run_process(bgolly(), *settings, *flags, path, **options)
 
@@ -79,7 +78,7 @@ def search_settings(path: Path, work: Workload, seconds: float) -> None:
     for algorithm in algorithms:
         for parts in (1, 8, 200, 256, 4096):
             if work.generations % parts == 0:
-                other = work._replace(algorithm=algorithm, step=work.generations // parts)
+                other = work._replace(algorithm=algorithm, steps=parts)
                 taken = peer_run(path, other, "-q", "-q", repeats=1, timeout=1.1 * seconds).seconds
                 report(f"  bgolly, {algorithm} in {parts} steps", taken, "s")
 
