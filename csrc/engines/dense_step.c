@@ -94,7 +94,9 @@ static void step_seam(void *context, size_t band, int worker) {
 
 static double generation_work(const Dense *dense) {
     const Stepper *stepper = dense->flat.stepper;
-    int cost = stepper->circuit == CIRCUIT_LIFE ? 1 : 1 + stepper->planes + stepper->gate_count;
+    int cost = stepper->circuit == CIRCUIT_LIFE
+                   ? 1
+                   : stepper->planes + (stepper->circuit == CIRCUIT_TABLE ? 8 : 1);
     return 64.0 * dense->layout.plane_stride * cost;
 }
 

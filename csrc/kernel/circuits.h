@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     vec west, centre, east;
     Sum sum;
+    vec windows[4]; /* in windows[i], nibble n starts with the three cells about cell 4 * n + i */
 } Triple;
 
 /* `a ^ b` is computed once wherever two sums share those inputs. */
@@ -123,51 +124,39 @@ VECTOR_INLINE void run_counts(const Stepper *stepper, Circuit circuit, int colum
         apply_outcome(stepper, 3, &totals, 2 * columns, next);
 }
 
-/* Any table, by its decision diagram. */
+/* Any table, by looking up a byte for each cell. */
 
-typedef vec Batch[MAX_BATCH];
+/* Deals three vectors of cells out into `windows`. */
+VECTOR_INLINE void find_windows(Triple *row) {
+    vec west = row->west, centre = row->centre;
+    vec pairs[2] = {choose(each_byte(0x55), west, centre << 1),
+                    choose(each_byte(0x55), west >> 1, centre)};
+    UNROLLED for (int i = 0; i < 4; i++) row->windows[i] =
+        choose(each_byte(0x33), pairs[i % 2] >> (i & 2), moved_up(row->east, 2 - i));
+}
 
-VECTOR_INLINE void run_tier(const Stepper *stepper, int first, int end, int count, Batch cells[3],
-                            Batch *values) {
-    for (int at = first; at < end; at++) {
-        const vec *in[GATE_INPUTS];
-        Batch out;
-        UNROLLED for (int input = 0; input < GATE_INPUTS; input++) in[input] =
-            values[stepper->gates[at].inputs[input]];
-        UNROLLED for (int i = 0; i < count; i++) {
-            vec a = cells[0][i], b = cells[1][i];
-            vec low = choose(b, choose(a, in[3][i], in[2][i]), choose(a, in[1][i], in[0][i]));
-            vec high = choose(b, choose(a, in[7][i], in[6][i]), choose(a, in[5][i], in[4][i]));
-            out[i] = choose(cells[2][i], high, low);
+/* The two middle rows pick a byte of the table, and the row above or below picks its bit. */
+VECTOR_INLINE void run_table(const Stepper *stepper, Triple rows[4][MAX_COLUMNS], vec *next) {
+    static const uint8_t bit_for[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    UNROLLED for (int cell = 0; cell < 8; cell++) {
+        int i = cell % 4, nibble = cell - i;
+        vec pair = choose(each_byte(7), (vec)((vec8)rows[1][0].windows[i] >> nibble),
+                          moved_up(rows[2][0].windows[i], 3 - nibble));
+        UNROLLED for (int y = 0; y < 2; y++) {
+            vec8 outer = (vec8)rows[3 * y][0].windows[i] >> nibble & 15;
+            vec8 fates = look_up(stepper->by_pair[y], 64, (vec8)pair & 63);
+            vec lives = (vec)((fates & look_up(bit_for, 16, outer)) != 0);
+            next[y] = cell ? choose(each_byte(1 << cell), lives, next[y]) : lives;
         }
-        UNROLLED for (int i = 0; i < count; i++) values[FIRST_GATE_VALUE + at][i] = out[i];
     }
 }
 
-VECTOR_INLINE void run_gates(const Stepper *stepper, int columns, Triple rows[4][MAX_COLUMNS],
-                             vec *next) {
-    Batch cells[9], values[FIRST_GATE_VALUE + MAX_GATES];
-    UNROLLED for (int i = 0; i < 2 * columns; i++) {
-        UNROLLED for (int dy = 0; dy < 3; dy++) {
-            Triple row = rows[i / columns + dy][i % columns];
-            const uint8_t *places = stepper->places + 3 * dy;
-            cells[places[0]][i] = row.west, cells[places[1]][i] = row.centre,
-            cells[places[2]][i] = row.east;
-        }
-        UNROLLED for (int table = 0; table < FIRST_GATE_VALUE; table++) values[table][i] =
-            of_two(table, cells[8][i], cells[7][i]);
-    }
-    run_tier(stepper, 0, stepper->first_tier, 2 * columns, cells + 4, values);
-    run_tier(stepper, stepper->first_tier, stepper->gate_count, 2 * columns, cells + 1, values);
-    UNROLLED for (int i = 0; i < 2 * columns; i++) next[i] =
-        choose(cells[0][i], values[stepper->if_alive][i], values[stepper->if_dead][i]);
-}
-
-/* Steps the middle two of four rows. `next` receives the upper row's columns, then the lower's. */
+/* Steps the middle two of four rows. `next` receives the upper row's columns, then the lower's.
+ * A table takes one column. */
 VECTOR_INLINE void run_circuit(const Stepper *stepper, Circuit circuit, int columns,
                                Triple rows[4][MAX_COLUMNS], vec *next) {
     if (circuit == CIRCUIT_TABLE) {
-        run_gates(stepper, columns, rows, next);
+        run_table(stepper, rows, next);
     } else if (circuit != CIRCUIT_LIFE) {
         run_counts(stepper, circuit, columns, rows, next);
     } else {

@@ -20,7 +20,7 @@ static bool has_sha3(void) {
 
 const Kernel *kernel_at(int index) {
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx512f") && index-- == 0)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") && index-- == 0)
         return &kernel_avx512;
     if (__builtin_cpu_supports("avx2") && index-- == 0)
         return &kernel_avx2;

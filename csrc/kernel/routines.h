@@ -10,25 +10,28 @@ VECTOR_INLINE bool decays(const Stepper *stepper, Circuit circuit) {
 
 /* Cells that lie side by side within each lane. The ends of a lane come out wrong. */
 VECTOR_INLINE Triple shifted_triple(vec cells) {
-    return (Triple){cells << 1, cells, cells >> 1, add(cells << 1, cells, cells >> 1)};
+    vec west = cells << 1, east = cells >> 1;
+    return (Triple){west, cells, east, add(west, cells, east), {west, cells, east, cells >> 2}};
 }
 
-/* One or two columns of vectors to walk down. */
+/* Cells whose neighbours are in the vectors before and after. */
+VECTOR_INLINE Triple dense_triple(const vec *at, Sum sum) {
+    Triple row = {at[-1], at[0], at[1], .sum = sum};
+    find_windows(&row);
+    return row;
+}
+
+/* Columns of vectors to walk down: one in a stack, or one or two in dense rows. */
 typedef struct {
-    bool shifted; /* as in a stack; otherwise as in dense rows */
+    bool shifted;
     int count;
-    ptrdiff_t apart, pitch;
+    ptrdiff_t pitch;
 } Columns;
 
 VECTOR_INLINE void read_row(const vec *at, Columns columns, Triple *row) {
-    if (columns.shifted) {
-        UNROLLED for (int x = 0; x < columns.count; x++) row[x] =
-            shifted_triple(at[x * columns.apart]);
-        return;
-    }
-    row[0] = (Triple){at[-1], at[0], at[1], add(at[0], at[1], at[-1])};
+    row[0] = columns.shifted ? shifted_triple(*at) : dense_triple(at, add(at[0], at[1], at[-1]));
     if (columns.count == 2)
-        row[1] = (Triple){at[0], at[1], at[2], add(at[0], at[1], at[2])};
+        row[1] = dense_triple(at + 1, add(at[0], at[1], at[2]));
 }
 
 /* Keeps the rows above in registers. */
@@ -44,8 +47,7 @@ VECTOR_INLINE void step_columns(const Stepper *stepper, Circuit circuit, Columns
         read_row(from + 2 * pitch, columns, rows[3]);
         run_circuit(stepper, circuit, columns.count, rows, next);
         UNROLLED for (int x = 0; x < columns.count; x++) {
-            to[x * columns.apart] = next[x],
-                   to[pitch + x * columns.apart] = next[columns.count + x];
+            to[x] = next[x], to[pitch + x] = next[columns.count + x];
             rows[0][x] = rows[2][x], rows[1][x] = rows[3][x];
         }
     }
@@ -63,10 +65,10 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     const vec *from = (const vec *)from_words;
     vec *to = (vec *)to_words;
     int64_t pitch = layout.pitch / LANES, x = 0;
-    for (; x + 2 <= layout.vectors; x += 2)
-        step_columns(stepper, circuit, (Columns){false, 2, 1, pitch}, from + x, to + x, rows);
-    if (x < layout.vectors)
-        step_columns(stepper, circuit, (Columns){false, 1, 1, pitch}, from + x, to + x, rows);
+    for (; circuit != CIRCUIT_TABLE && x + 2 <= layout.vectors; x += 2)
+        step_columns(stepper, circuit, (Columns){false, 2, pitch}, from + x, to + x, rows);
+    for (; x < layout.vectors; x++)
+        step_columns(stepper, circuit, (Columns){false, 1, pitch}, from + x, to + x, rows);
     for (int64_t y = 0; decays(stepper, circuit) && y < rows; y++)
         decay(stepper, from + y * pitch, to + y * pitch, layout.plane_stride / LANES,
               layout.vectors);
@@ -81,11 +83,7 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
 
 VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uint64_t *from,
                               uint64_t *to, int rows) {
-    /* A table costs less a cell in larger batches, so it takes the stack's halves side by side. */
-    int columns = circuit == CIRCUIT_TABLE ? 2 : 1,
-        height = columns == 2 ? (rows + 2) / 4 * 2 : rows;
-    step_columns(stepper, circuit, (Columns){true, columns, rows - height, 1}, (const vec *)from,
-                 (vec *)to, height);
+    step_columns(stepper, circuit, (Columns){true, 1, 1}, (const vec *)from, (vec *)to, rows);
     if (decays(stepper, circuit))
         decay(stepper, (const vec *)from, (vec *)to, STACK_ROWS, rows);
 }
@@ -95,10 +93,9 @@ VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uin
 enum { SQUARE_SIDE = 2 * LEAF_SIDE, SQUARE_VECTORS = SQUARE_SIDE / (2 * LANES) };
 
 VECTOR_INLINE Triple rotate_triple(Triple row, bool from_next) {
-    return (Triple){rotate_rows(row.west, from_next),
-                    rotate_rows(row.centre, from_next),
-                    rotate_rows(row.east, from_next),
-                    {rotate_rows(row.sum.low, from_next), rotate_rows(row.sum.high, from_next)}};
+    Triple rotated = shifted_triple(rotate_rows(row.centre, from_next));
+    rotated.sum = (Sum){rotate_rows(row.sum.low, from_next), rotate_rows(row.sum.high, from_next)};
+    return rotated;
 }
 
 VECTOR_INLINE void step_square(const Stepper *stepper, Circuit circuit, const vec *from, vec *to) {
@@ -138,7 +135,7 @@ VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
         read_square(leaves, 0, now);
         while (generations--) {
             step_square(stepper, circuit, now, next);
-            UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) now[at] = next[at];
+            memcpy(now, next, sizeof now);
         }
         write_middle(now, middle);
         return;

@@ -35,48 +35,10 @@ static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) 
                                                                 : CIRCUIT_MOORE;
 }
 
-static int add_gate(Stepper *stepper, int tier_start, Gate gate) {
-    if (!memcmp(gate.inputs, gate.inputs + 1, GATE_INPUTS - 1))
-        return gate.inputs[0];
-    int at = tier_start;
-    while (at < stepper->gate_count && memcmp(&stepper->gates[at], &gate, sizeof gate))
-        at++;
-    if (at == stepper->gate_count)
-        stepper->gates[stepper->gate_count++] = gate;
-    return FIRST_GATE_VALUE + at;
-}
-
-/* `late` has a bit for each of the four cells that are to choose last. */
-static void compile_in_order(Stepper *stepper, const uint8_t *table, int late) {
-    for (int cell = 0, next[2] = {4, 0}; cell < 9; cell++)
-        stepper->places[cell] = next[late >> cell & 1]++;
-    uint16_t indexes[512] = {0}; /* in the table, for cells in their new places */
-    for (int cell = 0; cell < 9; cell++)
-        for (int at = 0; at < 512; at++)
-            indexes[at] |= (at >> stepper->places[cell] & 1) << cell;
-    Gate second_tier[2];
-    stepper->gate_count = 0;
-    for (int first_cells = 0; first_cells < 16; first_cells++) {
-        Gate gate = {{0}};
-        for (int rest = 0; rest < 32; rest++)
-            gate.inputs[rest % 8] |= table_bit(table, indexes[first_cells | rest << 4]) << rest / 8;
-        second_tier[first_cells % 2].inputs[first_cells / 2] = add_gate(stepper, 0, gate);
-    }
-    stepper->first_tier = stepper->gate_count;
-    stepper->if_dead = add_gate(stepper, stepper->first_tier, second_tier[0]);
-    stepper->if_alive = add_gate(stepper, stepper->first_tier, second_tier[1]);
-}
-
-/* The order of the cells can halve the gates, so try each choice. */
 static void compile_table(Stepper *stepper, const uint8_t *table) {
-    int best = 0, fewest = MAX_GATES + 1;
-    for (int late = 0; late < 512; late++)
-        if (__builtin_popcount(late) == 4) {
-            compile_in_order(stepper, table, late);
-            if (stepper->gate_count < fewest)
-                fewest = stepper->gate_count, best = late;
-        }
-    compile_in_order(stepper, table, best);
+    memcpy(stepper->by_pair[0], table, sizeof stepper->by_pair[0]);
+    for (int index = 0; index < 512; index++)
+        stepper->by_pair[1][index % 64] |= table_bit(table, index) << index / 64;
     stepper->circuit = CIRCUIT_TABLE;
 }
 

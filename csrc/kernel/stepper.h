@@ -78,15 +78,6 @@ typedef struct {
 
 const Kernel *kernel_at(int index);
 
-/* A table is run as a decision diagram over numbered values. The first 16 are the functions of the
- * last two cells, by truth table. Each gate adds one: a choice among 8 values by three more cells,
- * first cells 4 to 6, then 1 to 3. Cell 0 makes the final choice. */
-enum { FIRST_GATE_VALUE = 16, GATE_INPUTS = 8, MAX_GATES = 16 + 2 };
-
-typedef struct {
-    uint8_t inputs[GATE_INPUTS];
-} Gate;
-
 /* One of the glider's 16 forms. Row y of its 3x3 box is the three bits from bit 3 * y. */
 typedef struct {
     uint16_t cells;
@@ -110,9 +101,9 @@ struct Stepper {
     Routines run;
     /* For each half of the total, centre included: a truth table over (centre, total is odd). */
     uint8_t outcomes[5];
-    uint8_t places[9]; /* the diagram's number for each cell */
-    Gate gates[MAX_GATES];
-    int gate_count, first_tier, if_alive, if_dead; /* `first_tier` of the gates come first */
+    /* For the upper and the lower of two rows, by six cells of theirs: a bit for each value of the
+     * three cells above or below. */
+    uint8_t by_pair[2][64];
 
     bool has_glider;
     GliderForm glider[GLIDER_FORMS]; /* each heading's four phases in turn */

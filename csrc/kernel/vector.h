@@ -1,9 +1,8 @@
 /* The thin layer between circuits and an instruction set: a vector type and its gates.
- * The including file sets LANES, and may set TARGET and one LOGIC_ macro. */
-#if defined(LOGIC_TERNARY) && !defined(TERNARY)
+ * The including file sets LANES, and may set TARGET and one LOGIC_ macro. For x86 it also names the
+ * instructions that are spelled differently at each width. */
+#if defined(__x86_64__) && defined(TARGET)
 #include <immintrin.h>
-#define TERNARY(a, b, c, table)                                                                    \
-    (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
 #elif defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
 #include <arm_neon.h>
 #endif
@@ -43,6 +42,42 @@ VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { SHA3_GATE("bcax", a, b, c);
 VECTOR_INLINE vec xor3(vec a, vec b, vec c) { return a ^ b ^ c; }
 VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return a ^ (b & ~c); }
 #endif
+#endif
+
+VECTOR_INLINE vec each_byte(uint8_t byte) { return (vec){0} + byte * 0x0101010101010101u; }
+
+/* Each lane's bits, moved down if the distance is negative. */
+VECTOR_INLINE vec moved_up(vec bits, int distance) {
+    return distance >= 0 ? bits << distance : bits >> -distance;
+}
+
+typedef uint8_t vec8 __attribute__((vector_size(8 * LANES)));
+
+/* look_up: the entry of a table of 16 or 64 bytes for each byte of `places`. */
+#if defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+VECTOR_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
+    return size == 16 ? vqtbl1q_u8(vld1q_u8(table), places)
+                      : vqtbl4q_u8(vld1q_u8_x4(table), places);
+}
+#elif defined(LOOK_UP_16)
+VECTOR_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
+    /* Each part undoes the one before, except where its place is negative and so gives 0. */
+    vec8 found = {0}, before = {0};
+    UNROLLED for (int first = 0; first < size; first += 16) {
+        vec8 part = REPEAT_16(table + first);
+        found ^= LOOK_UP_16(part ^ before, places - (uint8_t)first);
+        before = part;
+    }
+    return found;
+}
+#else
+/* Inlining this loop makes the kernel take over a minute to compile. */
+__attribute__((noinline)) static vec8 look_up(const uint8_t *table, int size, vec8 places) {
+    places &= (uint8_t)(size - 1);
+    for (size_t at = 0; at < sizeof places; at++)
+        places[at] = table[places[at]];
+    return places;
+}
 #endif
 
 /* A vector seen as 32-bit rows, and its rotation by one of them either way. */
