@@ -2,7 +2,7 @@
 
 OUT := build/ctests
 CORE := $(filter-out csrc/tests/%,$(wildcard csrc/*/*.c))
-# -Wno-psabi: the simulated kernel passes wide vectors, but only between inlined functions.
+# -Wno-psabi: the simulated kernel passes wide vectors, but only within its own file.
 COMMON := -std=gnu11 -pthread -Icsrc -MMD -Wall -Wextra -Wshadow -Werror -Wno-psabi
 OTHER := $(if $(filter x86_64,$(shell uname -m)),aarch64,x86_64)
 
