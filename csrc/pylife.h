@@ -60,8 +60,9 @@ Tree *tree_window(const Tree *tree, Big x, Big y, int level);
 Tree *tree_crop(const Tree *tree, Big left, Big top, Big right, Big bottom);
 /* Transposes first, then mirrors. */
 Tree *tree_orient(const Tree *tree, bool transpose, bool mirror_x, bool mirror_y);
-/* The trees have one level. Where both have a cell, its state comes from `left`. */
-Tree *tree_combine(const Tree *left, const Tree *right, Combination how);
+/* Combines a window of each tree. Where both have a cell, its state comes from `left`. */
+Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, Big right_x,
+                   Big right_y, int level, Combination how);
 void tree_free(Tree *tree);
 
 /* Returns the packed size, and writes that many bytes unless `bytes` is NULL. */

@@ -50,6 +50,18 @@ def test_set_operators(left, right):
     assert (a == b) == (left == right)
 
 
+@pytest.mark.parametrize("dx", [0, 1, -16, 32, 48, -64, 128, -77])
+@pytest.mark.parametrize("dy", [0, -3, 16, -32, 64, 96])
+def test_set_operators_at_every_alignment(dx, dy):
+    a, b = pylife.soup(200, 150, seed=1), pylife.soup(130, 140, seed=2).shift(dx, dy)
+    box = -100, -100, 400, 400
+    left, right = a.to_array(box), b.to_array(box)
+    assert (a | b) == Pattern.from_array(left | right, box[:2])
+    assert np.array_equal((b & a).to_array(box), left & right)
+    assert np.array_equal((b - a).to_array(box), right > left)
+    assert np.array_equal((a ^ b).to_array(box), left ^ right)
+
+
 @quick
 @given(state_maps.filter(bool), numbers, numbers)
 def test_moves_turns_and_crops(states, dx, dy):

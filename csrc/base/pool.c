@@ -2,7 +2,7 @@
 #include "base/system.h"
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 32, REINDEX_LOOKAHEAD = 16 };
+enum { FIRST_SLOTS = 32, SMALL_POOL_SLOTS = 1 << 17, REINDEX_LOOKAHEAD = 16 };
 
 static bool resize(Pool *pool, uint64_t slot_count) {
     uint64_t capacity = slot_count / 8 * 5;
@@ -32,7 +32,9 @@ bool pool_init(Pool *pool, size_t key_size, size_t record_size) {
 }
 
 bool pool_grow(Pool *pool) {
-    pool->failed = pool->failed || !resize(pool, 2 * (pool->mask + (uint64_t)1));
+    /* While the room to spare costs little, larger strides save most of the reindexing. */
+    uint64_t slots = pool->mask + (uint64_t)1;
+    pool->failed = pool->failed || !resize(pool, slots * (slots < SMALL_POOL_SLOTS ? 4 : 2));
     return !pool->failed;
 }
 
@@ -58,6 +60,18 @@ void pool_reindex(Pool *pool) {
 void pool_seal(Pool *pool) {
     free(pool->slots);
     pool->slots = NULL;
+}
+
+Pool pool_sealed_copy(const Pool *pool) {
+    size_t size = (size_t)pool->count * pool->record_size;
+    Pool copy = *pool;
+    copy.records = malloc(size), copy.slots = NULL, copy.capacity = pool->count;
+    copy.failed = !copy.records;
+    if (copy.records) {
+        prefer_huge_pages(copy.records, size);
+        memcpy(copy.records, pool->records, size);
+    }
+    return copy;
 }
 
 void pool_free(Pool *pool) {

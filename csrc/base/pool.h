@@ -24,6 +24,7 @@ bool pool_grow(Pool *pool);
 void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number from now on. */
 void pool_seal(Pool *pool);
+Pool pool_sealed_copy(const Pool *pool);
 
 /* What a record costs, with its share of the index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }

@@ -45,7 +45,8 @@ static uint64_t use_trees(void) {
     REMAKE(trees[0], tree_from_soup(150, 200, 1 << 14, 7));
     REMAKE(trees[1], tree_from_cells(cells, 3, origin));
     REMAKE(trees[2], tree_window(trees[0], BIG(-37), BIG(-1001), tree_level(trees[1])));
-    REMAKE(trees[3], tree_combine(trees[1], trees[2], COMBINE_OR));
+    REMAKE(trees[3], tree_combine(trees[1], BIG(0), BIG(0), trees[2], BIG(3), BIG(-9),
+                                  tree_level(trees[1]), COMBINE_OR));
     REMAKE(trees[4], tree_crop(trees[3], BIG(50), BIG(3), BIG(1500), BIG(3000)));
     REMAKE(trees[5], tree_orient(trees[4], true, true, false));
     static uint8_t packed[1 << 16], pixels[64 * 64];

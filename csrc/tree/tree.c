@@ -27,6 +27,16 @@ Tree *tree_finish(Tree *tree, Node root, int level) {
     return tree;
 }
 
+Tree *tree_copy(const Tree *source) {
+    Tree *tree = calloc(1, sizeof *tree);
+    if (!tree)
+        return NULL;
+    tree->planes = source->planes;
+    tree->leaves = pool_sealed_copy(&source->leaves);
+    tree->branches = pool_sealed_copy(&source->branches);
+    return tree_finish(tree, source->root, source->level);
+}
+
 void tree_free(Tree *tree) {
     if (!tree)
         return;

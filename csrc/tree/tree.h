@@ -35,6 +35,8 @@ struct Tree {
 Tree *tree_new(int planes);
 /* Frees the tree and returns NULL if an addition failed. The level is at least BLOCK_LEVEL. */
 Tree *tree_finish(Tree *tree, Node root, int level);
+/* A finished tree with the same nodes under the same numbers. */
+Tree *tree_copy(const Tree *source);
 Node tree_add_leaf(Tree *tree, const LeafRow *rows);
 Node tree_add_branch(Tree *tree, Quad quad);
 /* A node of BLOCK_LEVEL from, or to, 64 words for each plane. */
@@ -73,7 +75,20 @@ static inline bool quad_is_empty(Quad quad) {
 /* The four nodes of a level that cover the square of that size whose top-left cell is (x, y).
  * Above the root's level they may be placeholders, which only tree_child can read. */
 Quad tree_cover(const Tree *tree, Big x, Big y, int level);
-Node tree_child(const Tree *tree, Node node, int level, int quadrant);
+
+/* The placeholder: any square above the root's level that has the root in its top-left corner. */
+#define ABOVE_ROOT UINT32_MAX
+
+static inline Node tree_child(const Tree *tree, Node node, int level, int quadrant) {
+    if (node != ABOVE_ROOT)
+        return tree_quad(tree, node).child[quadrant];
+    return quadrant != NW ? 0 : level - 1 == tree->level ? tree->root : ABOVE_ROOT;
+}
+
+/* One of the 4x4 children of four nodes of a level. */
+static inline Node quad_grandchild(const Tree *tree, Quad quad, int level, int x, int y) {
+    return tree_child(tree, quad.child[y / 2 * 2 + x / 2], level, y % 2 * 2 + x % 2);
+}
 
 /* Takes each node of one level that is not empty, with its place counted in nodes of that level. */
 typedef void (*NodeVisitor)(void *context, Node node, int64_t x, int64_t y);

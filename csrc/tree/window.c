@@ -1,99 +1,135 @@
-/* Looking at a tree from any offset: windows, and single cells. */
+/* New trees from a square at any offset in one tree, or in two whose cells are combined. */
 #include "tree/tree.h"
 
-/* Stands for any square above the root's level that has the root in its top-left corner. */
-#define ABOVE_ROOT UINT32_MAX
+typedef struct {
+    const Tree *tree;
+    Big x, y;
+    int leaf_x, leaf_y;       /* the same, within a leaf */
+    int aligned_x, aligned_y; /* up to these levels, new nodes start where the source's do */
+} Source;
 
-Node tree_child(const Tree *tree, Node node, int level, int quadrant) {
-    if (node != ABOVE_ROOT)
-        return tree_quad(tree, node).child[quadrant];
-    return quadrant != NW ? 0 : level - 1 == tree->level ? tree->root : ABOVE_ROOT;
-}
+/* The nodes of each source that lie under one new node. */
+typedef struct {
+    Quad of[2];
+} Cover;
 
-/* Of the 4x4 children of four nodes, the 2x2 that start at (column, row). */
-static Quad inner_quad(const Tree *tree, Quad quad, int level, int column, int row) {
-    Quad inner;
-    for (int q = 0; q < 4; q++) {
-        int x = column + q % 2, y = row + q / 2;
-        inner.child[q] = tree_child(tree, quad.child[y / 2 * 2 + x / 2], level, y % 2 * 2 + x % 2);
-    }
-    return inner;
-}
-
-Quad tree_cover(const Tree *tree, Big x, Big y, int level) {
-    int top = MAX(MAX(level, tree->level), 8 * (int)MAX(x.size, y.size));
-    Quad quad = {0};
-    quad.child[2 * big_is_negative(y) + big_is_negative(x)] =
-        top == tree->level ? tree->root : ABOVE_ROOT;
-    for (; top > level && !quad_is_empty(quad); top--)
-        quad = inner_quad(tree, quad, top, big_bit(x, top - 1), big_bit(y, top - 1));
-    return quad;
-}
-
-int tree_state_at(const Tree *tree, Big x, Big y) {
-    const LeafRow *rows = tree_leaf(tree, tree_cover(tree, x, y, LEAF_LEVEL).child[NW]);
-    int column = big_low_bits(x, LEAF_LEVEL), row = big_low_bits(y, LEAF_LEVEL), code = 0;
-    for (int plane = 0; plane < tree->planes; plane++)
-        code |= (rows[plane * LEAF_SIDE + row] >> column & 1) << plane;
-    return code_to_state(code);
-}
+typedef struct {
+    Cover cover;
+    Node made;
+} Seen;
 
 typedef struct {
     Tree *tree;
-    const Tree *source;
-    Big x, y;
-    int leaf_x, leaf_y; /* the same, within a leaf */
-    int aligned_x,
-        aligned_y; /* up to these levels, the window's nodes start where the source's do */
-    Pool seen;     /* of Branch: a covering quad, and the node made from it */
+    Source sources[2];
+    int source_count;
+    Combination how;
+    Pool seen;
 } Window;
 
-NEVER_INLINE Node window_leaf(Window *window, Quad quad) {
-    int planes = window->tree->planes;
-    LeafRow parts[4][MAX_PLANES * LEAF_SIDE], rows[MAX_PLANES * LEAF_SIDE];
+ALWAYS_INLINE void read_slid(const Source *source, Quad quad, int planes, LeafRow *rows) {
+    if (!source->leaf_x && !source->leaf_y) {
+        tree_read_leaf(source->tree, quad.child[NW], planes, rows);
+        return;
+    }
+    LeafRow parts[4][MAX_PLANES * LEAF_SIDE];
     for (int q = 0; q < 4; q++)
-        tree_read_leaf(window->source, quad.child[q], planes, parts[q]);
+        tree_read_leaf(source->tree, quad.child[q], planes, parts[q]);
     for (int first = 0; first < planes * LEAF_SIDE; first += LEAF_SIDE) {
         LeafRow slid[2][LEAF_SIDE];
         for (int half = 0; half < 2; half++)
             for (int y = 0; y < LEAF_SIDE; y++)
                 slid[half][y] = (parts[2 * half][first + y] |
                                  (uint32_t)parts[2 * half + 1][first + y] << LEAF_SIDE) >>
-                                window->leaf_x;
-        memcpy(rows + first, (LeafRow *)slid + window->leaf_y, LEAF_BYTES);
+                                source->leaf_x;
+        memcpy(rows + first, (LeafRow *)slid + source->leaf_y, LEAF_BYTES);
+    }
+}
+
+ALWAYS_INLINE void combine_into(LeafRow *restrict left, const LeafRow *restrict right, int planes,
+                                Combination how) {
+    LeafRow keeps_shared = -(how == COMBINE_OR || how == COMBINE_AND);
+    LeafRow keeps_own = -(how != COMBINE_AND), adds = -(how == COMBINE_OR || how == COMBINE_XOR);
+    LeafRow in_left[LEAF_SIDE] = {0}, in_right[LEAF_SIDE] = {0};
+    for (int first = 0; first < planes * LEAF_SIDE; first += LEAF_SIDE)
+        for (int y = 0; y < LEAF_SIDE; y++)
+            in_left[y] |= left[first + y], in_right[y] |= right[first + y];
+    for (int first = 0; first < planes * LEAF_SIDE; first += LEAF_SIDE)
+        for (int y = 0; y < LEAF_SIDE; y++) {
+            LeafRow a = left[first + y], b = right[first + y];
+            LeafRow kept = (in_right[y] & keeps_shared) | (~in_right[y] & keeps_own);
+            left[first + y] = how == COMBINE_DIFFER ? a ^ b : (a & kept) | (b & ~in_left[y] & adds);
+        }
+}
+
+ALWAYS_INLINE Node leaf_in_planes(Window *window, const Cover *cover, int planes) {
+    LeafRow rows[MAX_PLANES * LEAF_SIDE], other[MAX_PLANES * LEAF_SIDE];
+    read_slid(&window->sources[0], cover->of[0], planes, rows);
+    if (window->source_count == 2) {
+        read_slid(&window->sources[1], cover->of[1], planes, other);
+        combine_into(rows, other, planes, window->how);
     }
     return tree_add_leaf(window->tree, rows);
 }
 
-static Node window_node(Window *window, Quad quad, int level) {
-    if (level <= window->aligned_x)
-        quad.child[NE] = quad.child[SE] = 0;
-    if (level <= window->aligned_y)
-        quad.child[SW] = quad.child[SE] = 0;
-    if (quad_is_empty(quad) || window->seen.failed || tree_failed(window->tree))
+NEVER_INLINE Node make_leaf(Window *window, const Cover *cover) {
+    int planes = window->tree->planes;
+    return planes == 1 ? leaf_in_planes(window, cover, 1) : leaf_in_planes(window, cover, planes);
+}
+
+/* Gives each quadrant of a new node its share of one source's nodes. */
+ALWAYS_INLINE void split(const Window *window, int which, Quad quad, int level, Cover parts[4]) {
+    const Source *source = &window->sources[which];
+    /* A node that is only touched along an edge would keep equal covers from being recognised. */
+    bool wide = level - 1 > source->aligned_x, tall = level - 1 > source->aligned_y;
+    int column = big_bit(source->x, level - 1), row = big_bit(source->y, level - 1);
+    Node nine[3][3] = {{0}};
+    for (int y = 0; y < 2 + tall; y++)
+        for (int x = 0; x < 2 + wide; x++)
+            nine[y][x] = quad_grandchild(source->tree, quad, level, column + x, row + y);
+    for (int q = 0; q < 4; q++) {
+        int x = q % 2, y = q / 2;
+        parts[q].of[which] =
+            (Quad){{nine[y][x], wide ? nine[y][x + 1] : 0, tall ? nine[y + 1][x] : 0,
+                    wide && tall ? nine[y + 1][x + 1] : 0}};
+    }
+}
+
+ALWAYS_INLINE bool is_empty(const Window *window, const Cover *cover) {
+    bool no_left = quad_is_empty(cover->of[0]), no_right = quad_is_empty(cover->of[1]);
+    return window->how == COMBINE_AND     ? no_left || no_right
+           : window->how == COMBINE_MINUS ? no_left
+                                          : no_left && no_right;
+}
+
+static bool has_placeholder(const Cover *cover) {
+    bool found = false;
+    for (int at = 0; at < 8; at++)
+        found |= cover->of[at / 4].child[at % 4] == ABOVE_ROOT;
+    return found;
+}
+
+static Node make_branch(Window *window, const Cover *cover, int level) {
+    if (window->seen.failed || tree_failed(window->tree))
         return 0;
     uint32_t known = window->seen.count, entry = 0;
-    /* Placeholders are not nodes, and leaves cost less to redo than to look up. */
-    if (level <= window->source->level && level > LEAF_LEVEL) {
-        entry = pool_intern_hashed(&window->seen, &quad, pool_hash(&quad, sizeof quad), sizeof quad,
-                                   sizeof(Branch));
+    /* Smaller nodes cost less to redo than to look up, and placeholders are at every level. */
+    if (level >= BLOCK_LEVEL && !has_placeholder(cover)) {
+        entry = pool_intern_hashed(&window->seen, cover, pool_hash(cover, sizeof *cover),
+                                   sizeof *cover, sizeof(Seen));
         if (entry < known)
-            return ((Branch *)pool_at(&window->seen, entry))->result;
+            return ((Seen *)pool_at(&window->seen, entry))->made;
     }
-    Node node;
-    if (level == LEAF_LEVEL) {
-        node = window_leaf(window, quad);
-    } else {
-        int column = big_bit(window->x, level - 1), row = big_bit(window->y, level - 1);
-        Quad made;
-        for (int q = 0; q < 4; q++)
-            made.child[q] = window_node(
-                window, inner_quad(window->source, quad, level, column + q % 2, row + q / 2),
-                level - 1);
-        node = tree_add_branch(window->tree, made);
-    }
+    Cover parts[4] = {0};
+    for (int which = 0; which < window->source_count; which++)
+        split(window, which, cover->of[which], level, parts);
+    Quad quad;
+    for (int q = 0; q < 4; q++)
+        quad.child[q] = is_empty(window, &parts[q]) ? 0
+                        : level - 1 == LEAF_LEVEL   ? make_leaf(window, &parts[q])
+                                                    : make_branch(window, &parts[q], level - 1);
+    Node node = tree_add_branch(window->tree, quad);
     if (entry)
-        ((Branch *)pool_at(&window->seen, entry))->result = node;
+        ((Seen *)pool_at(&window->seen, entry))->made = node;
     return node;
 }
 
@@ -104,24 +140,38 @@ static int trailing_zeros(Big number, int most) {
     return zeros;
 }
 
-Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level) {
-    Window window = {tree,
-                     source,
-                     x,
-                     y,
-                     big_low_bits(x, LEAF_LEVEL),
-                     big_low_bits(y, LEAF_LEVEL),
-                     trailing_zeros(x, level),
-                     trailing_zeros(y, level),
-                     {0}};
-    pool_init(&window.seen, sizeof(Quad), sizeof(Branch));
-    Node root = window_node(&window, tree_cover(source, x, y, level), level);
-    tree->branches.failed |= window.seen.failed;
+static Node make_root(Window window, int level) {
+    Cover cover = {0};
+    for (int which = 0; which < window.source_count; which++) {
+        Source *source = &window.sources[which];
+        source->leaf_x = big_low_bits(source->x, LEAF_LEVEL);
+        source->leaf_y = big_low_bits(source->y, LEAF_LEVEL);
+        source->aligned_x = trailing_zeros(source->x, level);
+        source->aligned_y = trailing_zeros(source->y, level);
+        cover.of[which] = tree_cover(source->tree, source->x, source->y, level);
+    }
+    pool_init(&window.seen, sizeof(Cover), sizeof(Seen));
+    Node root = make_branch(&window, &cover, level);
+    window.tree->branches.failed |= window.seen.failed;
     pool_free(&window.seen);
     return root;
+}
+
+Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level) {
+    Window window = {tree, {{.tree = source, x, y}}, .source_count = 1, COMBINE_OR};
+    return make_root(window, level);
 }
 
 Tree *tree_window(const Tree *source, Big x, Big y, int level) {
     Tree *tree = tree_new(source->planes);
     return tree ? tree_finish(tree, tree_add_window(tree, source, x, y, level), level) : NULL;
+}
+
+Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, Big right_x,
+                   Big right_y, int level, Combination how) {
+    Window window = {tree_new(MAX(left->planes, right->planes)),
+                     {{.tree = left, left_x, left_y}, {.tree = right, right_x, right_y}},
+                     .source_count = 2,
+                     how};
+    return window.tree ? tree_finish(window.tree, make_root(window, level), level) : NULL;
 }

@@ -115,12 +115,16 @@ class Tree:
         left, top, _, _ = self.bounds or (0, 0, 0, 0)
         return movable_fingerprint(self._measure(lib.tree_fingerprint), left - self.x, top - self.y)
 
+    def _at(self, x: int, y: int) -> tuple[Any, Any, Any]:
+        """The tree and a place on the plane, as C takes them."""
+        return self.pointer, big(x - self.x), big(y - self.y)
+
     def state_at(self, x: int, y: int) -> int:
-        return int(lib.tree_state_at(self.pointer, big(x - self.x), big(y - self.y)))
+        return int(lib.tree_state_at(*self._at(x, y)))
 
     def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
         pixels, raster = new_raster(width, height, zoom)
-        check(lib.tree_raster(self.pointer, big(x - self.x), big(y - self.y), raster))
+        check(lib.tree_raster(*self._at(x, y), raster))
         return pixels
 
     def cells(self) -> array[int]:
@@ -134,8 +138,7 @@ class Tree:
 
     def copied(self, x: int, y: int, level: int) -> Tree:
         """A new tree of the cells in the square of side 2^level at (x, y)."""
-        pointer = lib.tree_window(self.pointer, big(x - self.x), big(y - self.y), level)
-        return Tree.adopt(pointer, x, y)
+        return Tree.adopt(lib.tree_window(*self._at(x, y), level), x, y)
 
     def window(self, x: int, y: int, level: int) -> Tree:
         """As `copied`, but without work if this is that square already."""
@@ -176,10 +179,10 @@ class Tree:
     def combined(self, other: Tree, how: Combination) -> Tree:
         if not self or not other:
             return EMPTY if how == "AND" or (how == "MINUS" and not self) else self or other
-        square = self._square_with(other)
-        left, right = self.window(*square), other.window(*square)
-        pointer = lib.tree_combine(left.pointer, right.pointer, getattr(lib, f"COMBINE_{how}"))
-        return Tree.adopt(pointer, left.x, left.y)
+        x, y, level = self._square_with(other)
+        combination = getattr(lib, f"COMBINE_{how}")
+        pointer = lib.tree_combine(*self._at(x, y), *other._at(x, y), level, combination)
+        return Tree.adopt(pointer, x, y)
 
     def _square_with(self, other: Tree) -> tuple[int, int, int]:
         """A square that holds both, on the larger one's grid so that its nodes need no shifting."""
