@@ -60,10 +60,11 @@ class HashEngine:
         return epoch if lib.hashlife_steps(self._life) == steps else epoch + stride
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
-        # Doubling shows progress and leaves something done after Ctrl-C, and it keeps each stride
-        # in phase with the results already known.
+        # Doubling shows progress and leaves something done after Ctrl-C. The count's low bits go
+        # first, so that the long strides are powers of two, in phase with the results known.
         epoch = self.epoch
-        stride = min(generations, max(epoch - self._first_epoch, _FIRST_STRIDE))
+        doubling = 1 << max(epoch - self._first_epoch, _FIRST_STRIDE).bit_length() - 1
+        stride = min(generations, generations % (2 * doubling) or doubling)
         self._attempt = lib.hashlife_steps(self._life), epoch, stride
         if lib.tree_bytes(lib.hashlife_tree(self._life)) > _LARGE_CACHE:
             check(self._step_aside(stride, seconds))
