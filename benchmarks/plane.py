@@ -43,7 +43,7 @@ CHAOTIC = (
     Workload((2048, 2048, 0.5, "B3/S23"), 16_000, "QuickLife"),
     Workload((1024, 1024, 0.5, "B3/S23"), 160_000, "QuickLife"),
     Workload((3000, 2000, 0.35, "B3/S23"), 5000, "QuickLife", held_out=True),
-    Workload((2500, 2500, 0.5, "B36/S23"), 16_000, "QuickLife", held_out=True),
+    Workload((3500, 3500, 0.5, "B36/S23"), 8000, "QuickLife", held_out=True),
     Workload((1024, 1024, 0.5, "B34/S34"), 3000, "QuickLife", held_out=True),
 )
 REGULAR = (
