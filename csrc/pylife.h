@@ -178,7 +178,7 @@ void hashlife_free(HashLife *life);
  * level keeps its centre in place. */
 const Tree *hashlife_tree(const HashLife *life);
 /* Takes the whole step or none of it. After STATUS_PAUSED the same call resumes the work. */
-Status hashlife_step(HashLife *life, Big generations, double seconds);
+Status hashlife_step(HashLife *life, Big generations, int threads, double seconds);
 /* How many steps have been taken. */
 uint64_t hashlife_steps(const HashLife *life);
 Status hashlife_grow(HashLife *life);

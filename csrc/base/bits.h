@@ -48,6 +48,14 @@ static inline uint64_t load_word(const void *at) {
     return word;
 }
 
+/* For a multiple of 8 bytes. */
+ALWAYS_INLINE bool all_zeros(const void *bytes, size_t size) {
+    uint64_t any = 0;
+    for (size_t at = 0; at < size; at += 8)
+        any |= load_word((const char *)bytes + at);
+    return !any;
+}
+
 /* Both halves of the product, so that every bit of the inputs counts. */
 static inline uint64_t mix(uint64_t a, uint64_t b) {
     unsigned __int128 product = (unsigned __int128)a * b;

@@ -2,9 +2,66 @@
 #include "base/system.h"
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 32, SMALL_POOL_SLOTS = 1 << 17, REINDEX_LOOKAHEAD = 16 };
+enum { FIRST_SLOTS = 32, SMALL_POOL_SLOTS = 1 << 17 };
+enum { SLOTS_PER_PART = 1 << 16, REINDEX_LOOKAHEAD = 16 };
 
-static bool resize(Pool *pool, uint64_t slot_count) {
+static void clear_part(void *context, size_t part, int worker) {
+    (void)worker;
+    Pool *pool = context;
+    size_t count = MIN(SLOTS_PER_PART, pool->mask + (size_t)1);
+    memset(pool->slots + part * SLOTS_PER_PART, 0, count * sizeof *pool->slots);
+}
+
+ALWAYS_INLINE bool take_slot(uint32_t *slot, uint32_t value, bool shared) {
+    if (__atomic_load_n(slot, __ATOMIC_RELAXED))
+        return false;
+    if (shared)
+        return __atomic_compare_exchange_n(slot, &(uint32_t){0}, value, false, __ATOMIC_RELAXED,
+                                           __ATOMIC_RELAXED);
+    *slot = value;
+    return true;
+}
+
+ALWAYS_INLINE void index_records(const Pool *pool, size_t first, size_t end, bool shared) {
+    uint32_t mask = pool->mask, *slots = pool->slots;
+    for (; first < end; first += REINDEX_LOOKAHEAD) {
+        uint64_t hashes[REINDEX_LOOKAHEAD];
+        uint32_t count = MIN(REINDEX_LOOKAHEAD, end - first);
+        for (uint32_t i = 0; i < count; i++) {
+            hashes[i] = pool_hash(pool_at(pool, first + i), pool->key_size);
+            __builtin_prefetch(&slots[hashes[i] & mask], 1);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (pool->has_gaps && all_zeros(pool_at(pool, first + i), pool->key_size))
+                continue;
+            uint32_t value = ((uint32_t)(hashes[i] >> 32) & ~mask) | (first + i);
+            for (uint32_t at = hashes[i] & mask; !take_slot(&slots[at], value, shared);)
+                at = (at + 1) & mask;
+        }
+    }
+}
+
+static void index_part(void *context, size_t part, int worker) {
+    (void)worker;
+    const Pool *pool = context;
+    size_t first = part * SLOTS_PER_PART;
+    index_records(pool, MAX(first, 1), MIN(first + SLOTS_PER_PART, pool->count), true);
+}
+
+static void reindex(Pool *pool, Team *team) {
+    size_t slot_count = pool->mask + (size_t)1;
+    if (team && team->helper_count) {
+        team_run(team, (Job){clear_part, pool, .count = ceil_div(slot_count, SLOTS_PER_PART)});
+        team_run(team, (Job){index_part, pool, .count = ceil_div(pool->count, SLOTS_PER_PART)});
+    } else {
+        memset(pool->slots, 0, slot_count * sizeof *pool->slots);
+        index_records(pool, 1, pool->count, false);
+    }
+}
+
+void pool_reindex(Pool *pool) { reindex(pool, NULL); }
+
+static bool resize(Pool *pool, uint64_t slot_count, Team *team) {
     uint64_t capacity = slot_count / 8 * 5;
     char *records = slot_count >> 32 ? NULL : realloc(pool->records, capacity * pool->record_size);
     if (!records)
@@ -19,42 +76,23 @@ static bool resize(Pool *pool, uint64_t slot_count) {
     pool->slots = slots;
     pool->mask = slot_count - 1;
     pool->capacity = capacity;
-    pool_reindex(pool);
+    reindex(pool, team);
     return true;
 }
 
 bool pool_init(Pool *pool, size_t key_size, size_t record_size) {
     *pool = (Pool){.count = 1, .key_size = key_size, .record_size = record_size};
-    pool->failed = !resize(pool, FIRST_SLOTS);
+    pool->failed = !resize(pool, FIRST_SLOTS, NULL);
     if (!pool->failed)
         memset(pool->records, 0, record_size);
     return !pool->failed;
 }
 
-bool pool_grow(Pool *pool) {
+bool pool_grow(Pool *pool, Team *team) {
     /* While the room to spare costs little, larger strides save most of the reindexing. */
     uint64_t slots = pool->mask + (uint64_t)1;
-    pool->failed = pool->failed || !resize(pool, slots * (slots < SMALL_POOL_SLOTS ? 4 : 2));
+    pool->failed = pool->failed || !resize(pool, slots * (slots < SMALL_POOL_SLOTS ? 4 : 2), team);
     return !pool->failed;
-}
-
-void pool_reindex(Pool *pool) {
-    uint32_t mask = pool->mask, *slots = pool->slots;
-    memset(slots, 0, (mask + (size_t)1) * sizeof *slots);
-    for (uint32_t first = 1; first < pool->count; first += REINDEX_LOOKAHEAD) {
-        uint64_t hashes[REINDEX_LOOKAHEAD];
-        uint32_t count = MIN(REINDEX_LOOKAHEAD, pool->count - first);
-        for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = pool_hash(pool_at(pool, first + i), pool->key_size);
-            __builtin_prefetch(&slots[hashes[i] & mask], 1);
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t at = hashes[i] & mask;
-            while (slots[at])
-                at = (at + 1) & mask;
-            slots[at] = ((uint32_t)(hashes[i] >> 32) & ~mask) | (first + i);
-        }
-    }
 }
 
 void pool_seal(Pool *pool) {

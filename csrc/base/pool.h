@@ -6,6 +6,7 @@
 #ifndef PYLIFE_POOL_H
 #define PYLIFE_POOL_H
 #include "base/bits.h"
+#include "base/team.h"
 
 typedef struct {
     char *records;
@@ -14,12 +15,14 @@ typedef struct {
     uint32_t count, capacity;       /* both include record 0 */
     uint32_t key_size, record_size; /* the key is a multiple of 8 bytes */
     bool failed;
+    bool has_gaps; /* zeroed records that threads claimed and did not use */
 } Pool;
 
 /* Returns false, with `failed` set, if there is no memory. pool_free is safe either way. */
 bool pool_init(Pool *pool, size_t key_size, size_t record_size);
 void pool_free(Pool *pool);
-bool pool_grow(Pool *pool);
+/* `team` may be NULL. */
+bool pool_grow(Pool *pool, Team *team);
 /* Rebuilds the index after records were moved or `count` was lowered. */
 void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number from now on. */
@@ -29,7 +32,7 @@ Pool pool_sealed_copy(const Pool *pool);
 /* What a record costs, with its share of the index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
 static inline uint64_t pool_bytes(const Pool *pool) {
-    return pool->count * pool_record_bytes(pool);
+    return __atomic_load_n(&pool->count, __ATOMIC_RELAXED) * pool_record_bytes(pool);
 }
 
 static inline void *pool_at(const Pool *pool, uint32_t number) {
@@ -43,6 +46,19 @@ ALWAYS_INLINE uint64_t pool_hash(const void *key, size_t key_size) {
     return hash;
 }
 
+ALWAYS_INLINE bool pool_slot_holds(const Pool *pool, uint32_t slot, uint32_t tag, const void *key,
+                                   size_t key_size, size_t record_size) {
+    return (slot ^ tag) <= pool->mask &&
+           !memcmp(pool->records + (slot & pool->mask) * record_size, key, key_size);
+}
+
+ALWAYS_INLINE void pool_write(Pool *pool, uint32_t number, const void *key, size_t key_size,
+                              size_t record_size) {
+    char *record = pool->records + number * record_size;
+    memcpy(record, key, key_size);
+    memset(record + key_size, 0, record_size - key_size);
+}
+
 /* The slot that holds the key, or else the empty one where it belongs. Hot callers pass the sizes
  * as constants. */
 ALWAYS_INLINE uint32_t *pool_probe(const Pool *pool, const void *key, uint64_t hash,
@@ -50,22 +66,19 @@ ALWAYS_INLINE uint32_t *pool_probe(const Pool *pool, const void *key, uint64_t h
     uint32_t mask = pool->mask, tag = hash >> 32;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         uint32_t slot = pool->slots[at];
-        if (!slot || ((slot ^ tag) <= mask &&
-                      !memcmp(pool->records + (slot & mask) * record_size, key, key_size)))
+        if (!slot || pool_slot_holds(pool, slot, tag, key, key_size, record_size))
             return &pool->slots[at];
     }
 }
 
 ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t hash,
                                           size_t key_size, size_t record_size) {
-    if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_grow(pool))
+    if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_grow(pool, NULL))
         return 0;
     uint32_t *slot = pool_probe(pool, key, hash, key_size, record_size);
     if (*slot)
         return *slot & pool->mask;
-    char *record = pool->records + pool->count * record_size;
-    memcpy(record, key, key_size);
-    memset(record + key_size, 0, record_size - key_size);
+    pool_write(pool, pool->count, key, key_size, record_size);
     *slot = ((uint32_t)(hash >> 32) & ~pool->mask) | pool->count;
     return pool->count++;
 }

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 enum { SPINS_BEFORE_YIELD = 2000 };
+enum { STACK_BYTES = 8 << 20 }; /* the deepest tree needs more than some systems give by default */
 
 /* Jobs follow each other within microseconds, which is less than a sleep would cost. */
 static void wait_a_little(unsigned *spins) {
@@ -47,9 +48,14 @@ void team_init(Team *team) {
 }
 
 void team_recruit(Team *team, int threads) {
+    pthread_attr_t attributes;
+    if (team->helper_count + 1 >= threads || pthread_attr_init(&attributes))
+        return;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     while (team->helper_count + 1 < threads && team->helper_count + 1 < MAX_THREADS &&
-           !pthread_create(&team->helpers[team->helper_count], NULL, help, team))
+           !pthread_create(&team->helpers[team->helper_count], &attributes, help, team))
         team->helper_count++;
+    pthread_attr_destroy(&attributes);
 }
 
 size_t team_run(Team *team, Job job) {

@@ -1,162 +1,19 @@
+/* HashLife's root: padding it, stepping it and editing it. */
 #include "engines/hashlife.h"
-#include "base/system.h"
 #include <stdlib.h>
 
-enum { NODES_BETWEEN_CHECKS = 256 };
-
-/* Making nodes */
-
-/* Adds several branches at once, so that their cache misses overlap. */
-ALWAYS_INLINE void add_branches(Tree *tree, const Quad *quads, int count, Node *nodes) {
-    Pool *pool = &tree->branches;
-    uint64_t hashes[5];
-#pragma GCC unroll 5
-    for (int i = 0; i < count; i++) {
-        hashes[i] = pool_hash(&quads[i], sizeof(Quad));
-        __builtin_prefetch(&pool->slots[hashes[i] & pool->mask]);
-    }
-#pragma GCC unroll 5
-    for (int i = 0; i < count; i++)
-        nodes[i] = quad_is_empty(quads[i]) ? 0
-                                           : pool_intern_hashed(pool, &quads[i], hashes[i],
-                                                                sizeof(Quad), sizeof(Branch));
-}
-
-NEVER_INLINE Node step_leaves(HashLife *life, Quad quad, int generations) {
-    const LeafRow *leaves[4];
-    LeafRow middle[MAX_PLANES * LEAF_SIDE];
-    for (int q = 0; q < 4; q++)
-        leaves[q] = tree_leaf(life->tree, quad.child[q]);
-    life->stepper->run.step_leaves(life->stepper, leaves, generations, middle);
-    return tree_add_leaf(life->tree, middle);
-}
-
-/* The middle of the node of `level` that has these children. */
-static Node middle_of(HashLife *life, Quad quad, int level) {
-    if (quad_is_empty(quad))
-        return 0;
-    if (level == LEAF_LEVEL + 1)
-        return step_leaves(life, quad, 0);
-    for (int q = 0; q < 4; q++)
-        quad.child[q] = tree_quad(life->tree, quad.child[q]).child[3 - q];
-    return tree_add_branch(life->tree, quad);
-}
-
-/* The descent */
-
-NEVER_INLINE void check_limits(HashLife *life) {
-    life->until_check = NODES_BETWEEN_CHECKS;
-    if (hashlife_bytes(life) > life->budget)
-        life->halt = STATUS_OVER_BUDGET;
-    else if (seconds_now() > life->deadline)
-        life->halt = STATUS_PAUSED;
-}
-
-/* Whether what was just computed is worthless, and must not be remembered. */
-static inline bool halted(HashLife *life) {
-    if (tree_failed(life->tree) || life->partial.failed)
-        life->halt = STATUS_NO_MEMORY;
-    return life->halt;
-}
-
-NEVER_INLINE Node pin(HashLife *life, const Node *nodes, int count) {
-    memcpy(life->pins + life->pin_count, nodes, count * sizeof *nodes);
-    life->pin_count += count;
-    return 0;
-}
-
-static Node compute_full(HashLife *life, Node node, int level);
-static Node partial_result(HashLife *life, Node node, int level);
-
-ALWAYS_INLINE Node full_result(HashLife *life, Node node, int level) {
-    Node known = tree_branch(life->tree, node)->result;
-    return known ? ~known : compute_full(life, node, level);
-}
-
-/* Nine overlapping squares go half of the way, and four made from their results go the rest. */
-ALWAYS_INLINE Node advance(HashLife *life, Node node, int level, bool first_half, bool is_full) {
-    Tree *tree = life->tree;
-    Quad top = tree_quad(tree, node);
-    Quad nw = tree_quad(tree, top.child[NW]), ne = tree_quad(tree, top.child[NE]);
-    Quad sw = tree_quad(tree, top.child[SW]), se = tree_quad(tree, top.child[SE]);
-    const Quad squares[9] = {
-        {{nw.child[NE], ne.child[NW], nw.child[SE], ne.child[SW]}}, /* north */
-        {{nw.child[SW], nw.child[SE], sw.child[NW], sw.child[NE]}}, /* west */
-        {{nw.child[SE], ne.child[SW], sw.child[NE], se.child[NW]}}, /* centre */
-        {{ne.child[SW], ne.child[SE], se.child[NW], se.child[NE]}}, /* east */
-        {{sw.child[NE], se.child[NW], sw.child[SE], se.child[SW]}}, /* south */
-        nw,
-        ne,
-        sw,
-        se};
-    Node work[PINS_PER_LEVEL] = {0}, *nine = work, *half = work + 9, *four = work + 18;
-    Node *done = work + 22;
-    if (first_half) {
-        add_branches(tree, squares, 5, nine);
-        memcpy(nine + 5, &top, sizeof top);
-    }
-    for (int i = 0; i < 9; i++) {
-        half[i] = first_half ? full_result(life, nine[i], level - 1)
-                             : middle_of(life, squares[i], level - 1);
-        if (life->halt)
-            return pin(life, work, PINS_PER_LEVEL);
-    }
-    const Quad quarters[4] = {{{half[5], half[0], half[1], half[2]}},
-                              {{half[0], half[6], half[2], half[3]}},
-                              {{half[1], half[2], half[7], half[4]}},
-                              {{half[2], half[3], half[4], half[8]}}};
-    add_branches(tree, quarters, 4, four);
-    for (int q = 0; q < 4; q++) {
-        done[q] = is_full ? full_result(life, four[q], level - 1)
-                          : partial_result(life, four[q], level - 1);
-        if (life->halt)
-            return pin(life, work, PINS_PER_LEVEL);
-    }
-    Node result;
-    add_branches(tree, &(Quad){{done[NW], done[NE], done[SW], done[SE]}}, 1, &result);
-    return result;
-}
-
-static Node compute_full(HashLife *life, Node node, int level) {
-    Node result = level == LEAF_LEVEL + 1
-                      ? step_leaves(life, tree_quad(life->tree, node), LEAF_SIDE / 2)
-                      : advance(life, node, level, true, true);
-    if (halted(life))
-        return 0;
-    tree_branch(life->tree, node)->result = ~result;
-    if (!--life->until_check)
-        check_limits(life);
-    return result;
-}
-
-static Node partial_result(HashLife *life, Node node, int level) {
-    uint64_t result = 0;
-    if (!node || memo_get(&life->partial, node, &result))
-        return result;
-    Big stride = {life->stride, sizeof life->stride};
-    Quad quad = tree_quad(life->tree, node);
-    if (level - 2 <= life->stride_zeros)
-        return middle_of(life, quad, level);
-    result = level == LEAF_LEVEL + 1
-                 ? step_leaves(life, quad, big_low_bits(stride, LEAF_LEVEL - 1))
-                 : advance(life, node, level, big_bit(stride, level - 3), false);
-    if (halted(life))
-        return 0;
-    if (!--life->until_check)
-        check_limits(life);
-    return memo_put(&life->partial, node, result);
-}
-
-/* The root */
-
 /* Ends a call, leaving the pools usable again. The root changes only if all went well. */
-static Status finish(HashLife *life, Node root, int level) {
-    Status status = halted(life) ? life->halt : STATUS_OK;
-    life->halt = STATUS_OK;
-    life->tree->leaves.failed = life->tree->branches.failed = life->partial.failed = false;
+static Status finish(HashLife *life, Status status, Node root, int level) {
+    if (hashlife_failed(life))
+        status = STATUS_NO_MEMORY;
+    life->tree->leaves.failed = life->tree->branches.failed = life->partials.failed = false;
     if (!status)
         life->tree->root = root, life->tree->level = level;
     return status;
+}
+
+static Status set_root(HashLife *life, Node root, int level) {
+    return finish(life, STATUS_OK, root, level);
 }
 
 Status hashlife_grow(HashLife *life) {
@@ -169,7 +26,7 @@ Status hashlife_grow(HashLife *life) {
         padded.child[3 - q] = quad.child[q];
         quad.child[q] = tree_add_branch(tree, padded);
     }
-    return finish(life, tree_add_branch(tree, quad), tree->level + 1);
+    return set_root(life, tree_add_branch(tree, quad), tree->level + 1);
 }
 
 /* Whether every cell is in the middle square that is 2^depth times narrower than the root. */
@@ -193,8 +50,8 @@ static int set_stride(HashLife *life, Big generations) {
     memcpy(stride, generations.bytes, generations.size);
     if (memcmp(stride, life->stride, sizeof stride)) {
         memcpy(life->stride, stride, sizeof stride);
-        life->partial.count = 1;
-        pool_reindex(&life->partial);
+        life->partials.count = 1;
+        pool_reindex(&life->partials);
     }
     int length = 8 * generations.size;
     while (length && !big_bit(generations, length - 1))
@@ -205,8 +62,8 @@ static int set_stride(HashLife *life, Big generations) {
     return length;
 }
 
-static Status make_room_for_pins(HashLife *life) {
-    size_t needed = (size_t)life->tree->level * PINS_PER_LEVEL;
+static Status make_room_for_pins(HashLife *life, int threads) {
+    size_t needed = (size_t)life->tree->level * PINS_PER_LEVEL * threads;
     Node *pins =
         needed > life->pin_capacity ? realloc(life->pins, needed * sizeof *pins) : life->pins;
     if (!pins)
@@ -215,7 +72,7 @@ static Status make_room_for_pins(HashLife *life) {
     return STATUS_OK;
 }
 
-Status hashlife_step(HashLife *life, Big generations, double seconds) {
+Status hashlife_step(HashLife *life, Big generations, int threads, double seconds) {
     Tree *tree = life->tree;
     if (generations.size > sizeof life->stride)
         return STATUS_TOO_FAR;
@@ -224,17 +81,20 @@ Status hashlife_step(HashLife *life, Big generations, double seconds) {
     /* Cells in the middle quarter cannot leave the middle half within an eighth of the side. */
     while (!status && (tree->level < MAX(stride_bits + 3, BLOCK_LEVEL + 2) || !is_padded(tree, 2)))
         status = hashlife_grow(life);
-    if (status || (status = make_room_for_pins(life)))
+    threads = MIN(threads, MAX_HASHLIFE_THREADS);
+    if (status || (status = make_room_for_pins(life, threads)))
         return status;
-    life->deadline = seconds_now() + seconds;
-    status = finish(life, partial_result(life, tree->root, tree->level), tree->level - 1);
+    Node result = 0;
+    status = hashlife_descend(life, threads, seconds, &result);
+    status = finish(life, status, result, tree->level - 1);
     if (status == STATUS_OVER_BUDGET)
         return (status = hashlife_collect(life)) ? status : STATUS_PAUSED;
     life->steps += !status;
-    while (
-        !status && tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2) &&
-        !finish(life, middle_of(life, tree_quad(tree, tree->root), tree->level), tree->level - 1))
-        ;
+    while (!status && tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2)) {
+        Node middle = tree_add_branch(tree, quad_middle(tree, tree_quad(tree, tree->root)));
+        if (set_root(life, middle, tree->level - 1))
+            break;
+    }
     return status;
 }
 
@@ -262,23 +122,24 @@ Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
     Tree *tree = life->tree;
     life->pin_count = 0;
     Status status = hashlife_bytes(life) > life->budget ? hashlife_collect(life) : STATUS_OK;
-    return status
-               ? status
-               : finish(life, with_state(tree, tree->root, tree->level, x, y, state), tree->level);
+    return status ? status
+                  : set_root(life, with_state(tree, tree->root, tree->level, x, y, state),
+                             tree->level);
 }
 
 Status hashlife_new(const Stepper *stepper, const Tree *source, uint64_t budget, HashLife **made) {
     HashLife *life = calloc(1, sizeof *life);
     if (!life)
         return STATUS_NO_MEMORY;
-    life->stepper = stepper, life->budget = budget, life->until_check = NODES_BETWEEN_CHECKS;
+    life->stepper = stepper, life->budget = budget;
     life->tree = tree_new(stepper->planes);
-    Status status = life->tree && memo_init(&life->partial) ? STATUS_OK : STATUS_NO_MEMORY;
+    Status status =
+        life->tree && pool_init(&life->partials, 8, sizeof(Partial)) ? STATUS_OK : STATUS_NO_MEMORY;
     if (!status) {
         Big zero = {(const uint8_t[]){0}, 1};
         tree_branch(life->tree, 0)->result = ~(Node)0;
-        status = finish(life, tree_add_window(life->tree, source, zero, zero, source->level),
-                        source->level);
+        status = set_root(life, tree_add_window(life->tree, source, zero, zero, source->level),
+                          source->level);
     }
     if (!status && hashlife_bytes(life) > budget)
         status = STATUS_OVER_BUDGET;
@@ -293,7 +154,7 @@ void hashlife_free(HashLife *life) {
     if (!life)
         return;
     tree_free(life->tree);
-    pool_free(&life->partial);
+    pool_free(&life->partials);
     free(life->pins);
     free(life);
 }

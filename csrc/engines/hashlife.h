@@ -7,27 +7,44 @@
 #define PYLIFE_HASHLIFE_H
 #include "kernel/stepper.h"
 
-enum { PINS_PER_LEVEL = 26 };
+/* Threads with no part of the pattern to themselves only get in each other's way. */
+enum { PINS_PER_LEVEL = 26, MAX_HASHLIFE_THREADS = 4 };
+
+typedef struct {
+    uint64_t node;
+    Node result;
+} Partial;
 
 struct HashLife {
-    Tree *tree; /* a branch's `result` is complemented, so that 0 means unknown */
+    Tree *tree; /* a `result` is complemented, so that 0 means unknown */
     const Stepper *stepper;
     uint64_t budget, steps;
 
     uint8_t stride[MAX_LEVEL / 8]; /* n */
     int stride_zeros;              /* how many of its lowest bits are 0 */
-    Pool partial;                  /* of Memo */
+    Pool partials;                 /* of Partial */
 
-    Status halt; /* why the descent is unwinding */
-    double deadline;
-    int until_check;
     Node *pins; /* the nodes that an unwound descent was working on */
     size_t pin_count, pin_capacity;
 };
 
 static inline uint64_t hashlife_bytes(const HashLife *life) {
-    return tree_bytes(life->tree) + pool_bytes(&life->partial);
+    return tree_bytes(life->tree) + pool_bytes(&life->partials);
 }
+
+static inline bool hashlife_failed(const HashLife *life) {
+    return tree_failed(life->tree) || life->partials.failed;
+}
+
+/* The children of the middle of a node whose own children, `quad`, are branches. */
+static inline Quad quad_middle(const Tree *tree, Quad quad) {
+    for (int q = 0; q < 4; q++)
+        quad.child[q] = tree_quad(tree, quad.child[q]).child[3 - q];
+    return quad;
+}
+
+/* Finds the root's result for the stride. `pins` must have room for every thread's. */
+Status hashlife_descend(HashLife *life, int threads, double seconds, Node *result);
 
 /* Drops nodes that neither the root nor the pins need, and renumbers the rest. */
 Status hashlife_collect(HashLife *life);

@@ -52,13 +52,13 @@ static void renumber(HashLife *life) {
             branch->result = survives(tree, ~branch->result) ? ~*mark_of(tree, ~branch->result) : 0;
     }
     uint32_t kept = 1;
-    for (uint32_t number = 1; number < life->partial.count; number++) {
-        Memo memo = *(Memo *)pool_at(&life->partial, number);
-        if (survives(tree, memo.key) && survives(tree, memo.value))
-            *(Memo *)pool_at(&life->partial, kept++) =
-                (Memo){*mark_of(tree, memo.key), *mark_of(tree, memo.value)};
+    Partial *partials = pool_at(&life->partials, 0);
+    for (uint32_t number = 1; number < life->partials.count; number++) {
+        Node node = partials[number].node, result = partials[number].result;
+        if (result && survives(tree, node) && survives(tree, ~result))
+            partials[kept++] = (Partial){*mark_of(tree, node), ~*mark_of(tree, ~result)};
     }
-    life->partial.count = kept;
+    life->partials.count = kept;
     tree->root = *mark_of(tree, tree->root);
 }
 
@@ -72,6 +72,6 @@ Status hashlife_collect(HashLife *life) {
     life->pin_count = 0;
     pool_reindex(&tree->leaves);
     pool_reindex(&tree->branches);
-    pool_reindex(&life->partial);
+    pool_reindex(&life->partials);
     return hashlife_bytes(life) > life->budget - life->budget / 8 ? STATUS_OVER_BUDGET : STATUS_OK;
 }

@@ -52,10 +52,10 @@ static inline Status step_fully(Flat *flat, uint64_t generation, int threads) {
     return status;
 }
 
-static inline Status hash_fully(HashLife *life, int64_t generations) {
+static inline Status hash_fully(HashLife *life, int64_t generations, int threads) {
     Status status = STATUS_PAUSED;
     while (status == STATUS_PAUSED)
-        status = hashlife_step(life, BIG(generations), 0.001);
+        status = hashlife_step(life, BIG(generations), threads, 0.001);
     return status;
 }
 

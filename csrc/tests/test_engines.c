@@ -94,7 +94,7 @@ static void check_engines(const Stepper *stepper, const Tree *start, int generat
     if (!roomy)
         return;
     HashLife *life;
-    CHECK(!hashlife_new(stepper, start, PLENTY, &life) && !hash_fully(life, generations));
+    CHECK(!hashlife_new(stepper, start, PLENTY, &life) && !hash_fully(life, generations, 2));
     const Tree *tree = hashlife_tree(life);
     int64_t corner = ((1 << tree_level(tree)) - (1 << tree_level(start))) / 2;
     Raster raster = blank_raster(expected);

@@ -110,7 +110,7 @@ static uint64_t use_hashlife(void) {
     RETRY(hashlife_new(stepper, start, 150000, &life)); /* small enough to need collecting */
     RETRY(hashlife_grow(life));
     RETRY(hashlife_set_state(life, BIG(3), BIG(4), 1));
-    RETRY(hash_fully(life, 1000));
+    RETRY(hash_fully(life, 1000, 1));
     CHECK(hashlife_steps(life) == 1);
     uint64_t population;
     RETRY(tree_population(hashlife_tree(life), &population));

@@ -54,10 +54,7 @@ uint64_t tree_bytes(const Tree *tree) {
 }
 
 Node tree_add_leaf(Tree *tree, const LeafRow *rows) {
-    uint64_t any = 0;
-    for (size_t at = 0; at < tree->leaves.key_size; at += 8)
-        any |= load_word((const char *)rows + at);
-    if (!any)
+    if (all_zeros(rows, tree->leaves.key_size))
         return 0;
     Node leaf = tree->planes > 1
                     ? pool_intern(&tree->leaves, rows)

@@ -2,7 +2,7 @@
  *
  * A node of level k is a square of side 2^k. Node 0 is the empty square at every level, and may be
  * read like any other. A node's level is not stored: walkers count down from the root's. Each tree
- * owns its nodes, and children always have lower numbers than their parents. */
+ * owns its nodes. In a finished tree, children have lower numbers than their parents. */
 #ifndef PYLIFE_TREE_H
 #define PYLIFE_TREE_H
 #include "base/pool.h"

@@ -21,10 +21,13 @@ class HashEngine:
 
     name = "hash"
 
-    def __init__(self, cells: Tree, epoch: int, stepper: Stepper, max_memory: int) -> None:
+    def __init__(
+        self, cells: Tree, epoch: int, stepper: Stepper, threads: int, max_memory: int
+    ) -> None:
         made = ffi.new("HashLife **")
         check(lib.hashlife_new(stepper.pointer, cells.pointer, max_memory, made))
         self._pointer, self._stepper = owned(made[0], lib.hashlife_free), stepper
+        self._threads = threads
         self._aside: Future[int] | None = None
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
@@ -48,7 +51,9 @@ class HashEngine:
 
         def step() -> None:
             if outcome.set_running_or_notify_cancel():
-                outcome.set_result(lib.hashlife_step(self._pointer, big(stride), seconds))
+                outcome.set_result(
+                    lib.hashlife_step(self._pointer, big(stride), self._threads, seconds)
+                )
 
         outcome = self._aside = Future[int]()
         Thread(target=step, daemon=True).start()
@@ -69,7 +74,7 @@ class HashEngine:
         if lib.tree_bytes(lib.hashlife_tree(self._life)) > _LARGE_CACHE:
             check(self._step_aside(stride, seconds))
         else:
-            check(lib.hashlife_step(self._life, big(stride), seconds))
+            check(lib.hashlife_step(self._life, big(stride), self._threads, seconds))
 
     @property
     def _present(self) -> Tree:

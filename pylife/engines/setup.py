@@ -138,6 +138,6 @@ class Setup(NamedTuple):
             return GraphEngine(cells, epoch, self.rule, self.topology)
         stepper = compile_rule(self.rule, kernel_in_use())
         if name == "hash":
-            return HashEngine(cells, epoch, stepper, self.max_memory)
+            return HashEngine(cells, epoch, stepper, self.threads, self.max_memory)
         edges = self.topology.edges
         return FlatEngine(name, cells, epoch, stepper, edges, self.threads, self.max_memory)

@@ -53,7 +53,7 @@ def test_threads_and_engines_agree_on_large_soups(rule, grid):
     generations = 75 if Rule(rule).range == 1 else 5
     results = set()
     for engine in engines_for(Rule(rule), grid):
-        for threads in (1, 3) if engine != "hash" else (1,):
+        for threads in (1, 3):
             world = World(start, rule, grid, engine=engine, threads=threads)
             world.step(generations)
             results.add(world.cells)

@@ -97,10 +97,11 @@ def test_auto_changes_engine_as_a_grid_fills():
     assert world.cells == after(2000, start, "Seeds", grid, engine="dense").cells
 
 
+@pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("max_memory", [300_000, 2_000_000])
-def test_hashlife_collects_garbage_to_stay_within_its_memory(max_memory):
+def test_hashlife_collects_garbage_to_stay_within_its_memory(max_memory, threads):
     start = pylife.soup(100, 100, seed=2)
-    world = after(5000, start, engine="hash", max_memory=max_memory)
+    world = after(5000, start, engine="hash", max_memory=max_memory, threads=threads)
     assert world.cells == after(5000, start, engine="tiles").cells
     assert world._driver.engine._present.stored_bytes < 1.1 * max_memory
 
