@@ -17,7 +17,7 @@ LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would dou
 TILE_BYTES_PER_BLOCK = 4000
 TILE_SECONDS_PER_BLOCK = 1e-7  # for a generation, when there is no measurement
 CONVERSION_SECONDS_PER_BLOCK = 6e-6
-TRIAL_SHARE = 0.1  # of the expected time, which may be lost on trying HashLife
+TRIAL_SHARE = 0.15  # of the expected time, which may be lost on trying HashLife
 LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to be worth it
 FIRST_REVIEW_SECONDS = 0.001
 
@@ -130,7 +130,8 @@ class Chooser:
     def _try_hash(self, engine: FlatEngine, pace: float, left: int) -> Engine:
         allowance = TRIAL_SHARE * (self._spent + pace * left) - self._lost
         conversion = CONVERSION_SECONDS_PER_BLOCK * engine.activity / BLOCK_CELLS
-        if allowance < max(20 * conversion, self._lost, 0.003) or pace * left < 4 * allowance:
+        least = max(2 * conversion, self._lost, FIRST_REVIEW_SECONDS)
+        if allowance < least or pace * left < 4 * allowance:
             return engine
         if room_for_hash(self._setup, engine.bounds) < LEAST_ROOM:
             return engine
