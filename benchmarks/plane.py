@@ -51,10 +51,16 @@ REGULAR = (
     Workload("HashLife/unlimited-novelty.mc", 2**18, "HashLife", 256),
     Workload("HashLife/metapixel-parity64.mc.gz", 2**22, "HashLife", 256),
     Workload("Life/Miscellaneous/twinprimes.rle", 2**20, "HashLife"),
+    Workload("Life/Breeders/pi-blink-breeder1.rle", 2**400, "HashLife"),
+    Workload("HashLife/gotts-dots.mc", 2**60, "HashLife"),
+    Workload("HashLife/logarithmic-width.mc", 2**26, "HashLife", 8),
     Workload("HashLife/metapixel-p216-gun.mc.gz", 2**24, "HashLife", 4096, held_out=True),
     Workload("HashLife/mosquito5.mc", 2**40, "HashLife", 8, held_out=True),
-    Workload("HashLife/gotts-dots.mc", 2**60, "HashLife", held_out=True),
-    Workload("Life/Breeders/pi-blink-breeder1.rle", 2**400, "HashLife", held_out=True),
+    Workload("HashLife/jagged.mc", 2**22, "HashLife", 8, held_out=True),
+    Workload("HashLife/ruler.mc", 2**52, "HashLife", held_out=True),
+    Workload("HashLife/nick-gotts-1.mc", 2**21, "HashLife", held_out=True),
+    Workload("HashLife/linear-propagator-p237228340.mc.gz", 2**23, "HashLife", held_out=True),
+    Workload("HashLife/demonoid-c512-hashlife-friendly.mc.gz", 2**19, "HashLife", held_out=True),
 )
 
 
