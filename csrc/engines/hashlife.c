@@ -16,6 +16,12 @@ static Status set_root(HashLife *life, Node root, int level) {
     return finish(life, STATUS_OK, root, level);
 }
 
+/* For between descents: a short one ends before it ever looks at the budget. */
+static Status keep_to_budget(HashLife *life) {
+    life->pin_count = 0;
+    return hashlife_bytes(life) > life->budget ? hashlife_collect(life) : STATUS_OK;
+}
+
 Status hashlife_grow(HashLife *life) {
     Tree *tree = life->tree;
     if (tree->level >= MAX_LEVEL)
@@ -68,7 +74,7 @@ static Status make_room_for_pins(HashLife *life, int threads) {
         needed > life->pin_capacity ? realloc(life->pins, needed * sizeof *pins) : life->pins;
     if (!pins)
         return STATUS_NO_MEMORY;
-    life->pins = pins, life->pin_capacity = MAX(needed, life->pin_capacity), life->pin_count = 0;
+    life->pins = pins, life->pin_capacity = MAX(needed, life->pin_capacity);
     return STATUS_OK;
 }
 
@@ -77,7 +83,7 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
     if (generations.size > sizeof life->stride)
         return STATUS_TOO_FAR;
     int stride_bits = set_stride(life, generations);
-    Status status = STATUS_OK;
+    Status status = keep_to_budget(life);
     /* Cells in the middle quarter cannot leave the middle half within an eighth of the side. */
     while (!status && (tree->level < MAX(stride_bits + 3, BLOCK_LEVEL + 2) || !is_padded(tree, 2)))
         status = hashlife_grow(life);
@@ -120,8 +126,7 @@ static Node with_state(Tree *tree, Node node, int level, Big x, Big y, int state
 
 Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
     Tree *tree = life->tree;
-    life->pin_count = 0;
-    Status status = hashlife_bytes(life) > life->budget ? hashlife_collect(life) : STATUS_OK;
+    Status status = keep_to_budget(life);
     return status ? status
                   : set_root(life, with_state(tree, tree->root, tree->level, x, y, state),
                              tree->level);

@@ -95,7 +95,7 @@ static Node middle_of(Worker *worker, Quad quad, int level) {
 static Node compute_full(Worker *worker, Node node, int level, Node *memory);
 static Node compute_partial(Worker *worker, Node node, int level, Node *memory);
 
-/* Where a node's result is remembered. */
+/* Where a node's result is remembered. Once the worker is stopped, it may only be read. */
 ALWAYS_INLINE Node *memory_of(Worker *worker, Node node, bool is_full) {
     if (is_full || !node)
         return &tree_branch(worker->tree, node)->result;
