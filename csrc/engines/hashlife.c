@@ -16,7 +16,7 @@ static Status set_root(HashLife *life, Node root, int level) {
     return finish(life, STATUS_OK, root, level);
 }
 
-/* For between descents: a short one ends before it ever looks at the budget. */
+/* For between descents, which look at the budget only now and then. */
 static Status keep_to_budget(HashLife *life) {
     life->pin_count = 0;
     return hashlife_bytes(life) > life->budget ? hashlife_collect(life) : STATUS_OK;
@@ -101,6 +101,8 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
         if (set_root(life, middle, tree->level - 1))
             break;
     }
+    if (!status)
+        keep_to_budget(life); /* the step stands; if its result cannot fit, the next one says so */
     return status;
 }
 

@@ -97,16 +97,13 @@ def test_auto_changes_engine_as_a_grid_fills():
     assert world.cells == after(2000, start, "Seeds", grid, engine="dense").cells
 
 
-UNCHECKED_BYTES = 150_000  # what threads may add between two looks at the limit
-
-
 @pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("max_memory", [300_000, 2_000_000])
 def test_hashlife_collects_garbage_to_stay_within_its_memory(max_memory, threads):
     start = pylife.soup(100, 100, seed=2)
     world = after(5000, start, engine="hash", max_memory=max_memory, threads=threads)
     assert world.cells == after(5000, start, engine="tiles").cells
-    assert world._driver.engine._present.stored_bytes < max_memory + UNCHECKED_BYTES
+    assert world._driver.engine._present.stored_bytes < 1.1 * max_memory
 
 
 def test_hashlife_collects_garbage_however_short_its_steps():
@@ -115,7 +112,7 @@ def test_hashlife_collects_garbage_however_short_its_steps():
     for _ in range(3000):
         world.step()
     assert world.cells == after(3000, start, engine="tiles").cells
-    assert world._driver.engine._present.stored_bytes < 100_000 + UNCHECKED_BYTES
+    assert world._driver.engine._present.stored_bytes < 1.1 * 100_000
 
 
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hash"])
