@@ -58,12 +58,8 @@ static void fill_from_bytes(const void *context, int64_t x, int64_t y, uint64_t 
     const Bytes *bytes = context;
     const uint8_t *states = bytes->states + y * bytes->width + x;
     int count = MIN(BLOCK_SIDE, bytes->width - x), done = 0;
-    if (bytes->planes == 1 && count == BLOCK_SIDE) {
-        uint64_t word = 0;
-        for (; done < BLOCK_SIDE; done += 8)
-            word |= bytes_to_bits(load_word(states + done)) << done;
-        *rows = word;
-    }
+    for (; bytes->planes == 1 && done + 8 <= count; done += 8)
+        *rows |= bytes_to_bits(load_word(states + done)) << done;
     for (; done < count; done++)
         planes_set_state(rows, BLOCK_SIDE, bytes->planes, done, states[done]);
 }
