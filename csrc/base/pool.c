@@ -34,7 +34,7 @@ ALWAYS_INLINE void index_records(const Pool *pool, size_t first, size_t end, boo
         for (uint32_t i = 0; i < count; i++) {
             if (pool->has_gaps && all_zeros(pool_at(pool, first + i), pool->key_size))
                 continue;
-            uint32_t value = ((uint32_t)(hashes[i] >> 32) & ~mask) | (first + i);
+            uint32_t value = pool_slot(mask, hashes[i], first + i);
             for (uint32_t at = hashes[i] & mask; !take_slot(&slots[at], value, shared);)
                 at = (at + 1) & mask;
         }

@@ -29,7 +29,7 @@ void pool_reindex(Pool *pool);
 void pool_seal(Pool *pool);
 Pool pool_sealed_copy(const Pool *pool);
 
-/* What a record costs, with its share of the index at its emptiest. */
+/* What a record costs, with its share of a large index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
 static inline uint64_t pool_bytes(const Pool *pool) {
     return __atomic_load_n(&pool->count, __ATOMIC_RELAXED) * pool_record_bytes(pool);
@@ -44,6 +44,10 @@ ALWAYS_INLINE uint64_t pool_hash(const void *key, size_t key_size) {
     for (size_t at = 0; at < key_size; at += 8)
         hash = mix(hash ^ load_word((const char *)key + at), 0x9e3779b97f4a7c15u);
     return hash;
+}
+
+ALWAYS_INLINE uint32_t pool_slot(uint32_t mask, uint64_t hash, uint32_t number) {
+    return ((uint32_t)(hash >> 32) & ~mask) | number;
 }
 
 ALWAYS_INLINE bool pool_slot_holds(const Pool *pool, uint32_t slot, uint32_t tag, const void *key,
@@ -79,7 +83,7 @@ ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t 
     if (*slot)
         return *slot & pool->mask;
     pool_write(pool, pool->count, key, key_size, record_size);
-    *slot = ((uint32_t)(hash >> 32) & ~pool->mask) | pool->count;
+    *slot = pool_slot(pool->mask, hash, pool->count);
     return pool->count++;
 }
 

@@ -24,8 +24,9 @@ ALWAYS_INLINE uint32_t pool_intern_shared(Pool *pool, Claim *claim, const void *
             if (claim->next == claim->end && !pool_claim(pool, claim))
                 return 0;
             pool_write(pool, claim->next, key, key_size, record_size);
-            if (__atomic_compare_exchange_n(&pool->slots[at], &slot, (tag & ~mask) | claim->next,
-                                            false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            if (__atomic_compare_exchange_n(&pool->slots[at], &slot,
+                                            pool_slot(mask, hash, claim->next), false,
+                                            __ATOMIC_RELEASE, __ATOMIC_RELAXED))
                 return claim->next++;
             slot = __atomic_load_n(&pool->slots[at], __ATOMIC_ACQUIRE);
         }

@@ -42,21 +42,26 @@ static void move_marked(Pool *pool, Node kind) {
 
 static bool survives(const Tree *tree, Node node) { return !node || *mark_of(tree, node); }
 
+/* A remembered result under its new number, or unknown if that node is gone. */
+static Node renumbered_result(const Tree *tree, Node result) {
+    return result && survives(tree, ~result) ? ~*mark_of(tree, ~result) : 0;
+}
+
 static void renumber(HashLife *life) {
     Tree *tree = life->tree;
     for (Node node = 1; node < tree->branches.count; node++) {
         Branch *branch = tree_branch(tree, node);
         for (int q = 0; q < 4; q++)
             branch->quad.child[q] = *mark_of(tree, branch->quad.child[q]);
-        if (branch->result)
-            branch->result = survives(tree, ~branch->result) ? ~*mark_of(tree, ~branch->result) : 0;
+        branch->result = renumbered_result(tree, branch->result);
     }
     uint32_t kept = 1;
     Partial *partials = pool_at(&life->partials, 0);
     for (uint32_t number = 1; number < life->partials.count; number++) {
-        Node node = partials[number].node, result = partials[number].result;
-        if (result && survives(tree, node) && survives(tree, ~result))
-            partials[kept++] = (Partial){*mark_of(tree, node), ~*mark_of(tree, ~result)};
+        Node node = partials[number].node,
+             result = renumbered_result(tree, partials[number].result);
+        if (result && survives(tree, node))
+            partials[kept++] = (Partial){*mark_of(tree, node), result};
     }
     life->partials.count = kept;
     tree->root = *mark_of(tree, tree->root);

@@ -72,7 +72,7 @@ VECTOR_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
 }
 #else
 /* Inlining this loop makes the kernel take over a minute to compile. */
-__attribute__((noinline)) static vec8 look_up(const uint8_t *table, int size, vec8 places) {
+NEVER_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
     places &= (uint8_t)(size - 1);
     for (size_t at = 0; at < sizeof places; at++)
         places[at] = table[places[at]];

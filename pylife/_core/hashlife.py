@@ -44,6 +44,9 @@ class HashEngine:
         self._aside = None
         return self._pointer
 
+    def _step(self, stride: int, seconds: float) -> int:
+        return int(lib.hashlife_step(self._pointer, big(stride), self._threads, seconds))
+
     def _step_aside(self, stride: int, seconds: float) -> int:
         """Growing or collecting a large cache takes seconds, and C cannot stop half-way. So another
         thread makes the call, and this one stays free for signals."""
@@ -51,9 +54,7 @@ class HashEngine:
 
         def step() -> None:
             if outcome.set_running_or_notify_cancel():
-                outcome.set_result(
-                    lib.hashlife_step(self._pointer, big(stride), self._threads, seconds)
-                )
+                outcome.set_result(self._step(stride, seconds))
 
         outcome = self._aside = Future[int]()
         Thread(target=step, daemon=True).start()
@@ -74,7 +75,7 @@ class HashEngine:
         if lib.tree_bytes(lib.hashlife_tree(self._life)) > _LARGE_CACHE:
             check(self._step_aside(stride, seconds))
         else:
-            check(lib.hashlife_step(self._life, big(stride), self._threads, seconds))
+            check(self._step(stride, seconds))
 
     @property
     def _present(self) -> Tree:
