@@ -8,7 +8,8 @@ from cffi import FFI
 ROOT = Path("csrc")
 
 ffi = FFI()
-ffi.cdef(re.sub(r"(?m)^#.*$", "", (ROOT / "pylife.h").read_text()))
+for header in re.findall(r'#include "(.+)"', (ROOT / "pylife.h").read_text()):
+    ffi.cdef((ROOT / header).read_text())
 ffi.set_source(
     "pylife._core._native",
     '#include "pylife.h"',

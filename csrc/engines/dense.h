@@ -1,4 +1,4 @@
-/* The dense engine: every cell of a finite grid, twice over, in the rows that stepper.h draws. */
+/* The dense engine: every cell of a finite grid, twice over, in the rows that rows.h draws. */
 #ifndef PYLIFE_DENSE_H
 #define PYLIFE_DENSE_H
 #include "engines/flat.h"

@@ -77,7 +77,7 @@ NEVER_INLINE Node step_leaves(Worker *worker, Quad quad, int generations) {
     LeafRow middle[MAX_PLANES * LEAF_SIDE];
     for (int q = 0; q < 4; q++)
         leaves[q] = tree_leaf(worker->tree, quad.child[q]);
-    stepper->run.step_leaves(stepper, leaves, generations, middle);
+    stepper->run.leaves.step(stepper, leaves, generations, middle);
     return stepper->planes == 1 ? add_leaf(worker, middle, LEAF_BYTES)
                                 : add_leaf(worker, middle, stepper->planes * LEAF_BYTES);
 }

@@ -160,7 +160,7 @@ ALWAYS_INLINE void visit_lanes(Visit visit, Lane *each, int count) {
     }
     for (int done = 0; done < generations; done++) {
         int first = spans[done].top * lanes, to = done + 1 == generations ? 2 : (done + 1) % 2;
-        stepper->run.step_stack(stepper, stacks[done % 2] + first, stacks[to] + first,
+        stepper->run.stack.step(stepper, stacks[done % 2] + first, stacks[to] + first,
                                 spans[done].bottom - spans[done].top);
     }
     for (int lane = 0; lane < count; lane++)

@@ -11,5 +11,5 @@
     (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
 #define REPEAT_16(bytes) (vec8) _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)(bytes)))
 #define LOOK_UP_16(table, places) (vec8) _mm512_shuffle_epi8((__m512i)(table), (__m512i)(places))
-#include "kernel/routines.h"
+#include "kernel/loops.h"
 #endif

@@ -6,5 +6,5 @@
 #define KERNEL_NAME "neon"
 #define LANES 2
 #define LOGIC_NEON
-#include "kernel/routines.h"
+#include "kernel/loops.h"
 #endif

@@ -11,5 +11,5 @@
 #define TARGET "arch=armv8.2-a+sha3"
 #endif
 #define LOGIC_NEON_SHA3
-#include "kernel/routines.h"
+#include "kernel/loops.h"
 #endif

@@ -4,4 +4,4 @@
 #define KERNEL kernel_portable
 #define KERNEL_NAME "portable"
 #define LANES 2
-#include "kernel/routines.h"
+#include "kernel/loops.h"

@@ -2,6 +2,7 @@
 
 OUT := build/ctests
 CORE := $(filter-out csrc/tests/%,$(wildcard csrc/*/*.c))
+TESTS := $(basename $(notdir $(wildcard csrc/tests/test_*.c)))
 # -Wno-psabi: the simulated kernel passes wide vectors, but only within its own file.
 COMMON := -std=gnu11 -pthread -Icsrc -MMD -Wall -Wextra -Wshadow -Werror -Wno-psabi
 OTHER := $(if $(filter x86_64,$(shell uname -m)),aarch64,x86_64)
@@ -16,17 +17,18 @@ cross_CC := $(OTHER)-linux-gnu-gcc -O3 -static
 .SECONDARY:
 all: memory threads cross
 
-memory: $(addprefix $(OUT)/memory/test_,engines failures formats)
+memory: $(addprefix $(OUT)/memory/,$(filter-out test_threads%,$(TESTS)))
 	set -e; for test in $^; do $$test; done
 
 # ThreadSanitizer needs an address space that it knows, where the system allows asking for one.
-threads: $(OUT)/threads/test_threads
-	if setarch -R true 2>/dev/null; then setarch -R $<; else $<; fi
+FIXED_ADDRESSES := $(shell setarch -R true 2>/dev/null && echo setarch -R)
+threads: $(addprefix $(OUT)/threads/,$(filter test_threads%,$(TESTS)))
+	set -e; for test in $^; do $(FIXED_ADDRESSES) $$test; done
 
-cross: $(OUT)/cross/test_engines
-	qemu-$(OTHER) -cpu max $<
+cross: $(addprefix $(OUT)/cross/,$(filter-out test_threads% test_failures%,$(TESTS)))
+	set -e; for test in $^; do qemu-$(OTHER) -cpu max $$test; done
 
-%/test_failures: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(OUT)/memory/test_failures%: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 
 define FLAVOUR
 $(OUT)/$1/%.o: csrc/%.c

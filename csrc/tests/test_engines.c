@@ -13,7 +13,7 @@
 #define KERNEL_NAME "avx512, simulated"
 #define LANES 8
 #define LOGIC_TERNARY
-#include "kernel/routines.h"
+#include "kernel/loops.h"
 
 enum { ROUNDS = 60, MOST_GENERATIONS = 19 };
 

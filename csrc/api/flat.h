@@ -1,0 +1,25 @@
+/* Flat engines: dense and tiles. The stepper must outlive the engine. */
+
+typedef struct Flat Flat;
+
+Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+void flat_free(Flat *flat);
+
+/* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */
+Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
+/* Steps until `generations` are done or about `seconds` have passed. A step that fails also
+ * leaves a whole generation; flat_generation tells which. */
+Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds);
+/* The generations stepped since it was made, modulo 2^64. */
+uint64_t flat_generation(const Flat *flat);
+int flat_state_at(const Flat *flat, int64_t x, int64_t y);
+Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state);
+uint64_t flat_population(Flat *flat);
+/* The cells stepped in the latest generation: a measure of its cost. */
+uint64_t flat_activity(const Flat *flat);
+Box flat_bounds(const Flat *flat);
+/* With `movable`, it is the fingerprint that a tree would have; otherwise any quick hash. */
+uint64_t flat_fingerprint(const Flat *flat, bool movable);
+void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
+Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);

@@ -1,0 +1,73 @@
+/* Stepping HashLife's leaves. */
+
+/* Four leaves are 32 rows of 32 cells. Row y is in vector y % SQUARE_VECTORS, so the rows above and
+ * below a vector are whole vectors too, rotated by one row only at the two ends. */
+enum { SQUARE_SIDE = 2 * LEAF_SIDE, SQUARE_VECTORS = SQUARE_SIDE / (2 * LANES) };
+
+VECTOR_INLINE Triple rotate_triple(Triple row, bool from_next) {
+    Triple rotated = shifted_triple(rotate_rows(row.centre, from_next));
+    rotated.sum = (Sum){rotate_rows(row.sum.low, from_next), rotate_rows(row.sum.high, from_next)};
+    return rotated;
+}
+
+VECTOR_INLINE void step_square(const Stepper *stepper, Circuit circuit, const vec *from, vec *to) {
+    Triple first = shifted_triple(from[0]), last = shifted_triple(from[SQUARE_VECTORS - 1]);
+    Triple rows[4][MAX_COLUMNS] = {{rotate_triple(last, false)}, {first}};
+    UNROLLED for (int y = 0; y < SQUARE_VECTORS; y += 2) {
+        bool at_end = y + 2 == SQUARE_VECTORS;
+        rows[2][0] = shifted_triple(from[y + 1]);
+        rows[3][0] = at_end ? rotate_triple(first, true) : shifted_triple(from[y + 2]);
+        run_circuit(stepper, circuit, 1, rows, to + y);
+        rows[0][0] = rows[2][0], rows[1][0] = rows[3][0];
+    }
+}
+
+VECTOR_INLINE void read_square(const LeafRow *const leaves[4], int plane, vec *square) {
+    uint32_t rows[SQUARE_SIDE], dealt[SQUARE_VECTORS][2 * LANES];
+    for (int half = 0; half < 2; half++)
+        for (int y = 0; y < LEAF_SIDE; y++)
+            rows[half * LEAF_SIDE + y] = leaves[2 * half][plane * LEAF_SIDE + y] |
+                                         (uint32_t)leaves[2 * half + 1][plane * LEAF_SIDE + y]
+                                             << 16;
+    for (int lane = 0; lane < 2 * LANES; lane++)
+        UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) dealt[at][lane] =
+            rows[lane * SQUARE_VECTORS + at];
+    memcpy(square, dealt, sizeof dealt);
+}
+
+VECTOR_INLINE void write_middle(const vec *square, LeafRow *middle) {
+    UNROLLED for (int y = LEAF_SIDE / 2; y < 3 * LEAF_SIDE / 2; y++) *middle++ =
+        ((vec32)square[y % SQUARE_VECTORS])[y / SQUARE_VECTORS] >> LEAF_SIDE / 2;
+}
+
+VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
+                               const LeafRow *const leaves[4], int generations, LeafRow *middle) {
+    if (!decays(stepper, circuit)) { /* one plane stays in registers */
+        vec now[SQUARE_VECTORS], next[SQUARE_VECTORS];
+        read_square(leaves, 0, now);
+        while (generations--) {
+            step_square(stepper, circuit, now, next);
+            memcpy(now, next, sizeof now);
+        }
+        write_middle(now, middle);
+        return;
+    }
+    vec squares[2][MAX_PLANES * SQUARE_VECTORS];
+    for (int plane = 0; plane < stepper->planes; plane++)
+        read_square(leaves, plane, squares[generations % 2] + plane * SQUARE_VECTORS);
+    for (; generations; generations--) {
+        vec *from = squares[generations % 2], *to = squares[!(generations % 2)];
+        step_square(stepper, circuit, from, to);
+        decay(stepper, from, to, SQUARE_VECTORS, SQUARE_VECTORS);
+    }
+    for (int plane = 0; plane < stepper->planes; plane++)
+        write_middle(squares[0] + plane * SQUARE_VECTORS, middle + plane * LEAF_SIDE);
+}
+
+#define DEFINE_LEAF_ROUTINES(circuit)                                                              \
+    TARGETED static void leaves_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],  \
+                                          int generations, LeafRow *middle) {                      \
+        step_leaves(stepper, CIRCUIT_##circuit, leaves, generations, middle);                      \
+    }
+#define LIST_LEAF_ROUTINES(circuit)                                                                \
+    { leaves_##circuit }

@@ -1,0 +1,24 @@
+/* HashLife, with each allocation failed in turn. */
+#include "tests/failures.h"
+
+static uint64_t use_hashlife(void) {
+    Stepper *stepper;
+    Tree *start;
+    HashLife *life;
+    REMAKE(stepper, life_stepper());
+    REMAKE(start, tree_from_soup(60, 60, 1 << 15, 5));
+    RETRY(hashlife_new(stepper, start, 150000, &life)); /* small enough to need collecting */
+    RETRY(hashlife_grow(life));
+    RETRY(hashlife_set_state(life, BIG(3), BIG(4), 1));
+    RETRY(hash_fully(life, 1000, 1));
+    CHECK(hashlife_steps(life) == 1);
+    uint64_t population;
+    RETRY(tree_population(hashlife_tree(life), &population));
+    hashlife_free(life), tree_free(start), stepper_free(stepper);
+    return population;
+}
+
+int main(void) {
+    fail_each_allocation("hashlife", use_hashlife);
+    return 0;
+}
