@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from pylife.analysis import Census as Census
     from pylife.analysis import analyze as analyze
     from pylife.analysis import census as census
+    from pylife.drawing.camera import Camera as Camera
+    from pylife.drawing.glyphs import SHADE_COLORS as SHADE_COLORS
+    from pylife.drawing.glyphs import GlyphRun as GlyphRun
+    from pylife.drawing.glyphs import GlyphStyle as GlyphStyle
+    from pylife.drawing.glyphs import glyph_rows as glyph_rows
+    from pylife.drawing.glyphs import pixels_for as pixels_for
+    from pylife.drawing.glyphs import state_shades as state_shades
+    from pylife.drawing.glyphs import text_rows as text_rows
     from pylife.engines.recurrence import Cycle as Cycle
     from pylife.errors import ArgumentError as ArgumentError
     from pylife.errors import FileError as FileError
@@ -31,38 +39,28 @@ if TYPE_CHECKING:
     from pylife.formats import write as write
     from pylife.formats.files import check_writable as check_writable
     from pylife.formats.files import replacing as replacing
-    from pylife.hookspecs import hookimpl as hookimpl
-    from pylife.loop import Frame as Frame
-    from pylife.loop import Run as Run
-    from pylife.loop import run as run
-    from pylife.offers import Option as Option
-    from pylife.offers import Renderer as Renderer
-    from pylife.offers import Seed as Seed
-    from pylife.player import Animation as Animation
-    from pylife.player import animate as animate
-    from pylife.player import write_player as write_player
-    from pylife.recorder import Recorder as Recorder
-    from pylife.registry import Registry as Registry
-    from pylife.registry import lookup as lookup
-    from pylife.values.camera import Camera as Camera
-    from pylife.values.film import Film as Film
+    from pylife.pictures.film import Film as Film
+    from pylife.pictures.html_page import Animation as Animation
+    from pylife.pictures.html_page import animate as animate
+    from pylife.pictures.html_page import write_player as write_player
+    from pylife.pictures.recorder import Recorder as Recorder
+    from pylife.pictures.style import PictureStyle as PictureStyle
+    from pylife.plugin_api.hookspecs import hookimpl as hookimpl
+    from pylife.plugin_api.loop import Frame as Frame
+    from pylife.plugin_api.loop import Run as Run
+    from pylife.plugin_api.loop import run as run
+    from pylife.plugin_api.records import Option as Option
+    from pylife.plugin_api.records import Renderer as Renderer
+    from pylife.plugin_api.records import Seed as Seed
+    from pylife.plugin_api.registry import Registry as Registry
+    from pylife.plugin_api.registry import lookup as lookup
+    from pylife.text import brief_number as brief_number
+    from pylife.text import plain_text as plain_text
+    from pylife.values.drawable import rich_segments as rich_segments
     from pylife.values.geometry import Box as Box
-    from pylife.values.geometry import brief_number as brief_number
-    from pylife.values.glyphs import SHADE_COLORS as SHADE_COLORS
-    from pylife.values.glyphs import GlyphRun as GlyphRun
-    from pylife.values.glyphs import GlyphStyle as GlyphStyle
-    from pylife.values.glyphs import glyph_rows as glyph_rows
-    from pylife.values.glyphs import pixels_for as pixels_for
-    from pylife.values.glyphs import state_shades as state_shades
-    from pylife.values.glyphs import text_rows as text_rows
     from pylife.values.pattern import Pattern as Pattern
-    from pylife.values.picture import rich_segments as rich_segments
-    from pylife.values.picture_style import PictureStyle as PictureStyle
-    from pylife.values.raster import Raster as Raster
-    from pylife.values.raster import View as View
     from pylife.values.rule import Rule as Rule
     from pylife.values.soup import soup as soup
-    from pylife.values.text import plain_text as plain_text
     from pylife.values.topology import Bounded as Bounded
     from pylife.values.topology import CrossSurface as CrossSurface
     from pylife.values.topology import Graph as Graph
@@ -71,6 +69,8 @@ if TYPE_CHECKING:
     from pylife.values.topology import Sphere as Sphere
     from pylife.values.topology import Topology as Topology
     from pylife.values.topology import Torus as Torus
+    from pylife.values.view import Raster as Raster
+    from pylife.values.view import View as View
     from pylife.world import Generation as Generation
     from pylife.world import World as World
 
@@ -91,16 +91,16 @@ _HOMES = {
     ),
     "formats": ("parse", "read", "to_text", "write"),
     "formats.files": ("check_writable", "replacing"),
-    "hookspecs": ("hookimpl",),
-    "loop": ("Frame", "Run", "run"),
-    "offers": ("Option", "Renderer", "Seed"),
-    "player": ("Animation", "animate", "write_player"),
-    "recorder": ("Recorder",),
-    "registry": ("Registry", "lookup"),
-    "values.camera": ("Camera",),
-    "values.film": ("Film",),
-    "values.geometry": ("Box", "brief_number"),
-    "values.glyphs": (
+    "plugin_api.hookspecs": ("hookimpl",),
+    "plugin_api.loop": ("Frame", "Run", "run"),
+    "plugin_api.records": ("Option", "Renderer", "Seed"),
+    "pictures.html_page": ("Animation", "animate", "write_player"),
+    "pictures.recorder": ("Recorder",),
+    "plugin_api.registry": ("Registry", "lookup"),
+    "drawing.camera": ("Camera",),
+    "pictures.film": ("Film",),
+    "values.geometry": ("Box",),
+    "drawing.glyphs": (
         "SHADE_COLORS",
         "GlyphRun",
         "GlyphStyle",
@@ -110,12 +110,12 @@ _HOMES = {
         "text_rows",
     ),
     "values.pattern": ("Pattern",),
-    "values.picture": ("rich_segments",),
-    "values.picture_style": ("PictureStyle",),
-    "values.raster": ("Raster", "View"),
+    "values.drawable": ("rich_segments",),
+    "pictures.style": ("PictureStyle",),
+    "values.view": ("Raster", "View"),
     "values.rule": ("Rule",),
     "values.soup": ("soup",),
-    "values.text": ("plain_text",),
+    "text": ("brief_number", "plain_text"),
     "values.topology": (
         "Bounded",
         "CrossSurface",

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
+from pylife.arguments import whole_number
 from pylife.engines.driver import Driver, Progress
-from pylife.engines.setup import Setup
+from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError
+from pylife.text import brief_number
 from pylife.values.arrays import raster_to_array
-from pylife.values.geometry import Box, Cell, as_cell, brief_number, whole_number
+from pylife.values.drawable import Drawable
+from pylife.values.geometry import Box, Cell, as_cell
 from pylife.values.pattern import Pattern, as_state
-from pylife.values.picture import Pictured
-from pylife.values.raster import Raster, View
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology, as_topology
+from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
     from pylife.engines.recurrence import Cycle, Recurrence
@@ -35,7 +37,7 @@ class Generation:
         return self.cells.population
 
 
-class World(Pictured):
+class World(Drawable):
     """A pattern being stepped. Calls from several threads take turns.
 
     The rule, topology and epoch come from the arguments, else from the pattern, else they are Life
@@ -54,9 +56,9 @@ class World(Pictured):
         pattern = Pattern(pattern)
         rule = Rule((pattern.rule or "B3/S23") if rule is None else rule)
         topology = as_topology((pattern.topology or Infinite()) if topology is None else topology)
-        setup = Setup.checked(rule, topology, engine, threads, max_memory)
-        setup.check_cells(pattern._tree)
-        self._driver = Driver(setup, pattern._tree, pattern.epoch)
+        settings = Settings.checked(rule, topology, engine, threads, max_memory)
+        settings.check_cells(pattern._tree)
+        self._driver = Driver(settings, pattern._tree, pattern.epoch)
         self._options: dict[str, Any] = {
             "engine": engine,
             "threads": threads,
@@ -68,11 +70,11 @@ class World(Pictured):
 
     @property
     def rule(self) -> Rule:
-        return self._driver.setup.rule
+        return self._driver.settings.rule
 
     @property
     def topology(self) -> Topology:
-        return self._driver.setup.topology
+        return self._driver.settings.topology
 
     @property
     def engine(self) -> str:

@@ -14,7 +14,7 @@ from pylife._core.ash import Cluster, SettlingEngine
 from pylife._core.tree import Tree
 from pylife.analysis.objects import Checkpoint, Periodic
 from pylife.analysis.splitting import split
-from pylife.engines.setup import Setup, compile_rule, kernel_in_use
+from pylife.engines.settings import Settings, compile_rule, kernel_in_use
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -124,7 +124,7 @@ class Separator:
 
     def __init__(self, rule: Rule, checkpoint: Checkpoint = _carry_on) -> None:
         self._rule, self._checkpoint = rule, checkpoint
-        self._setup = Setup.checked(rule, Infinite(), "tiles", 1, None)
+        self._setup = Settings.checked(rule, Infinite(), "tiles", 1, None)
         self._stepper, self._edges = compile_rule(rule, kernel_in_use()), Infinite().edges
         table = rule.table or 0
         births = (

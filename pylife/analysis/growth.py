@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pylife.analysis.objects import Checkpoint
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
-from pylife.values.raster import View
+from pylife.values.view import View
 from pylife.world import World
 
 LEAST_PERIODS_AHEAD = 1 << 32

@@ -13,7 +13,8 @@ from pylife.analysis.ash import Ash, Separator
 from pylife.analysis.growth import find_growth
 from pylife.analysis.names import name_of_apgcode, name_of_cells
 from pylife.analysis.objects import Periodic
-from pylife.values.geometry import Box, Cell, whole_number
+from pylife.arguments import whole_number
+from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Infinite

@@ -6,8 +6,8 @@ from functools import cache
 
 from pylife.analysis.objects import Periodic
 from pylife.errors import LifeError
-from pylife.offers import Seed
-from pylife.registry import installed
+from pylife.plugin_api.records import Seed
+from pylife.plugin_api.registry import installed
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 

@@ -15,9 +15,9 @@ from functools import lru_cache
 from pylife._core.tree import Tree
 from pylife.analysis.ash import Separator
 from pylife.analysis.names import name_of_apgcode
-from pylife.engines.setup import usable_cores
+from pylife.arguments import whole_number
+from pylife.engines.settings import usable_cores
 from pylife.errors import LifeError, RuleError
-from pylife.values.geometry import whole_number
 from pylife.values.rule import Rule
 
 SOUP_SIDE = 16

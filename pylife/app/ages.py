@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pylife.app.painting import flagged, in_pixels, table
-from pylife.values.raster import Raster, View
+from pylife.values.view import Raster, View
 
 OLDEST = 15  # frames
 _FIRST_AGE_OF_SHADE = 1, 2, 3, 6, OLDEST

@@ -13,11 +13,11 @@ from pylife.app import shapes
 from pylife.app.history import Change, History, Moment
 from pylife.engines.driver import Progress
 from pylife.errors import GridError
+from pylife.text import plain_text
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.soup import soup
-from pylife.values.text import plain_text
 from pylife.values.topology import Topology
 from pylife.world import World
 

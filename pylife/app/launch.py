@@ -17,8 +17,8 @@ from pylife.app.lab import Lab
 from pylife.app.recovery import recover
 from pylife.app.runner import Runner
 from pylife.errors import LifeError
-from pylife.loop import Run
-from pylife.registry import installed
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.registry import installed
 
 ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from pylife.app.shapes import clipped
 from pylife.app.viewport import Viewport
+from pylife.drawing.glyphs import SHADES, GlyphRun, glyph_rows, state_shades
 from pylife.values.geometry import Box, Cell
-from pylife.values.glyphs import SHADES, GlyphRun, glyph_rows, state_shades
 from pylife.values.pattern import Pattern
-from pylife.values.raster import Raster, View
 from pylife.values.topology import Topology
+from pylife.values.view import Raster, View
 
 # Shades 1 to 5 are cells. Braille has dots only up to shade 8, so it goes without the others.
 CELL_SHADES = 5

@@ -13,8 +13,8 @@ from pylife.app.lab import Lab
 from pylife.app.sights import Lens, Lookout, Sight
 from pylife.app.speeds import FRAMES_A_SECOND, Speed
 from pylife.engines.recurrence import Cycle
-from pylife.loop import Run
-from pylife.values.geometry import brief_number
+from pylife.plugin_api.loop import Run
+from pylife.text import brief_number
 
 Result = TypeVar("Result")
 

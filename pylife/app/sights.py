@@ -10,8 +10,8 @@ from pylife.app.ages import Ages
 from pylife.app.lab import Lab
 from pylife.app.painting import shades_of_states
 from pylife.app.viewport import Viewport
+from pylife.drawing.camera import Camera
 from pylife.engines.recurrence import Cycle
-from pylife.values.camera import Camera
 from pylife.values.geometry import Box, Cell
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology

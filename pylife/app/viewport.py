@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pylife._core.status import MAX_LEVEL
-from pylife.values.geometry import Box, Cell, brief_number
-from pylife.values.glyphs import GlyphStyle, pixels_for
-from pylife.values.raster import View
+from pylife.drawing.glyphs import GlyphStyle, pixels_for
+from pylife.text import brief_number
+from pylife.values.geometry import Box, Cell
+from pylife.values.view import View
 
 _STYLES: tuple[GlyphStyle, ...] = "square", "half", "braille"
 _LAST_EXACT_LEVEL = len(_STYLES) - 1

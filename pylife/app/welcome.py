@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pylife.app.painting import GHOST
-from pylife.values.glyphs import GlyphRun
+from pylife.drawing.glyphs import GlyphRun
 
 WELCOME = (
     "Conway's Game of Life",

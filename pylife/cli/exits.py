@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pylife.errors import LifeError
-from pylife.values.text import plain_text
+from pylife.text import plain_text
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 

@@ -79,7 +79,7 @@ def _complete_pattern(
 
     from click.shell_completion import CompletionItem
 
-    from pylife.registry import installed
+    from pylife.plugin_api.registry import installed
 
     names = [seed.name for _, seed in installed().seeds.offers if seed.name.startswith(start)]
     if not names:

@@ -23,7 +23,7 @@ def patterns(words: tuple[str, ...]) -> None:
       pylife patterns glider gun
       pylife patterns oscillator p3
     """
-    from pylife.registry import installed
+    from pylife.plugin_api.registry import installed
 
     query = " ".join(words)
     seeds = installed().search(query)

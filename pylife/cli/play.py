@@ -42,7 +42,7 @@ def play(pattern: str | None, **options: Any) -> int:
     from pylife.app.launch import launch
     from pylife.app.layout import board_size
     from pylife.cli.worlds import WorldOptions
-    from pylife.values.glyphs import pixels_for
+    from pylife.drawing.glyphs import pixels_for
 
     given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")

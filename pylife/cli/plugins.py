@@ -11,8 +11,8 @@ from pylife.cli.exits import say
 from pylife.cli.tables import print_table
 
 if TYPE_CHECKING:
-    from pylife.offers import Renderer, Seed
-    from pylife.registry import Registry
+    from pylife.plugin_api.records import Renderer, Seed
+    from pylife.plugin_api.registry import Registry
 
 MOST_SEEDS_NAMED = 6
 
@@ -25,7 +25,7 @@ def plugins() -> None:
     Example:
       pylife run glider --renderer ascii --option alive=O
     """
-    from pylife.registry import installed
+    from pylife.plugin_api.registry import installed
 
     registry = installed()
     rows = [(name, "; ".join(_offers(registry, name))) for name in registry.plugins]
@@ -38,7 +38,7 @@ def plugins() -> None:
 
 
 def _offers(registry: Registry, name: str) -> Iterator[str]:
-    from pylife.registry import new_manager
+    from pylife.plugin_api.registry import new_manager
 
     if renderers := [offer.name for plugin, offer in registry.renderers.offers if plugin == name]:
         yield f"renderers: {', '.join(renderers)}"

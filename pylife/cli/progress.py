@@ -7,7 +7,7 @@ import time
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from pylife.values.geometry import brief_number
+from pylife.text import brief_number
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -51,7 +51,7 @@ def run(
       pylife run pulsar -g 3 -o pulsar.gif
     """
     from pylife.cli.worlds import SOUP_SIZE, WorldOptions
-    from pylife.registry import installed
+    from pylife.plugin_api.registry import installed
 
     chosen = installed().renderer_for(renderer, output)
     own = {option.name for option in chosen.options}

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pylife.values.text import plain_text
+from pylife.text import plain_text
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pylife import formats
-from pylife.engines.setup import Setup
+from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, FormatError, GridError, PluginError
 from pylife.formats.grids import split_rule
 from pylife.values.pattern import Pattern
@@ -70,7 +70,7 @@ class WorldOptions:
 
         pattern = read_stated(source)
         if pattern is None:
-            from pylife.registry import installed
+            from pylife.plugin_api.registry import installed
 
             seeds = installed().seeds
             if source not in seeds:
@@ -108,7 +108,7 @@ class WorldOptions:
             soup_size = min(soup_size), min(soup_size)
         grid = rule_grid or self._grid(Torus(*soup_size)) or Torus(*soup_size)
         # Refuse an impossible world before making a soup for it.
-        Setup.checked(rule or Rule("Life"), grid, self.engine, self.threads, self.max_memory)
+        Settings.checked(rule or Rule("Life"), grid, self.engine, self.threads, self.max_memory)
         width, height = self.size or (grid.width, grid.height)
         sides = {
             "width": width or height or SOUP_SIZE[0],

@@ -8,7 +8,7 @@ from pylife._core.flat import FLAT_REACH, FlatEngine
 from pylife._core.hashlife import HashEngine
 from pylife._core.tree import Bounds, Tree
 from pylife.engines.base import Engine
-from pylife.engines.setup import Setup
+from pylife.engines.settings import Settings
 from pylife.values.topology import Graph
 
 BLOCK_CELLS = 64 * 64
@@ -22,33 +22,33 @@ LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to b
 FIRST_REVIEW_SECONDS = 0.001
 
 
-def room_for_hash(setup: Setup, bounds: Bounds | None) -> float:
+def room_for_hash(settings: Settings, bounds: Bounds | None) -> float:
     """For how many generations the cells cannot tell their grid from the plane."""
-    if setup.rule.range > 1 or setup.rule.births_from_nothing:
+    if settings.rule.range > 1 or settings.rule.births_from_nothing:
         return 0
     if bounds is None:
         return float("inf")
     x, y, width, height = bounds
-    axes = (x, width, setup.topology.width), (y, height, setup.topology.height)
+    axes = (x, width, settings.topology.width), (y, height, settings.topology.height)
     gaps = [min(start, side - start - length) for start, length, side in axes if side]
     return min(gaps, default=float("inf"))
 
 
-def first_choice(setup: Setup, cells: Tree) -> str:
+def first_choice(settings: Settings, cells: Tree) -> str:
     """The engine to start on."""
-    if isinstance(setup.topology, Graph):
+    if isinstance(settings.topology, Graph):
         return "graph"
-    grid = setup.topology.box
-    if grid and setup.fits_densely:
+    grid = settings.topology.box
+    if grid and settings.fits_densely:
         area = grid.width * grid.height
         crowded = area <= SMALL_GRID or area <= 8 * BLOCK_CELLS * cells.block_count
-        if crowded or setup.rule.births_from_nothing:
+        if crowded or settings.rule.births_from_nothing:
             return "dense"
     if cells.level < 12:
         return "tiles"
     repetitive = cells.block_count > max(cells.stored_bytes // 64, 1 << 12)
     vast = cells.bounds is not None and max(cells.bounds[2:]) > FLAT_REACH // 4
-    if (repetitive or vast) and room_for_hash(setup, cells.bounds) >= LEAST_ROOM:
+    if (repetitive or vast) and room_for_hash(settings, cells.bounds) >= LEAST_ROOM:
         return "hash"
     return "tiles"
 
@@ -56,9 +56,9 @@ def first_choice(setup: Setup, cells: Tree) -> str:
 class Chooser:
     """Reviews one world's engine as it steps, at intervals that grow with the time spent."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._has_edges = bool(setup.topology.width or setup.topology.height)
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._has_edges = bool(settings.topology.width or settings.topology.height)
         self._spent = self._lost = 0.0
         self._begin(FIRST_REVIEW_SECONDS)
 
@@ -76,13 +76,13 @@ class Chooser:
     def room(self, engine: Engine) -> float:
         """How many generations the engine may take before it would miss an edge."""
         if self._has_edges and isinstance(engine, HashEngine):
-            return room_for_hash(self._setup, engine.bounds)
+            return room_for_hash(self._settings, engine.bounds)
         return float("inf")
 
     def switch(self, engine: Engine, name: str, cells: Tree | None = None) -> Engine:
         """The same cells on another engine."""
         cells = engine.snapshot() if cells is None else cells
-        return self._setup.make(name, cells, engine.epoch)
+        return self._settings.make(name, cells, engine.epoch)
 
     def review(self, engine: Engine, seconds: float, generations: int, left: int) -> Engine:
         """Records a slice of work, and returns the engine for the `left` generations to come."""
@@ -100,8 +100,8 @@ class Chooser:
         self._begin(self._spent / 2)
         if engine.name == "dense":
             return self._review_dense(engine, left)
-        grid = self._setup.topology.box
-        if grid and self._setup.fits_densely and 4 * engine.activity > grid.width * grid.height:
+        grid = self._settings.topology.box
+        if grid and self._settings.fits_densely and 4 * engine.activity > grid.width * grid.height:
             return self.switch(engine, "dense")
         # While a pattern is dying down, each generation is new, and the next ones will be cheaper.
         activity, population = self._size = engine.activity, engine.population
@@ -111,7 +111,7 @@ class Chooser:
 
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
         """Moves to tiles once nearly all of the grid has settled."""
-        area, rule = engine.activity, self._setup.rule
+        area, rule = engine.activity, self._settings.rule
         if (
             rule.range > 1
             or rule.births_from_nothing
@@ -133,7 +133,7 @@ class Chooser:
         least = max(2 * conversion, self._lost, FIRST_REVIEW_SECONDS)
         if allowance < least or pace * left < 4 * allowance:
             return engine
-        if room_for_hash(self._setup, engine.bounds) < LEAST_ROOM:
+        if room_for_hash(self._settings, engine.bounds) < LEAST_ROOM:
             return engine
         started, cells = perf_counter(), engine.snapshot()
         trial = self.switch(engine, "hash", cells)
@@ -148,7 +148,7 @@ class Chooser:
         pace = self._seconds_per_block * blocks
         allowance = max(self._allowance, TRIAL_SHARE * pace * left)
         earned = allowance + pace * min(self._generations, 1 << 100)
-        fits_tiles = blocks * TILE_BYTES_PER_BLOCK < self._setup.max_memory // 2
+        fits_tiles = blocks * TILE_BYTES_PER_BLOCK < self._settings.max_memory // 2
         if self._seconds < earned or not fits_tiles:
             self._review_after = max(min(earned, 4 * self._seconds), 1.2 * self._seconds)
             return engine

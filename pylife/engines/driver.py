@@ -9,8 +9,8 @@ from pylife._core.flat import FlatEngine
 from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Tree
 from pylife.engines.auto import LEAST_ROOM, Chooser, first_choice, room_for_hash
-from pylife.engines.setup import Setup
-from pylife.engines.sightings import Sightings, has_recurred
+from pylife.engines.seen_states import SeenStates, has_recurred
+from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 
 Progress = Callable[[int, int], object]
@@ -23,13 +23,13 @@ LOOKING_SHARE = 0.02
 class Driver:
     """Owns a world's engine, and may replace it."""
 
-    def __init__(self, setup: Setup, cells: Tree, epoch: int) -> None:
-        self.setup = setup
-        automatic = setup.engine == "auto"
-        self.engine = setup.make(
-            first_choice(setup, cells) if automatic else setup.engine, cells, epoch
+    def __init__(self, settings: Settings, cells: Tree, epoch: int) -> None:
+        self.settings = settings
+        automatic = settings.engine == "auto"
+        self.engine = settings.make(
+            first_choice(settings, cells) if automatic else settings.engine, cells, epoch
         )
-        self._chooser = Chooser(setup) if automatic else None
+        self._chooser = Chooser(settings) if automatic else None
         self._unreviewed = 0
 
     def step(self, generations: int, progress: Progress | None = None) -> None:
@@ -69,7 +69,7 @@ class Driver:
         """Tiles ran out of memory or coordinates; HashLife may not."""
         if not self._chooser or self.engine.name != "tiles":
             return False
-        if room_for_hash(self.setup, self.engine.bounds) < LEAST_ROOM:
+        if room_for_hash(self.settings, self.engine.bounds) < LEAST_ROOM:
             return False
         self.engine = self._chooser.switch(self.engine, "hash")
         return True
@@ -107,7 +107,7 @@ class Driver:
         Each gap between looks is longer than the last, so they fall on every phase of a cycle, and
         two share a phase after about the square root of its period.
         """
-        sightings, gap = Sightings(self.setup.topology), FIRST_LOOK
+        sightings, gap = SeenStates(self.settings.topology), FIRST_LOOK
         while target - self.engine.epoch > gap:
             if self.engine.name == "hash":  # it skips cycles by itself
                 self._slice(target, target)
@@ -137,4 +137,4 @@ class Driver:
             engine.skip(generations, dx, dy)
         else:
             cells = engine.snapshot().moved(dx, dy)
-            self.engine = self.setup.make(engine.name, cells, engine.epoch + generations)
+            self.engine = self.settings.make(engine.name, cells, engine.epoch + generations)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from pylife._core.tree import Tree
 from pylife.engines.driver import Driver, Progress
-from pylife.engines.sightings import Sighting, Sightings, has_recurred
-from pylife.values.geometry import Cell, brief_number
+from pylife.engines.seen_states import SeenStates, Sighting, has_recurred
+from pylife.text import brief_number
+from pylife.values.geometry import Cell
 
 _LARGEST_TRIAL_FACTOR = 1 << 17
 
@@ -75,7 +76,7 @@ class Recurrence:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._first = driver.engine.epoch, driver.engine.snapshot()
-        self._sightings = Sightings(driver.setup.topology)
+        self._sightings = SeenStates(driver.settings.topology)
         self._latest = driver.engine.epoch - 1
         self._engine_name = driver.engine.name
         self._unbroken = True  # every generation was seen, and by one engine's fingerprints
@@ -90,7 +91,7 @@ class Recurrence:
         self._unbroken &= engine.epoch == self._latest + 1 and engine.name == self._engine_name
         self._latest, self._progress = engine.epoch, progress
         earlier = self._sightings.note(engine)
-        if not self._driver.setup.rule.births_from_nothing and not engine.population:
+        if not self._driver.settings.rule.births_from_nothing and not engine.population:
             since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
             self.cycle = Cycle(1, since, dead=True)
         elif earlier:
@@ -98,7 +99,7 @@ class Recurrence:
         return self.cycle
 
     def _after(self, cells: Tree, generations: int) -> Tree:
-        driver = Driver(self._driver.setup, cells, 0)
+        driver = Driver(self._driver.settings, cells, 0)
         driver.step(generations, self._progress)
         return driver.engine.snapshot()
 

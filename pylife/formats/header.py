@@ -11,10 +11,10 @@ from pylife.errors import FormatError, GridError
 from pylife.formats import grids, notes
 from pylife.formats.numbers import from_decimal
 from pylife.formats.places import quoted
-from pylife.values.geometry import Box, brief_number
+from pylife.text import brief_number, plain_text
+from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
-from pylife.values.text import plain_text
 from pylife.values.topology import Topology
 
 # In History and Super rules this state kills its neighbours; the others only mark cells.

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pylife.errors import LimitError
+from pylife.text import plain_text
 from pylife.values.pattern import Pattern
-from pylife.values.text import plain_text
 
 MAX_LINES = 100_000
 # Golly reads 20,000 bytes of a line and takes the rest for cells.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pylife._core.tree import Tree
 from pylife.errors import ArgumentError, LifeError
-from pylife.values.raster import Raster
+from pylife.values.view import Raster
 
 if TYPE_CHECKING:
     import numpy as np

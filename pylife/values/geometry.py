@@ -6,28 +6,9 @@ import operator
 from typing import Any, NamedTuple
 
 from pylife.errors import ArgumentError
+from pylife.text import brief_number
 
 Cell = tuple[int, int]
-
-
-def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
-    """`value` as an int, or an error that calls it `what`."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise ArgumentError(f"{what} must be a whole number, not {value!r}") from None
-    if least is not None and number < least:
-        raise ArgumentError(f"{what} must be at least {least}, not {number}")
-    return number
-
-
-def brief_number(number: int) -> str:
-    """With thousands commas, or like 1.667e+99 once it is too long to read."""
-    if abs(number) < 10**15:
-        return f"{number:,}"
-    from decimal import Decimal
-
-    return f"{Decimal(number):.3e}"
 
 
 def as_cell(value: Any) -> Cell:

@@ -10,13 +10,15 @@ from operator import add
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pylife._core.tree import EMPTY, MAX_FLAT_LEVEL, Combination, Tree
+from pylife.arguments import whole_number
 from pylife.errors import ArgumentError, GridError, LimitError
+from pylife.text import brief_number
 from pylife.values.arrays import raster_to_array, tree_from_array
-from pylife.values.geometry import Box, Cell, as_cell, brief_number, whole_number
-from pylife.values.picture import Pictured
-from pylife.values.raster import Raster, View
+from pylife.values.drawable import Drawable
+from pylife.values.geometry import Box, Cell, as_cell
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology, as_topology
+from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -54,7 +56,7 @@ class _Metadata(NamedTuple):
         )
 
 
-class Pattern(Pictured):
+class Pattern(Drawable):
     """Cells and their states. Equality and hashing see nothing else.
 
     Give live cells as `(x, y)` pairs, or a mapping from pairs to states. Metadata is given by

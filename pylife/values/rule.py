@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import compress
 from typing import Any, Literal, NoReturn
 
+from pylife.arguments import whole_number
 from pylife.errors import ArgumentError, RuleError
 from pylife.values import notation
-from pylife.values.geometry import Cell, as_cell, whole_number
+from pylife.values.geometry import Cell, as_cell
 from pylife.values.notation import counts, larger_than_life, names, tables
 from pylife.values.notation.counts import Ranges
 from pylife.values.notation.definition import Definition

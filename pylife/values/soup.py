@@ -6,8 +6,8 @@ import os
 from numbers import Real
 
 from pylife._core.tree import Tree
+from pylife.arguments import whole_number
 from pylife.errors import ArgumentError, LimitError
-from pylife.values.geometry import whole_number
 from pylife.values.pattern import Pattern
 
 MAX_SOUP_BLOCKS = 1 << 20  # of 64x64 cells: 65536x65536

@@ -7,8 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Literal
 
 from pylife._core.edges import MAX_COORDINATE, Edges
+from pylife.arguments import whole_number
 from pylife.errors import GridError
-from pylife.values.geometry import Box, Cell, whole_number
+from pylife.values.geometry import Box, Cell
 
 MAX_SIDE = MAX_COORDINATE // 4
 

@@ -4,7 +4,7 @@ from samples import GLIDER
 import pylife
 from pylife import Cycle, Torus, World, lookup
 from pylife._core.flat import FlatEngine
-from pylife.engines import sightings
+from pylife.engines import seen_states
 
 
 def true_cycle(world):
@@ -46,11 +46,11 @@ def test_escaping_gliders_never_settle():
 @pytest.mark.parametrize("memory", [4, 1 << 16])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_cycle_is_exact_however_it_is_watched(seed, memory, stride, monkeypatch):
-    monkeypatch.setattr(sightings, "MOST_SIGHTINGS", memory)
+    monkeypatch.setattr(seen_states, "MOST_SIGHTINGS", memory)
     world = World(pylife.soup(12, 11, seed=seed), topology=Torus(12, 11))
     expected = true_cycle(world.replace())
     while not world.watch():
-        assert len(world._recurrence._sightings._seen) <= memory
+        assert len(world._recurrence._seen_states._seen) <= memory
         world.step(stride)
     assert world.watch() == expected
 

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 import pylife
-from pylife import hookspecs
+from pylife.plugin_api import hookspecs
 
 ROOT = Path(__file__).parents[2]
 GARDEN = ROOT / "examples/pylife-garden"

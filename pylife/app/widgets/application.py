@@ -12,7 +12,7 @@ from pylife.app.runner import Runner
 from pylife.app.widgets.palette import THEME
 from pylife.app.widgets.screen import LabScreen
 from pylife.cli.exits import INTERRUPTED
-from pylife.registry import Registry
+from pylife.plugin_api.registry import Registry
 from pylife.values.geometry import Box
 
 

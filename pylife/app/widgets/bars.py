@@ -11,7 +11,7 @@ from pylife.app.speeds import Speed
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
 from pylife.engines.recurrence import Cycle
-from pylife.values.geometry import brief_number
+from pylife.text import brief_number
 
 START, STOP = "▶ Start", "■ Stop"
 _TOOL_HINTS = {

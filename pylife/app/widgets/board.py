@@ -18,8 +18,8 @@ from pylife.app.sights import Lens, Sight
 from pylife.app.viewport import Viewport
 from pylife.app.welcome import with_welcome
 from pylife.app.widgets.palette import as_strip
+from pylife.drawing.glyphs import GlyphRun
 from pylife.values.geometry import Box, Cell
-from pylife.values.glyphs import GlyphRun
 from pylife.values.pattern import Pattern
 
 LEFT_BUTTON = 1

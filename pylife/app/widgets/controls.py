@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Button, OptionList, Static
 
 from pylife.app.widgets.keys import tip_for
-from pylife.values.text import plain_text
+from pylife.text import plain_text
 
 LIST_KEYS: list[BindingType] = [
     Binding(key, f"move('{action}')", show=False, priority=True)

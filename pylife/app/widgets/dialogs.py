@@ -17,7 +17,7 @@ from pylife.app.widgets.keys import GROUPS
 from pylife.cli import options
 from pylife.cli.worlds import GRIDS
 from pylife.errors import LifeError
-from pylife.values.geometry import brief_number
+from pylife.text import brief_number
 from pylife.values.topology import Infinite, Topology
 
 Answer = TypeVar("Answer")

@@ -15,7 +15,7 @@ from pylife.app.widgets.controls import LIST_KEYS, Choices, plain
 from pylife.app.widgets.dialogs import Dialog
 from pylife.errors import ArgumentError
 from pylife.formats.writing import FORMATS
-from pylife.values.text import plain_text
+from pylife.text import plain_text
 
 MOST_LISTED = 500
 

@@ -15,8 +15,8 @@ from pylife.app.widgets.file_dialog import FileDialog
 from pylife.app.widgets.library import LibraryDialog
 from pylife.errors import FormatError, GridError, RuleError
 from pylife.formats.grids import split_rule
-from pylife.registry import Registry
-from pylife.values.geometry import brief_number
+from pylife.plugin_api.registry import Registry
+from pylife.text import brief_number
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology

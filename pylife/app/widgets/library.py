@@ -22,8 +22,8 @@ from pylife.app.widgets.controls import LIST_KEYS, Choices, plain
 from pylife.app.widgets.dialogs import Dialog
 from pylife.app.widgets.palette import as_strip
 from pylife.errors import ArgumentError, LifeError
-from pylife.offers import Seed
-from pylife.registry import Registry
+from pylife.plugin_api.records import Seed
+from pylife.plugin_api.registry import Registry
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Infinite
 

@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.theme import Theme
 
 from pylife.app import painting
-from pylife.values.glyphs import GlyphRun
+from pylife.drawing.glyphs import GlyphRun
 
 BACKGROUND, ALIVE, AMBER, BLUE, RED = "#0c1016", "#3ddc97", "#ffc857", "#6cb6ff", "#ff6b6b"
 

@@ -11,7 +11,7 @@ from pylife.app.sights import Sight
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
 from pylife.app.widgets.rule_editor import RuleEditor
-from pylife.values.geometry import brief_number
+from pylife.text import brief_number
 
 SPARK_STEPS = 1000
 

@@ -24,9 +24,9 @@ from pylife.app.widgets.flows import Flows
 from pylife.app.widgets.panel import Panel
 from pylife.app.widgets.rule_editor import BitRow, RuleEditor
 from pylife.errors import LifeError
-from pylife.registry import Registry
+from pylife.plugin_api.registry import Registry
+from pylife.text import plain_text
 from pylife.values.geometry import Box
-from pylife.values.text import plain_text
 
 NEWS_SECONDS = 4
 PANEL_SECONDS = 0.2  # between updates of the panel, and of a board that is behind a dialog

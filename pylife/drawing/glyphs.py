@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
-from pylife.values.raster import Raster
+from pylife.values.view import Raster
 
 GlyphStyle = Literal["square", "half", "braille"]
 

@@ -13,13 +13,15 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
+from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
-from pylife.offers import Renderer
-from pylife.registry import Registry, installed, new_manager
-from pylife.values.geometry import Box, brief_number, whole_number
+from pylife.plugin_api.records import Renderer
+from pylife.plugin_api.registry import Registry, installed, new_manager
+from pylife.text import brief_number
+from pylife.values.drawable import Drawable
+from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern
-from pylife.values.picture import Pictured
-from pylife.values.raster import Raster, View
+from pylife.values.view import Raster, View
 from pylife.world import World
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ LONGEST_DELAY = 86400
 UNASKED_FRAMES = 300
 
 
-class Frame(Pictured):
+class Frame(Drawable):
     """One generation of a run. It reads from the world on demand, and stays valid if kept."""
 
     def __init__(self, run: Run) -> None:

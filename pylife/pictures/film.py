@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PIL import Image
 
+from pylife.pictures.painter import Painter
+from pylife.pictures.style import PictureStyle
 from pylife.values.geometry import Box, Cell
-from pylife.values.painter import Painter
-from pylife.values.picture_style import PictureStyle
-from pylife.values.raster import View
+from pylife.values.view import View
 
 if TYPE_CHECKING:
-    from pylife.values.picture import Pictured
+    from pylife.values.drawable import Drawable
 
 MARGIN = 2  # pixels of a view, around cells that have no grid to frame them
 MOST_BYTES_IN_MEMORY = 8 << 20
@@ -76,7 +76,7 @@ class Film:
         """What was said of each image."""
         return [shot.caption for shot in self._shots]
 
-    def add(self, cells: Pictured, epoch: int = 0, caption: str = "") -> None:
+    def add(self, cells: Drawable, epoch: int = 0, caption: str = "") -> None:
         """Shoots a Pattern, World or Frame."""
         scene = cells.scene
         if not cells.shows_grid:

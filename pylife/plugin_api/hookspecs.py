@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from pylife.loop import Frame, Run
-    from pylife.offers import Renderer, Seed
+    from pylife.plugin_api.loop import Frame, Run
+    from pylife.plugin_api.records import Renderer, Seed
 
 hookspec = pluggy.HookspecMarker("pylife")
 hookimpl = pluggy.HookimplMarker("pylife")

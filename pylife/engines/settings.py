@@ -10,9 +10,10 @@ from pylife._core.flat import FlatEngine
 from pylife._core.hashlife import HashEngine
 from pylife._core.stepper import Stepper, kernels
 from pylife._core.tree import Tree
+from pylife.arguments import whole_number
 from pylife.engines.base import Engine
 from pylife.errors import ArgumentError, GridError, OutOfMemoryError, RuleError
-from pylife.values.geometry import Box, whole_number
+from pylife.values.geometry import Box
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology
 
@@ -48,7 +49,7 @@ def compile_rule(rule: Rule, kernel: str) -> Stepper:
     return Stepper.from_spans(rule.states, rule.range, rule.spans, bytes(fates))
 
 
-class Setup(NamedTuple):
+class Settings(NamedTuple):
     """Everything about a world but its cells and epoch."""
 
     rule: Rule
@@ -65,7 +66,7 @@ class Setup(NamedTuple):
         engine: str,
         threads: int | None,
         max_memory: int | None,
-    ) -> Setup:
+    ) -> Settings:
         """Fills in defaults, and refuses what cannot go together."""
         if threads is None:
             threads = usable_cores()
@@ -73,9 +74,9 @@ class Setup(NamedTuple):
             max_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
         threads = min(whole_number(threads, "threads", least=1), 1 << 16)
         max_memory = min(whole_number(max_memory, "max_memory", least=1), 1 << 62)
-        setup = cls(rule, topology, engine, threads, max_memory)
-        setup._check_engine()
-        return setup
+        settings = cls(rule, topology, engine, threads, max_memory)
+        settings._check_engine()
+        return settings
 
     def _check_engine(self) -> None:
         rule, topology, engine = self.rule, self.topology, self.engine

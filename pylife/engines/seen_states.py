@@ -25,7 +25,7 @@ def has_recurred(before: Tree, after: Tree, displacement: Cell) -> bool:
     return moved.bounds == after.bounds and not moved.combined(after, "DIFFER")
 
 
-class Sightings:
+class SeenStates:
     """Fingerprints of past states. When full it forgets every other one, and records half as often.
 
     Along an endless axis, a state that has only moved counts as the same.

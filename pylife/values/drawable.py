@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from pylife.values.geometry import Box
-from pylife.values.raster import Raster, View
+from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.segment import Segment
     from rich.style import Style
 
-    from pylife.values.glyphs import GlyphRun, GlyphStyle
+    from pylife.drawing.glyphs import GlyphRun, GlyphStyle
     from pylife.values.rule import Rule
     from pylife.values.topology import Topology
 
@@ -27,7 +27,7 @@ LARGEST_DRAWING = 4096  # characters a side; beyond it, draw() zooms out
 def _style(shade: int, background: int) -> Style:
     from rich.style import Style
 
-    from pylife.values.glyphs import SHADE_COLORS
+    from pylife.drawing.glyphs import SHADE_COLORS
 
     return Style(
         color=SHADE_COLORS[shade], bgcolor=SHADE_COLORS[background] if background else None
@@ -41,7 +41,7 @@ def rich_segments(runs: list[GlyphRun]) -> list[Segment]:
     return [Segment(text, _style(shade, background)) for text, shade, background in runs]
 
 
-class Pictured(ABC):
+class Drawable(ABC):
     """Cells that can be drawn."""
 
     __slots__ = ()
@@ -74,7 +74,7 @@ class Pictured(ABC):
 
     def draw(self) -> None:
         """Prints the cells with `*` and `.`, and `+` for those that are decaying."""
-        from pylife.values.glyphs import text_rows
+        from pylife.drawing.glyphs import text_rows
 
         view = View.around(self.scene, LARGEST_DRAWING, LARGEST_DRAWING)
         print("\n".join(text_rows(self.raster(view))))
@@ -83,15 +83,15 @@ class Pictured(ABC):
         """What Jupyter shows."""
         from contextlib import closing
 
-        from pylife.values.film import Film
-        from pylife.values.painter import png_bytes
+        from pylife.pictures.film import Film
+        from pylife.pictures.painter import png_bytes
 
         with closing(Film()) as film:
             film.add(self)
             return png_bytes(next(film.images()))
 
     def _rich_lines(self, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
-        from pylife.values import glyphs
+        from pylife.drawing import glyphs
 
         scene = self.scene
         columns, lines = options.max_width, options.height or options.max_height

@@ -7,8 +7,8 @@ from itertools import chain
 
 from PIL import Image, ImageDraw
 
-from pylife.values.glyphs import state_shades
-from pylife.values.picture_style import PictureStyle
+from pylife.drawing.glyphs import state_shades
+from pylife.pictures.style import PictureStyle
 
 
 def png_bytes(image: Image.Image) -> bytes:

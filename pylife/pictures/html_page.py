@@ -12,13 +12,13 @@ from string import Template
 from typing import Any, BinaryIO
 
 from pylife.errors import ArgumentError
-from pylife.loop import Run
-from pylife.recorder import Recorder
-from pylife.registry import Registry
-from pylife.values.film import Film
-from pylife.values.painter import png_bytes
+from pylife.pictures.film import Film
+from pylife.pictures.painter import png_bytes
+from pylife.pictures.recorder import Recorder
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.registry import Registry
+from pylife.text import plain_text
 from pylife.values.pattern import Pattern
-from pylife.values.text import plain_text
 from pylife.world import World
 
 HEIGHT_AROUND_PICTURE = 145  # pixels of the page: its heading, controls and first comments
@@ -33,7 +33,7 @@ def write_player(film: Film, run: Run, file: BinaryIO) -> None:
     """Writes the page that plays a run's film, a frame at a time."""
     about, first = run.world.cells, next(film.images())
     facts = about.author, about.rule, about.topology
-    page = Path(__file__).with_name("player.html").read_text("utf-8")
+    page = Path(__file__).with_name("html_page.html").read_text("utf-8")
     values = {
         "name": _text(about.name or "Life"),
         "facts": " · ".join(_text(fact) for fact in facts if fact),

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from pylife.errors import ArgumentError, LimitError
 from pylife.formats.files import check_writable
-from pylife.hookspecs import hookimpl
-from pylife.values.film import Film
-from pylife.values.geometry import brief_number
-from pylife.values.picture_style import PictureStyle
+from pylife.pictures.film import Film
+from pylife.pictures.style import PictureStyle
+from pylife.plugin_api.hookspecs import hookimpl
+from pylife.text import brief_number
 
 if TYPE_CHECKING:
     from pylife.engines.recurrence import Cycle
-    from pylife.loop import Frame, Run
+    from pylife.plugin_api.loop import Frame, Run
 
 MOST_FRAMES = 100_000
 

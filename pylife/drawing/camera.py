@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from pylife.values.drawable import Drawable
 from pylife.values.geometry import Box
-from pylife.values.picture import Pictured
-from pylife.values.raster import View
+from pylife.values.view import View
 
 
 class Camera:
@@ -13,7 +13,7 @@ class Camera:
     def __init__(self) -> None:
         self._view: View | None = None
 
-    def show(self, cells: Pictured, width: int, height: int) -> View:
+    def show(self, cells: Drawable, width: int, height: int) -> View:
         """The whole grid in at most that many pixels; without a grid, it follows the cells."""
         if cells.shows_grid:
             return View.around(cells.scene, width, height)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pylife._core.status import MAX_LEVEL
+from pylife.arguments import whole_number
 from pylife.errors import ArgumentError, LimitError
-from pylife.values.geometry import Box, whole_number
+from pylife.values.geometry import Box
 
 MAX_PIXELS = 1 << 33
 

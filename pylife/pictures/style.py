@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from pylife.arguments import whole_number
+from pylife.drawing.glyphs import SHADE_COLORS, SHADES
 from pylife.errors import ArgumentError
-from pylife.values.geometry import whole_number
-from pylife.values.glyphs import SHADE_COLORS, SHADES
 
 Color = tuple[int, ...]
 

@@ -12,11 +12,11 @@ from typing import Any, Generic, TypeVar
 
 import pluggy
 
-from pylife import hookspecs
 from pylife.errors import ArgumentError, PluginError
-from pylife.offers import Renderer, Seed
+from pylife.plugin_api import hookspecs
+from pylife.plugin_api.records import Renderer, Seed
+from pylife.text import plain_text
 from pylife.values.pattern import Pattern
-from pylife.values.text import plain_text
 
 Offer = TypeVar("Offer", Renderer, Seed)
 

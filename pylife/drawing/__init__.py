@@ -1,0 +1,1 @@
+"""Turning rasters into text and colours: helpers for the authors of renderers."""
