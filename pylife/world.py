@@ -111,7 +111,7 @@ class World(Drawable):
         """The pixels of a view, straight from the engine."""
         with self._lock:
             engine = self._driver.engine
-            return Raster(view, engine.raster(view.x, view.y, view.width, view.height, view.zoom))
+            return Raster(view, engine.raster(view))
 
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""

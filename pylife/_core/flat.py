@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pylife._core.edges import Edges
+from pylife._core.raster import new_raster
 from pylife._core.status import SLICE_SECONDS, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
-from pylife._core.tree import Bounds, Tree, movable_fingerprint, new_raster
+from pylife._core.tree import Bounds, Tree, movable_fingerprint
+
+if TYPE_CHECKING:
+    from pylife.values.view import View
 
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET = 16  # so that a small pattern starts in one tile, and not at the corner of four
@@ -94,13 +100,14 @@ class FlatEngine:
             check(lib.STATUS_TOO_FAR)
         check(lib.flat_set_state(self._flat, x - self._x, y - self._y, state))
 
-    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
-        if zoom > 60 or not (
-            self._reaches(x, y) and self._reaches(x + (width << zoom), y + (height << zoom))
+    def raster(self, view: View) -> bytearray:
+        box = view.box
+        if view.zoom > 60 or not (
+            self._reaches(box.x, box.y) and self._reaches(box.right, box.bottom)
         ):
-            return self.snapshot().raster(x, y, width, height, zoom)
-        pixels, raster = new_raster(width, height, zoom)
-        lib.flat_raster(self._flat, x - self._x, y - self._y, raster)
+            return self.snapshot().raster(view)
+        pixels, raster = new_raster(view)
+        lib.flat_raster(self._flat, view.x - self._x, view.y - self._y, raster)
         return pixels
 
     def snapshot(self) -> Tree:

@@ -12,6 +12,8 @@ from pylife._core.tree import Bounds, Tree
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from pylife.values.view import View
+
 _FIRST_STRIDE = 16
 _LARGE_CACHE = 100 << 20  # bytes
 
@@ -108,8 +110,8 @@ class HashEngine:
             check(lib.hashlife_grow(self._life))
         check(lib.hashlife_set_state(self._life, big(x - tree.x), big(y - tree.y), state))
 
-    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
-        return self._present.raster(x, y, width, height, zoom)
+    def raster(self, view: View) -> bytearray:
+        return self._present.raster(view)
 
     def snapshot(self) -> Tree:
         present = self._present

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from array import array
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from pylife._core.raster import new_raster
 from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
 from pylife.errors import FormatError, LimitError
+
+if TYPE_CHECKING:
+    from pylife.values.view import View
 
 Bounds = tuple[int, int, int, int]
 Combination = Literal["OR", "AND", "MINUS", "XOR", "DIFFER"]
@@ -28,12 +32,6 @@ def movable_fingerprint(fingerprint: int, x: int, y: int) -> int:
     """The fingerprint of the same cells, counted from (x, y)."""
     prime = lib.FINGERPRINT_PRIME
     return int(fingerprint * pow(2, -x, prime) * pow(lib.FINGERPRINT_ROW_BASE, -y, prime) % prime)
-
-
-def new_raster(width: int, height: int, zoom: int) -> tuple[bytearray, tuple[Any, ...]]:
-    """Zeroed pixels, and the fields of a `Raster` over them."""
-    pixels = bytearray(width * height)
-    return pixels, (ffi.from_buffer("uint8_t[]", pixels), width, height, zoom)
 
 
 class Tree:
@@ -122,9 +120,9 @@ class Tree:
     def state_at(self, x: int, y: int) -> int:
         return int(lib.tree_state_at(*self._at(x, y)))
 
-    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
-        pixels, raster = new_raster(width, height, zoom)
-        check(lib.tree_raster(*self._at(x, y), raster))
+    def raster(self, view: View) -> bytearray:
+        pixels, raster = new_raster(view)
+        check(lib.tree_raster(*self._at(view.x, view.y), raster))
         return pixels
 
     def cells(self) -> array[int]:

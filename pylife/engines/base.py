@@ -6,6 +6,7 @@ from typing import Protocol
 
 from pylife._core.tree import Bounds, Tree
 from pylife.values.geometry import Cell
+from pylife.values.view import View
 
 
 class Engine(Protocol):
@@ -32,6 +33,6 @@ class Engine(Protocol):
 
     def set_state(self, x: int, y: int, state: int) -> None: ...
 
-    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray: ...
+    def raster(self, view: View) -> bytearray: ...
 
     def snapshot(self) -> Tree: ...

@@ -11,6 +11,7 @@ from pylife.values.geometry import Cell, as_cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph
+from pylife.values.view import View
 
 
 def related_cells(relation: Callable[[Cell], Iterable[Cell]], cell: Cell) -> list[Cell]:
@@ -85,8 +86,8 @@ class GraphEngine:
         else:
             self._states.pop((x, y), None)
 
-    def raster(self, x: int, y: int, width: int, height: int, zoom: int) -> bytearray:
-        return self.snapshot().raster(x, y, width, height, zoom)
+    def raster(self, view: View) -> bytearray:
+        return self.snapshot().raster(view)
 
     def snapshot(self) -> Tree:
         return Pattern(self._states)._tree

@@ -76,7 +76,7 @@ class Recurrence:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._first = driver.engine.epoch, driver.engine.snapshot()
-        self._sightings = SeenStates(driver.settings.topology)
+        self._seen_states = SeenStates(driver.settings.topology)
         self._latest = driver.engine.epoch - 1
         self._engine_name = driver.engine.name
         self._unbroken = True  # every generation was seen, and by one engine's fingerprints
@@ -90,7 +90,7 @@ class Recurrence:
             return self.cycle
         self._unbroken &= engine.epoch == self._latest + 1 and engine.name == self._engine_name
         self._latest, self._progress = engine.epoch, progress
-        earlier = self._sightings.note(engine)
+        earlier = self._seen_states.note(engine)
         if not self._driver.settings.rule.births_from_nothing and not engine.population:
             since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
             self.cycle = Cycle(1, since, dead=True)
@@ -111,7 +111,7 @@ class Recurrence:
         cycle = Cycle(self._latest - earlier.epoch, earlier.epoch, earlier.displacement)
         if not self._follows(cells, cycle):
             return None
-        if self._unbroken and not self._sightings.forgets:
+        if self._unbroken and not self._seen_states.forgets:
             return cycle
         for factor in _prime_factors(cycle.period):
             dx, dy = cycle.displacement

@@ -96,7 +96,7 @@ class Pattern(Drawable):
 
     def raster(self, view: View) -> Raster:
         """The pixels of a view, at a cost that follows the view's size and not the pattern's."""
-        return Raster(view, self._tree.raster(view.x, view.y, view.width, view.height, view.zoom))
+        return Raster(view, self._tree.raster(view))
 
     @property
     def population(self) -> int:
