@@ -1,6 +1,20 @@
-"""Pattern files: RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcodes."""
+"""Pattern files: reading them, writing them, and the record that describes a format."""
 
 from pylife.formats.reading import parse, read
+from pylife.formats.record import Format
+from pylife.formats.streams import write_all
+from pylife.formats.table import BUNDLED, known_formats
 from pylife.formats.writing import check_target, to_bytes, to_text, write
 
-__all__ = ["check_target", "parse", "read", "to_bytes", "to_text", "write"]
+__all__ = [
+    "BUNDLED",
+    "Format",
+    "check_target",
+    "known_formats",
+    "parse",
+    "read",
+    "to_bytes",
+    "to_text",
+    "write",
+    "write_all",
+]

@@ -1,4 +1,4 @@
-"""Getting bytes from files and into them, safely."""
+"""Paths, and putting a file in place without losing what was there."""
 
 from __future__ import annotations
 
@@ -6,18 +6,18 @@ import errno
 import io
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, BinaryIO
+from typing import Any, BinaryIO
 
-from pylife.errors import ArgumentError, FileError, FormatError, LimitError, MissingFileError
+from pylife.errors import ArgumentError, FileError, MissingFileError
+from pylife.formats.streams import write_all
 
 Path = str | os.PathLike[str]
 
-MAX_BYTES = 300_000_000
-_MOST_HELD_UNCHECKED = 128 << 20
-_CHUNK = 1 << 20
-_GZIP_MAGIC = b"\x1f\x8b"
+_MOST_LINKS = 40
+_DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")
 
 
 def path_text(path: Path) -> str:
@@ -28,69 +28,6 @@ def path_text(path: Path) -> str:
     if not name or "\0" in name:
         raise ArgumentError(f"{name!r} is not a path")
     return name
-
-
-def read_whole(file: IO[bytes]) -> bytes:
-    """Everything in an open file. One of known size is checked first and then read in one go."""
-    if isinstance(file, io.BufferedReader) and isinstance(file.raw, io.FileIO):
-        status = os.fstat(file.fileno())
-        if stat.S_ISREG(status.st_mode):
-            check_size(status.st_size)
-            return file.read()
-    return _read_limited(file)
-
-
-def _read_limited(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
-    """Everything in `stream`. Refusing an endless one takes little memory."""
-    held = io.BytesIO()
-    while held.tell() < _MOST_HELD_UNCHECKED:
-        chunk = stream.read(_CHUNK)
-        if isinstance(chunk, str):
-            raise ArgumentError("open the file in binary mode, or give its text to parse()")
-        if not chunk:
-            return held.getvalue()
-        held.write(chunk)
-
-    import tempfile
-
-    with tempfile.TemporaryFile() as overflow:
-        while chunk := stream.read(_CHUNK):
-            check_size(held.tell() + overflow.tell() + len(chunk))
-            overflow.write(chunk)
-        overflow.seek(0)
-        while chunk := overflow.read(_CHUNK):
-            held.write(chunk)
-    return held.getvalue()
-
-
-def check_size(size: int) -> None:
-    """Refuses a file that is past the limit."""
-    if size > MAX_BYTES:
-        raise LimitError(f"it is past the limit of {MAX_BYTES // 10**6} MB, uncompressed")
-
-
-def decompressed(data: bytes) -> bytes:
-    """`data`, out of its gzip wrapping if it has one."""
-    if not data.startswith(_GZIP_MAGIC):
-        return data
-
-    import gzip
-    import zlib
-
-    try:
-        return _read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    except EOFError:
-        raise FormatError("the gzip data is truncated") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise FormatError(f"the gzip data is damaged: {error}") from None
-
-
-def compressed(data: bytes) -> bytes:
-    """`data` in gzip wrapping; the same bytes on every run."""
-    import gzip
-
-    # Higher levels take several times as long on a soup, and save a few percent.
-    return gzip.compress(data, compresslevel=4, mtime=0)
 
 
 @contextmanager
@@ -105,12 +42,23 @@ def reporting(action: str, name: str) -> Iterator[None]:
         raise kind(error.errno, f"cannot {action} {name!r}: {error.strerror or error}") from error
 
 
+def descriptor_named(name: str) -> int | None:
+    """The open descriptor that a path such as /dev/stdout stands for, also through links."""
+    folders = [os.path.realpath(folder) for folder in _DESCRIPTOR_FOLDERS]
+    for folder, entry in map(os.path.split, _links_from(name)):
+        if entry.isdecimal() and len(entry) < 10 and os.path.realpath(folder) in folders:
+            return int(entry)
+    return None
+
+
 def check_writable(path: Path) -> None:
     """Raises now what `replacing(path)` would raise for a bad place."""
     name = path_text(path)
     with reporting("write", name):
-        if _is_replaceable(_existing_mode(name)):
-            scratch = _scratch_beside(os.path.realpath(name))
+        if (descriptor := descriptor_named(name)) is not None:
+            os.write(descriptor, b"")
+        elif _is_replaceable(_existing(name)):
+            scratch = _scratch_beside(_links_from(name)[-1])
             open(scratch, "xb").close()
             os.unlink(scratch)
 
@@ -119,46 +67,92 @@ def check_writable(path: Path) -> None:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended well.
 
-    A symbolic link is followed and permissions are kept. Devices and pipes are written directly.
+    A symbolic link is followed, and the owner and permissions are kept. Devices and pipes are
+    written directly, and /dev/stdout and its like go on from where the open file has reached.
     """
     name = path_text(path)
     with reporting("write", name):
-        mode = _existing_mode(name)
-        if not _is_replaceable(mode):
-            with open(name, "wb") as file:
+        if (descriptor := descriptor_named(name)) is not None:
+            with io.BufferedWriter(_Descriptor(descriptor)) as file:
                 yield file
-            return
-        target = os.path.realpath(name)
-        scratch = _scratch_beside(target)
-        try:
-            with open(scratch, "xb") as file:
-                if mode is not None:
-                    os.chmod(scratch, stat.S_IMODE(mode))
-                yield file
-                if mode is not None:
-                    # Some file systems report a full disk only now, and there is a file to lose.
-                    file.flush()
-                    os.fsync(file.fileno())
-            os.replace(scratch, target)
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(scratch)
-            raise
+        elif _is_replaceable(old := _existing(name)):
+            with _swapping_in(_links_from(name)[-1], old) as scratch:
+                yield scratch
+        else:
+            with open(name, "wb") as device:
+                yield device
 
 
-def _existing_mode(name: str) -> int | None:
+class _Descriptor(io.RawIOBase):
+    """An open descriptor that stays open, and takes all that it is given."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+        if printed := {1: sys.stdout, 2: sys.stderr}.get(number):
+            printed.flush()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        write_all(self._number, data)
+        return memoryview(data).nbytes
+
+
+@contextmanager
+def _swapping_in(target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    scratch = _scratch_beside(target)
     try:
-        mode = os.stat(name).st_mode
+        with open(scratch, "xb") as file:
+            if old:
+                _copy_access(target, old, file.fileno())
+            yield file
+            if old:
+                # Some file systems report a full disk only now, and there is a file to lose.
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(scratch, target)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(scratch)
+        raise
+
+
+def _copy_access(source: str, old: os.stat_result, descriptor: int) -> None:
+    """Gives a new file the group, owner, access lists and mode of the old, as far as we may."""
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError):
+            os.fchown(descriptor, owner, group)
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for attribute in os.listxattr(source):
+                with suppress(OSError):
+                    os.setxattr(descriptor, attribute, os.getxattr(source, attribute))
+    if os.fstat(descriptor).st_mode != old.st_mode:
+        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+
+def _links_from(name: str) -> list[str]:
+    """`name` and each path that it leads to. `realpath` would turn "absent/" into "absent"."""
+    chain = [name]
+    while os.path.islink(chain[-1]) and len(chain) <= _MOST_LINKS:
+        chain.append(os.path.join(os.path.dirname(chain[-1]), os.readlink(chain[-1])))
+    return chain
+
+
+def _existing(name: str) -> os.stat_result | None:
+    try:
+        status = os.stat(name)
     except FileNotFoundError:
         return None
-    if stat.S_ISDIR(mode) or not os.access(name, os.W_OK):
-        code = errno.EISDIR if stat.S_ISDIR(mode) else errno.EACCES
+    if stat.S_ISDIR(status.st_mode) or not os.access(name, os.W_OK):
+        code = errno.EISDIR if stat.S_ISDIR(status.st_mode) else errno.EACCES
         raise OSError(code, os.strerror(code))
-    return mode
+    return status
 
 
-def _is_replaceable(mode: int | None) -> bool:
-    return mode is None or stat.S_ISREG(mode)
+def _is_replaceable(status: os.stat_result | None) -> bool:
+    return status is None or stat.S_ISREG(status.st_mode)
 
 
 def _scratch_beside(target: str) -> str:

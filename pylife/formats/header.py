@@ -9,8 +9,8 @@ from pylife._core.codecs import REFUSED
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, GridError
 from pylife.formats import grids, notes
+from pylife.formats.messages import quoted
 from pylife.formats.numbers import from_decimal
-from pylife.formats.places import quoted
 from pylife.text import brief_number, plain_text
 from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern

@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
-from pylife.formats import grids, notes, pastes
+from pylife.formats import grids, notes, pastes, plaintext
 from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.places import at_line
+from pylife.formats.messages import at_line
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
 
-def read_blocks(text: str) -> Pattern:
+def detect_blocks(content: Content) -> bool:
+    return content.opens_with("#life1.05") or (
+        content.opens_with("#") and plaintext.looks_like(content.first_data_line)
+    )
+
+
+def detect_pairs(content: Content) -> bool:
+    return content.opens_with("#life1.06")
+
+
+def read_blocks(content: Content) -> Pattern:
+    text = content.text
     header = _read_header(text)
     text, _ = pastes.picture(text, comment="#")
     return header.pattern(read_cells("LIFE_105", text, 0, header).tree)
 
 
-def read_pairs(text: str) -> Pattern:
+def read_pairs(content: Content) -> Pattern:
+    text = content.text
     header = _read_header(text)
     return header.pattern(read_cells("LIFE_106", text, 0, header).tree)
 

@@ -6,16 +6,21 @@ from pylife._core.tree import level_for
 from pylife.errors import FormatError
 from pylife.formats import grids, notes
 from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.content import Content
 from pylife.formats.header import Header
+from pylife.formats.messages import at_line
 from pylife.formats.numbers import to_decimal
-from pylife.formats.places import at_line
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
 
-def read(text: str) -> Pattern:
-    header = Header()
+def detect(content: Content) -> bool:
+    return content.opens_with("[m2]")
+
+
+def read(content: Content) -> Pattern:
+    text, header = content.text, Header()
     for offset, line in notes.marked_lines(text, "#"):
         with at_line(text, offset):
             if line.startswith("R"):
@@ -26,7 +31,7 @@ def read(text: str) -> Pattern:
                 raise FormatError("this is one of Golly's timelines; save a single frame of it")
             else:
                 header.add_tagged(line)
-    start = text.find("\n", text.index("[")) + 1 or len(text)
+    start = text.find("\n", text.find("[") + 1) + 1 or len(text)
     cells = read_cells("MACROCELL", text, start, header)
     return header.pattern(cells.tree, *_root_corner(cells.root_level))
 

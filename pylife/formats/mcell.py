@@ -7,16 +7,21 @@ import re
 from pylife.errors import FormatError, RuleError
 from pylife.formats import grids, notes
 from pylife.formats.cells import read_cells
+from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.places import at_line, quoted
+from pylife.formats.messages import at_line, quoted
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Bounded, Topology, Torus
 
 _GAMES = ("life", "generations", "larger than life")
 
 
-def read(text: str) -> Pattern:
-    header = Header()
+def detect(content: Content) -> bool:
+    return content.opens_with("#mcell")
+
+
+def read(content: Content) -> Pattern:
+    text, header = content.text, Header()
     settings: dict[str, tuple[int, str]] = {}
     for offset, line in notes.marked_lines(text, "#", unless="#L"):
         keyword, _, value = line.partition(" ")

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pylife.errors import RuleError
 from pylife.formats import grids, notes, pastes
 from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.places import at_line
+from pylife.formats.messages import at_line
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
@@ -22,8 +23,13 @@ def looks_like(line: str) -> bool:
     )
 
 
-def read(text: str) -> Pattern:
-    header = Header()
+def detect(content: Content) -> bool:
+    line = content.first_data_line
+    return looks_like(line) or bool(line and content.opens_with("!"))
+
+
+def read(content: Content) -> Pattern:
+    text, header = content.text, Header()
     for offset, line in notes.marked_lines(text, "!"):
         label, value = notes.split_label(line)
         if label == "rule":

@@ -1,88 +1,115 @@
-"""From a file or a paste to a Pattern. The content decides the format, never the name."""
+"""From a file or a paste to a Pattern. The content decides the format."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO
 
-import webencodings
-
-from pylife.errors import ArgumentError, FormatError
-from pylife.formats import apgcode, files, life10x, macrocell, mcell, pastes, plaintext, rle
-from pylife.formats.places import prefixing_errors, quoted
+from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
+from pylife.formats import files, pastes, rle, streams, table
+from pylife.formats.content import Content
+from pylife.formats.messages import prefixing_errors, quoted
+from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
 
-Reader = Callable[[str], Pattern]
+Warn = Callable[[str], None]
 
-_SIGNATURES: dict[str, Reader] = {
-    "[m2]": macrocell.read,
-    "#mcell": mcell.read,
-    "#life1.05": life10x.read_blocks,
-    "#life1.06": life10x.read_pairs,
-}
-_ENOUGH_TO_TELL = 1000
+# First lines that can only be those of a bundled format.
+_FAMILIAR = (
+    r"(?i)\[M2\]|#(MCell|Life|CXRLE|[CDNOPR]\b)|x *= *[0-9]|!|x[spq][0-9]+_"
+    r"|[.O]+$|[0-9$]*[bo][0-9bo$]*(!|$)"
+)
 
 
-def read(source: files.Path | IO[bytes]) -> Pattern:
-    """The pattern in a file, given by its path or opened in binary mode."""
+def read(
+    source: files.Path | IO[bytes], format: str | Format | None = None, *, warn: Warn | None = None
+) -> Pattern:
+    """The pattern in a file, given by its path or opened in binary mode.
+
+    `format` names one, in place of the content deciding. `warn` is called with a sentence about
+    anything that was left unread, such as a second pattern.
+    """
     if hasattr(source, "read"):
         name = str(getattr(source, "name", "input"))
         with files.reporting("read", name), prefixing_errors(name):
-            return parse(files.read_whole(source))  # type: ignore[arg-type]
+            content = Content(streams.decompressed(streams.read_all(source)))  # type: ignore[arg-type]
+            content.path, content.warn = name, warn
+            return _read_content(content, format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
         raise ArgumentError("read() takes a path; use parse() for the text of a pattern")
     with files.reporting("read", name), open(name, "rb") as file:
-        return read(file)
+        return read(file, format, warn=warn)
 
 
-def parse(text: str | bytes) -> Pattern:
-    """The pattern in a piece of text, or in the bytes of a file."""
+def parse(
+    text: str | bytes, format: str | Format | None = None, *, warn: Warn | None = None
+) -> Pattern:
+    """The pattern in a piece of text, or in the bytes of a file. The rest is as for `read`."""
     if isinstance(text, bytes | bytearray | memoryview):
-        text, _ = webencodings.decode(files.decompressed(bytes(text)), "utf-8")
-    if not isinstance(text, str):
+        text = streams.decompressed(bytes(text))
+    elif not isinstance(text, str):
         raise ArgumentError(f"parse() takes text, not {type(text).__name__}; read() takes a path")
-    files.check_size(len(text))
-    text = pastes.normalized(text)
-    for start, block in pastes.code_blocks(text):
-        # A block that follows a pattern is a part of its notes.
-        if rle.find_header(text[:start]):
-            break
-        if reader := _recognize(block):
-            return reader(block)
-    if reader := _recognize(text):
-        return reader(text)
-    if line := _first_data_line(text):
+    streams.check_size(len(text))
+    content = Content.of(text)
+    content.warn = warn
+    return _read_content(content, format)
+
+
+def _read_content(content: Content, format: str | Format | None) -> Pattern:
+    if format:
+        return _read_as(table.format_named(format, "read"), content)
+    if not _is_familiar(content) and (claimant := _plugin_for(content)):
+        return _read_as(claimant, content)
+    try:
+        return _read_bundled(content)
+    except LifeError:
+        if _is_familiar(content) and (claimant := _plugin_for(content)):
+            return _read_as(claimant, content)
+        raise
+
+
+def _is_familiar(content: Content) -> bool:
+    """Whether the bundled formats may go first, which saves loading the plugins."""
+    has_suffix = os.path.splitext(content.path.removesuffix(".gz"))[1]
+    if has_suffix and not any(known.has_suffix_of(content.path) for known in table.BUNDLED):
+        return False
+    return bool(re.match(_FAMILIAR, content.first_line))
+
+
+def _plugin_for(content: Content) -> Format | None:
+    readers = [known for known in table.from_plugins() if known.read]
+    for known in sorted(readers, key=lambda known: not known.has_suffix_of(content.path)):
+        if known.detect(content) if known.detect else known.has_suffix_of(content.path):
+            return known
+    return None
+
+
+def _read_bundled(content: Content) -> Pattern:
+    for part in _likely_parts(content):
+        for known in table.BUNDLED:
+            if known.detect and known.detect(part):
+                return _read_as(known, part)
+    if line := content.first_data_line:
         raise FormatError(f"this is in no known pattern format; it starts {quoted(line)}")
     raise FormatError("it holds no pattern")
 
 
-def _recognize(text: str) -> Reader | None:
-    first = re.search(r"\S.{0,20}", text)
-    opening = "".join(first[0].lower().split()) if first else ""
-    signed = next((_SIGNATURES[key] for key in _SIGNATURES if opening.startswith(key)), None)
-    # Some programs put an RLE pattern under a "#Life" line.
-    if signed and not opening.startswith("#life"):
-        return signed
-    if rle.find_header(text):
-        return rle.read
-    if signed:
-        return signed
-    line = _first_data_line(text)
-    if apgcode.looks_like(line):
-        return apgcode.read
-    marked = rle.has_markers(text)
-    if line and opening.startswith("!") and (plaintext.looks_like(line) or not marked):
-        return plaintext.read
-    if plaintext.looks_like(line) and not marked:
-        return life10x.read_blocks if opening.startswith("#") else plaintext.read
-    if rle.looks_like(line) and (marked or re.search("[0-9]", line)):
-        return rle.read
-    return None
+def _likely_parts(content: Content) -> Iterator[Content]:
+    for start, block in pastes.code_blocks(content.text):
+        # A block that follows a pattern is a part of its notes.
+        if rle.find_header(content.text[:start]):
+            break
+        yield content.excerpt(block)
+    yield content
 
 
-def _first_data_line(text: str) -> str:
-    line = re.search(rf"(?m)^[ \t]*([^#!\s].{{0,{_ENOUGH_TO_TELL}}})", text)
-    return line[1].rstrip() if line else ""
+def _read_as(format: Format, content: Content) -> Pattern:
+    assert format.read
+    pattern = format.read(content)
+    if not isinstance(pattern, Pattern):
+        kind = type(pattern).__name__
+        raise PluginError(f"the format {format.name} must read a Pattern, not {kind}")
+    return pattern

@@ -9,11 +9,12 @@ from itertools import islice
 
 from pylife._core.codecs import REFUSED
 from pylife.errors import FormatError, LifeError
-from pylife.formats import grids, notes
+from pylife.formats import grids, notes, plaintext
 from pylife.formats.cells import read_cells, write_cells
+from pylife.formats.content import Content
 from pylife.formats.header import Header
+from pylife.formats.messages import at_line, line_number, quoted
 from pylife.formats.numbers import from_decimal, to_decimal
-from pylife.formats.places import at_line, quoted
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -27,10 +28,10 @@ _MOST_WORDS_IN_RULE = 12
 _UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range(16)]
 
 
-def find_header(text: str) -> re.Match[str] | None:
+def find_header(text: str, start: int = 0) -> re.Match[str] | None:
     """The start of the line that gives the size."""
     end = text.rfind("=") + _LONGEST_HEADER
-    return re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search(text, 0, end)
+    return re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search(text, start, end)
 
 
 def looks_like(line: str) -> bool:
@@ -47,8 +48,24 @@ def has_markers(text: str) -> bool:
     return bool(re.search(r"(?m)^[ \t]*(?:\$|[^#!\s].*[$!])", text[: last + 1]))
 
 
-def read(text: str) -> Pattern:
-    header = Header()
+def detect(content: Content) -> bool:
+    if content.opens_with("[m2]") or content.opens_with("#mcell"):
+        return False
+    # Some programs put an RLE pattern under a "#Life" line.
+    if find_header(content.text):
+        return True
+    line = content.first_data_line
+    if content.opens_with("#life1.0") or not looks_like(line):
+        return False
+    if content.opens_with("!"):
+        return has_markers(content.text) and not plaintext.looks_like(line)
+    return has_markers(content.text) or (
+        bool(re.search("[0-9]", line)) and not plaintext.looks_like(line)
+    )
+
+
+def read(content: Content) -> Pattern:
+    text, header = content.text, Header()
     found = find_header(text)
     start = found.start() if found else 0
     end = _end_of_data(text, start)
@@ -63,6 +80,9 @@ def read(text: str) -> Pattern:
             raise FormatError(
                 f"the file is truncated: it ends without '!' after {cells.rows} of {size[1]} rows"
             )
+    if content.warn and (another := find_header(text, end)):
+        line = line_number(text, another.start())
+        content.warn(f"only the first pattern was read; another starts on line {line}")
     return header.pattern(cells.tree, *(corner or _default_corner(size, header.topology)))
 
 

@@ -3,43 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from typing import NamedTuple
 
-from pylife.errors import ArgumentError, FormatError
-from pylife.formats import apgcode, files, grids, life10x, macrocell, plaintext, rle
-from pylife.formats.header import check_on_grid
+from pylife.errors import ArgumentError, FormatError, PluginError
+from pylife.formats import files, streams, table
+from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+
+FORMATS = tuple(known for known in table.BUNDLED if known.write)
 
 
-class Format(NamedTuple):
-    """A format that pylife writes."""
-
-    name: str
-    suffixes: tuple[str, ...]
-    write: Callable[[Pattern, Rule], bytes]
-    holds_states: bool = False
-
-
-FORMATS = (
-    Format("rle", (".rle",), rle.write, holds_states=True),
-    Format("macrocell", (".mc",), macrocell.write, holds_states=True),
-    Format("plaintext", (".cells", ".txt"), plaintext.write),
-    Format("life106", (".lif", ".life"), life10x.write_pairs),
-    Format("apgcode", (".apgcode", ".apg"), apgcode.write),
-)
-
-
-def write(pattern: Pattern, path: files.Path, format: str | None = None) -> None:
+def write(pattern: Pattern, path: files.Path, format: str | Format | None = None) -> None:
     """Saves a pattern in the format of the path's suffix, gzipped if `.gz` follows that.
 
     The file is replaced whole or not at all.
     """
     name = files.path_text(path)
-    data = to_bytes(pattern, format or _format_of_path(name).name)
+    data = to_bytes(pattern, format or _format_of_path(name))
     with files.replacing(name) as file:
-        file.write(files.compressed(data) if name.lower().endswith(".gz") else data)
+        streams.write_in_pieces(file, data, gzipped=name.lower().endswith(".gz"))
 
 
 def check_target(path: files.Path) -> None:
@@ -48,48 +29,38 @@ def check_target(path: files.Path) -> None:
     files.check_writable(path)
 
 
-def to_text(pattern: Pattern, format: str = "rle") -> str:
-    """A pattern as "rle", "macrocell", "plaintext", "life106" or "apgcode"."""
-    return to_bytes(pattern, format).decode()
+def to_text(pattern: Pattern, format: str | Format = "rle") -> str:
+    """A pattern as "rle", "macrocell", "plaintext", "life106", "apgcode" or a plugin's format."""
+    target = table.format_named(format, "write")
+    try:
+        return to_bytes(pattern, target).decode()
+    except UnicodeDecodeError:
+        raise FormatError(f"the format {target.name} is not text; use write()") from None
 
 
-def to_bytes(pattern: Pattern, format: str = "rle") -> bytes:
-    """As `to_text`, in UTF-8."""
+def to_bytes(pattern: Pattern, format: str | Format = "rle") -> bytes:
+    """What a file in that format would hold."""
     if not isinstance(pattern, Pattern):
         raise ArgumentError(
             f"only a Pattern can be written, not {type(pattern).__name__}; a World's is .cells"
         )
-    target = _format_named(format)
-    rule = pattern.rule or Rule("B3/S23")
-    # Even a format without rules must not quietly pass these off as Life on the plane.
-    grids.join_rule(rule, pattern.topology)
-    check_on_grid(pattern)
-    state = pattern._tree.highest_state
-    if state >= rule.states:
-        raise FormatError(f"the pattern has cells in state {state}, which the rule {rule} lacks")
-    if state > 1 and not target.holds_states:
-        raise FormatError(
-            f"{target.name} holds only live and dead cells, so it would lose state {state}; "
-            "use RLE or macrocell"
-        )
-    return target.write(pattern, rule)
-
-
-def _format_named(name: str) -> Format:
-    key = str(name).lower()
-    for known in FORMATS:
-        if key == known.name or f".{key.lstrip('.')}" in known.suffixes:
-            return known
-    names = ", ".join(known.name for known in FORMATS)
-    raise FormatError(f"cannot write the format {name!r}; choose from {names}")
+    target = table.format_named(format, "write")
+    assert target.write
+    data = target.write(pattern)
+    if not isinstance(data, bytes | bytearray):
+        raise PluginError(f"the format {target.name} must write bytes, not {type(data).__name__}")
+    return bytes(data)
 
 
 def _format_of_path(name: str) -> Format:
-    for known in FORMATS:
-        if name.lower().removesuffix(".gz").endswith(known.suffixes):
+    suffixes = []
+    for known in table.known_formats():
+        if known.write and known.has_suffix_of(name):
             return known
-    suffixes = ", ".join(known.suffixes[0] for known in FORMATS)
+        suffixes += known.suffixes[:1] if known.write else []
+    if files.descriptor_named(name) is not None:
+        return table.format_named("rle", "write")
     raise FormatError(
-        f"{os.path.basename(name)!r} does not end in the suffix of a format that pylife writes: "
-        f"{suffixes}, each perhaps with .gz"
+        f"{os.path.basename(name) or name!r} does not end in the suffix of a format that pylife "
+        f"writes: {', '.join(suffixes)}, each perhaps with .gz"
     )

@@ -1,0 +1,36 @@
+"""Saying where in a text something is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from pylife.errors import ArgumentError, LifeError
+
+_LONGEST_QUOTED = 40
+
+
+def quoted(text: str) -> str:
+    """The start of `text` in quotes, with any control characters spelled out."""
+    return repr(text[:_LONGEST_QUOTED] + "..." * (len(text) > _LONGEST_QUOTED))
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+@contextmanager
+def prefixing_errors(place: str | Callable[[], str]) -> Iterator[None]:
+    """Puts `place` before the message of any error about the content that the block raises."""
+    try:
+        yield
+    except LifeError as error:
+        if isinstance(error, ArgumentError | OSError):
+            raise
+        place = place if isinstance(place, str) else place()
+        raise type(error)(f"{place if place.isprintable() else repr(place)}: {error}") from None
+
+
+def at_line(text: str, offset: int) -> AbstractContextManager[None]:
+    """As `prefixing_errors`, with the line that holds `offset`."""
+    return prefixing_errors(lambda: f"line {line_number(text, offset)}")

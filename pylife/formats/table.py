@@ -1,0 +1,101 @@
+"""The formats that there are: the bundled ones, and those of plugins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+from pylife.errors import FormatError
+from pylife.formats import apgcode, life10x, macrocell, mcell, plaintext, rle
+from pylife.formats.content import Content
+from pylife.formats.record import Format
+from pylife.formats.writable import checked
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+
+_Result = TypeVar("_Result")
+
+
+def _on_bytes(function: Callable[[Content], _Result]) -> Callable[[bytes], _Result]:
+    return lambda data: function(Content.of(data))
+
+
+def _bundled(
+    name: str,
+    description: str,
+    detect: Callable[[Content], bool],
+    read: Callable[[Content], Pattern],
+    write: Callable[[Pattern, Rule], bytes] | None = None,
+    *suffixes: str,
+) -> Format:
+    return Format(
+        name,
+        description,
+        suffixes=suffixes,
+        detect=_on_bytes(detect),
+        read=_on_bytes(read),
+        write=checked(name, write) if write else None,
+    )
+
+
+# In the order in which they are tried.
+BUNDLED = (
+    _bundled("rle", "Run-length encoding.", rle.detect, rle.read, rle.write, ".rle"),
+    _bundled(
+        "macrocell", "Golly's quadtrees.", macrocell.detect, macrocell.read, macrocell.write, ".mc"
+    ),
+    _bundled("mcell", "Mirek's Cellebration.", mcell.detect, mcell.read),
+    _bundled(
+        "life106",
+        "Life 1.06: a line for each cell.",
+        life10x.detect_pairs,
+        life10x.read_pairs,
+        life10x.write_pairs,
+        ".lif",
+        ".life",
+    ),
+    _bundled("life105", "Life 1.05: placed pictures.", life10x.detect_blocks, life10x.read_blocks),
+    _bundled(
+        "plaintext",
+        "A picture in . and O.",
+        plaintext.detect,
+        plaintext.read,
+        plaintext.write,
+        ".cells",
+        ".txt",
+    ),
+    _bundled(
+        "apgcode",
+        "Catagolue's name for an object.",
+        lambda content: apgcode.looks_like(content.first_data_line),
+        lambda content: apgcode.read(content.text),
+        apgcode.write,
+        ".apgcode",
+        ".apg",
+    ),
+)
+
+
+def from_plugins() -> Sequence[Format]:
+    """The formats of the installed plugins. Loading those takes time, so this is asked last."""
+    return ()
+
+
+def known_formats() -> Iterator[Format]:
+    """Every format. Plugins load only once the bundled ones have been passed over."""
+    yield from BUNDLED
+    yield from from_plugins()
+
+
+def format_named(name: str | Format, use: Literal["read", "write"]) -> Format:
+    """The format with that name or suffix, which must be fit for the use."""
+    given = isinstance(name, Format)
+    key = (name.name if isinstance(name, Format) else str(name)).lower()
+    names = []
+    for known in [name] if isinstance(name, Format) else known_formats():
+        if getattr(known, use):
+            if key == known.name.lower() or f".{key.lstrip('.')}" in known.suffixes:
+                return known
+            names.append(known.name)
+    choices = "" if given else f"; choose from {', '.join(names)}"
+    raise FormatError(f"cannot {use} the format {key!r}{choices}")
