@@ -1,8 +1,12 @@
 /* Flat engines: dense and tiles. The stepper must outlive the engine. */
 
 typedef struct Flat Flat;
+/* What pasted cells do to those under them: replace them, cancel with them, or only remove them. */
+typedef enum { PASTE_OR, PASTE_XOR, PASTE_ERASE } PasteMode;
 
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+/* What dense_new would take of the budget. */
+double dense_bytes(const Stepper *stepper, const Grid *grid);
 Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
 void flat_free(Flat *flat);
 

@@ -121,9 +121,9 @@ static uint64_t dense_quick_hash(const Flat *flat) {
     return hash;
 }
 
-static const FlatMethods DENSE_METHODS = {dense_free,       dense_load,      dense_step,
-                                          dense_state_at,   dense_set_state, dense_scan,
-                                          dense_population, dense_quick_hash};
+static const FlatMethods DENSE_METHODS = {dense_free,       dense_load,       dense_step,
+                                          dense_state_at,   dense_set_state,  dense_scan,
+                                          dense_population, dense_quick_hash, NULL};
 
 static void lay_out(Dense *dense) {
     const Grid *grid = &dense->flat.grid;
@@ -137,14 +137,25 @@ static void lay_out(Dense *dense) {
     layout->wraps = grid->wraps;
 }
 
+static Dense plan_for(const Stepper *stepper, const Grid *grid) {
+    Dense plan = {.flat = {&DENSE_METHODS, stepper, *grid}, .lanes = stepper->kernel->lanes};
+    lay_out(&plan);
+    return plan;
+}
+
+double dense_bytes(const Stepper *stepper, const Grid *grid) {
+    if (stepper->range > 1)
+        return (grid->width + 96.0) * (grid->height + 96.0) * stepper->planes / 2;
+    /* Two buffers, the scratch columns, the mask row, and room to align them. */
+    double rows = stepper->planes * (2 * (grid->height + 2.0) + 64) + 2;
+    return rows * plan_for(stepper, grid).layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
+}
+
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
     if (stepper->range > 1) /* the counting kernel works on squares, so cover the grid in them */
         return tiles_new_covering(stepper, grid, budget, made);
-    Dense plan = {.flat = {&DENSE_METHODS, stepper, *grid}, .lanes = stepper->kernel->lanes};
-    lay_out(&plan);
-    /* Two buffers, the scratch columns, the mask row, and room to align them. */
-    double rows = stepper->planes * (2 * (grid->height + 2.0) + 64) + 2;
-    double bytes = rows * plan.layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
+    Dense plan = plan_for(stepper, grid);
+    double bytes = dense_bytes(stepper, grid);
     if (bytes > budget)
         return STATUS_OVER_BUDGET;
     Dense *dense = malloc(sizeof *dense);

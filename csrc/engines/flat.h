@@ -24,6 +24,9 @@ typedef struct {
     void (*scan)(const Flat *flat, Box region, BlockVisitor visit, void *context);
     uint64_t (*population)(Flat *flat);
     uint64_t (*quick_hash)(const Flat *flat); /* may be NULL */
+    /* Takes one strip: blocks at one y, left to right, with no more planes than the engine. Their
+     * cells are on the grid. */
+    Status (*paste)(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
 } FlatMethods;
 
 struct Flat {
@@ -32,6 +35,13 @@ struct Flat {
     Grid grid;
     uint64_t generation, activity;
 };
+
+/* One plane's word after a paste. The last two mark the cells that are not dead, in any plane. */
+static inline uint64_t pasted_word(PasteMode mode, uint64_t old, uint64_t pasted,
+                                   uint64_t old_cells, uint64_t pasted_cells) {
+    uint64_t added = mode == PASTE_OR ? pasted : mode == PASTE_XOR ? pasted & ~old_cells : 0;
+    return (old & ~pasted_cells) | added;
+}
 
 void slice_begin(Slice *slice, int threads, double seconds);
 /* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */

@@ -18,6 +18,11 @@ _INSET = 16  # so that a small pattern starts in one tile, and not at the corner
 _MOST_PER_CALL = 1 << 32
 
 
+def dense_bytes(stepper: Stepper, edges: Edges) -> float:
+    """The memory that the dense engine takes for a finite grid."""
+    return float(lib.dense_bytes(stepper.pointer, ffi.new("Grid *", edges)))
+
+
 class FlatEngine:
     """Cells held bit by bit. Along an endless axis, C counts from near the first pattern."""
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from pylife._core.aside import DEEP_LEVEL, aside_if
 from pylife._core.raster import new_raster
 from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
 from pylife.errors import FormatError, LimitError
@@ -18,6 +20,9 @@ Combination = Literal["OR", "AND", "MINUS", "XOR", "DIFFER"]
 
 MIN_LEVEL: int = lib.BLOCK_LEVEL
 MAX_FLAT_LEVEL = 62  # the largest tree whose coordinates C can count in 64 bits
+
+
+_LONG_JOB_BYTES = 8 << 20  # of nodes, which take some 50 ms to build
 
 
 def level_for(side: int) -> int:
@@ -47,6 +52,16 @@ class Tree:
         return cls(owned(pointer, lib.tree_free), x, y)
 
     @classmethod
+    def _make(cls, heavy: bool, x: int, y: int, maker: Callable[..., Any], *given: Any) -> Tree:
+        """Adopts `maker(*given)` on the thread that calls it, so Ctrl-C leaks nothing."""
+        return aside_if(heavy, lambda: cls.adopt(maker(*given), x, y))
+
+    @property
+    def heavy(self) -> bool:
+        """Whether a walk over it is too deep or too long for the caller's own thread."""
+        return self.level > DEEP_LEVEL or self.stored_bytes > _LONG_JOB_BYTES
+
+    @classmethod
     def from_cells(cls, cells: array[int]) -> Tree:
         """From x, y and state for each cell, as 64-bit numbers."""
         origin = ffi.new("int64_t[2]")
@@ -61,14 +76,15 @@ class Tree:
     @classmethod
     def from_soup(cls, width: int, height: int, density: float, seed: int) -> Tree:
         """Random cells."""
-        return cls.adopt(lib.tree_from_soup(width, height, round(density * 65536), seed % 2**64))
+        heavy, chance = width * height > 8 * _LONG_JOB_BYTES, round(density * 65536)
+        return cls._make(heavy, 0, 0, lib.tree_from_soup, width, height, chance, seed % 2**64)
 
     def __bool__(self) -> bool:
         return not lib.tree_is_empty(self.pointer)
 
     def _measure(self, function: Any, words: int = 1) -> int:
         result = ffi.new("uint64_t[]", words)
-        check(function(self.pointer, result))
+        check(aside_if(self.heavy, function, self.pointer, result))
         return int.from_bytes(ffi.buffer(result), "little")
 
     @cached_property
@@ -87,7 +103,7 @@ class Tree:
     @cached_property
     def highest_state(self) -> int:
         state = ffi.new("int *")
-        check(lib.tree_highest_state(self.pointer, state))
+        check(aside_if(self.heavy, lib.tree_highest_state, self.pointer, state))
         return int(state[0])
 
     def _extreme(self, *, vertical: bool, highest: bool) -> int:
@@ -122,7 +138,8 @@ class Tree:
 
     def raster(self, view: View) -> bytearray:
         pixels, raster = new_raster(view)
-        check(lib.tree_raster(*self._at(view.x, view.y), raster))
+        deep = max(self.level, view.zoom) > DEEP_LEVEL
+        check(aside_if(deep, lib.tree_raster, *self._at(view.x, view.y), raster))
         return pixels
 
     def cells(self) -> array[int]:
@@ -136,7 +153,8 @@ class Tree:
 
     def copied(self, x: int, y: int, level: int) -> Tree:
         """A new tree of the cells in the square of side 2^level at (x, y)."""
-        return Tree.adopt(lib.tree_window(*self._at(x, y), level), x, y)
+        heavy = self.heavy or level > DEEP_LEVEL
+        return Tree._make(heavy, x, y, lib.tree_window, *self._at(x, y), level)
 
     def window(self, x: int, y: int, level: int) -> Tree:
         """As `copied`, but without work if this is that square already."""
@@ -158,7 +176,7 @@ class Tree:
         if left > right or top > bottom:
             return EMPTY
         edges = map(big, (left, top, right, bottom))
-        return Tree.adopt(lib.tree_crop(self.pointer, *edges), self.x, self.y)
+        return Tree._make(self.heavy, self.x, self.y, lib.tree_crop, self.pointer, *edges)
 
     def oriented(self, *, transpose: bool, mirror_x: bool, mirror_y: bool) -> Tree:
         """Transposed, then mirrored, keeping the top-left corner of the bounds."""
@@ -168,10 +186,12 @@ class Tree:
         left, top, side = x - self.x, y - self.y, 1 << self.level
         if transpose:
             left, top, width, height = top, left, height, width
-        return Tree.adopt(
-            lib.tree_orient(self.pointer, transpose, mirror_x, mirror_y),
+        return Tree._make(
+            self.heavy,
             x - (side - left - width if mirror_x else left),
             y - (side - top - height if mirror_y else top),
+            lib.tree_orient,
+            *(self.pointer, transpose, mirror_x, mirror_y),
         )
 
     def combined(self, other: Tree, how: Combination) -> Tree:
@@ -179,8 +199,9 @@ class Tree:
             return EMPTY if how == "AND" or (how == "MINUS" and not self) else self or other
         x, y, level = self._square_with(other)
         combination = getattr(lib, f"COMBINE_{how}")
-        pointer = lib.tree_combine(*self._at(x, y), *other._at(x, y), level, combination)
-        return Tree.adopt(pointer, x, y)
+        heavy = self.heavy or other.heavy or level > DEEP_LEVEL
+        places = *self._at(x, y), *other._at(x, y)
+        return Tree._make(heavy, x, y, lib.tree_combine, *places, level, combination)
 
     def _square_with(self, other: Tree) -> tuple[int, int, int]:
         """A square that holds both, on the larger one's grid so that its nodes need no shifting."""

@@ -11,6 +11,7 @@ from pylife._core.tree import Tree
 from pylife.engines.auto import LEAST_ROOM, Chooser, first_choice, room_for_hash
 from pylife.engines.seen_states import SeenStates, has_recurred
 from pylife.engines.settings import Settings
+from pylife.engines.table import ENGINE_KINDS
 from pylife.errors import LimitError
 
 Progress = Callable[[int, int], object]
@@ -37,7 +38,7 @@ class Driver:
         engine = self.engine
         target = engine.epoch + generations
         self._unreviewed += generations
-        if self._unreviewed < SHORT_STEP and engine.name != "hash":
+        if self._unreviewed < SHORT_STEP and not ENGINE_KINDS[engine.name].skips_cycles:
             try:
                 engine.advance(generations)
             except LimitError:
@@ -101,24 +102,28 @@ class Driver:
         seconds = perf_counter() - started
         self.engine = chooser.review(engine, seconds, engine.epoch - epoch, target - engine.epoch)
 
+    @property
+    def _engine_skips_cycles(self) -> bool:
+        return ENGINE_KINDS[self.engine.name].skips_cycles
+
     def _skip_cycles(self, target: int, report: Callable[[], None]) -> None:
         """Steps toward `target`, looking for a state that has been seen before.
 
         Each gap between looks is longer than the last, so they fall on every phase of a cycle, and
         two share a phase after about the square root of its period.
         """
-        sightings, gap = SeenStates(self.settings.topology), FIRST_LOOK
+        seen, gap = SeenStates(self.settings.topology), FIRST_LOOK
         while target - self.engine.epoch > gap:
-            if self.engine.name == "hash":  # it skips cycles by itself
+            if self._engine_skips_cycles:
                 self._slice(target, target)
                 report()
                 continue
             started, stop = perf_counter(), self.engine.epoch + gap
-            while self.engine.epoch < stop and self.engine.name != "hash":
+            while self.engine.epoch < stop and not self._engine_skips_cycles:
                 self._slice(stop, target)
                 report()
             stepped = perf_counter()
-            earlier = sightings.note(self.engine)
+            earlier = seen.note(self.engine)
             costly = perf_counter() - stepped > LOOKING_SHARE * (stepped - started)
             gap += 1 + (gap // 4 if costly else 0)
             cycle = self.engine.epoch - earlier.epoch if earlier else 0

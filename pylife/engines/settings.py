@@ -6,26 +6,16 @@ import os
 from functools import lru_cache
 from typing import NamedTuple
 
-from pylife._core.flat import FlatEngine
-from pylife._core.hashlife import HashEngine
+from pylife._core.flat import dense_bytes
 from pylife._core.stepper import Stepper, kernels
 from pylife._core.tree import Tree
 from pylife.arguments import whole_number
 from pylife.engines.base import Engine
-from pylife.errors import ArgumentError, GridError, OutOfMemoryError, RuleError
-from pylife.values.geometry import Box
+from pylife.engines.limits import usable_cores, usable_memory
+from pylife.engines.table import ENGINE_KINDS, ENGINES
+from pylife.errors import ArgumentError, GridError, LifeError, OutOfMemoryError, RuleError
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology
-
-ENGINES = ("auto", "dense", "tiles", "hash")
-ROW_PADDING, SPARE_ROWS = 1536, 35  # the most that the dense engine adds, in cells
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def kernel_in_use() -> str:
@@ -71,7 +61,7 @@ class Settings(NamedTuple):
         if threads is None:
             threads = usable_cores()
         if max_memory is None:
-            max_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+            max_memory = max(usable_memory() // 2, 1)
         threads = min(whole_number(threads, "threads", least=1), 1 << 16)
         max_memory = min(whole_number(max_memory, "max_memory", least=1), 1 << 62)
         settings = cls(rule, topology, engine, threads, max_memory)
@@ -89,56 +79,60 @@ class Settings(NamedTuple):
             )
         if rule.births_from_nothing and engine not in ("auto", "dense"):
             raise GridError(f"{rule} gives birth with no neighbours, so it needs the dense engine")
-        if isinstance(topology, Graph) and engine != "auto":
-            raise GridError(f"the {engine} engine cannot step a Graph: leave the engine to auto")
         if isinstance(topology, Graph) and rule.birth is None:
             raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
-        if engine == "dense" and not topology.box:
-            raise GridError(
-                f"the dense engine needs a finite grid, not the {topology}: give a size"
+        if engine != "auto" and (objection := self.objection_to(engine)):
+            raise objection
+
+    def objection_to(self, name: str) -> LifeError | None:
+        """Why that engine cannot run this rule on this grid, if it cannot."""
+        kind, rule, topology = ENGINE_KINDS[name], self.rule, self.topology
+        if isinstance(topology, Graph):
+            return GridError(f"the {name} engine cannot step a Graph: leave the engine to auto")
+        if kind.whole_grid and not topology.box:
+            return GridError(
+                f"the {name} engine needs a finite grid, not the {topology}: give a size"
             )
-        if engine == "dense" and not self.fits_densely:
-            raise OutOfMemoryError(
-                f"a {topology} is too large for the dense engine in {self.max_memory / 2**20:,.0f} "
-                "MiB: use the tiles engine, or a smaller size"
+        if kind.whole_grid and not self.fits_densely:
+            return OutOfMemoryError(
+                f"a {topology} is too large for the {name} engine in "
+                f"{self.max_memory / 2**20:,.0f} MiB: use the tiles engine, or a smaller size"
             )
-        if engine == "hash" and not isinstance(topology, Infinite):
-            raise GridError(f"the hash engine runs on the infinite plane, not on a {topology}")
-        if engine == "hash" and rule.range > 1:
-            raise RuleError(f"the hash engine takes rules of range 1, but this has {rule.range}")
+        if not kind.edges and not isinstance(topology, Infinite):
+            return GridError(f"the {name} engine runs on the infinite plane, not on a {topology}")
+        if not kind.wide_rules and rule.range > 1:
+            return RuleError(f"the {name} engine takes rules of range 1, but this has {rule.range}")
+        return None
+
+    @property
+    def stepper(self) -> Stepper:
+        """The rule, compiled for the kernel in use."""
+        return compile_rule(self.rule, kernel_in_use())
+
+    @property
+    def dense_bytes(self) -> float:
+        """The memory that the dense engine would take; infinite on an endless grid."""
+        return dense_bytes(self.stepper, self.topology.edges) if self.topology.box else float("inf")
 
     @property
     def fits_densely(self) -> bool:
         """Whether the grid is finite and, with its padding and buffers, within the memory."""
-        if not (box := self.topology.box):
-            return False
-        planes = 1 + (self.rule.states - 2).bit_length()
-        buffers = 2 if self.rule.range == 1 else 4
-        padded_area = (box.width + ROW_PADDING) * (box.height + SPARE_ROWS)
-        return padded_area * planes * buffers // 8 <= self.max_memory
+        return self.dense_bytes <= self.max_memory
 
     def check_cells(self, cells: Tree) -> None:
         """Refuses cells that the rule or the grid would lose."""
-        if cells.highest_state >= self.rule.states:
+        self.check_state(cells.highest_state)
+        if self.topology.width or self.topology.height:
+            self.topology.check_fits(cells.bounds)
+
+    def check_state(self, highest: int) -> None:
+        """Refuses cells in a state that the rule lacks."""
+        if highest >= self.rule.states:
             raise RuleError(
-                f"the pattern has cells in state {cells.highest_state}, "
+                f"the pattern has cells in state {highest}, "
                 f"but {self.rule} has only {self.rule.states} states"
             )
-        if (self.topology.width or self.topology.height) and cells.bounds:
-            box, contains = Box(*cells.bounds), self.topology.contains
-            if not (contains(box.x, box.y) and contains(box.right - 1, box.bottom - 1)):
-                raise GridError(
-                    f"the pattern, {box.size} at ({box.x}, {box.y}), does not fit a {self.topology}"
-                )
 
     def make(self, name: str, cells: Tree, epoch: int) -> Engine:
         """A new engine of that name."""
-        if isinstance(self.topology, Graph):
-            from pylife.engines.graph import GraphEngine
-
-            return GraphEngine(cells, epoch, self.rule, self.topology)
-        stepper = compile_rule(self.rule, kernel_in_use())
-        if name == "hash":
-            return HashEngine(cells, epoch, stepper, self.threads, self.max_memory)
-        edges = self.topology.edges
-        return FlatEngine(name, cells, epoch, stepper, edges, self.threads, self.max_memory)
+        return ENGINE_KINDS[name].make(self, cells, epoch)

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 from pylife._core.edges import MAX_COORDINATE, Edges
 from pylife.arguments import whole_number
 from pylife.errors import GridError
+from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
 
 MAX_SIDE = MAX_COORDINATE // 4
@@ -36,6 +37,21 @@ class Topology:
         return (self.width is None or 0 <= x < self.width) and (
             self.height is None or 0 <= y < self.height
         )
+
+    def fits(self, box: tuple[int, int, int, int] | None) -> bool:
+        """Whether all of a box is on the grid. None, the box of no cells, always is."""
+        if box is None:
+            return True
+        x, y, width, height = box
+        return self.contains(x, y) and self.contains(x + width - 1, y + height - 1)
+
+    def check_fits(self, box: tuple[int, int, int, int] | None) -> None:
+        """Refuses a pattern's box unless all of it is on the grid."""
+        if box and not self.fits(box):
+            x, y, width, height = box
+            too_large = width > (self.width or width) or height > (self.height or height)
+            place = "" if too_large else f" at ({brief_number(x)}, {brief_number(y)})"
+            raise GridError(f"the pattern, {Box(*box).size}{place}, does not fit a {self}")
 
     def locate(self, x: int, y: int) -> Cell | None:
         """The cell that (x, y) stands for, or None beyond a dead edge."""
