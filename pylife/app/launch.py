@@ -19,6 +19,7 @@ from pylife.app.runner import Runner
 from pylife.errors import LifeError
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import installed
+from pylife.values.pattern import Pattern
 
 ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT
 
@@ -45,7 +46,7 @@ def _drawing_on_standard_output() -> Iterator[None]:
         setattr(sys, "__stderr__", original)  # noqa: B010
 
 
-def launch(lab: Lab, tell_recovered: Callable[[Path], None]) -> int:
+def launch(lab: Lab, tell_recovered: Callable[[Path], None], running: bool = False) -> int:
     """Runs the app until it ends, and returns the exit status."""
     # At its default of 60, Textual's repainting would beat against our frames and drop some.
     os.environ.setdefault("TEXTUAL_FPS", "240")
@@ -74,6 +75,7 @@ def launch(lab: Lab, tell_recovered: Callable[[Path], None]) -> int:
 
     with Run(lab.world) as run, ExitStack() as cleanup:
         runner = Runner(lab, run)
+        runner.running = running
         app = LifeApp(runner, installed(), lab.world.scene)
         for number in ENDING_SIGNALS:
             cleanup.callback(signal.signal, number, signal.signal(number, on_signal))
@@ -81,3 +83,16 @@ def launch(lab: Lab, tell_recovered: Callable[[Path], None]) -> int:
         with _drawing_on_standard_output():
             app.run()
     return 128 + signals[0] if signals else app.return_code or 0
+
+
+def play(
+    cells: Pattern,
+    *,
+    path: Path | None = None,
+    density: float | None = None,
+    running: bool = False,
+    tell_recovered: Callable[[Path], None],
+    **options: Any,
+) -> int:
+    """Runs the app on `cells`, and returns the exit status. `options` are those of `World`."""
+    return launch(Lab(cells, path, density, **options), tell_recovered, running)
