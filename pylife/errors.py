@@ -1,5 +1,7 @@
 """Every error that a user can cause is a `LifeError`."""
 
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130  # exit statuses
+
 
 class LifeError(Exception):
     """Something that pylife was asked to do cannot be done; the message says why."""
@@ -30,7 +32,7 @@ class OutOfMemoryError(LimitError, MemoryError):
 
 
 class PluginError(LifeError):
-    """A seed or renderer is unknown, claimed twice, or given a bad option."""
+    """A plugin failed, or what one provides is unknown, claimed twice, or given a bad option."""
 
 
 class FileError(LifeError, OSError):

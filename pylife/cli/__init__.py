@@ -10,8 +10,8 @@ from typing import NoReturn
 
 import click
 
-from pylife.cli.exits import FAILED, INTERRUPTED, REFUSED, FailedMidRun, say
-from pylife.errors import LifeError
+from pylife.cli.exits import FailedMidRun, say
+from pylife.errors import FAILED, INTERRUPTED, REFUSED, LifeError
 
 COMMANDS = "run", "play", "step", "convert", "info", "census", "patterns", "rules", "plugins"
 

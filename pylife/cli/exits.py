@@ -6,10 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pylife.errors import INTERRUPTED as INTERRUPTED
 from pylife.errors import LifeError
 from pylife.text import plain_text
-
-FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 class FailedMidRun(Exception):

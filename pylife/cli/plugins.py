@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pylife.cli.exits import say
 from pylife.cli.tables import print_table
+from pylife.errors import LifeError
 
 if TYPE_CHECKING:
-    from pylife.plugin_api.records import Renderer, Seed
+    from pylife.plugin_api.catalog import Catalog
+    from pylife.plugin_api.records import Option, Renderer
     from pylife.plugin_api.registry import Registry
 
-MOST_SEEDS_NAMED = 6
+MOST_NAMED = 6
+KINDS = "renderers", "seeds", "formats", "rules", "commands"
 
 
 @click.command()
 def plugins() -> None:
-    """List the installed plugins, what they offer, and the options that those take.
+    """List the installed plugins, what they provide, and the options that those take.
 
     \b
     Example:
@@ -28,38 +31,64 @@ def plugins() -> None:
     from pylife.plugin_api.registry import installed
 
     registry = installed()
-    rows = [(name, "; ".join(_offers(registry, name))) for name in registry.plugins]
-    rows += [(name, f"failed: {why}") for name, why in registry.failures.items()]
-    print_table(("Plugin", "Offers"), rows)
+    catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in KINDS}
+    rows = [(name, "; ".join(_provided(registry, catalogs, name))) for name in registry.plugins]
+    rows += registry.failures.items()
+    print_table(("Plugin", "Provides"), sorted(rows))
     print()
-    print_table(("Renderer or seed", "Option", "Meaning"), _options(registry))
-    for clash in (*registry.renderers.clashes, *registry.seeds.clashes):
-        say(clash)
+    print_table(("Renderer or seed", "Option", "Meaning"), _option_rows(registry))
+    for catalog in catalogs.values():
+        for clash in catalog.clashes:
+            say(clash)
+    for message in _hidden_by_built_ins(registry):
+        say(message)
 
 
-def _offers(registry: Registry, name: str) -> Iterator[str]:
-    from pylife.plugin_api.registry import new_manager
-
-    if renderers := [offer.name for plugin, offer in registry.renderers.offers if plugin == name]:
-        yield f"renderers: {', '.join(renderers)}"
-    if seeds := [offer.name for plugin, offer in registry.seeds.offers if plugin == name]:
-        yield (
-            f"seeds: {', '.join(seeds)}"
-            if len(seeds) <= MOST_SEEDS_NAMED
-            else f"{len(seeds)} seeds"
-        )
-    hooks = new_manager([(name, registry.plugins[name])]).hook
-    loop_hooks = hooks.pylife_run_start, hooks.pylife_frame, hooks.pylife_run_finish
-    if any(hook.get_hookimpls() for hook in loop_hooks):
+def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str) -> Iterator[str]:
+    for kind, catalog in catalogs.items():
+        if names := [record.name for record in catalog if catalog.plugin_of(record) == plugin]:
+            few = len(names) <= MOST_NAMED
+            yield f"{kind}: {', '.join(names)}" if few else f"{len(names)} {kind}"
+    hooks = registry.hook.pylife_run_start, registry.hook.pylife_frame, registry.hook.pylife_run_finish
+    if any(each.plugin_name == plugin for hook in hooks for each in hook.get_hookimpls()):
         yield "observes runs"
 
 
-def _options(registry: Registry) -> Iterator[tuple[str, str, str]]:
-    offers: list[Renderer | Seed] = [offer for _, offer in registry.renderers.offers]
-    offers += [offer for _, offer in registry.seeds.offers if offer.options]
-    for offer in offers:
-        yield offer.name, "", offer.description
-        for option in offer.options:
+def _hidden_by_built_ins(registry: Registry) -> Iterator[str]:
+    from pylife.cli import COMMANDS
+    from pylife.formats import BUNDLED
+    from pylife.values.rule_names import BUILT_IN
+
+    built_in: list[tuple[Catalog[Any], Sequence[str]]] = [
+        (registry.commands, COMMANDS),
+        (registry.formats, [each.name for each in BUNDLED]),
+        (registry.rules, [each.name for each in BUILT_IN]),
+    ]
+    for catalog, names in built_in:
+        for name in filter(catalog.__contains__, names):
+            yield f"the {catalog.kind} {name!r} is built in, so a plugin's of that name is not used"
+
+
+def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
+    owners: list[tuple[Any, Sequence[Option]]] = [
+        *((renderer, _options_of(renderer)) for renderer in registry.renderers),
+        *((seed, seed.options) for seed in registry.seeds if seed.options),
+    ]
+    for owner, options in owners:
+        yield owner.name, "", owner.description
+        for option in options:
             default = "" if option.default is None else option.default
             choices = f": {', '.join(map(str, option.choices))}" if option.choices else ""
             yield "", f"{option.name}={default}", option.help + choices
+
+
+def _options_of(renderer: Renderer) -> Sequence[Option]:
+    """Only its plugin can say whether a renderer of files takes the picture options."""
+    from pylife.plugin_api.records import options_of_plugin
+
+    try:
+        later = options_of_plugin(renderer.plugin()) if renderer.suffixes else ()
+    except LifeError:  # it cannot start from its defaults
+        later = ()
+    declared = {option.name for option in renderer.options}
+    return [*renderer.options, *(option for option in later if option.name not in declared)]

@@ -73,6 +73,7 @@ def run(
         every=every,
         until_settled=until_settled,
         output=output,
+        keys=True,
     )
     _play(started)
     if started.until_settled:
@@ -94,7 +95,6 @@ def _play(started: pylife.Run) -> None:
             raise
         raise FailedMidRun(error) from error
     except Exception as error:  # from a plugin, so name the place but spare the user a traceback
-        from traceback import extract_tb
+        from pylife.plugin_api.failures import describe
 
-        place = extract_tb(error.__traceback__)[-1]
-        raise FailedMidRun(f"{error!r} in {place.filename}, line {place.lineno}") from error
+        raise FailedMidRun(describe(error)) from error

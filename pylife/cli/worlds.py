@@ -15,18 +15,12 @@ from pylife.errors import ArgumentError, FormatError, GridError, PluginError
 from pylife.formats.grids import split_rule
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
-from pylife.values.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Topology, Torus
+from pylife.values.settings_text import GRIDS_BY_NAME
+from pylife.values.topology import Infinite, Topology, Torus
 from pylife.world import World
 
 SOUP_SIZE = 50, 50
-GRIDS: dict[str, Callable[..., Topology]] = {
-    "torus": Torus,
-    "bounded": Bounded,
-    "klein": Klein,
-    "cross-surface": CrossSurface,
-    "cross": CrossSurface,
-    "sphere": Sphere,
-}
+GRIDS = GRIDS_BY_NAME
 
 
 def read_stated(source: str) -> Pattern | None:

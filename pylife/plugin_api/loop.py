@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 import weakref
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
-from functools import cached_property
+from contextlib import ExitStack, suppress
 from numbers import Real
 from pathlib import Path
 from types import TracebackType
@@ -15,78 +15,31 @@ from typing import TYPE_CHECKING, Any
 
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
+from pylife.plugin_api.frame import Frame as Frame
+from pylife.plugin_api.keyboard import keyboard_available, reading_keys
 from pylife.plugin_api.records import Renderer
-from pylife.plugin_api.registry import Registry, installed, new_manager
-from pylife.text import brief_number
-from pylife.values.drawable import Drawable
+from pylife.plugin_api.registry import Registry, installed
+from pylife.plugin_api.steering import Steering, StepInterrupted
 from pylife.values.geometry import Box
-from pylife.values.pattern import Pattern
-from pylife.values.view import Raster, View
 from pylife.world import World
 
 if TYPE_CHECKING:
+    import pluggy
+
     from pylife.engines.driver import Progress
-    from pylife.engines.recurrence import Cycle
-    from pylife.values.rule import Rule
-    from pylife.values.topology import Topology
 
 LONGEST_DELAY = 86400
 UNASKED_FRAMES = 300
-
-
-class Frame(Drawable):
-    """One generation of a run. It reads from the world on demand, and stays valid if kept."""
-
-    def __init__(self, run: Run) -> None:
-        self.run = run
-        self.epoch = run.world.epoch
-        self._source: World | Pattern = run.world
-
-    @property
-    def rule(self) -> Rule:
-        assert self._source.rule
-        return self._source.rule
-
-    @property
-    def topology(self) -> Topology:
-        assert self._source.topology
-        return self._source.topology
-
-    @cached_property
-    def population(self) -> int:
-        return self._source.population
-
-    @property
-    def bbox(self) -> Box | None:
-        return self._source.bbox
-
-    @cached_property
-    def cells(self) -> Pattern:
-        """A snapshot. `raster` is much cheaper for drawing."""
-        return self._source.cells if isinstance(self._source, World) else self._source
-
-    @cached_property
-    def cycle(self) -> Cycle | None:
-        """The cycle that the world has settled into, as far as the frames that asked have shown."""
-        return self._source.watch() if isinstance(self._source, World) else None
-
-    @property
-    def caption(self) -> str:
-        """Like "generation 1,103, population 116"."""
-        return f"generation {brief_number(self.epoch)}, population {brief_number(self.population)}"
-
-    def raster(self, view: View) -> Raster:
-        return self._source.raster(view)
-
-    def _detach(self) -> None:
-        self._source = self.cells
 
 
 class Run:
     """One run's plugins and settings. Entering it starts them, and leaving it finishes them.
 
     `pylife.run` drives one; so can any program with a loop of its own, by calling `emit`.
+    With `keys`, `play` obeys the keyboard if standard input and output are a terminal.
     """
+
+    _offers_app = False  # whether the key p has a meaning
 
     def __init__(
         self,
@@ -98,6 +51,8 @@ class Run:
         every: int = 1,
         until_settled: bool = False,
         output: str | os.PathLike[str] | None = None,
+        view: tuple[int, int, int, int] | None = None,
+        keys: bool = False,
         registry: Registry | None = None,
     ) -> None:
         if not isinstance(world, World):
@@ -106,17 +61,35 @@ class Run:
             raise ArgumentError(f"the delay is from 0 to {LONGEST_DELAY} seconds, not {delay!r}")
         if generations is not None:
             generations = whole_number(generations, "the number of generations", least=0)
+        self.view = None if view is None else Box.of(view)
+        if self.view and not (self.view.width and self.view.height):
+            raise ArgumentError("a view is at least one cell wide and high")
         self.world, self.generations, self.delay = world, generations, float(delay)
         self.every, self.until_settled = whole_number(every, "every", least=1), until_settled
         self.output = None if output is None else Path(output)
         self.progress: Progress | None = None
-        loaded = (registry or installed()).plugins
-        added = [(None, plugin) for plugin in plugins if plugin not in loaded.values()]
-        self._manager = new_manager([*loaded.items(), *added])
+        self.paused = False
+        self.ended_by: str | None = None
+        self._reads_keys = keys and output is None and keyboard_available()
+        self._registry = (registry or installed()).including(plugins)
+
+    @property
+    def hook(self) -> pluggy.HookRelay:
+        """Calls a hook that a plugin has defined, on all of the run's plugins."""
+        return self._registry.hook
+
+    @property
+    def keys(self) -> tuple[tuple[str, str], ...]:
+        """Each key and what it does now, for a status line. Empty if the run reads no keys."""
+        if not self._reads_keys:
+            return ()
+        space = "space", "go" if self.paused else "pause"
+        app = [("p", "play")] if self._offers_app else []
+        return (space, ("n", "step"), ("+-", "speed"), *app, ("q", "quit"))
 
     def __enter__(self) -> Run:
         try:
-            self._manager.hook.pylife_run_start(run=self)
+            self.hook.pylife_run_start(run=self)
         except BaseException as error:
             self.__exit__(None, error, None)
             raise
@@ -125,14 +98,7 @@ class Run:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        # pluggy stops at the first plugin that raises, but each must get to clean up.
-        implementations = self._manager.hook.pylife_run_finish.get_hookimpls()
-        plugins = [implementation.plugin for implementation in implementations]
-        with ExitStack() as stack:
-            for plugin in plugins:
-                others = [other for other in plugins if other is not plugin]
-                finish = self._manager.subset_hook_caller("pylife_run_finish", others)
-                stack.callback(finish, run=self, error=error)
+        self._registry._manager.call_each("pylife_run_finish", run=self, error=error)
 
     def ensure_end(self) -> int:
         """For plugins that write files: returns how many frames the run has at most.
@@ -145,15 +111,20 @@ class Run:
 
     def emit(self) -> bool:
         """Shows the world's present generation to every plugin. True means that one says stop."""
+        return any(self._show(self.hook.pylife_frame))
+
+    def _redraw(self) -> None:
+        self._show(self.hook.pylife_redraw)
+
+    def _show(self, hook: pluggy.HookCaller) -> Any:
         frame = Frame(self)
         reference = weakref.ref(frame)
         try:
-            answers = self._manager.hook.pylife_frame(frame=frame)
+            return hook(frame=frame)
         finally:
             del frame
             if kept := reference():  # only a frame that a plugin keeps pays for a snapshot
                 kept._detach()
-        return any(answers)
 
     def play(self, progress: Progress | None = None, *, paced: bool = True) -> None:
         """Emits the present generation, then steps and emits until something ends the run.
@@ -162,18 +133,35 @@ class Run:
         are `delay` apart, unless `paced` is false or they go to a file.
         """
         self.progress = progress
+        with ExitStack() as cleanup:
+            steering = None
+            if self._reads_keys and paced and self.generations != 0:
+                meant = " n+-qp" if self._offers_app else " n+-q"
+                steering = Steering(self, cleanup.enter_context(reading_keys()), meant)
+                if not self.hook.pylife_redraw.get_hookimpls():  # so no status line shows them
+                    print(*map(" ".join, self.keys), sep=", ", file=sys.stderr)
+            self._loop(steering, self.delay if paced and not self.output else 0)
+
+    def _loop(self, steering: Steering | None, pause: float) -> None:
         left, due, first = self.generations, time.monotonic(), self.world.epoch
 
         def report(done: int, total: int) -> None:
-            if progress and self.generations:
-                progress(self.world.epoch - first, self.generations)
+            if self.progress and self.generations:
+                self.progress(self.world.epoch - first, self.generations)
+            if steering:
+                steering.during_step(done, total)
 
-        pause = self.delay if paced and not self.output else 0
         while not self.emit() and left != 0 and not (self.until_settled and self.world.watch()):
-            stride = self.every if left is None else min(self.every, left)
-            self.world.step(stride, progress and report)
-            left = left and left - stride
-            if pause:
+            if not (stride := steering.next_step() if steering else self.every):
+                return
+            before = self.world.epoch
+            with suppress(StepInterrupted):
+                self.world.step(
+                    stride if left is None else min(stride, left),
+                    report if self.progress or steering else None,
+                )
+            left = left and left - (self.world.epoch - before)
+            if pause and not steering:
                 due = max(due + pause, time.monotonic())
                 time.sleep(max(due - time.monotonic(), 0))
 
@@ -188,6 +176,8 @@ def run(
     every: int = 1,
     until_settled: bool = False,
     output: str | os.PathLike[str] | None = None,
+    view: tuple[int, int, int, int] | None = None,
+    keys: bool = True,
     options: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> None:
@@ -198,18 +188,20 @@ def run(
     hooks, for this run only.
     """
     plugins, registry = list(plugins), registry or installed()
+    everything = registry.including(plugins) if plugins else registry
     if not isinstance(renderer, Renderer):
-        offering = Registry([*registry.plugins.values(), *plugins], installed=False)
-        renderer = (offering if plugins else registry).renderer_for(renderer, output)
+        renderer = everything.renderer_for(renderer, output)
     renderer.check_output(output)
     with Run(
         world,
-        [renderer.plugin(**options or {}), *plugins],
+        [everything.named_after(renderer, renderer.plugin(**options or {})), *plugins],
         generations=generations,
         delay=delay,
         every=every,
         until_settled=until_settled,
         output=output,
+        view=view,
+        keys=keys,
         registry=registry,
     ) as started:
         started.play()

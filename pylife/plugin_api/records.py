@@ -1,4 +1,4 @@
-"""What plugins offer: renderers and seeds, and their options."""
+"""What plugins provide: renderers and seeds, and their options."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from pylife.errors import LifeError, PluginError
+from pylife.errors import PluginError
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -45,16 +45,26 @@ class Option:
         return value
 
 
-def _settings(owner: Renderer | Seed, given: Mapping[str, Any]) -> dict[str, Any]:
-    known = {option.name: option for option in owner.options}
-    for name in given.keys() - known.keys():
-        raise PluginError(
-            f"{owner.name} has no option {name!r}; it has {', '.join(known) or 'none'}"
-        )
+def unknown_option(owner: str, name: str, known: Sequence[Option]) -> PluginError:
+    """The error for an option that `owner` lacks."""
+    from difflib import get_close_matches
+
+    names = [option.name for option in known]
+    close = get_close_matches(name.lower(), names, n=1)
+    advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(names) or 'none'}"
+    return PluginError(f"{name!r} is not an option of {owner}; {advice}")
+
+
+def _values(options: Sequence[Option], given: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        name: option.convert(given[name]) if name in given else option.default
-        for name, option in known.items()
+        option.name: option.convert(given[option.name]) if option.name in given else option.default
+        for option in options
     }
+
+
+def options_of_plugin(plugin: object) -> Sequence[Option]:
+    """The options that a renderer's plugin takes after it is created, as a Recorder does."""
+    return getattr(plugin, "options", ()) if hasattr(plugin, "set_options") else ()
 
 
 @dataclass(frozen=True)
@@ -75,7 +85,19 @@ class Renderer:
 
     def plugin(self, /, **options: Any) -> object:
         """A new plugin for one run."""
-        return self.create(**_settings(self, options))
+        plugin, unused = self.plugin_and_unused(options)
+        for name in unused:
+            raise unknown_option(self.name, name, [*self.options, *options_of_plugin(plugin)])
+        return plugin
+
+    def plugin_and_unused(self, given: Mapping[str, Any]) -> tuple[object, dict[str, Any]]:
+        """A new plugin, and those of the given options that are not its own."""
+        declared = _values(self.options, given)
+        plugin: Any = self.create(**declared)
+        unused = {name: value for name, value in given.items() if name not in declared}
+        if later := [option for option in options_of_plugin(plugin) if option.name in unused]:
+            plugin.set_options(**{each.name: each.convert(unused.pop(each.name)) for each in later})
+        return plugin, unused
 
     def check_output(self, output: object) -> None:
         """Refuses a file if this renderer writes none, and the lack of one if it does."""
@@ -87,7 +109,10 @@ class Renderer:
 
 @dataclass(frozen=True)
 class Seed:
-    """A named pattern: a Pattern, pattern text, cells, or a function of options that gives one."""
+    """A named pattern: a Pattern, pattern text, cells, or a function of options that gives one.
+
+    One that `fills_grid` has the options `width` and `height`, which the command sets to its grid's.
+    """
 
     name: str
     description: str
@@ -100,16 +125,14 @@ class Seed:
     period: int | None = None
     discoverer: str | None = None
     year: int | None = None
+    fills_grid: bool = False
 
     def pattern(self, /, **options: Any) -> Pattern:
         """The seed's cells, with its name, rule, discoverer and description."""
-        settings = _settings(self, options)
-        try:
-            cells = self.cells(**settings) if callable(self.cells) else self.cells
-        except LifeError:
-            raise
-        except Exception as error:
-            raise PluginError(f"the seed {self.name} failed: {error!r}") from error
+        values = _values(self.options, options)
+        for name in options.keys() - values.keys():
+            raise unknown_option(self.name, name, self.options)
+        cells = self.cells(**values) if callable(self.cells) else self.cells
         if isinstance(cells, str):
             from pylife.formats import parse
 

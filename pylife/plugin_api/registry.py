@@ -1,158 +1,204 @@
-"""Loading plugins, and finding what they offer by name."""
+"""Loading plugins, and collecting what they provide."""
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import sys
-from collections.abc import Iterable
-from difflib import get_close_matches
-from functools import cache, cached_property
-from importlib.metadata import entry_points
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from threading import RLock
+from typing import TYPE_CHECKING, Any
 
-import pluggy
-
-from pylife.errors import ArgumentError, PluginError
-from pylife.plugin_api import hookspecs
+from pylife.errors import PluginError
+from pylife.formats.record import Format
+from pylife.plugin_api.catalog import Catalog, folded
+from pylife.plugin_api.failures import blame, describe, guarded
+from pylife.plugin_api.manager import Manager, NamedPlugin, is_wrapper, replace_function
 from pylife.plugin_api.records import Renderer, Seed
-from pylife.text import plain_text
 from pylife.values.pattern import Pattern
 
-Offer = TypeVar("Offer", Renderer, Seed)
+if TYPE_CHECKING:
+    import click
+    import pluggy
+
+    from pylife.values.rule_names import NamedRule
+
+# While installed plugins are being imported, they can already use the bundled ones.
+_bundled_so_far: ContextVar[list[NamedPlugin] | None] = ContextVar("bundled", default=None)
 
 
-def _fold(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+def _print_failure(message: str) -> None:
+    print(f"pylife: {message}", file=sys.stderr)
 
 
-def _name_of(plugin: object) -> str:
-    return getattr(plugin, "__name__", type(plugin).__name__)
+def _is_bundled(point: EntryPoint) -> bool:
+    return point.value.startswith("pylife.plugins.")
 
 
-def new_manager(plugins: Iterable[tuple[str | None, object]] = ()) -> pluggy.PluginManager:
-    """A manager that knows the hooks, with those (name, plugin) pairs registered."""
-    manager = pluggy.PluginManager("pylife")
-    manager.add_hookspecs(hookspecs)
-    for name, plugin in plugins:
-        try:
-            manager.register(plugin, name)
-            manager.check_pending()
-        except (pluggy.PluginValidationError, ValueError) as error:
-            raise PluginError(" ".join(str(error).split())) from None
-        for hook in vars(manager.hook):
-            if hasattr(plugin, hook) and manager.parse_hookimpl_opts(plugin, hook) is None:
-                raise PluginError(
-                    f"{hook} in {name or _name_of(plugin)} needs the mark @pylife.hookimpl"
-                )
-    return manager
+def _checked(records: Iterable[Any] | None, kind: type, hook: str) -> list[Any]:
+    listed = list(records or ())
+    if not all(isinstance(record, kind) for record in listed):
+        package = kind.__module__.partition(".")[0]
+        raise PluginError(f"{hook} must return a list of {package}.{kind.__name__}")
+    return listed
 
 
-class Catalog(Generic[Offer]):
-    """Offers by name, ignoring case, spaces and punctuation."""
-
-    def __init__(self, kind: str, offers: Iterable[tuple[str, Offer]]) -> None:
-        self._kind: str = kind
-        self.offers: list[tuple[str, Offer]] = list(offers)
-        self._claims: dict[str, list[tuple[str, Offer]]] = {}
-        for plugin, offer in self.offers:
-            aliases: Iterable[str] = getattr(offer, "aliases", ())
-            for name in {_fold(offer.name), *map(_fold, aliases)}:
-                self._claims.setdefault(name, []).append((plugin, offer))
-
-    def __contains__(self, name: str) -> bool:
-        return _fold(name) in self._claims
-
-    def __getitem__(self, name: str) -> Offer:
-        if not isinstance(name, str):
-            raise ArgumentError(f"a {self._kind}'s name is text, not {name!r}")
-        if claims := self._claims.get(_fold(name)):
-            if len(claims) > 1:
-                raise PluginError(self._clash(name, claims))
-            return claims[0][1]
-        raise PluginError(f"there is no {self._kind} called {name!r}{self.suggestions(name)}")
-
-    def suggestions(self, name: str) -> str:
-        """The end of a sentence about a wrong name."""
-        close = get_close_matches(_fold(name), self._claims, n=4, cutoff=0.55)
-        if names := list(dict.fromkeys(self._claims[key][0][1].name for key in close)):
-            return f"; the nearest: {', '.join(names)}"
-        if len(self.offers) <= 12:
-            return f"; there are {', '.join(offer.name for _, offer in self.offers)}"
-        return "; `pylife patterns` lists them"
-
-    def _clash(self, name: str, claims: list[tuple[str, Offer]]) -> str:
-        plugins = " and ".join(plugin for plugin, _ in claims)
-        return (
-            f"the {self._kind} {name!r} is claimed by both {plugins}: remove one of those plugins"
-        )
-
-    @property
-    def clashes(self) -> list[str]:
-        """A message for each name that is claimed twice."""
-        return [self._clash(name, both) for name, both in self._claims.items() if len(both) > 1]
+def _with_guards(plugin: str, record: Any) -> Any:
+    """The record, with errors in its functions reported as that plugin's."""
+    if not dataclasses.is_dataclass(type(record)):
+        return record
+    values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    functions = {name: guarded(plugin, value) for name, value in values.items() if callable(value)}
+    return dataclasses.replace(record, **functions) if functions else record
 
 
 class Registry:
     """A set of plugins: those installed, unless `installed` is false, and any others given.
 
-    An installed plugin that fails is named on standard error and in `failures`; the rest go on.
+    A plugin that fails to load or to list what it provides is named in `failures` and to
+    `on_failure`, which prints on standard error; the rest go on.
     """
 
     def __init__(self, plugins: Iterable[object] = (), *, installed: bool = True) -> None:
         self.plugins: dict[str, object] = {}
         self.failures: dict[str, str] = {}
-        points = entry_points(group="pylife") if installed else ()
-        for point in sorted(points, key=lambda point: (point.name, point.value)):
-            name = point.value if point.name in self.plugins else point.name
+        self.on_failure: Callable[[str], object] = _print_failure
+        self._manager, self._lock = Manager(), RLock()
+        self._catalogs: dict[str, Catalog[Any]] = {}
+        loaded = self._import_installed() if installed else []
+        given = [*map(NamedPlugin.of, plugins)]
+        for _, plugin in (*loaded, *given):
+            self._manager.add_own_hooks(plugin)
+        for name, plugin in loaded:
             try:
-                self._add(name, point.load())
-            except (Exception, SystemExit) as error:
+                self._add(name, plugin)
+            except PluginError as error:
                 self._fail(name, error)
-        for plugin in plugins:
-            name = _name_of(plugin)
-            self._add(f"{name}-{len(self.plugins)}" if name in self.plugins else name, plugin)
+        for name, plugin in given:
+            self._add(name, plugin)
+
+    def _import_installed(self) -> list[NamedPlugin]:
+        points = sorted(
+            entry_points(group="pylife"),
+            key=lambda point: (not _is_bundled(point), point.name, point.value),
+        )
+        loaded: list[NamedPlugin] = []
+        bundled: list[NamedPlugin] = []
+        token = _bundled_so_far.set(bundled)
+        try:
+            for point in points:
+                try:
+                    loaded.append(NamedPlugin(point.name, point.load()))
+                except (Exception, SystemExit) as error:
+                    self._fail(point.name, error)
+                else:
+                    bundled += loaded[-1:] if _is_bundled(point) else []
+        finally:
+            _bundled_so_far.reset(token)
+        return loaded
 
     def _add(self, name: str, plugin: object) -> None:
-        new_manager([(name, plugin)])
         if all(plugin is not other for other in self.plugins.values()):
-            self.plugins[name] = plugin
+            self.plugins[self._manager.add(name, plugin)] = plugin
 
     def _fail(self, name: str, error: BaseException) -> None:
-        self.failures[name] = plain_text(f"{type(error).__name__}: {error}")
-        print(f"pylife: the plugin {name} failed to load: {self.failures[name]}", file=sys.stderr)
+        blame(name, error)
+        self.failures[name] = describe(error)
+        self.on_failure(self.failures[name])
 
-    def _offers(self, hook: str, kind: type[Offer]) -> list[tuple[str, Offer]]:
-        offers: list[tuple[str, Offer]] = []
-        for name, plugin in self.plugins.items():
+    def including(self, plugins: Iterable[object]) -> Registry:
+        """A new registry, of these plugins and then those."""
+        own = [NamedPlugin(*entry) for entry in self.plugins.items()]
+        return Registry([*own, *plugins], installed=False)
+
+    @property
+    def hook(self) -> pluggy.HookRelay:
+        """Calls a hook on every plugin: `registry.hook.NAME(argument=value)`."""
+        return self._manager.hook
+
+    def _catalog(self, hook: str, kind: type, called: str) -> Catalog[Any]:
+        with self._lock:
+            if hook not in self._catalogs:
+                try:
+                    self._collect(hook, kind, called)
+                except BaseException:  # such as Ctrl-C
+                    del self._catalogs[hook]
+                    raise
+            return self._catalogs[hook]
+
+    def _collect(self, hook: str, kind: type, called: str) -> None:
+        """Asks each plugin by itself, so that one may fail alone; then lets wrappers have a say."""
+        caller = getattr(self.hook, hook)
+        entries: list[tuple[str, Any]] = []
+        wrapper = None
+        self._catalogs[hook] = Catalog(called)
+        for implementation in caller.get_hookimpls():
+            name = implementation.plugin_name
+            if is_wrapper(implementation):
+                wrapper = name
+                continue
             try:
-                results = getattr(new_manager([(name, plugin)]).hook, hook)()
-                own = [offer for result in results for offer in result]
-                if not all(isinstance(offer, kind) for offer in own):
-                    raise TypeError(f"{hook} must return a list of pylife.{kind.__name__}")
-            except Exception as error:
+                own = _checked(implementation.function(), kind, hook)
+            except (Exception, SystemExit) as error:
+                own = []
                 self._fail(name, error)
-            else:
-                offers += [(name, offer) for offer in own]
-        return offers
+            own = [_with_guards(name, record) for record in own]
+            replace_function(implementation, own.copy)
+            entries += [(name, record) for record in own]
+            self._catalogs[hook] = Catalog(called, entries)  # later plugins may look these up
+        if wrapper is None:
+            return
+        try:
+            records = [each for own in reversed(caller()) for each in _checked(own, kind, hook)]
+        except (Exception, SystemExit) as error:
+            self._fail(wrapper, error)
+        else:
+            known = {id(record): (name, record) for name, record in entries}
+            self._catalogs[hook] = Catalog(
+                called,
+                [known.get(id(each)) or (wrapper, _with_guards(wrapper, each)) for each in records],
+            )
 
-    @cached_property
+    @property
     def seeds(self) -> Catalog[Seed]:
-        return Catalog("pattern", self._offers("pylife_seeds", Seed))
+        return self._catalog("pylife_seeds", Seed, "pattern")
 
-    @cached_property
+    @property
     def renderers(self) -> Catalog[Renderer]:
-        return Catalog("renderer", self._offers("pylife_renderers", Renderer))
+        return self._catalog("pylife_renderers", Renderer, "renderer")
+
+    @property
+    def formats(self) -> Catalog[Format]:
+        """Those that plugins add to the bundled ones."""
+        return self._catalog("pylife_formats", Format, "format")
+
+    @property
+    def rules(self) -> Catalog[NamedRule]:
+        """Those that plugins add to the built-in ones."""
+        from pylife.values.rule_names import NamedRule
+
+        return self._catalog("pylife_rules", NamedRule, "rule")
+
+    @property
+    def commands(self) -> Catalog[click.Command]:
+        """Those that plugins add to the built-in ones."""
+        import click
+
+        return self._catalog("pylife_commands", click.Command, "command")
 
     def search(self, words: str = "") -> list[Seed]:
         """The seeds that mention every word, with the best matches of name first."""
-        wanted, whole = [_fold(word) for word in words.split()], _fold(words)
+        wanted, whole = [folded(word) for word in words.split()], folded(words)
         found = []
-        for _, seed in self.seeds.offers:
-            names = [_fold(name) for name in (seed.name, *seed.aliases)]
+        for seed in self.seeds:
+            names = [folded(name) for name in (seed.name, *seed.aliases)]
             facts = seed.description, seed.kind, seed.discoverer, seed.year, seed.rule
-            text = " ".join([*names, *(_fold(str(fact)) for fact in facts if fact)])
+            text = " ".join([*names, *(folded(str(fact)) for fact in facts if fact)])
             if all(word in text or word == f"p{seed.period}" for word in wanted):
-                in_kind = whole == _fold(seed.kind or "")
+                in_kind = whole == folded(seed.kind or "")
                 rank = whole not in names, not (in_kind or any(whole in name for name in names))
                 found.append((rank, seed))
         return [seed for _, seed in sorted(found, key=lambda entry: entry[0])]
@@ -170,30 +216,38 @@ class Registry:
         renderer.check_output(output)
         return renderer
 
+    def named_after(self, renderer: Renderer, plugin: object) -> NamedPlugin:
+        """A renderer's new `plugin`, under the name of the plugin that provides the renderer."""
+        return NamedPlugin(self.renderers.plugin_of(renderer) or renderer.name, plugin)
+
     def _renderer_of_file(self, output: str | os.PathLike[str]) -> Renderer:
         from pylife.formats.files import path_text
 
         path = path_text(output)
-        offers = [offer for _, offer in self.renderers.offers]
-        able = [offer for offer in offers if path.lower().endswith(tuple(offer.suffixes))]
-        if len(able) > 1:
-            names = " and ".join(offer.name for offer in able)
-            raise PluginError(f"both {names} can write {path}: choose with --renderer")
-        if not able:
-            suffixes = ", ".join(sorted(suffix for offer in offers for suffix in offer.suffixes))
-            raise PluginError(
-                f"no renderer writes {path}; they write {suffixes}. "
-                "To save cells, use `pylife step`"
-            )
-        return able[0]
+        if renderer := self.renderers.for_path(path):
+            return renderer
+        suffixes = ", ".join(sorted(suffix for each in self.renderers for suffix in each.suffixes))
+        raise PluginError(
+            f"no renderer writes {path}; they write {suffixes}. To save cells, use `pylife step`"
+        )
 
 
 @cache
-def installed() -> Registry:
-    """The installed plugins, loaded once."""
+def _installed() -> Registry:
     return Registry()
 
 
+def installed() -> Registry:
+    """The installed plugins, loaded once."""
+    bundled = _bundled_so_far.get()
+    return _installed() if bundled is None else Registry(bundled, installed=False)
+
+
 def lookup(name: str, /, **options: Any) -> Pattern:
-    """The seed pattern of that name or alias, from any installed plugin."""
-    return installed().seeds[name].pattern(**options)
+    """The seed pattern of that name or alias, from any installed plugin; or an apgcode's cells."""
+    from pylife.formats import apgcode, parse
+
+    seeds = installed().seeds
+    if isinstance(name, str) and not options and name not in seeds and apgcode.looks_like(name):
+        return parse(name)
+    return seeds[name].pattern(**options)

@@ -1,0 +1,93 @@
+"""Saying which plugin failed, and on what line, in the same way wherever it happened."""
+
+from __future__ import annotations
+
+import atexit
+import errno
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from pylife.errors import LifeError, PluginError
+from pylife.text import plain_text
+
+TRACEBACK_VARIABLE = "PYLIFE_TRACEBACK"
+_SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+
+
+def describe(error: BaseException) -> str:
+    """One line about any error. If a plugin raised it, it has the plugin's name and the place."""
+    if message := getattr(error, "_plugin_failure", None):
+        return str(message)
+    if isinstance(error, MemoryError) and not isinstance(error, LifeError):
+        return "out of memory"
+    if isinstance(error, LifeError | OSError):
+        return plain_text(getattr(error, "strerror", None) or error)
+    return _summary(error)
+
+
+def blame(plugin: str, error: BaseException) -> None:
+    """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
+    if hasattr(error, "_plugin_failure"):
+        return
+    vars(error)["_plugin_failure"] = plain_text(
+        f"the plugin {plugin} failed: {_summary(error)}"
+    )
+    if os.environ.get(TRACEBACK_VARIABLE):
+        import traceback
+
+        # At exit, a renderer or the app has given the screen back.
+        atexit.register(traceback.print_exception, error)
+
+
+def is_bug(error: BaseException) -> bool:
+    """False for a deliberate refusal, a full disk, a closed pipe and a lack of memory."""
+    if isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS:
+        return False
+    return isinstance(error, Exception) and not isinstance(error, LifeError | MemoryError)
+
+
+@contextmanager
+def running_plugin(plugin: str) -> Iterator[None]:
+    """Turns the bugs of the plugin code inside into a PluginError, with the original as cause."""
+    try:
+        yield
+    except Exception as error:
+        if not is_bug(error):
+            raise
+        blame(plugin, error)
+        raise PluginError(describe(error)) from error
+
+
+def guarded(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, under `running_plugin`."""
+
+    @wraps(function, updated=())
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with running_plugin(plugin):
+            return function(*arguments, **keywords)
+
+    return call
+
+
+def _summary(error: BaseException) -> str:
+    kind = "" if isinstance(error, LifeError) else type(error).__name__
+    return plain_text(": ".join(filter(None, [kind, str(error)])) + _place(error))
+
+
+def _place(error: BaseException) -> str:
+    """The last line that ran in the plugin's own package, rather than in a library below it."""
+    from traceback import walk_tb
+
+    own, place = None, ""
+    for frame, line in walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        package = module.partition(".")[0]
+        caller = package in ("pylife", "pluggy", "click", "importlib", "contextlib")
+        if own is None and (not caller or module.startswith("pylife.plugins.")):
+            own = package
+        if package == own:
+            place = f" ({frame.f_code.co_filename}, line {line})"
+    return place
