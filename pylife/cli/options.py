@@ -66,7 +66,10 @@ _WORLD_OPTIONS = (
     click.option("--engine", type=click.Choice(["auto", "dense", "tiles", "hash"]), default="auto"),
     click.option("--threads", type=click.IntRange(min=1), metavar="N", help="[default: all cores]"),
     click.option(
-        "--max-memory", type=parse_memory, metavar="SIZE", help="Such as 4G.  [default: half of all]"
+        "--max-memory",
+        type=parse_memory,
+        metavar="SIZE",
+        help="Such as 4G.  [default: half of all]",
     ),
     click.option(
         "--option",

@@ -49,7 +49,11 @@ def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str
         if names := [record.name for record in catalog if catalog.plugin_of(record) == plugin]:
             few = len(names) <= MOST_NAMED
             yield f"{kind}: {', '.join(names)}" if few else f"{len(names)} {kind}"
-    hooks = registry.hook.pylife_run_start, registry.hook.pylife_frame, registry.hook.pylife_run_finish
+    hooks = (
+        registry.hook.pylife_run_start,
+        registry.hook.pylife_frame,
+        registry.hook.pylife_run_finish,
+    )
     if any(each.plugin_name == plugin for hook in hooks for each in hook.get_hookimpls()):
         yield "observes runs"
 

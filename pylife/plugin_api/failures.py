@@ -28,12 +28,12 @@ def describe(error: BaseException) -> str:
     return _summary(error)
 
 
-def blame(plugin: str, error: BaseException) -> None:
+def blame(plugin: str, error: BaseException, when: str = "") -> None:
     """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
     if hasattr(error, "_plugin_failure"):
         return
     vars(error)["_plugin_failure"] = plain_text(
-        f"the plugin {plugin} failed: {_summary(error)}"
+        f"the plugin {plugin} failed{when}: {_summary(error)}"
     )
     if os.environ.get(TRACEBACK_VARIABLE):
         import traceback

@@ -15,7 +15,9 @@ from typing import Any
 
 REDRAW = "\f"  # Ctrl-L; a resize and `fg` type it too
 # Arrows, function keys and the terminal's own replies, whose letters are not keys.
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.|[P_\]].*?(?:\x1b\\|\a)|.)?", re.DOTALL)
+_ESCAPE_SEQUENCE = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.|[P_\]].*?(?:\x1b\\|\a)|.)?", re.DOTALL
+)
 
 
 def keyboard_available() -> bool:

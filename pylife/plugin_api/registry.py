@@ -105,7 +105,7 @@ class Registry:
             self.plugins[self._manager.add(name, plugin)] = plugin
 
     def _fail(self, name: str, error: BaseException) -> None:
-        blame(name, error)
+        blame(name, error, " to load")
         self.failures[name] = describe(error)
         self.on_failure(self.failures[name])
 
@@ -141,7 +141,7 @@ class Registry:
                 wrapper = name
                 continue
             try:
-                own = _checked(implementation.function(), kind, hook)
+                own = _checked(self._manager.originals[implementation](), kind, hook)
             except (Exception, SystemExit) as error:
                 own = []
                 self._fail(name, error)

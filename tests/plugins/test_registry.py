@@ -101,8 +101,13 @@ def test_options_parse_text(option, text, value, bad):
 
 
 def test_a_seed_that_fails_is_named():
-    with pytest.raises(pylife.PluginError, match="the seed dud failed: ZeroDivisionError"):
-        pylife.Seed("dud", "", lambda: 1 / 0).pattern()
+    class Duds:
+        @pylife.hookimpl
+        def pylife_seeds(self):
+            return [pylife.Seed("dud", "", lambda: 1 / 0)]
+
+    with pytest.raises(pylife.PluginError, match="the plugin Duds failed: ZeroDivisionError"):
+        pylife.Registry([Duds()], installed=False).seeds["dud"].pattern()
 
 
 def test_listing_the_renderers_imports_no_heavy_library(tmp_path):
