@@ -111,7 +111,7 @@ class Renderer:
 class Seed:
     """A named pattern: a Pattern, pattern text, cells, or a function of options that gives one.
 
-    One that `fills_grid` has the options `width` and `height`, which the command sets to its grid's.
+    One that `fills_grid` has the options `width` and `height`, which the command fills in.
     """
 
     name: str
