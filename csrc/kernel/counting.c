@@ -15,15 +15,15 @@ enum { TAP_REACH = 2 }; /* taps lie up to this far outside the neighbourhood */
 enum { CELLS = 0, RUNNING = 256, TOTAL = 512, TABLE_ENTRIES = 768 };
 
 #define Count uint16_t
-#define TYPED(name) name##_narrow
+#define TYPED(name) name##_16
 #include "kernel/counting_loops.h"
 #define Count uint32_t
-#define TYPED(name) name##_wide
+#define TYPED(name) name##_32
 #include "kernel/counting_loops.h"
 
 DEFINE_DECAY(decay, uint64_t)
 
-static size_t count_size(const Stepper *stepper) { return stepper->narrow ? 2 : 4; }
+static size_t count_size(const Stepper *stepper) { return stepper->short_keys ? 2 : 4; }
 
 /* Compiling */
 
@@ -90,7 +90,7 @@ static bool compile(Stepper *stepper, Stencil stencil, const int32_t *spans, siz
             stepper->tap_pairs = pairs, stepper->diagonal = choice / 2, with_centre = choice % 2;
     }
     stepper->taps = calloc(2 * stepper->tap_pairs + 2, sizeof(Tap));
-    stepper->narrow = 2 * fate_count <= INT16_MAX;
+    stepper->short_keys = 2 * fate_count <= INT16_MAX;
     stepper->alive_key = fate_count - with_centre; /* the taps add the rest */
     stepper->thresholds = malloc((2 * fate_count + 1) * sizeof *stepper->thresholds);
     stepper->byte_tables = malloc(TABLE_ENTRIES * 8 * count_size(stepper));
@@ -99,10 +99,10 @@ static bool compile(Stepper *stepper, Stencil stencil, const int32_t *spans, siz
     draw_stencil(stencil, stepper->diagonal, with_centre, spans, span_count);
     list_taps(stencil, stepper->taps);
     list_thresholds(stepper, fates, fate_count);
-    if (stepper->narrow)
-        fill_tables_narrow(stepper->byte_tables);
+    if (stepper->short_keys)
+        fill_tables_16(stepper->byte_tables);
     else
-        fill_tables_wide(stepper->byte_tables);
+        fill_tables_32(stepper->byte_tables);
     return true;
 }
 
@@ -112,7 +112,8 @@ Stepper *stepper_from_spans(int states, int range, const int32_t *spans, size_t 
     stencil.weights = malloc((size_t)stencil.side * stencil.side * sizeof *stencil.weights);
     Stepper *stepper = malloc(sizeof *stepper);
     if (stepper)
-        *stepper = (Stepper){.states = states, .planes = planes_for(states), .range = range};
+        *stepper = (Stepper){METHOD_COUNTING, states,     planes_for(states),
+                             range,           .cost = 50, .next = stepper};
     if (!stepper || !stencil.weights ||
         !compile(stepper, stencil, spans, span_count, fates, fate_count)) {
         stepper_free(stepper);
@@ -164,8 +165,8 @@ void counter_step(Counter *counter, const Stepper *stepper, int width, int heigh
                   const uint64_t *from, uint64_t *to) {
     size_t plane_words = (size_t)counter->side * counter->side / 64;
     memset(to, 0, plane_words * sizeof *to);
-    (stepper->narrow ? step_square_narrow : step_square_wide)(counter, stepper, width, height, from,
-                                                              to);
+    (stepper->short_keys ? step_square_16 : step_square_32)(counter, stepper, width, height, from,
+                                                            to);
     if (stepper->planes > 1)
         decay(stepper, from, to, plane_words, plane_words);
 }

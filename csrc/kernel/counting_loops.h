@@ -1,5 +1,5 @@
 /* The counting kernel's loops, for one type of count. counting.c includes this twice, after
- * defining Count and TYPED: narrow counts are twice as fast, and wide ones serve any range.
+ * defining Count and TYPED: 16 bits are twice as fast, and 32 serve any range.
  * Sums may wrap, because the differences that make a count do not. */
 #define Eight TYPED(Eight)
 typedef Count Eight __attribute__((vector_size(8 * sizeof(Count)), aligned(sizeof(Count))));

@@ -85,19 +85,33 @@ Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *
     Stepper *stepper = malloc(sizeof *stepper);
     if (!stepper)
         return NULL;
-    *stepper = (Stepper){states, planes_for(states), .range = 1, .kernel = kernel_at(kernel)};
+    *stepper = (Stepper){METHOD_CIRCUIT, states,          planes_for(states),
+                         .range = 1,     .next = stepper, .kernel = kernel_at(kernel)};
     if (shape == SHAPE_OTHER)
         compile_table(stepper, table);
     else
         compile_counts(stepper, shape, table);
     stepper->has_glider = states == 2 && find_glider(table, stepper->glider);
     stepper->run = stepper->kernel->circuits[stepper->circuit];
+    stepper->cost = stepper->circuit == CIRCUIT_LIFE ? 1 : stepper->planes + (shape ? 1 : 8);
     return stepper;
+}
+
+void stepper_alternate(Stepper *even, Stepper *odd) {
+    even->next = odd, odd->next = even;
+    even->has_glider = odd->has_glider = false;
+    if (even->method != METHOD_CIRCUIT || even->circuit == odd->circuit)
+        return;
+    /* One of them happens to be Life, which also has the outcomes for the general circuit. */
+    Stepper *life = even->circuit == CIRCUIT_LIFE ? even : odd;
+    life->circuit = CIRCUIT_MOORE;
+    life->run = life->kernel->circuits[CIRCUIT_MOORE];
 }
 
 void stepper_free(Stepper *stepper) {
     if (!stepper)
         return;
+    free(stepper->table);
     free(stepper->taps);
     free(stepper->thresholds);
     free(stepper->byte_tables);

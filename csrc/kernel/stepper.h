@@ -2,6 +2,7 @@
 #ifndef PYLIFE_STEPPER_H
 #define PYLIFE_STEPPER_H
 #include "kernel/routines.h"
+#include "kernel/states.h"
 
 typedef enum {
     CIRCUIT_LIFE,
@@ -36,10 +37,27 @@ typedef struct {
     int32_t dx, dy;
 } Tap;
 
-struct Stepper {
-    int states, planes, range;
+/* How a rule is stepped, and so what an engine must supply. */
+typedef enum {
+    METHOD_CIRCUIT,  /* `run`: range 1, and of a neighbour only plane 0 matters */
+    METHOD_COUNTING, /* counting.h: any range, and of a neighbour only plane 0 matters */
+    METHOD_STATES,   /* states.h: range 1, and every plane of a neighbour matters */
+} Method;
 
-    /* Range 1 */
+typedef struct StateTable StateTable;
+
+struct Stepper {
+    Method method;
+    int states, planes, range;
+    int cost; /* roughly how long a cell takes, if a cell of Life takes 1 */
+    /* For the following generation: the stepper itself, unless the background flashes. Then two
+     * take turns, which have the same method and circuit. */
+    const Stepper *next;
+
+    /* METHOD_STATES */
+    StateTable *table;
+
+    /* METHOD_CIRCUIT */
     const Kernel *kernel;
     Circuit circuit;
     Routines run;
@@ -52,15 +70,20 @@ struct Stepper {
     bool has_glider;
     GliderForm glider[GLIDER_FORMS]; /* each heading's four phases in turn */
 
-    /* Wider */
+    /* METHOD_COUNTING */
     bool diagonal;
     Tap *taps;
     size_t tap_pairs;                /* one to add, then one to subtract */
-    bool narrow;                     /* whether keys fit in 16 bits, with one to spare */
+    bool short_keys;                 /* whether keys fit in 16 bits, with one to spare */
     uint32_t alive_key, *thresholds; /* the keys at which a cell's fate changes */
     size_t threshold_count;
     void *byte_tables;
 };
+
+/* The stepper for the step from `generation`, given that for the step from generation 0. */
+static inline const Stepper *stepper_at(const Stepper *first, uint64_t generation) {
+    return generation % 2 ? first->next : first;
+}
 
 /* Moves decaying cells on, given the old planes and a new plane 0 that knew nothing of decay. */
 #define DEFINE_DECAY(name, Bits)                                                                   \

@@ -1,0 +1,214 @@
+/* Walking a decision diagram for just the cells that may change.
+ *
+ * Bit planes tell cheaply which cells those are. The rows about them are then spread into a byte
+ * for each cell, and the bytes that changed are packed again at the end. */
+#include "kernel/state_table.h"
+
+enum { SIDE = 64 };
+static const uint64_t ONES = 0x0101010101010101u;
+
+/* The cells of a word whose codes are among `set`. */
+ALWAYS_INLINE uint64_t cells_in(const CodeSet *set, const uint64_t *word, ptrdiff_t plane_stride,
+                                int planes) {
+    uint64_t found = 0;
+    for (int at = 0; at < set->count; at++) {
+        uint64_t differs = 0;
+        for (int plane = 0; plane < planes; plane++)
+            differs |= word[plane * plane_stride] ^ set->bits[at][plane];
+        found |= ~differs;
+    }
+    return found;
+}
+
+ALWAYS_INLINE void unpack(const Stepper *stepper, int planes, const uint64_t *word,
+                          ptrdiff_t plane_stride, int groups, uint8_t *bytes) {
+    const uint64_t *spread = stepper->table->spread;
+    for (int group = 0; group < groups; group++) {
+        const uint8_t *bits = (const uint8_t *)word + group;
+        uint64_t eight = spread[*bits] * (stepper->states - 1);
+        for (int plane = 1; plane < planes; plane++)
+            eight |= spread[bits[8 * plane * plane_stride]] << (plane - 1);
+        memcpy(bytes + 8 * group, &eight, 8);
+    }
+}
+
+/* Packs each group of eight bytes that has one of `cells`. */
+ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes, uint64_t cells,
+                        uint64_t *word, ptrdiff_t plane_stride) {
+    while (cells) {
+        int group = __builtin_ctzll(cells) / 8;
+        cells &= ~((uint64_t)255 << 8 * group);
+        uint64_t eight = load_word(bytes + 8 * group), other = eight ^ ONES * (stepper->states - 1);
+        uint8_t live = ~bytes_to_bits((((other & 127 * ONES) + 127 * ONES) | other) >> 7);
+        uint8_t *bits = (uint8_t *)word + group;
+        *bits = live;
+        for (int plane = 1; plane < planes; plane++)
+            bits[8 * plane * plane_stride] = bytes_to_bits(eight >> (plane - 1)) & ~live;
+    }
+}
+
+/* Where each of the diagram's places is, from a cell's byte. The last is the cell itself. */
+typedef struct {
+    const uint32_t *entries;
+    int count;
+    ptrdiff_t offsets[9];
+} Walk;
+
+static Walk plan_walk(const StateTable *table, ptrdiff_t east, ptrdiff_t south) {
+    Walk walk = {table->entries, table->place_count, {0}};
+    for (int at = 0; at < walk.count; at++)
+        walk.offsets[at] = (table->places[at] % 3 - 1) * east + (table->places[at] / 3 - 1) * south;
+    return walk;
+}
+
+ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, int count, const uint8_t *restrict from,
+                                  uint8_t *restrict to, uint64_t cells) {
+    const Walk walk = *shared;
+    uint64_t changed = 0;
+    for (; cells; cells &= cells - 1) {
+        int x = __builtin_ctzll(cells);
+        const uint8_t *cell = from + x;
+        size_t node = 0;
+#pragma GCC unroll 8
+        for (int at = 0; at < count - 1; at++)
+            node = walk.entries[node + cell[walk.offsets[at]]];
+        uint8_t next = walk.entries[node + *cell];
+        to[x] = next;
+        changed |= (uint64_t)(next != *cell) << x;
+    }
+    return changed;
+}
+
+/* Steps some cells of a row of bytes, and returns those that changed. */
+static uint64_t step_cells(const Walk *walk, const uint8_t *from, uint8_t *to, uint64_t cells) {
+    return walk->count == 5   ? walk_cells(walk, 5, from, to, cells)
+           : walk->count == 9 ? walk_cells(walk, 9, from, to, cells)
+                              : walk_cells(walk, walk->count, from, to, cells);
+}
+
+/* The cells of a row that see any of `cells`, which points at that row among others. */
+ALWAYS_INLINE uint64_t near(const StateTable *table, const uint64_t *cells) {
+    uint64_t upright = cells[-1] | cells[0] | cells[1];
+    uint64_t beside = table->sees_corners ? upright : cells[0];
+    return upright | beside << 1 | beside >> 1;
+}
+
+/* Steps up to SIDE - 2 rows. A row of bytes holds the west word, the word itself and the east. */
+ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
+    const StateTable *table = stepper->table;
+    Walk walk = plan_walk(table, strip.sideways ? SIDE : 1, 3 * SIDE);
+    uint8_t bytes[SIDE][3 * SIDE], next[SIDE];
+    uint64_t restless[SIDE];
+    int first = strip.sideways ? -1 : 0, unpacked = -1;
+    for (int y = -1; y <= strip.rows; y++) {
+        restless[y + 1] = 0;
+        for (int side = first; side <= -first; side++)
+            restless[y + 1] |=
+                ~cells_in(&table->calm, strip.from + y * strip.pitch + side * strip.sideways,
+                          strip.plane_stride, planes);
+    }
+    for (int y = 0; y < strip.rows; y++) {
+        const uint64_t *from = strip.from + y * strip.pitch;
+        uint64_t *to = strip.to + y * strip.pitch;
+        for (int plane = 0; plane < planes; plane++)
+            to[plane * strip.plane_stride] = from[plane * strip.plane_stride];
+        uint64_t cells = strip.sideways
+                             ? restless[y] | restless[y + 1] | restless[y + 2]
+                             : near(table, restless + y + 1) & low_bits(63) & ~(uint64_t)1;
+        if (!cells || !(cells &= ~cells_in(&table->fixed, from, strip.plane_stride, planes)))
+            continue;
+        for (unpacked = MAX(unpacked, y - 1); unpacked <= y + 1; unpacked++)
+            for (int side = first; side <= -first; side++)
+                unpack(stepper, planes, strip.from + unpacked * strip.pitch + side * strip.sideways,
+                       strip.plane_stride, 8, bytes[unpacked + 1] + (side + 1) * SIDE);
+        memcpy(next, bytes[y + 1] + SIDE, SIDE);
+        pack(stepper, planes, next, step_cells(&walk, bytes[y + 1] + SIDE, next, cells), to,
+             strip.plane_stride);
+    }
+}
+
+static void copy_square(Square square, int planes, uint64_t *to) {
+    for (int plane = 0; plane < planes; plane++)
+        for (int y = 0; y < square.height; y++) {
+            ptrdiff_t at = plane * square.plane_stride + y * square.pitch;
+            to[at] = square.words[at];
+        }
+}
+
+/* Two buffers of bytes take turns. A cell that changes is stepped again in the next generation, so
+ * the buffer that it left behind catches up. */
+ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, int generations,
+                           uint64_t *const earlier[2]) {
+    const StateTable *table = stepper->table;
+    Walk walk = plan_walk(table, 1, SIDE);
+    uint8_t bytes[2][SIDE][SIDE];
+    uint64_t changes[2][SIDE], movable[SIDE], unsaved[SIDE];
+    /* Sets of rows */
+    uint64_t changed = 0, unpacked = 0, with_unsaved = 0;
+    for (int y = 0; y < square.height; y++) {
+        changes[0][y] =
+            ~cells_in(&table->calm, square.words + y * square.pitch, square.plane_stride, planes) &
+            low_bits(square.width);
+        changes[1][y] = unsaved[y] = 0;
+        changed |= (uint64_t)(changes[0][y] != 0) << y;
+    }
+    for (int done = 0;; done++) {
+        int now = done % 2, left = generations - done;
+        for (; (!left || (earlier && left <= 2)) && with_unsaved;
+             with_unsaved &= with_unsaved - 1) {
+            int y = __builtin_ctzll(with_unsaved);
+            pack(stepper, planes, bytes[now][y], unsaved[y], square.words + y * square.pitch,
+                 square.plane_stride);
+            unsaved[y] = 0;
+        }
+        if (!left)
+            return;
+        if (earlier && left <= 2)
+            copy_square(square, planes, earlier[left - 1]);
+
+        uint64_t columns = low_bits(square.width - done - 1) & ~low_bits(done + 1);
+        uint64_t rows = (changed | changed << 1 | changed >> 1) &
+                        low_bits(square.height - done - 1) & ~low_bits(done + 1);
+        uint64_t needed = rows | rows << 1 | rows >> 1;
+        for (uint64_t missing = needed & ~unpacked; missing; missing &= missing - 1) {
+            int y = __builtin_ctzll(missing);
+            const uint64_t *word = square.words + y * square.pitch;
+            unpack(stepper, planes, word, square.plane_stride, (square.width + 7) / 8, bytes[0][y]);
+            memcpy(bytes[1][y], bytes[0][y], SIDE);
+            movable[y] = ~cells_in(&table->fixed, word, square.plane_stride, planes);
+        }
+        unpacked |= needed;
+
+        uint64_t before = changed;
+        for (changed = 0; rows; rows &= rows - 1) {
+            int y = __builtin_ctzll(rows);
+            uint64_t cells = near(table, changes[now] + y) & columns & movable[y];
+            cells = step_cells(&walk, bytes[now][y], bytes[!now][y], cells);
+            changes[!now][y] = cells;
+            unsaved[y] |= cells;
+            changed |= (uint64_t)(cells != 0) << y;
+        }
+        with_unsaved |= changed;
+        for (; before; before &= before - 1)
+            changes[now][__builtin_ctzll(before)] = 0;
+    }
+}
+
+/* The usual numbers of planes are compiled as constants. */
+#define WITH_PLANES(function, ...)                                                                 \
+    (stepper->planes == 3   ? function(stepper, 3, __VA_ARGS__)                                    \
+     : stepper->planes == 4 ? function(stepper, 4, __VA_ARGS__)                                    \
+                            : function(stepper, stepper->planes, __VA_ARGS__))
+
+void states_step(const Stepper *stepper, Strip strip) {
+    for (int64_t left = strip.rows; left > 0; left -= strip.rows) {
+        strip.rows = MIN(left, SIDE - 2);
+        WITH_PLANES(step_strip, strip);
+        strip.from += strip.rows * strip.pitch, strip.to += strip.rows * strip.pitch;
+    }
+}
+
+void states_advance(const Stepper *stepper, Square square, int generations,
+                    uint64_t *const earlier[2]) {
+    WITH_PLANES(advance, square, generations, earlier);
+}
