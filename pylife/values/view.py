@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from pylife._core.status import MAX_LEVEL
 from pylife.arguments import whole_number
@@ -21,6 +22,7 @@ class View:
     width: int
     height: int
     zoom: int = 0
+    counts_cells: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, least in (("x", None), ("y", None), ("width", 0), ("height", 0), ("zoom", 0)):
@@ -56,6 +58,12 @@ class View:
     def box(self) -> Box:
         """The cells in view."""
         return Box(self.x, self.y, self.width << self.zoom, self.height << self.zoom)
+
+
+class CountingView(View):
+    """Asks for how many cells each pixel holds. Only `drawing.shading` can read the answer."""
+
+    counts_cells = True
 
 
 @dataclass(frozen=True)

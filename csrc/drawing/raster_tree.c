@@ -1,0 +1,191 @@
+/* Trees to pixels, in time that follows the view and the distinct nodes in it. */
+#include "drawing/shares.h"
+#include "tree/tree.h"
+
+/* Far out, a pixel is as large as a node, but the view's grid cuts each such node into four parts
+ * that belong to four pixels. The cut is at the same place in every node of a level, so what a node
+ * has in each part can be remembered. */
+
+enum { LEAF_WORDS = LEAF_BYTES / 8 };
+
+typedef struct {
+    const Tree *tree;
+    Big x, y;
+    Raster raster;
+    uint64_t leaf_masks[4][LEAF_WORDS]; /* the cells of a leaf that are in each part */
+    Pool parts;
+} FarView;
+
+static void cut_leaves(FarView *view) {
+    LeafRow west = low_bits(big_low_bits(view->x, LEAF_LEVEL)), rows[LEAF_SIDE];
+    int cut_y = big_low_bits(view->y, LEAF_LEVEL);
+    for (int part = 0; part < 4; part++) {
+        for (int y = 0; y < LEAF_SIDE; y++)
+            rows[y] = (y >= cut_y) != part / 2 ? 0 : part % 2 ? ~west : west;
+        memcpy(view->leaf_masks[part], rows, sizeof rows);
+    }
+}
+
+static int leaf_parts(const FarView *view, Node leaf) {
+    const char *rows = (const char *)tree_leaf(view->tree, leaf);
+    int parts = 0;
+    for (int at = 0; at < view->tree->planes * LEAF_WORDS; at++)
+        for (int part = 0; part < 4; part++)
+            parts |= !!(load_word(rows + 8 * at) & view->leaf_masks[part][at % LEAF_WORDS]) << part;
+    return parts;
+}
+
+/* The part of a node that a part of one of its children lies in. */
+ALWAYS_INLINE int lift_part(int part, int quadrant, int cut_column, int cut_row) {
+    int column = quadrant % 2, row = quadrant / 2;
+    return 2 * (row == cut_row ? part / 2 : row) + (column == cut_column ? part % 2 : column);
+}
+
+/* The same for a set of parts. */
+static int lift_parts(int parts, int quadrant, int cut_column, int cut_row) {
+    int lifted = 0;
+    for (int part = 0; part < 4; part++)
+        lifted |= (parts >> part & 1) << lift_part(part, quadrant, cut_column, cut_row);
+    return lifted;
+}
+
+/* A bit for each part of the node that holds a cell. */
+static int occupied_parts(FarView *view, Node node, int level) {
+    uint64_t parts = 0;
+    bool shareable = level <= view->tree->level;
+    if (!node || view->parts.failed || (shareable && memo_get(&view->parts, node, &parts)))
+        return parts;
+    if (level == LEAF_LEVEL)
+        return leaf_parts(view, node);
+    int cut_column = big_bit(view->x, level - 1), cut_row = big_bit(view->y, level - 1);
+    for (int q = 0; q < 4; q++) {
+        Node child = tree_child(view->tree, node, level, q);
+        int possible = lift_parts(15, q, cut_column, cut_row);
+        if (!child || !(possible & ~parts))
+            continue;
+        bool is_cut = possible & (possible - 1);
+        parts |= is_cut ? lift_parts(occupied_parts(view, child, level - 1), q, cut_column, cut_row)
+                        : possible;
+    }
+    return shareable ? memo_put(&view->parts, node, parts) : parts;
+}
+
+/* The share of a node's area that each part's cells take, and their commonest state. */
+typedef struct {
+    float shares[4];
+    uint8_t states[4];
+} Shaded;
+
+typedef struct {
+    uint64_t node;
+    Shaded shaded;
+} ShadedMemo;
+
+NEVER_INLINE Shaded shade_leaf(const FarView *view, Node leaf) {
+    int planes = view->tree->planes;
+    uint64_t words[MAX_PLANES * LEAF_WORDS], occupied[LEAF_WORDS] = {0}, cells[LEAF_WORDS];
+    const char *rows = (const char *)tree_leaf(view->tree, leaf);
+    for (int at = 0; at < planes * LEAF_WORDS; at++)
+        occupied[at % LEAF_WORDS] |= words[at] = load_word(rows + 8 * at);
+    Shaded shaded;
+    for (int part = 0; part < 4; part++) {
+        int count = 0;
+        for (int at = 0; at < LEAF_WORDS; at++)
+            count += count_ones(cells[at] = occupied[at] & view->leaf_masks[part][at]);
+        shaded.shares[part] = count * cell_share(LEAF_LEVEL);
+        shaded.states[part] = count ? commonest_state(cells, LEAF_WORDS, words, LEAF_WORDS, planes) : 0;
+    }
+    return shaded;
+}
+
+static Shaded shade_parts(FarView *view, Node node, int level) {
+    Shaded shaded = {0};
+    uint32_t known = view->parts.count, entry = 0;
+    if (level <= view->tree->level) {
+        uint64_t key = node;
+        entry = pool_intern_hashed(&view->parts, &key, pool_hash(&key, 8), 8, sizeof(ShadedMemo));
+        if (entry < known)
+            return ((ShadedMemo *)view->parts.records)[entry].shaded;
+    }
+    if (level == LEAF_LEVEL)
+        shaded = shade_leaf(view, node);
+    float leads[4] = {0};
+    int cut_column = big_bit(view->x, level - 1), cut_row = big_bit(view->y, level - 1);
+    for (int q = 0; q < 4 && level > LEAF_LEVEL && !view->parts.failed; q++) {
+        Node child = tree_child(view->tree, node, level, q);
+        if (!child)
+            continue;
+        Shaded inner = shade_parts(view, child, level - 1);
+        for (int part = 0; part < 4; part++) {
+            int outer = lift_part(part, q, cut_column, cut_row);
+            shaded.shares[outer] += inner.shares[part] / 4;
+            if (inner.states[part])
+                vote(shaded.states + outer, leads + outer, inner.states[part], inner.shares[part]);
+        }
+    }
+    if (entry)
+        ((ShadedMemo *)view->parts.records)[entry].shaded = shaded;
+    return shaded;
+}
+
+/* The pixel that a part of the node at (x, y) lies in, or -1. */
+static int64_t pixel_of_part(const Raster *raster, int part, int64_t x, int64_t y) {
+    int64_t column = x - 1 + part % 2, row = y - 1 + part / 2;
+    bool inside = column >= 0 && column < raster->width && row >= 0 && row < raster->height;
+    return inside ? row * raster->width + column : -1;
+}
+
+static void paint_node(void *context, Node node, int64_t x, int64_t y) {
+    FarView *view = context;
+    int parts = occupied_parts(view, node, view->raster.zoom);
+    for (int part = 0; part < 4; part++) {
+        int64_t pixel = pixel_of_part(&view->raster, part, x, y);
+        if (parts >> part & 1 && pixel >= 0)
+            view->raster.pixels[pixel] = 1;
+    }
+}
+
+static void shade_node(void *context, Node node, int64_t x, int64_t y) {
+    FarView *view = context;
+    if (view->parts.failed)
+        return;
+    Shaded shaded = shade_parts(view, node, view->raster.zoom);
+    for (int part = 0; part < 4; part++) {
+        int64_t pixel = pixel_of_part(&view->raster, part, x, y);
+        if (shaded.states[part] && pixel >= 0)
+            raster_add_share(&view->raster, pixel, shaded.states[part], shaded.shares[part]);
+    }
+}
+
+/* The pixel of the view's corner within its covering node: the bits of `corner` from the zoom up.
+ */
+static int64_t pixel_offset(Big corner, int zoom, int level) {
+    int64_t offset = 0;
+    while (level-- > zoom)
+        offset = offset << 1 | big_bit(corner, level);
+    return offset;
+}
+
+Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
+    int level = raster.zoom + MAX(BLOCK_LEVEL, bit_length(MAX(raster.width, raster.height)));
+    bool near = raster.zoom < LEAF_LEVEL;
+    int unit = near ? 0 : raster.zoom;
+    int64_t side = (int64_t)1 << (level - unit);
+    Quad cover = tree_cover(tree, x, y, level);
+    FarView view = {.tree = tree, .x = x, .y = y, .raster = raster};
+    cut_leaves(&view);
+    pool_init(&view.parts, sizeof(uint64_t), raster.shares ? sizeof(ShadedMemo) : sizeof(Memo));
+    for (int q = 0; q < 4; q++) {
+        int64_t left = q % 2 * side - pixel_offset(x, unit, level);
+        int64_t top = q / 2 * side - pixel_offset(y, unit, level);
+        if (near)
+            tree_scan_node(tree, cover.child[q], level, left, top,
+                           (Box){0, 0, raster.width << raster.zoom, raster.height << raster.zoom},
+                           raster_add_block, &(PlacedRaster){raster, 0, 0});
+        else
+            tree_walk(tree, cover.child[q], level, left, top, raster.zoom,
+                      (Box){0, 0, raster.width + 1, raster.height + 1}, raster.shares ? shade_node : paint_node, &view);
+    }
+    pool_free(&view.parts);
+    return view.parts.failed ? STATUS_NO_MEMORY : STATUS_OK;
+}

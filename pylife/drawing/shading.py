@@ -1,0 +1,105 @@
+"""Pixels in a palette's colours: by state, and when zoomed out also by how many cells they hold."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from pylife._core.raster import add_finer, new_raster, states_and_densities
+from pylife.drawing.palette import LEVELS, Color, Palette
+from pylife.values.view import CountingView, Raster, View
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from pylife.values.drawable import Drawable
+
+# Where each level after the first begins. Ash is 3% alive, and Life at its busiest 10% to 20%.
+_LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
+# Close up, a glider's five cells are a large share of a pixel, so a level needs some cells too.
+_LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
+_FULL = bytes([0] + [255] * 255)
+
+
+@dataclass(frozen=True)
+class ColorRaster(Raster):
+    """Each pixel is an index into `colors`, and is 0 only where all its cells are dead."""
+
+    colors: tuple[Color, ...]
+
+
+class Densities(NamedTuple):
+    """For each pixel of a view, its commonest state, and the density that `raster.h` defines."""
+
+    view: View
+    states: bytes | bytearray
+    densities: bytes | bytearray
+    cells_each: int  # that a density was measured over
+
+    @classmethod
+    def of(cls, cells: Drawable, view: View, group: tuple[int, int] = (1, 1)) -> Densities:
+        """Measured over groups of so many pixels across and down."""
+        if not view.zoom:
+            return cls.exact(cells.raster(view))
+        counting = CountingView(view.x, view.y, view.width, view.height, view.zoom)
+        counted = states_and_densities(cells.raster(counting).pixels, counting, group)
+        return cls(view, *counted, group[0] * group[1] << 2 * view.zoom)
+
+    @classmethod
+    def exact(cls, raster: Raster) -> Densities:
+        """Of a raster at zoom 0."""
+        return cls(raster.view, raster.pixels, raster.pixels.translate(_FULL), 1)
+
+    @classmethod
+    def gathered(cls, parts: Iterable[Densities], view: View) -> Densities:
+        """Parts as one picture. None may be further out than `view`, or off its lattice."""
+        counting = CountingView(*astuple(view))
+        memory, _ = new_raster(counting)
+        for part in parts:
+            add_finer(memory, counting, part.view, part.states, part.densities)
+        return cls(view, *states_and_densities(memory, counting), 1 << 2 * view.zoom)
+
+    def levels(self) -> bytearray:
+        """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
+        return bytearray(self.densities.translate(_level_table(min(self.cells_each, 1 << 40))))
+
+    def colored(self, palette: Palette) -> ColorRaster:
+        table = palette.shaded if self.view.zoom else palette.exact
+        pixels = self.states.translate(table.by_state)
+        if self.view.zoom:  # no byte carries into the next, so one sum does for all
+            parts = pixels, self.levels().translate(table.by_level)
+            total = sum(int.from_bytes(part, "little") for part in parts)
+            pixels = total.to_bytes(len(pixels), "little")
+        return ColorRaster(self.view, bytearray(pixels), table.colors)
+
+
+@lru_cache
+def _level_table(cells: int) -> bytes:
+    fewer = min(cells**0.5 / 8, 1)  # below 8x8 cells, a pixel holds only part of a glider
+    starts = [
+        max(share, least * fewer / cells)
+        for share, least in zip(_LEAST_SHARES, _LEAST_CELLS, strict=True)
+    ]
+    starts[0] = min(starts[:2])
+    shares = ((8 + step) / 8 * 2.0 ** (octave - 32) for octave in range(33) for step in range(8))
+    levels = [min(1 + bisect(starts, share), LEVELS) for share in shares]
+    return bytes([0, *levels[2:257]])
+
+
+def density_levels(cells: Drawable, view: View) -> Raster:
+    """A raster that is 0 where no cell is, and otherwise from 1 (sparse) to 8 (crowded)."""
+    return Raster(view, Densities.of(cells, view).levels())
+
+
+def shade(
+    cells: Drawable, view: View, palette: Palette | None = None, style: str = "half"
+) -> ColorRaster:
+    """A Pattern, World or Frame in colour. Zoomed out, it is shaded by density.
+
+    A braille character has one colour, so for that `style` its dots are shaded together.
+    """
+    group = (2, 4) if style == "braille" else (1, 1)
+    palette = palette or Palette.of(cells.rule, states=cells.state_count)
+    return Densities.of(cells, view, group).colored(palette)
