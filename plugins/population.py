@@ -25,8 +25,10 @@ class PopulationTable:
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
+        from decimal import Decimal  # which, unlike int, prints any number of digits
+
         assert self._rows
-        self._rows.write(b"%d,%d\n" % (frame.epoch, frame.population))
+        self._rows.write(f"{Decimal(frame.epoch)},{Decimal(frame.population)}\n".encode())
 
     @pylife.hookimpl
     def pylife_run_finish(self, run: pylife.Run, error: BaseException | None) -> None:

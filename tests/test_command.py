@@ -12,7 +12,8 @@ from command import PYLIFE, pylife_command
 from samples import GLIDER
 
 import pylife
-from pylife.cli import COMMANDS, options
+from pylife.cli import COMMANDS
+from pylife.values.settings_text import parse_count
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +80,7 @@ def test_soups_fill_their_grid_or_lie_on_the_plane():
     ],
 )
 def test_counts_are_exact(text, number):
-    assert options.count(text) == number
+    assert parse_count(text) == number
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_counts_are_exact(text, number):
 )
 def test_bad_counts(text):
     with pytest.raises(ValueError):
-        options.count(text)
+        parse_count(text)
 
 
 @pytest.mark.parametrize(

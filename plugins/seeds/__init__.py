@@ -19,7 +19,12 @@ def pylife_seeds() -> list[pylife.Seed]:
         pylife.Option("seed", None, "a number, for the same cells again", parse=int),
     ]
     soup = pylife.Seed(
-        "soup", "Random cells.", pylife.soup, options=soup_options, aliases=["random"]
+        "soup",
+        "Random cells.",
+        pylife.soup,
+        options=soup_options,
+        aliases=["random"],
+        fills_grid=True,
     )
     library = json.loads(Path(__file__).with_name("library.json").read_bytes())
     return [soup] + [

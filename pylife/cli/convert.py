@@ -8,24 +8,33 @@ import click
 
 
 @click.command()
-@click.argument("source", metavar="IN", type=click.Path(allow_dash=True))
-@click.argument("target", metavar="OUT", type=click.Path(allow_dash=True))
-def convert(source: str, target: str) -> None:
+@click.argument("words", metavar="IN OUT", nargs=-1, type=click.Path(allow_dash=True))
+@click.option("--from", "source_format", metavar="FORMAT", help="[default: as IN's content shows]")
+@click.option("--to", "target_format", metavar="FORMAT", help="[default: as OUT's suffix says]")
+def convert(words: tuple[str, ...], source_format: str | None, target_format: str | None) -> None:
     """Save a pattern in the format of OUT's suffix.
 
-    IN is any PATTERN. OUT ends in .rle, .cells, .lif, .mc or .apg, and then perhaps .gz; or it is -
-    for RLE on standard output. A format that would lose cells or states is refused.
+    IN is any PATTERN. OUT ends in .rle, .cells, .lif, .mc, .apg or a plugin's suffix, and then
+    perhaps .gz; or it is - for standard output, where the format is RLE unless --to names another.
+    A format that would lose cells or states is refused.
 
     \b
     Examples:
       pylife convert gun.mcl gun.rle
       pylife convert xq4_6frc lwss.cells
+      pylife convert glider - --to plaintext
     """
     from pylife import formats
+    from pylife.cli.sources import check_target
     from pylife.cli.worlds import WorldOptions
 
+    if len(words) < 2:
+        raise click.UsageError("convert takes a pattern IN and a file OUT")
+    source, target = " ".join(words[:-1]), words[-1]
+    if target != "-" and not target_format:
+        check_target(source, target)
+    pattern = WorldOptions(format=source_format).pattern(source)
     if target == "-":
-        sys.stdout.buffer.write(formats.to_bytes(WorldOptions().pattern(source)))
+        sys.stdout.buffer.write(formats.to_bytes(pattern, target_format or "rle"))
     else:
-        formats.check_target(target)
-        formats.write(WorldOptions().pattern(source), target)
+        formats.write(pattern, target, target_format)

@@ -12,7 +12,7 @@ from pylife.text import plain_text
 
 
 class FailedMidRun(Exception):
-    """An error that came after the work had begun."""
+    """Its cause is an error that came after the work had begun."""
 
 
 def say(message: object) -> None:
@@ -26,4 +26,4 @@ def mid_run() -> Iterator[None]:
     try:
         yield
     except LifeError as error:
-        raise FailedMidRun(error) from error
+        raise FailedMidRun from error

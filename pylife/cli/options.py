@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from pylife.engines.table import ENGINES
 from pylife.values.settings_text import parse_count, parse_memory, parse_size
 
 if TYPE_CHECKING:
@@ -41,12 +42,21 @@ def _complete_pattern(
 
 
 def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
-    """PATTERN: a file, - for standard input, a seed's name, an apgcode or soup."""
-    return click.argument("pattern", required=required, shell_complete=_complete_pattern)
+    """PATTERN, which may be several words. The command gets them as one text, or None."""
+    return click.argument(
+        "pattern",
+        nargs=-1,
+        required=required,
+        metavar="PATTERN" if required else "[PATTERN]",
+        callback=lambda context, parameter, words: " ".join(words) if words else None,
+        shell_complete=_complete_pattern,
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-rule_option = click.option("--rule", metavar="RULE", help="Such as B36/S23 or HighLife.")
+rule_option = click.option(
+    "--rule", metavar="RULE", help="Such as B36/S23, HighLife or the path of a .rule file."
+)
 
 _WORLD_OPTIONS = (
     rule_option,
@@ -59,11 +69,11 @@ _WORLD_OPTIONS = (
         help="torus (the default with --size), bounded, infinite, klein, cross-surface, sphere, "
         "or a Golly grid such as T30+7,20.",
     ),
-    click.option("--seed", type=int, help="For the same soup again."),
+    click.option("--seed", metavar="N", help="For the same soup again."),
     click.option(
         "--density", type=float, help="The share of a soup that is alive.  [default: 0.5]"
     ),
-    click.option("--engine", type=click.Choice(["auto", "dense", "tiles", "hash"]), default="auto"),
+    click.option("--engine", type=click.Choice(ENGINES), default="auto"),
     click.option("--threads", type=click.IntRange(min=1), metavar="N", help="[default: all cores]"),
     click.option(
         "--max-memory",

@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pylife.cli.exits import say
 from pylife.cli.options import pattern_argument, world_options
 from pylife.errors import LifeError
+
+if TYPE_CHECKING:
+    from pylife.cli.worlds import WorldOptions
+    from pylife.values.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
 
@@ -23,8 +26,8 @@ NO_CELLS = "xs0_0"  # as an apgcode
 def play(pattern: str | None, **options: Any) -> int:
     """Draw, run and explore, full screen, by mouse or keyboard.
 
-    PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
-    Without it, the world is empty. Inside, ? lists the keys.
+    PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
+    an apgcode, or soup. Without it, the world is empty. Inside, ? lists the keys.
 
     \b
     Examples:
@@ -38,8 +41,6 @@ def play(pattern: str | None, **options: Any) -> int:
 
     from pathlib import Path
 
-    from pylife.app.lab import Lab
-    from pylife.app.launch import launch
     from pylife.app.layout import board_size
     from pylife.cli.worlds import WorldOptions
     from pylife.drawing.glyphs import pixels_for
@@ -47,24 +48,24 @@ def play(pattern: str | None, **options: Any) -> int:
     given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
     cells = given.pattern(source, pixels_for("square", *board_size(*shutil.get_terminal_size())))
-    lab = Lab(
-        cells,
-        Path(source) if os.path.isfile(source) else None,
-        given.density,
-        engine=given.engine,
-        threads=given.threads,
-        max_memory=given.max_memory,
-    )
     if piped:
         _read_keys_from_terminal()
-    return launch(lab, _tell_recovered)
+    return open_app(cells, given, path=Path(source) if os.path.isfile(source) else None)
+
+
+def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
+    """Runs the app until it ends, and returns the exit status."""
+    from pylife.app import launch
+
+    return launch.play(
+        cells,
+        density=given.density,
+        tell_recovered=lambda path: say(f"your unsaved drawing is in {path}"),
+        **settings,
+        **given.engine_options,
+    )
 
 
 def _read_keys_from_terminal() -> None:
     with open(os.ttyname(sys.stdout.fileno()), "rb") as terminal:
         os.dup2(terminal.fileno(), sys.stdin.fileno())
-
-
-def _tell_recovered(path: object) -> None:
-    with suppress(OSError):  # after a hang-up there may be nowhere to say it
-        say(f"your unsaved drawing is in {path}")

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 import shutil
 import sys
-from typing import Any
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
 
 import click
 
-import pylife
-from pylife.cli.exits import FailedMidRun, say
+from pylife.cli.exits import mid_run, say
+from pylife.cli.group import TYPED_WORDS
 from pylife.cli.options import count, pattern_argument, world_options
 from pylife.cli.progress import ProgressBar
+from pylife.cli.worlds import USUAL_GRID, WorldOptions
+from pylife.errors import LifeError
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.records import options_of_plugin
+from pylife.plugin_api.registry import installed
+from pylife.text import brief_number, plain_text
+from pylife.values.settings_text import parse_box
+
+if TYPE_CHECKING:
+    from pylife.plugin_api.records import Renderer
 
 SETTLING_BUDGET = 20_000
 
@@ -22,12 +35,13 @@ SETTLING_BUDGET = 20_000
 @click.option("--renderer", metavar="NAME", help="[default: rich on a terminal, else ascii]")
 @click.option("--delay", type=float, default=0.1, show_default=True, help="Seconds between frames.")
 @click.option("--every", type=count, default="1", metavar="N", help="Show every Nth generation.")
+@click.option("--view", type=parse_box, metavar="X,Y,W,H", help="Show only this box of cells.")
 @click.option(
     "--until-settled",
     is_flag=True,
     help=f"Stop at death or a repeat; without -g, after {SETTLING_BUDGET:,} generations at most.",
 )
-@click.option("-o", "--output", type=click.Path(), help="Write a .gif, .png, .html or .csv.")
+@click.option("-o", "--output", type=click.Path(), help="Write a .gif, .png, .svg, .html or .csv.")
 @world_options
 def run(
     pattern: str | None,
@@ -35,66 +49,87 @@ def run(
     renderer: str | None,
     delay: float,
     every: int,
+    view: tuple[int, int, int, int] | None,
     until_settled: bool,
     output: str | None,
     **options: Any,
-) -> None:
+) -> int:
     """Animate a pattern, in the terminal or into a file.
 
-    PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
+    PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text, an apgcode,
+    or soup. On a terminal, space pauses, n steps, + and - change the speed, p opens the world in
+    `pylife play`, and q quits.
 
     \b
     Examples:
-      pylife run gosper-glider-gun
+      pylife run gosper glider gun
+      pylife run 'bo$2bo$3o!'
       pylife run soup --size 120x60 --rule HighLife --until-settled
       pylife run glider --size 8x8 -g 4 --renderer ascii --option alive=O
       pylife run pulsar -g 3 -o pulsar.gif
     """
-    from pylife.cli.worlds import SOUP_SIZE, WorldOptions
-    from pylife.plugin_api.registry import installed
-
     chosen = installed().renderer_for(renderer, output)
-    own = {option.name for option in chosen.options}
-    settings = dict(options.pop("settings"))
-    view = chosen.plugin(**{key: settings.pop(key) for key in own & settings.keys()})
-
-    soup_size = SOUP_SIZE
-    if sys.stdout.isatty() and not output:
-        (columns, lines), (across, down) = shutil.get_terminal_size(), chosen.cells_per_character
-        soup_size = columns * across, max(lines - 1, 1) * down
-    world = WorldOptions(**options, settings=settings.items()).world(pattern or "soup", soup_size)
-    if until_settled and generations is None:
-        generations = SETTLING_BUDGET
-    started = pylife.Run(
+    on_screen = sys.stdout.isatty() and not output
+    plugin, unused = chosen.plugin_and_unused(dict(options.pop("settings")))
+    given = WorldOptions(
+        **options,
+        settings=unused.items(),
+        other_options=[*chosen.options, *options_of_plugin(plugin)],
+    )
+    world = given.world(pattern or "soup", _screen_in_cells(chosen) if on_screen else USUAL_GRID)
+    started = Run(
         world,
-        [view],
-        generations=generations,
+        [installed().named_after(chosen, plugin)],
+        generations=SETTLING_BUDGET if until_settled and generations is None else generations,
         delay=delay,
         every=every,
         until_settled=until_settled,
         output=output,
+        view=view,
         keys=True,
     )
-    _play(started)
-    if started.until_settled:
-        cycle, epoch = world.watch(), pylife.brief_number(world.epoch)
-        say(f"settled: {cycle}" if cycle else f"stopped at generation {epoch}, not settled")
-
-
-def _play(started: pylife.Run) -> None:
-    """Plugins refuse a run as it starts; any later error is a failure."""
-    refusable = True
+    started._offers_app = os.environ.get("TERM") != "dumb"
+    replay = _replay_command(pattern, given) if on_screen else None
+    refused = False
     try:
-        with ProgressBar("generations") as bar, started:
-            refusable = False
-            started.play(bar if started.output else None)
-    except BrokenPipeError:
+        _play(started)
+        if started.until_settled and not started.ended_by:
+            _tell_ending(started)
+    except LifeError:
+        refused = True
         raise
-    except pylife.LifeError as error:
-        if refusable:
-            raise
-        raise FailedMidRun(error) from error
-    except Exception as error:  # from a plugin, so name the place but spare the user a traceback
-        from pylife.plugin_api.failures import describe
+    finally:
+        if replay and not refused:
+            print(f"Replay: {replay}", file=sys.stderr)
+    if started.ended_by == "p":
+        from pylife.cli.play import open_app
 
-        raise FailedMidRun(describe(error)) from error
+        return open_app(world.cells, given, running=not started.paused)
+    return 0
+
+
+def _screen_in_cells(renderer: Renderer) -> tuple[int, int]:
+    (columns, lines), (across, down) = shutil.get_terminal_size(), renderer.cells_per_character
+    return columns * across, max(lines - 1, 1) * down
+
+
+def _replay_command(pattern: str | None, given: WorldOptions) -> str | None:
+    """What was typed, and what was left to chance or to the terminal's size."""
+    typed: list[str] = click.get_current_context().meta[TYPED_WORDS]
+    if pattern == "-" or any(word != plain_text(word) for word in typed):
+        return None
+    end = typed.index("--") if "--" in typed else len(typed)
+    words = [*([] if pattern else ["soup"]), *typed[:end], *given.filled_in, *typed[end:]]
+    return shlex.join(["pylife", "run", *words])
+
+
+def _play(started: Run) -> None:
+    """Plugins refuse a run as it starts; any later error is a failure."""
+    with ProgressBar("generations") as bar, ExitStack() as until_finished, started:
+        until_finished.enter_context(mid_run())
+        started.play(bar if started.output else None)
+
+
+def _tell_ending(started: Run) -> None:
+    cycle, epoch = started.world.watch(), brief_number(started.world.epoch)
+    say(f"settled: {cycle}" if cycle else f"stopped at generation {epoch}, not settled")

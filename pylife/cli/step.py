@@ -21,7 +21,8 @@ from pylife.cli.progress import ProgressBar
 def step(pattern: str, generations: int, output: str | None, as_json: bool, **options: Any) -> None:
     """Jump ahead without animation, and print the result as RLE.
 
-    PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
+    PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
+    an apgcode, or soup.
 
     \b
     Examples:
@@ -30,10 +31,11 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
       pylife step soup --size 4096x4096 --seed 1 -g 2^10 -o ash.mc.gz
     """
     from pylife import formats
+    from pylife.cli.sources import check_target
     from pylife.cli.worlds import WorldOptions
 
     if output:
-        formats.check_target(output)
+        check_target(pattern, output)
     world = WorldOptions(**options).world(pattern)
     with mid_run():
         with ProgressBar("generations") as bar:

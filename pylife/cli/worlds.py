@@ -4,34 +4,42 @@ from __future__ import annotations
 
 import os
 import re
-import sys
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from pylife import formats
+from pylife.cli.sources import read_cells, seed_named
 from pylife.engines.settings import Settings
-from pylife.errors import ArgumentError, FormatError, GridError, PluginError
-from pylife.formats.grids import split_rule
+from pylife.errors import GridError
+from pylife.formats.grids import parse_grid
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.settings_text import GRIDS_BY_NAME
 from pylife.values.topology import Infinite, Topology, Torus
 from pylife.world import World
 
-SOUP_SIZE = 50, 50
+if TYPE_CHECKING:
+    from pylife.plugin_api.records import Option, Seed
+
 GRIDS = GRIDS_BY_NAME
+USUAL_GRID = 50, 50  # for a seed that fills its grid
 
 
-def read_stated(source: str) -> Pattern | None:
-    """The pattern in standard input, a file or an apgcode; None if `source` must be a name."""
-    if source == "-":
-        return formats.read(sys.stdin.buffer)
-    if os.path.exists(source) and not os.path.isdir(source):
-        return formats.read(source)
-    if re.fullmatch(r"x[spq][0-9]+_[0-9a-z]*", source):
-        return formats.parse(source)
-    return None
+@contextmanager
+def _finding_rules_beside(rule: str | None) -> Iterator[None]:
+    """Lets a pattern file name the rule whose file --rule gives."""
+    path, usual = (rule or "").rpartition(".rule")[0], os.environ.get("PYLIFE_RULES", "")
+    if not path:
+        yield
+        return
+    os.environ["PYLIFE_RULES"] = os.pathsep.join(
+        filter(None, [os.path.dirname(path) or ".", usual])
+    )
+    try:
+        yield
+    finally:
+        os.environ["PYLIFE_RULES"] = usual
 
 
 @dataclass
@@ -41,43 +49,37 @@ class WorldOptions:
     rule: str | None = None
     size: tuple[int | None, int | None] | None = None
     topology: str | None = None
-    seed: int | None = None
+    seed: str | None = None
     density: float | None = None
     engine: str = "auto"
     threads: int | None = None
     max_memory: int | None = None
     settings: Collection[tuple[str, str]] = ()
+    format: str | None = None
+    other_options: Sequence[Option] = ()  # the renderer's, to suggest for a misspelled setting
+    filled_in: list[str] = field(default_factory=list)  # words that repeat what was left to chance
 
-    def world(self, source: str, soup_size: tuple[int, int] = SOUP_SIZE) -> World:
+    @property
+    def engine_options(self) -> dict[str, Any]:
+        """The arguments of `World` that never change a result."""
+        return {"engine": self.engine, "threads": self.threads, "max_memory": self.max_memory}
+
+    def world(self, source: str, room: tuple[int, int] = USUAL_GRID) -> World:
         """The world that these options make of PATTERN."""
-        pattern = self.pattern(source, soup_size)
-        return World(pattern, engine=self.engine, threads=self.threads, max_memory=self.max_memory)
+        return World(self.pattern(source, room), **self.engine_options)
 
-    def pattern(self, source: str, soup_size: tuple[int, int] = SOUP_SIZE) -> Pattern:
-        """PATTERN, under the rule and on the grid that these options give it."""
-        rule, rule_grid = split_rule(self.rule) if self.rule is not None else (None, None)
-        if rule_grid and (self.size or self.topology):
-            raise GridError("give the grid either in --rule, or with --size and --topology")
-        settings: dict[str, Any] = dict(self.settings)
-        given = {"seed": self.seed, "density": self.density}
-        settings |= {name: value for name, value in given.items() if value is not None}
+    def pattern(self, source: str, room: tuple[int, int] = USUAL_GRID) -> Pattern:
+        """PATTERN, under the rule and on the grid that these options give it.
 
-        pattern = read_stated(source)
-        if pattern is None:
-            from pylife.plugin_api.registry import installed
-
-            seeds = installed().seeds
-            if source not in seeds:
-                if os.path.isdir(source):
-                    raise FormatError(f"{source} is a folder, not a pattern file")
-                raise PluginError(
-                    f"there is no file or pattern called {source!r}{seeds.suggestions(source)}"
-                )
-            if seeds[source].name == "soup":
-                return self._soup(seeds[source].pattern, settings, rule, rule_grid, soup_size)
-            pattern = seeds[source].pattern(**settings)
-        elif settings:
-            raise ArgumentError(f"{', '.join(settings)} is not an option of {source}")
+        `room` is the grid's size for a seed that fills its grid, if no option gives one.
+        """
+        rule, rule_grid = self._rule_and_grid()
+        seed = seed_named(source)
+        settings = self._settings(source, seed)
+        if seed and seed.fills_grid:
+            return self._filled_grid(seed, settings, rule, rule_grid, room)
+        with _finding_rules_beside(self.rule):
+            pattern = seed.pattern(**settings) if seed else read_cells(source, self.format)
 
         own = pattern.topology or Infinite()
         grid = rule_grid or self._grid(own) or own
@@ -89,27 +91,55 @@ class WorldOptions:
             rule=rule or pattern.rule, topology=grid if grid is not own else pattern.topology
         )
 
-    def _soup(
+    def _rule_and_grid(self) -> tuple[Rule | None, Topology | None]:
+        if self.rule is None:
+            return None, None
+        if ":" not in self.rule or self.rule.endswith(".rule"):
+            return Rule(self.rule), None
+        if self.size or self.topology:
+            raise GridError("give the grid either in --rule, or with --size and --topology")
+        rule, _, grid = self.rule.rpartition(":")
+        return Rule(rule), parse_grid(grid)
+
+    def _settings(self, source: str, seed: Seed | None) -> dict[str, Any]:
+        """The seed's options. A random one gets a seed here, so that the run can be repeated."""
+        given = {"seed": self.seed, "density": self.density}
+        settings = dict(self.settings) | {k: v for k, v in given.items() if v is not None}
+        known = {option.name: option for option in (seed.options if seed else ())}
+        for name in settings.keys() - known.keys():
+            from pylife.plugin_api.records import unknown_option
+
+            owner = f"{source} or its renderer" if self.other_options else source
+            raise unknown_option(owner, name, [*known.values(), *self.other_options])
+        if "seed" in known and known["seed"].default is None and "seed" not in settings:
+            settings["seed"] = str(int.from_bytes(os.urandom(4), "little"))
+            self.filled_in += "--seed", settings["seed"]
+        return settings
+
+    def _filled_grid(
         self,
-        make: Callable[..., Pattern],
+        seed: Seed,
         settings: dict[str, Any],
         rule: Rule | None,
         rule_grid: Topology | None,
-        soup_size: tuple[int, int],
+        room: tuple[int, int],
     ) -> Pattern:
-        """A soup fills its grid. On the plane, --size is the size of the soup."""
+        """On the plane, --size is the size of the seed itself."""
         if (self.topology or "").lower() == "sphere":
-            soup_size = min(soup_size), min(soup_size)
-        grid = rule_grid or self._grid(Torus(*soup_size)) or Torus(*soup_size)
-        # Refuse an impossible world before making a soup for it.
-        Settings.checked(rule or Rule("Life"), grid, self.engine, self.threads, self.max_memory)
+            room = min(room), min(room)
+        grid = rule_grid or self._grid(Torus(*room)) or Torus(*room)
+        if not (self.size or rule_grid) and (self.topology or "torus").lower() in GRIDS_BY_NAME:
+            self.filled_in[:0] = "--size", f"{grid.width}x{grid.height}"
+        # Refuse an impossible world before making cells for it.
+        Settings.checked(Rule(rule or seed.rule or "Life"), grid, **self.engine_options)
         width, height = self.size or (grid.width, grid.height)
         sides = {
-            "width": width or height or SOUP_SIZE[0],
-            "height": height or width or SOUP_SIZE[1],
+            "width": width or height or USUAL_GRID[0],
+            "height": height or width or USUAL_GRID[1],
         }
-        soup = make(**sides | settings).replace(rule=rule, topology=grid)
-        return soup.centered(grid.width, grid.height) if settings.keys() & sides.keys() else soup
+        cells = seed.pattern(**sides | settings)
+        cells = cells.replace(rule=rule or cells.rule, topology=grid)
+        return cells.centered(grid.width, grid.height) if settings.keys() & sides.keys() else cells
 
     def _grid(self, own: Topology) -> Topology | None:
         """The grid that --size and --topology ask for; without a size, that of `own` is kept."""
@@ -118,15 +148,15 @@ class WorldOptions:
         name = self.topology.lower()
         if name == "infinite":
             return Infinite()
-        if name in GRIDS:
+        if name in GRIDS_BY_NAME:
             if not self.size and isinstance(own, Infinite):
                 raise GridError(f"--topology {name} needs --size, such as --size 80x80")
-            return GRIDS[name](*self.size or (own.width, own.height))
+            return GRIDS_BY_NAME[name](*self.size or (own.width, own.height))
         if not re.fullmatch(r":?[a-z][-+*,0-9]+", name):
             raise GridError(
                 f"there is no topology called {self.topology!r}: "
-                f"use infinite, {', '.join(GRIDS)}, or a Golly grid such as T30+7,20"
+                f"use infinite, {', '.join(GRIDS_BY_NAME)}, or a Golly grid such as T30+7,20"
             )
         if self.size:
             raise GridError(f"--topology {self.topology} has its own size: drop --size")
-        return split_rule(f"B3/S23:{self.topology.lstrip(':')}")[1]
+        return parse_grid(self.topology)

@@ -13,7 +13,6 @@ from typing import Any
 from pylife.errors import LifeError, PluginError
 from pylife.text import plain_text
 
-TRACEBACK_VARIABLE = "PYLIFE_TRACEBACK"
 _SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
@@ -23,8 +22,10 @@ def describe(error: BaseException) -> str:
         return str(message)
     if isinstance(error, MemoryError) and not isinstance(error, LifeError):
         return "out of memory"
-    if isinstance(error, LifeError | OSError):
-        return plain_text(getattr(error, "strerror", None) or error)
+    if isinstance(error, LifeError):
+        return plain_text(error)
+    if isinstance(error, OSError) and error.strerror:
+        return plain_text(": ".join(map(str, filter(None, [error.filename, error.strerror]))))
     return _summary(error)
 
 
@@ -32,13 +33,17 @@ def blame(plugin: str, error: BaseException, when: str = "") -> None:
     """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
     if hasattr(error, "_plugin_failure"):
         return
-    vars(error)["_plugin_failure"] = plain_text(
-        f"the plugin {plugin} failed{when}: {_summary(error)}"
-    )
-    if os.environ.get(TRACEBACK_VARIABLE):
+    keep_traceback(error)
+    message = f"the plugin {plugin} failed{when}: {_summary(error)}"
+    vars(error)["_plugin_failure"] = plain_text(message)
+
+
+def keep_traceback(error: BaseException) -> None:
+    """With PYLIFE_TRACEBACK set, prints it at exit, when the screen has been given back."""
+    printed = any(hasattr(each, "_plugin_failure") for each in (error, error.__cause__))
+    if os.environ.get("PYLIFE_TRACEBACK") and not printed:
         import traceback
 
-        # At exit, a renderer or the app has given the screen back.
         atexit.register(traceback.print_exception, error)
 
 

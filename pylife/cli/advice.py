@@ -1,0 +1,65 @@
+"""What a user probably meant."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from difflib import get_close_matches
+
+import click
+
+from pylife.cli import COMMANDS
+
+_SPEED = "give --delay SECONDS between frames or --every N generations; + and - work as it runs"
+_LENGTH = "give -g N for the number of generations"
+_SIZE = "give --size WxH, such as --size 80x40"
+_OPTIONS_MEANT = {
+    **dict.fromkeys(["--speed", "--fps", "--interval", "--rate", "--fast", "--slow"], _SPEED),
+    **dict.fromkeys(["--steps", "--gens", "--iterations", "--frames", "-n"], _LENGTH),
+    **dict.fromkeys(["--width", "--height", "--rows", "--cols", "--columns"], _SIZE),
+}
+_OPTION_NEEDED = {_SPEED: "delay", _LENGTH: "generations", _SIZE: "size"}
+
+
+def about_usage(error: click.ClickException) -> str:
+    """click's message, or a better one for an option that other programs have."""
+    if isinstance(error, click.NoSuchOption) and error.ctx:
+        advice = _OPTIONS_MEANT.get(error.option_name, "")
+        if _OPTION_NEEDED.get(advice) in [each.name for each in error.ctx.command.params]:
+            return f"there is no option {error.option_name}; {advice}"
+    return error.format_message()
+
+
+def about_unknown_pattern(source: str) -> str:
+    """The message for a PATTERN that is no file, name or text."""
+    from pylife.plugin_api.registry import installed
+
+    if os.path.isdir(source):
+        return f"{source} is a folder, not a pattern file"
+    seeds = installed().seeds
+    first, *rest = source.split() or [""]
+    start = f"there is no file or pattern called {source!r}"
+    commands = [*COMMANDS, "help", *(str(command.name) for command in installed().commands)]
+    if rest and rest[-1] in commands:
+        return f"{start}; did you mean `pylife {rest[-1]} {shlex.join([first, *rest[:-1]])}`?"
+    named = source.rpartition(" ")[0]
+    if rest and (named in seeds or os.path.isfile(named)):
+        if re.fullmatch(r"[0-9][0-9,e^]*", rest[-1]):
+            return f"{start}; for that many generations, give -g {rest[-1]}"
+        if "." in rest[-1]:
+            return f"{start}; give one pattern, and -o {rest[-1]} to write a file"
+
+    if first not in seeds and (close := get_close_matches(first.lower(), commands, 1, 0.74)):
+        return f"{start}; did you mean `pylife {shlex.join([close[0], *rest])}`?"
+    return start + seeds.suggestions(source)
+
+
+def about_picture_target(source: str, target: str) -> str | None:
+    """The command to use, if `target` is a file that a renderer writes."""
+    from pylife.plugin_api.registry import installed
+
+    if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
+        return None
+    command = shlex.join(["pylife", "run", source, "-o", target])
+    return f"{target} is not a pattern file; it is written by `{command}`"

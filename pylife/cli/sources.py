@@ -1,0 +1,68 @@
+"""What PATTERN names, and checking where a result is to go."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pylife import formats
+from pylife.cli.exits import say
+from pylife.errors import FileError, FormatError, PluginError
+
+if TYPE_CHECKING:
+    from pylife.plugin_api.records import Seed
+    from pylife.values.pattern import Pattern
+
+_APGCODE = r"x[spq][0-9]+_[0-9a-z]*"
+_RLE_TEXT = r"(?s)\s*(#|x\s*=).*!.*|.*\n.*|(?=.*[$!])[0-9bo$.A-Xp-y\s]*!?\s*|([0-9]+[bo]+)+"
+
+
+def _is_file(source: str) -> bool:
+    return source == "-" or (os.path.exists(source) and not os.path.isdir(source))
+
+
+def seed_named(source: str) -> Seed | None:
+    """The seed that PATTERN names; None if it is standard input, a file or the cells themselves."""
+    if _is_file(source) or re.fullmatch(_APGCODE, source):
+        return None
+    from pylife.plugin_api.registry import installed
+
+    if source in installed().seeds:
+        return installed().seeds[source]
+    if re.fullmatch(_RLE_TEXT, source):
+        return None
+    from pylife.cli.advice import about_unknown_pattern
+
+    raise PluginError(about_unknown_pattern(source))
+
+
+def read_cells(source: str, format: str | None = None) -> Pattern:
+    """The pattern in standard input, in a file, or in PATTERN's own text."""
+    if source == "-":
+        if sys.__stdin__ is None:
+            raise FileError(0, "cannot read standard input: it is closed")
+        return formats.read(sys.stdin.buffer, format, warn=partial(_warn, "standard input"))
+    if _is_file(source):
+        return formats.read(source, format, warn=partial(_warn, source))
+    if re.fullmatch(r"[0-9bo]*(bb|oo)[0-9bo]*!", source):
+        say("this RLE has one row; if the shell took its $ signs, put it in 'single quotes'")
+    return formats.parse(source, format, warn=say)
+
+
+def _warn(name: str, message: str) -> None:
+    say(f"{name}: {message}")
+
+
+def check_target(source: str, target: str) -> None:
+    """Refuses, before any work, a file that the cells cannot be saved in."""
+    try:
+        formats.check_target(target)
+    except FormatError:
+        from pylife.cli.advice import about_picture_target
+
+        if advice := about_picture_target(source, target):
+            raise FormatError(advice) from None
+        raise
