@@ -10,8 +10,9 @@ static void add_margin_run(void *context, int x, int y, int length, Address at) 
     const Gathering *gathering = context;
     const Tiles *tiles = gathering->tiles;
     Tile *source = tile_at(tiles, tiles_find(tiles, at.column, at.row));
-    counter_add(gathering->counter, x, y,
-                tile_cells(tiles, source)[at.word] >> at.bit & low_bits(length));
+    const uint64_t *word = tile_cells(tiles, source) + at.word;
+    for (int plane = 0; plane < gathering->counter->planes; plane++, word += tiles->plane_words)
+        counter_add(gathering->counter, plane, x, y, *word >> at.bit & low_bits(length));
 }
 
 static void gather(const Tiles *tiles, const Tile *tile, Counter *counter) {
@@ -23,9 +24,12 @@ static void gather(const Tiles *tiles, const Tile *tile, Counter *counter) {
         for (int x = 0; tile->around[way] && x < side; x += 64, words += side) {
             if (left + x + 64 <= -reach || left + x >= side + reach)
                 continue;
-            for (int y = MAX(-reach - top, 0); y < MIN(side + reach - top, side); y++)
-                if (words[y])
-                    counter_add(counter, left + x, top + y, words[y]);
+            for (int plane = 0; plane < counter->planes; plane++) {
+                const uint64_t *column = words + plane * tiles->plane_words;
+                for (int y = MAX(-reach - top, 0); y < MIN(side + reach - top, side); y++)
+                    if (column[y])
+                        counter_add(counter, plane, left + x, top + y, column[y]);
+            }
         }
     }
     tiles_each_margin_run(tiles, tile, add_margin_run, &(Gathering){tiles, counter});

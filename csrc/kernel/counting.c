@@ -127,7 +127,7 @@ Stepper *stepper_from_spans(int states, int range, const int32_t *spans, size_t 
 
 bool counter_init(Counter *counter, const Stepper *stepper, int side) {
     int margin = stepper->range + TAP_REACH, rows = side + 2 * margin;
-    *counter = (Counter){.side = side, .margin = margin, .pitch = ceil_div(rows, 64)};
+    *counter = (Counter){.side = side, .margin = margin, .planes = 1, .pitch = ceil_div(rows, 64)};
     counter->bits = malloc(rows * counter->pitch * sizeof *counter->bits);
     counter->sums_pitch = 64 * counter->pitch + 8;
     counter->sums = calloc((rows + 4) * counter->sums_pitch, count_size(stepper));
@@ -153,8 +153,9 @@ void counter_clear(Counter *counter) {
            (counter->side + 2 * counter->margin) * counter->pitch * sizeof *counter->bits);
 }
 
-void counter_add(Counter *counter, int64_t x, int64_t y, uint64_t cells) {
-    uint64_t *row = counter->bits + (y + counter->margin) * counter->pitch;
+void counter_add(Counter *counter, int plane, int64_t x, int64_t y, uint64_t cells) {
+    int rows = counter->side + 2 * counter->margin;
+    uint64_t *row = counter->bits + (plane * rows + y + counter->margin) * counter->pitch;
     x += counter->margin;
     for (int64_t word = MAX(x >> 6, 0); word <= (x + 63) >> 6 && word < (int64_t)counter->pitch;
          word++)
