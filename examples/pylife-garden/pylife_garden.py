@@ -1,6 +1,8 @@
-"""An example of a pylife plugin: two seeds, a renderer and an observer."""
+"""An example of a pylife plugin: seeds, renderers, an observer, a format, a rule and a command."""
 
 import sys
+
+import click
 
 import pylife
 
@@ -29,10 +31,51 @@ class Bars:
         print(frame.epoch, self.symbol * min(frame.population, 70))
 
 
+class Diary:
+    """Draws the cells of every frame into a Markdown file."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    @pylife.hookimpl
+    def pylife_run_start(self, run: pylife.Run) -> None:
+        pylife.check_writable(run.output)
+        run.ensure_end()
+
+    @pylife.hookimpl
+    def pylife_frame(self, frame: pylife.Frame) -> None:
+        view = pylife.View.around(frame.scene, 60, 40)
+        self.lines += [f"## {frame.caption}", ""]
+        for row in frame.raster(view).rows():
+            self.lines.append("    " + "".join("@" if state else "." for state in row))
+        self.lines.append("")
+
+    @pylife.hookimpl
+    def pylife_run_finish(self, run: pylife.Run, error: BaseException | None) -> None:
+        if error is None:
+            with pylife.replacing(run.output) as file:
+                file.write("\n".join(self.lines).encode())
+
+
+def save_tiff(film: pylife.Film, run: pylife.Run) -> None:
+    *_, last = film.images()
+    with pylife.replacing(run.output) as file:
+        last.save(file, "TIFF")
+
+
+def photograph() -> pylife.Recorder:
+    """A Recorder brings the picture options with it."""
+    return pylife.Recorder(save_tiff, still=True)
+
+
 @pylife.hookimpl
 def pylife_renderers() -> list[pylife.Renderer]:
     symbol = pylife.Option("symbol", "#", "what bars are made of")
-    return [pylife.Renderer("bars", "The population as a bar.", Bars, options=[symbol])]
+    return [
+        pylife.Renderer("bars", "The population as a bar.", Bars, options=[symbol]),
+        pylife.Renderer("diary", "Every frame, as Markdown.", Diary, suffixes=[".md"]),
+        pylife.Renderer("tiff", "The last frame, as a picture.", photograph, suffixes=[".tiff"]),
+    ]
 
 
 class Peak:
@@ -55,3 +98,50 @@ class Peak:
 
 
 peak = Peak()
+
+
+def is_plan(data: bytes) -> bool:
+    return data.startswith(b"garden plan for ")
+
+
+def read_plan(data: bytes) -> pylife.Pattern:
+    heading, *lines = data.decode(errors="replace").strip().splitlines()
+    cells = {}
+    for number, line in enumerate(lines, start=2):
+        try:
+            x, y, state = map(int, line.split())
+        except ValueError:
+            raise pylife.FormatError(f"line {number} is not `x y state`") from None
+        cells[x, y] = state
+    return pylife.Pattern(cells, rule=heading.removeprefix("garden plan for "))
+
+
+def write_plan(pattern: pylife.Pattern) -> bytes:
+    lines = [f"{x} {y} {state}\n" for (x, y), state in sorted(pattern.items())]
+    return "".join([f"garden plan for {pattern.rule or 'B3/S23'}\n", *lines]).encode()
+
+
+@pylife.hookimpl
+def pylife_formats() -> list[pylife.Format]:
+    functions = {"detect": is_plan, "read": read_plan, "write": write_plan}
+    return [pylife.Format("plan", "A line for each cell.", suffixes=[".plan"], **functions)]
+
+
+@pylife.hookimpl
+def pylife_rules() -> list[pylife.NamedRule]:
+    return [pylife.NamedRule("Hedge", "Grows winding walls.", "B3/S1234", aliases=["Hedgerow"])]
+
+
+@click.command()
+@click.argument("name")
+@click.option("--days", default=100, help="How many generations to wait.")
+def harvest(name: str, days: int) -> None:
+    """Count the cells that a named pattern yields."""
+    world = pylife.World(pylife.lookup(name))
+    world.step(days)
+    print(f"{world.population} cells")
+
+
+@pylife.hookimpl
+def pylife_commands() -> list[click.Command]:
+    return [harvest]

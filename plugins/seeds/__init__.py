@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 
 import pylife
 
 _SEED_FIELDS = "aliases", "rule", "kind", "period", "discoverer", "year"
+
+
+def _hashed(seed: object, symmetry: str) -> pylife.Pattern:
+    return pylife.hashed_soup(os.urandom(6).hex() if seed is None else str(seed), symmetry)
 
 
 @pylife.hookimpl
@@ -26,8 +31,15 @@ def pylife_seeds() -> list[pylife.Seed]:
         aliases=["random"],
         fills_grid=True,
     )
+    hashed_options = [
+        pylife.Option("seed", None, "any text, such as a root and a soup's number"),
+        pylife.Option("symmetry", "C1", "such as D8_1"),
+    ]
+    hashed = pylife.Seed(
+        "hashed-soup", "One of Catagolue's soups.", _hashed, options=hashed_options
+    )
     library = json.loads(Path(__file__).with_name("library.json").read_bytes())
-    return [soup] + [
+    return [soup, hashed] + [
         pylife.Seed(
             entry["name"],
             entry["description"],

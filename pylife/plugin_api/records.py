@@ -34,11 +34,14 @@ class Option:
     def convert(self, value: Any) -> Any:
         """A user's value, parsed and checked."""
         kind = str if self.default is None else type(self.default)
+        parse = self.parse or (_flag if kind is bool else kind)
         try:
             if isinstance(value, str):
-                value = (self.parse or (_flag if kind is bool else kind))(value)
+                value = parse(value)
         except ValueError as error:
-            raise PluginError(f"the option {self.name} cannot be {value!r}: {error}") from None
+            numbers = "it must be a whole number" if parse is int else "it must be a number"
+            reason = numbers if parse in (int, float) else error
+            raise PluginError(f"the option {self.name} cannot be {value!r}: {reason}") from None
         if self.choices and value not in self.choices:
             choices = ", ".join(map(str, self.choices))
             raise PluginError(f"the option {self.name} is one of {choices}, not {value!r}")

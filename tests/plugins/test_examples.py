@@ -10,6 +10,7 @@ from pathlib import Path
 import nbclient
 import nbformat
 import pytest
+from PIL import Image
 
 import pylife
 from pylife.plugin_api import hookspecs
@@ -17,6 +18,7 @@ from pylife.plugin_api import hookspecs
 ROOT = Path(__file__).parents[2]
 GARDEN = ROOT / "examples/pylife-garden"
 GUIDE = (ROOT / "docs/plugins.md").read_text("utf-8")
+TUTORIAL = (ROOT / "docs/plugin-tutorial.md").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -30,23 +32,30 @@ def garden(tmp_path_factory):
     return {"PYTHONPATH": str(folder / "site")}
 
 
-def test_the_tutorials_commands_print_what_it_shows(garden, command):
-    [session] = re.findall(r"```sh\n(\$ pylife.*?)```", GUIDE, re.DOTALL)
+def test_the_tutorials_commands_print_what_it_shows(garden, command, tmp_path):
+    session = "".join(re.findall(r"```sh\n(\$ pylife.*?)```", TUTORIAL, re.DOTALL))
     for step in session.split("$ pylife ")[1:]:
         words, expected = step.split("\n", 1)
         done = command(*words.split(), **garden)
         assert (done.returncode, done.stdout + done.stderr) == (0, expected)
+    assert "population 6\n\n    @@@.@@@\n" in (tmp_path / "fence.md").read_text()
+    with Image.open(tmp_path / "sprout.tiff") as picture:
+        assert (255, 215, 0) in {color for _, color in picture.convert("RGB").getcolors()}
 
 
 def test_the_example_is_listed(garden, command):
     listing = command("plugins", **garden).stdout
-    assert re.search(r"garden\s+renderers: bars; seeds: sprout, fence", listing)
+    provided = "seeds: sprout, fence; formats: plan; rules: Hedge; commands: harvest"
+    assert re.search(rf"garden\s+renderers: bars, diary, tiff; {provided}", listing)
+    assert re.search(r"\ntiff .*\n\s+cell_size=", listing)
+    assert re.search(r"harvest\s+Count the cells", command("--help", **garden).stdout)
     assert re.search(r"garden-peak\s+observes runs", listing)
 
 
 @pytest.mark.parametrize("name", ["pyproject.toml", "pylife_garden.py"])
 def test_the_tutorial_builds_the_example(name):
-    assert f"\n{(GARDEN / name).read_text('utf-8')}```" in GUIDE
+    parts = re.findall(rf"```{name.split('.')[1]}\n(.*?)```", TUTORIAL, re.DOTALL)
+    assert "\n\n".join(parts) == (GARDEN / name).read_text("utf-8")
 
 
 def section(title):
@@ -60,7 +69,7 @@ def undocumented(names, text):
 def test_every_hook_field_and_member_is_documented():
     hooks = [name for name in dir(hookspecs) if name.startswith("pylife_")]
     assert hooks and undocumented(hooks, section("Hooks")) == []
-    for kind in (pylife.Renderer, pylife.Seed, pylife.Option):
+    for kind in (pylife.Renderer, pylife.Seed, pylife.Option, pylife.Format, pylife.NamedRule):
         names = [field.name for field in dataclasses.fields(kind)]
         assert undocumented(names, section(kind.__name__)) == []
     run = pylife.Run(pylife.World())
@@ -69,10 +78,9 @@ def test_every_hook_field_and_member_is_documented():
 
 
 def test_every_bundled_option_is_documented():
-    pages = GUIDE + (ROOT / "docs/pictures.md").read_text("utf-8")
-    renderers = pylife.Registry().renderers
-    for name in ("ascii", "rich", "gif", "png", "html", "csv"):
-        assert undocumented([option.name for option in renderers[name].options], pages) == []
+    pages = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    options = [option for renderer in pylife.Registry().renderers for option in renderer.options]
+    assert undocumented([each.name for each in (*options, *pylife.Recorder.options)], pages) == []
 
 
 def test_the_notebook_runs(tmp_path, monkeypatch):
