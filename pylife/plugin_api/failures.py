@@ -16,32 +16,29 @@ from pylife.text import plain_text
 _SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, failed: str = "failed") -> str:
     """One line about any error. If a plugin raised it, it has the plugin's name and the place."""
-    if message := getattr(error, "_plugin_failure", None):
-        return str(message)
-    if isinstance(error, MemoryError) and not isinstance(error, LifeError):
-        return "out of memory"
+    if plugin := getattr(error, "_plugin", None):
+        return plain_text(f"the plugin {plugin} {failed}: {_summary(error)}")
     if isinstance(error, LifeError):
         return plain_text(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
     if isinstance(error, OSError) and error.strerror:
         return plain_text(": ".join(map(str, filter(None, [error.filename, error.strerror]))))
     return _summary(error)
 
 
-def blame(plugin: str, error: BaseException, when: str = "") -> None:
+def blame(plugin: str, error: BaseException) -> None:
     """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
-    if hasattr(error, "_plugin_failure"):
-        return
     keep_traceback(error)
-    message = f"the plugin {plugin} failed{when}: {_summary(error)}"
-    vars(error)["_plugin_failure"] = plain_text(message)
+    vars(error).setdefault("_plugin", plugin)
 
 
 def keep_traceback(error: BaseException) -> None:
     """With PYLIFE_TRACEBACK set, prints it at exit, when the screen has been given back."""
-    printed = any(hasattr(each, "_plugin_failure") for each in (error, error.__cause__))
-    if os.environ.get("PYLIFE_TRACEBACK") and not printed:
+    already_kept = any(hasattr(each, "_plugin") for each in (error, error.__cause__))
+    if os.environ.get("PYLIFE_TRACEBACK") and not already_kept:
         import traceback
 
         atexit.register(traceback.print_exception, error)

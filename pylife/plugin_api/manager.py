@@ -34,7 +34,6 @@ class Manager(pluggy.PluginManager):
     def __init__(self) -> None:
         super().__init__("pylife")
         self.add_hookspecs(hookspecs)
-        self.originals: dict[pluggy.HookImpl, Callable[..., Any]] = {}
 
     def add_own_hooks(self, plugin: object) -> None:
         """Adds the hooks that a plugin defines. Do so for every plugin before adding any."""
@@ -64,7 +63,6 @@ class Manager(pluggy.PluginManager):
         for caller in self.get_hookcallers(plugin) or ():
             for implementation in caller.get_hookimpls():
                 if implementation.plugin is plugin:
-                    self.originals[implementation] = implementation.function
                     marking = _marking_wrapper if is_wrapper(implementation) else _marking
                     replace_function(implementation, marking(name, implementation.function))
         return key

@@ -105,8 +105,8 @@ class Registry:
             self.plugins[self._manager.add(name, plugin)] = plugin
 
     def _fail(self, name: str, error: BaseException) -> None:
-        blame(name, error, " to load")
-        self.failures[name] = describe(error)
+        blame(name, error)
+        self.failures[name] = describe(error, "failed to load")
         self.on_failure(self.failures[name])
 
     def including(self, plugins: Iterable[object]) -> Registry:
@@ -141,7 +141,7 @@ class Registry:
                 wrapper = name
                 continue
             try:
-                own = _checked(self._manager.originals[implementation](), kind, hook)
+                own = _checked(implementation.function(), kind, hook)
             except (Exception, SystemExit) as error:
                 own = []
                 self._fail(name, error)

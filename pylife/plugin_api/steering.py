@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 SHORTEST_DELAY = 1 / 60  # faster than this, generations are skipped
 LONGEST_DELAY = 5
+LONG_STEP_SECONDS = 0.05
 _SAME_KEYS = str.maketrans("=_NPQ", "+-npq")
 
 
@@ -30,10 +31,15 @@ class Steering:
         self._waiting: deque[str] = deque()
         self._slower: list[tuple[float, int]] = []
         self._faster: list[tuple[float, int]] = []
-        self._due = time.monotonic()
+        self._due = self._step_began = time.monotonic()
 
     def next_step(self) -> int:
         """Returns when it is time to step, with the generations to take; 0 ends the run."""
+        generations = self._wait()
+        self._step_began = time.monotonic()
+        return generations
+
+    def _wait(self) -> int:
         run, shown = self._run, time.monotonic()
         self._due = max(self._due + run.delay, shown)
         while True:
@@ -59,9 +65,9 @@ class Steering:
 
     def during_step(self, done: int, total: int) -> None:
         """Lets a key cut a long step short. The world is then whole, at an earlier generation."""
-        if done < total:
+        if done < total and time.monotonic() > self._step_began + LONG_STEP_SECONDS:
             self._listen(0)
-            if not set(self._waiting) <= {REDRAW, "+"}:
+            if "q" in self._waiting or (done and set(self._waiting) - {REDRAW}):
                 raise StepInterrupted
 
     def _listen(self, seconds: float | None) -> None:

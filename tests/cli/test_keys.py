@@ -3,6 +3,7 @@
 import re
 import shlex
 import signal
+import time
 
 import pytest
 
@@ -72,10 +73,8 @@ def test_plus_shortens_the_delay_then_skips_and_minus_undoes_it(started):
 
 def test_a_key_cuts_a_long_step_short(started):
     screen = started("lines", "soup", "--size", 999, "--rule", "B3/S236", "--every", "1e15")
-    screen.process.send_signal(signal.SIGCONT)
-    screen.press(b"+" * 10)
-    screen.wait_for(lambda: not screen.mode_is_restored)
-    screen.press(b"q")
+    time.sleep(0.2)
+    screen.press(b"nq")
     assert screen.finish() == 0
 
 

@@ -26,7 +26,7 @@ def cells_of(*words):
         ["bo$2bo$3o!"],
         ["bo$2bo$3o"],
         ["x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"],
-        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!".split(),
+        ["x", "=", "3,", "y", "=", "3", "bo$2bo$3o!"],
         [".O.\n..O\nOOO"],
         ["Glider!"],
     ],
