@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from pylife._core.aside import DEEP_LEVEL, aside_if
 from pylife._core.status import check, ffi, lib
 from pylife._core.tree import Tree
 
@@ -12,6 +14,10 @@ Syntax = Literal["RLE", "MCELL", "PLAINTEXT", "LIFE_105", "LIFE_106", "MACROCELL
 
 MAX_COORDINATE_BITS: int = lib.MAX_TEXT_COORDINATE_BITS
 REFUSED = -1
+# Jobs up to these sizes end too soon to hold up Ctrl-C. A short text can hold long runs.
+_SHORT_TEXT = 1 << 20
+_LONG_RUN = rb"[0-9]{4}[^b$.0-9]"
+_FEW_BLOCKS = 1 << 10
 
 
 class Cells(NamedTuple):
@@ -33,6 +39,13 @@ class Fault(NamedTuple):
 
 def read_cells(syntax: Syntax, data: memoryview, states: Sequence[int]) -> Cells | Fault:
     """`states[n]` is the state that a written n is read as. States past its end are refused."""
+    is_long = len(data) > _SHORT_TEXT or (syntax != "MACROCELL" and re.search(_LONG_RUN, data))
+    # A macrocell has a line for each of its levels, so a short one is not deep.
+    is_deep = syntax == "MACROCELL" and len(data) > len("9 1 0 0 0") * DEEP_LEVEL
+    return aside_if(bool(is_long or is_deep), _read_cells, syntax, data, states)
+
+
+def _read_cells(syntax: Syntax, data: memoryview, states: Sequence[int]) -> Cells | Fault:
     table = [*states, *[REFUSED] * (256 - len(states))]
     found = ffi.new("Reading *")
     code = getattr(lib, f"SYNTAX_{syntax}")
@@ -53,6 +66,14 @@ def write_cells(
     A macrocell's root is the tree's own square. Any other syntax needs 64-bit coordinates, and
     RLE and plaintext need the cells' bounds to start at (0, 0).
     """
+    is_long = tree.heavy or (syntax != "MACROCELL" and tree.block_count > _FEW_BLOCKS)
+    is_wide = syntax == "PLAINTEXT" and tree.level > 12
+    return aside_if(is_long or is_wide, _write_cells, syntax, tree, header, limit, multistate)
+
+
+def _write_cells(
+    syntax: Syntax, tree: Tree, header: bytes, limit: int, multistate: bool
+) -> bytes | None:
     text: Any = ffi.new("Text *", {"limit": max(limit - len(header), 0)})
     try:
         if syntax == "MACROCELL":

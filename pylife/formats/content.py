@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import webencodings
 
 from pylife.formats import pastes
+
+if TYPE_CHECKING:
+    from pylife.formats.typed.rows import Rows
 
 _ENOUGH_TO_TELL = 1000
 
@@ -50,6 +54,13 @@ class Content(bytes):
         """As `first_line`, passing over those that start with # or !."""
         line = re.search(rf"(?m)^[ \t]*([^#!\s].{{0,{_ENOUGH_TO_TELL}}})", self.text)
         return line[1].rstrip() if line else ""
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The text as the rows of a typed grid or list."""
+        from pylife.formats.typed.rows import Rows
+
+        return Rows(self.text)
 
     def opens_with(self, signature: str) -> bool:
         """Whether the text starts with `signature`, whatever its case and spaces."""

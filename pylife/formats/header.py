@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pylife._core.codecs import REFUSED
 from pylife._core.tree import Tree
-from pylife.errors import FormatError, GridError
+from pylife.errors import FormatError, RuleError
 from pylife.formats import grids, notes
+from pylife.formats.content import Content
 from pylife.formats.messages import quoted
 from pylife.formats.numbers import from_decimal
-from pylife.text import brief_number, plain_text
-from pylife.values.geometry import Box
+from pylife.text import plain_text
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology
 
 # In History and Super rules this state kills its neighbours; the others only mark cells.
 BOUNDARY_STATE = 6
+_RULE_REMARK = r"(?i)(?:#R +|(?:!|[#/%]* *)rule *[:=] *)(.+)|(B[0-8]*/S[0-8]*)"
 
 
 class Header:
     """A pattern's metadata, while its file is being read."""
 
-    def __init__(self) -> None:
+    def __init__(self, content: Content) -> None:
+        self.content = content
         self.rule: Rule | None = None
         self.rule_text = "B3/S23"
         self.marked_states: int | None = None
@@ -70,6 +73,16 @@ class Header:
         elif tag in ("C", "c", "D", " "):
             self.add_note("", text)
 
+    def add_remark(self, line: str) -> None:
+        """Takes a line from around a picture: a comment after #, ! or //, or a bare title."""
+        if rule := re.fullmatch(_RULE_REMARK, line):
+            # The line is only a comment, so words that spell no rule stay a comment.
+            with suppress(RuleError):
+                return self.set_rule(rule[1] or rule[2])
+        if re.match("#[NOCcD]( |$)", line):
+            return self.add_tagged(line[1:])
+        return self.add_comment(re.sub("^(!|(#+|//|%) ?)", "", line))
+
     def state_map(self) -> Sequence[int]:
         """The state that each written state is read as."""
         if self.marked_states:
@@ -99,20 +112,7 @@ class Header:
             comments=self.comments,
             **self.labels,
         )
-        check_on_grid(pattern)
+        if self.topology:
+            # Golly would drop such cells without a word.
+            self.topology.check_fits(pattern.bbox)
         return pattern
-
-
-def check_on_grid(pattern: Pattern) -> None:
-    """Refuses cells off the pattern's own grid, which Golly would drop without a word."""
-    grid = pattern.topology
-    if not grid or not (grid.width or grid.height) or not (box := pattern.bbox):
-        return
-    if not (grid.contains(box.x, box.y) and grid.contains(box.right - 1, box.bottom - 1)):
-        raise GridError(f"the pattern is {box.size}{_misplacement(box, grid)} its {grid}")
-
-
-def _misplacement(box: Box, grid: Topology) -> str:
-    if not grid.contains(box.width - 1, box.height - 1):
-        return ", too large for"
-    return f" at ({brief_number(box.x)}, {brief_number(box.y)}), which reaches outside"

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from pylife.errors import FormatError
 from pylife.formats import grids, notes, pastes, plaintext
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
@@ -10,10 +13,19 @@ from pylife.formats.messages import at_line
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
+_BLOCK = r"(?m)^[ \t]*#P(?:[ \t]+[-+]?[0-9]|[ \t]*$)"
+_XLIFE = r"^[ \t]*#(?:(B)[ \t]+\S+[ \t]*$|I[ \t]+\S+[ \t0-9-]*$)"
+_FURTHEST_BLOCK = 1_000_000
+
 
 def detect_blocks(content: Content) -> bool:
-    return content.opens_with("#life1.05") or (
-        content.opens_with("#") and plaintext.looks_like(content.first_data_line)
+    if content.opens_with("#life1.05"):
+        return True
+    line = content.first_data_line
+    return (
+        content.opens_with("#")
+        and (not line or plaintext.looks_like(line))
+        and bool(re.search(f"{_BLOCK}|{_XLIFE}", content.text[:_FURTHEST_BLOCK]))
     )
 
 
@@ -23,14 +35,15 @@ def detect_pairs(content: Content) -> bool:
 
 def read_blocks(content: Content) -> Pattern:
     text = content.text
-    header = _read_header(text)
+    header = _read_header(content)
+    _refuse_hidden_cells(text)
     text, _ = pastes.picture(text, comment="#")
     return header.pattern(read_cells("LIFE_105", text, 0, header).tree)
 
 
 def read_pairs(content: Content) -> Pattern:
     text = content.text
-    header = _read_header(text)
+    header = _read_header(content)
     return header.pattern(read_cells("LIFE_106", text, 0, header).tree)
 
 
@@ -44,8 +57,21 @@ def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
     return write_cells("LIFE_106", lines, tree)
 
 
-def _read_header(text: str) -> Header:
-    header = Header()
+def _refuse_hidden_cells(text: str) -> None:
+    """Refuses the # lines that would change the pattern, were they not taken for comments."""
+    start = pastes.picture(text, comment="#")[1]
+    block = re.compile(_BLOCK).search(text, 0, start)
+    for offset, line in notes.marked_lines(text, "#", unless="#P"):
+        with at_line(text, offset):
+            if xlife := re.match(_XLIFE, "#" + line):
+                feature = "#B blocks are" if xlife[1] else "#I, which includes another file, is"
+                raise FormatError(f"XLife's {feature} not supported")
+            if offset > (block.start() if block else start) and re.fullmatch("[#.*]+", line):
+                raise FormatError("this could be a comment or a row; Life 1.05's live mark is *")
+
+
+def _read_header(content: Content) -> Header:
+    text, header = content.text, Header(content)
     says_normal_rules = False
     for offset, line in notes.marked_lines(text, "#", unless="#P"):
         if line == "N":

@@ -20,7 +20,7 @@ def detect(content: Content) -> bool:
 
 
 def read(content: Content) -> Pattern:
-    text, header = content.text, Header()
+    text, header = content.text, Header(content)
     for offset, line in notes.marked_lines(text, "#"):
         with at_line(text, offset):
             if line.startswith("R"):

@@ -21,7 +21,7 @@ def detect(content: Content) -> bool:
 
 
 def read(content: Content) -> Pattern:
-    text, header = content.text, Header()
+    text, header = content.text, Header(content)
     settings: dict[str, tuple[int, str]] = {}
     for offset, line in notes.marked_lines(text, "#", unless="#L"):
         keyword, _, value = line.partition(" ")

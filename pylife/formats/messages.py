@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from pylife.errors import ArgumentError, LifeError
+from pylife.errors import ArgumentError, FormatError, LifeError
 
+EXAMPLE_GRID = ".O.\n..O\nOOO"
 _LONGEST_QUOTED = 40
 
 
@@ -34,3 +35,14 @@ def prefixing_errors(place: str | Callable[[], str]) -> Iterator[None]:
 def at_line(text: str, offset: int) -> AbstractContextManager[None]:
     """As `prefixing_errors`, with the line that holds `offset`."""
     return prefixing_errors(lambda: f"line {line_number(text, offset)}")
+
+
+@contextmanager
+def showing_example(example: str) -> Iterator[None]:
+    """Ends any refusal that the block raises with the lines of a file that would be read."""
+    try:
+        yield
+    except FormatError as error:
+        if "\n" in str(error):
+            raise
+        raise FormatError(f"{error}. This would work:\n{example}") from None

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 _MOST_BLOCKS_TRIED = 20
+_PIECE = 1 << 20
 _REPLACEMENTS = {
+    "\r\r\n": "\n",  # from Python's csv module on Windows
     "\r\n": "\n",
     "\r": "\n",
     **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
@@ -27,8 +29,17 @@ def normalized(text: str) -> str:
     for odd, usual in _REPLACEMENTS.items():
         # Looking for one character is several times faster than replacing nothing.
         if odd[0] in text:
-            text = text.replace(odd, usual)
+            text = "".join([piece.replace(odd, usual) for piece in pieces(text)])
     return text
+
+
+def pieces(text: str) -> Iterator[str]:
+    """`text` in runs of whole lines, short enough for Ctrl-C to act between them."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def code_blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -50,7 +61,9 @@ def picture(text: str, *, comment: str) -> tuple[str, int]:
 
 def _block_extents(text: str) -> Iterator[tuple[int, int]]:
     # The expression is slow, so keep it off the bulk of a large file.
-    last = max(map(text.rfind, "[`~"))
+    last = max(map(text.rfind, "`~"))
+    if "[" in text:
+        last = max(last, *map(text.rfind, ("[c", "[C", "[/")))
     if last < 0:
         return
     start, end = None, text.find("\n", last) + 1 or len(text)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
-from pylife.errors import RuleError
 from pylife.formats import grids, notes, pastes
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
@@ -13,6 +11,11 @@ from pylife.formats.header import Header
 from pylife.formats.messages import at_line
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
+
+# The line with which dblife places a picture. As in Golly, it has no effect.
+_POSITION = r"(?m)^[0-9hjkl]*@![ \t]*$"
+_COMMENT = r"(?m)^[ \t]*[#!].*"
+_NO_MARKS = dict.fromkeys(map(ord, ".Oo*X0123456789 \t\n"))
 
 
 def looks_like(line: str) -> bool:
@@ -24,21 +27,34 @@ def looks_like(line: str) -> bool:
 
 
 def detect(content: Content) -> bool:
+    """Whether every line is a comment or a row. Other marks are left to the grid reader."""
     line = content.first_data_line
-    return looks_like(line) or bool(line and content.opens_with("!"))
+    if not (looks_like(line) or content.opens_with("!") or re.match(_POSITION, line)):
+        return False
+    marks: set[str] = set()
+    is_indented = False
+    for piece in pastes.pieces(_without_position(content.text)):
+        if "#" in piece or "!" in piece:
+            if re.search(r"(?m)^[ \t]*#[#.Oo*X]*[ \t]*$", piece) and not _has_words(content):
+                return False
+            piece = re.sub(_COMMENT, "", piece)
+        if piece.translate(_NO_MARKS) or not _is_run_together(piece):
+            return False
+        is_indented |= " " in piece and bool(re.search(r"(?m)^ +\S", piece))
+        marks.update(mark for mark in ".Oo*X" if mark in piece)
+    if marks == {"."} and not is_indented:
+        # With no live mark in the rows, digits or what look like comments may be the cells.
+        return not re.search(r"(?m)^[.#!0-9]*[#!0-9][.#!0-9]*[ \t]*$", content.text)
+    # Beside dots, O and X are both alive; by themselves they could be dead and alive.
+    return "." in marks if len(marks) > 1 else bool(marks) and not is_indented
 
 
 def read(content: Content) -> Pattern:
-    text, header = content.text, Header()
-    for offset, line in notes.marked_lines(text, "!"):
-        label, value = notes.split_label(line)
-        if label == "rule":
-            # The line is only a comment, so words that spell no rule stay a comment.
-            with suppress(RuleError), at_line(text, offset):
-                header.set_rule(value)
-                continue
-        header.add_comment(line)
-    text, start = pastes.picture(text, comment="!")
+    text, header = _without_position(content.text), Header(content)
+    for offset, line in sorted([*_comments(text, "!"), *_comments(text, "#")]):
+        with at_line(text, offset):
+            header.add_remark(line)
+    text, start = pastes.picture(text, comment="!#")
     tree = read_cells("PLAINTEXT", text, start, header).tree
     return header.pattern(tree, *grids.golly_corner(header.topology))
 
@@ -49,3 +65,24 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
         lines.append(f"!Rule: {rule}")
     x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
     return write_cells("PLAINTEXT", lines, pattern._tree.moved(-x, -y))
+
+
+def _has_words(content: Content) -> bool:
+    """Whether a # line has words, so that bare ones are comments too."""
+    return bool(re.search(r"(?m)^[ \t]*#.*[A-NP-WYZa-np-z]", content.text[:100_000]))
+
+
+def _is_run_together(rows: str) -> bool:
+    """Whether no marks are set apart, and every number is a count."""
+    if (" " in rows or "\t" in rows) and re.search(r"\S[ \t]+\S", rows):
+        return False
+    has_digits = any(digit in rows for digit in "0123456789")
+    return not (has_digits and re.search(r"(?<![0-9])0|[0-9](?![0-9.Oo*X])", rows))
+
+
+def _comments(text: str, marker: str) -> list[tuple[int, str]]:
+    return [(offset, marker + line) for offset, line in notes.marked_lines(text, marker)]
+
+
+def _without_position(text: str) -> str:
+    return re.sub(_POSITION, "", text, count=1) if "@" in text and "@!" in text else text

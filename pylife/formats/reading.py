@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
 from pylife.formats import files, pastes, rle, streams, table
 from pylife.formats.content import Content
-from pylife.formats.messages import prefixing_errors, quoted
+from pylife.formats.messages import (
+    EXAMPLE_GRID,
+    line_number,
+    prefixing_errors,
+    quoted,
+    showing_example,
+)
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
 
 Warn = Callable[[str], None]
 
+_ZIP = rb"PK(\x03\x04|\x05\x06)"
 # First lines that can only be those of a bundled format.
 _FAMILIAR = (
     r"(?i)\[M2\]|#(MCell|Life|CXRLE|[CDNOPR]\b)|x *= *[0-9]|!|x[spq][0-9]+_"
@@ -61,14 +68,29 @@ def parse(
 def _read_content(content: Content, format: str | Format | None) -> Pattern:
     if format:
         return _read_as(table.format_named(format, "read"), content)
-    if not _is_familiar(content) and (claimant := _plugin_for(content)):
+    failure = None
+    if _is_familiar(content):
+        try:
+            if (pattern := _read_first_fitting(table.STANDARD, content)) is not None:
+                return pattern
+        except LifeError as error:
+            failure = error
+    if claimant := _plugin_for(content):
         return _read_as(claimant, content)
-    try:
-        return _read_bundled(content)
-    except LifeError:
-        if _is_familiar(content) and (claimant := _plugin_for(content)):
-            return _read_as(claimant, content)
-        raise
+    if failure:
+        raise failure
+    if re.match(_ZIP, content[:4]):
+        raise FormatError(
+            "this is a zip file, which pylife does not open: unpack it, or if it is a spreadsheet, "
+            "save it as CSV"
+        )
+    for formats in (table.STANDARD, table.LENIENT):
+        if (pattern := _read_first_fitting(formats, content)) is not None:
+            return pattern
+    with showing_example(EXAMPLE_GRID):
+        if line := content.first_data_line:
+            raise FormatError(f"this is in no known pattern format; it starts {quoted(line)}")
+        raise FormatError("it holds no pattern")
 
 
 def _is_familiar(content: Content) -> bool:
@@ -87,18 +109,20 @@ def _plugin_for(content: Content) -> Format | None:
     return None
 
 
-def _read_bundled(content: Content) -> Pattern:
+def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern | None:
     for part in _likely_parts(content):
-        for known in table.BUNDLED:
+        for known in formats:
             if known.detect and known.detect(part):
-                return _read_as(known, part)
-    if line := content.first_data_line:
-        raise FormatError(f"this is in no known pattern format; it starts {quoted(line)}")
-    raise FormatError("it holds no pattern")
+                pattern = _read_as(known, part)
+                if content.warn and known.name == "rle" and (at := rle.later_pattern(content.text)):
+                    line = line_number(content.text, at)
+                    content.warn(f"only the first pattern was read; another starts on line {line}")
+                return pattern
+    return None
 
 
 def _likely_parts(content: Content) -> Iterator[Content]:
-    for start, block in pastes.code_blocks(content.text):
+    for start, block in pastes.code_blocks("" if "\0" in content.text[:100] else content.text):
         # A block that follows a pattern is a part of its notes.
         if rle.find_header(content.text[:start]):
             break

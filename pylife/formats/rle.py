@@ -13,7 +13,7 @@ from pylife.formats import grids, notes, plaintext
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.messages import at_line, line_number, quoted
+from pylife.formats.messages import at_line, quoted
 from pylife.formats.numbers import from_decimal, to_decimal
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -21,7 +21,10 @@ from pylife.values.rule import Rule
 from pylife.values.topology import Topology
 
 _KEY = r"[ \t,]*([A-Za-z]+)[ \t]*=(?!=)[ \t]*"
+_DATA = r"(?:[0-9bo$.A-Xxy\s]|[p-w][A-X])+"
+_COUNTED = r"[1-9][ \t]*[boA-Xp-y$]"
 _LONGEST_HEADER = 5000
+_SAMPLED = 20_000
 _MOST_KEYS = 20
 _MOST_WORDS_IN_RULE = 12
 # With B as state 2 and O as state 15, this reads them as b and o.
@@ -34,38 +37,27 @@ def find_header(text: str, start: int = 0) -> re.Match[str] | None:
     return re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search(text, start, end)
 
 
-def looks_like(line: str) -> bool:
-    """Whether a line could be the first of some data."""
-    data = line.partition("!")[0]
-    return bool(
-        re.fullmatch(r"([0-9bo$.A-Xxy \t]|[p-w][A-X])+", data) and re.search("[bo$.A-X]", data)
-    )
-
-
-def has_markers(text: str) -> bool:
-    """Whether a line that is no comment has a $ or a !, as no picture does."""
-    last = max(text.rfind("$"), text.rfind("!"))
-    return bool(re.search(r"(?m)^[ \t]*(?:\$|[^#!\s].*[$!])", text[: last + 1]))
-
-
 def detect(content: Content) -> bool:
     if content.opens_with("[m2]") or content.opens_with("#mcell"):
         return False
     # Some programs put an RLE pattern under a "#Life" line.
     if find_header(content.text):
         return True
-    line = content.first_data_line
-    if content.opens_with("#life1.0") or not looks_like(line):
-        return False
-    if content.opens_with("!"):
-        return has_markers(content.text) and not plaintext.looks_like(line)
-    return has_markers(content.text) or (
-        bool(re.search("[0-9]", line)) and not plaintext.looks_like(line)
-    )
+    return not content.opens_with("#life1.0") and _is_headerless(content)
+
+
+def later_pattern(text: str) -> int | None:
+    """Where a second pattern starts, if one follows the first."""
+    first = find_header(text)
+    end = _end_of_data(text, first.start() if first else 0)
+    if another := find_header(text, end):
+        return another.start()
+    bare = re.compile(r"\n[ \t]*(?=[0-9b$]*o[0-9bo$\n]*!)").search(text, end, end + 10_000)
+    return bare.end() if bare and re.search("[0-9$]", text[bare.end() : bare.end() + 80]) else None
 
 
 def read(content: Content) -> Pattern:
-    text, header = content.text, Header()
+    text, header = content.text, Header(content)
     found = find_header(text)
     start = found.start() if found else 0
     end = _end_of_data(text, start)
@@ -80,9 +72,6 @@ def read(content: Content) -> Pattern:
             raise FormatError(
                 f"the file is truncated: it ends without '!' after {cells.rows} of {size[1]} rows"
             )
-    if content.warn and (another := find_header(text, end)):
-        line = line_number(text, another.start())
-        content.warn(f"only the first pattern was read; another starts on line {line}")
     return header.pattern(cells.tree, *(corner or _default_corner(size, header.topology)))
 
 
@@ -101,6 +90,25 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     size = f"x = {to_decimal(width)}, y = {to_decimal(height)}"
     lines.append(f"{size}, rule = {grids.join_rule(rule, pattern.topology)}")
     return write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
+
+
+def _is_headerless(content: Content) -> bool:
+    """Whether the first line starts some data, and is not a title or a row of a typed grid."""
+    line = content.first_data_line
+    first = line.partition("!")[0]
+    if not re.fullmatch(_DATA, first) or re.search("(?<![0-9])0|^[A-Z ]{3,}$", first):
+        return False
+    start = re.search(r"(?m)^[ \t]*[^#!\s]", content.text)
+    sample = content.text[start.start() : start.end() + _SAMPLED] if start else ""
+    data, end, _ = re.sub(r"(?m)^[ \t]*(#.*|!.*\S.*)", "", sample).partition("!")
+    if not re.search("[boA-Xxy]", data):
+        return False
+    if not (end or "$" in data):
+        is_counted = re.search(_COUNTED, first) and not plaintext.looks_like(line)
+        return bool(is_counted and (data.strip() == first or re.fullmatch(r"[0-9bo\s]+", data)))
+    if "$" in first[:-1] or re.search(_COUNTED, first):
+        return True
+    return bool(re.fullmatch(_DATA, data) and (end or re.search(f"b|{_COUNTED}", data)))
 
 
 def _default_corner(size: tuple[int, int], topology: Topology | None) -> Cell:

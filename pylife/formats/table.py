@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Literal, TypeVar
 
 from pylife.errors import FormatError
@@ -38,8 +39,19 @@ def _bundled(
     )
 
 
-# In the order in which they are tried.
-BUNDLED = (
+def _on_demand(name: str, description: str, module: str) -> Format:
+    """A format that is only read, whose module is left out of the command's start."""
+    path = f"pylife.formats.{module}"
+    return _bundled(
+        name,
+        description,
+        lambda content: import_module(path).detect(content),
+        lambda content: import_module(path).read(content),
+    )
+
+
+# These say what they are. Both lists are in the order in which the formats are tried.
+STANDARD = (
     _bundled("rle", "Run-length encoding.", rle.detect, rle.read, rle.write, ".rle"),
     _bundled(
         "macrocell", "Golly's quadtrees.", macrocell.detect, macrocell.read, macrocell.write, ".mc"
@@ -74,11 +86,22 @@ BUNDLED = (
         ".apg",
     ),
 )
+# These take many things for cells, so plugins are asked before them.
+LENIENT = (
+    _on_demand("image", "An image of two colours, a pixel to a cell.", "images"),
+    _on_demand("npy", "A NumPy array.", "npy"),
+    _on_demand("frame", "What the ascii renderer prints.", "typed.frames"),
+    _on_demand("coordinates", "A pair of numbers for each cell.", "typed.coordinates"),
+    _on_demand("grid", "Rows of two marks: typed, CSV or JSON.", "typed.grid"),
+)
+BUNDLED = STANDARD + LENIENT
 
 
 def from_plugins() -> Sequence[Format]:
     """The formats of the installed plugins. Loading those takes time, so this is asked last."""
-    return ()
+    from pylife.plugin_api.registry import installed
+
+    return list(installed().formats)
 
 
 def known_formats() -> Iterator[Format]:

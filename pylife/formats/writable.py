@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from pylife.errors import FormatError
 from pylife.formats import grids
-from pylife.formats.header import check_on_grid
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
@@ -20,7 +19,8 @@ def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pat
         rule = pattern.rule or Rule("B3/S23")
         # Even a format without rules must not quietly pass these off as Life on the plane.
         grids.join_rule(rule, pattern.topology)
-        check_on_grid(pattern)
+        if pattern.topology:
+            pattern.topology.check_fits(pattern.bbox)
         state = pattern._tree.highest_state
         if state >= rule.states:
             raise FormatError(

@@ -53,7 +53,7 @@ def to_bytes(pattern: Pattern, format: str | Format = "rle") -> bytes:
 
 
 def _format_of_path(name: str) -> Format:
-    suffixes = []
+    suffixes: list[str] = []
     for known in table.known_formats():
         if known.write and known.has_suffix_of(name):
             return known

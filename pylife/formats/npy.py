@@ -1,0 +1,30 @@
+"""NumPy's own files, as `numpy.save` writes them."""
+
+from __future__ import annotations
+
+import io
+
+from pylife.errors import FormatError
+from pylife.formats.content import Content
+from pylife.values.pattern import Pattern
+
+
+def detect(content: Content) -> bool:
+    return content.startswith(b"\x93NUMPY")
+
+
+def read(content: Content) -> Pattern:
+    try:
+        import numpy
+    except ImportError:
+        raise FormatError("reading a .npy file needs NumPy: pip install numpy") from None
+    try:
+        array = numpy.load(io.BytesIO(content), allow_pickle=False)
+        if array.shape[1:] != (2,) or array.dtype == bool:
+            return Pattern.from_array(array)
+    except Exception as error:  # a damaged header raises many kinds
+        raise FormatError(f"the array cannot be read as cells: {error}") from None
+    raise FormatError(
+        "it is ambiguous: an array with two columns could be coordinates or a grid; "
+        "load it yourself, and use Pattern(array.tolist()) or Pattern.from_array(array)"
+    )

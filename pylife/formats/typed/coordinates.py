@@ -1,0 +1,150 @@
+"""Coordinates: a pair of numbers for each live cell, perhaps under the names of the columns."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from pylife._core.tree import Tree
+from pylife.errors import FormatError
+from pylife.formats.cells import read_cells
+from pylife.formats.content import Content
+from pylife.formats.header import Header
+from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
+from pylife.formats.typed import heading
+from pylife.formats.typed.marks import NUMBER, WORDS, as_number
+from pylife.formats.typed.rows import Rows, is_sizes, is_text, split_fields
+from pylife.values.geometry import Cell
+from pylife.values.pattern import MAX_STATE, Pattern
+
+EXAMPLE = "x,y\n1,0\n2,1"
+_COLUMNS = {
+    **dict.fromkeys(("x", "col", "cols", "column", "c", "j"), "x"),
+    **dict.fromkeys(("y", "row", "rows", "r", "i"), "y"),
+    **dict.fromkeys(("state", "value", "alive", "live"), "state"),
+    **dict.fromkeys(("", "id", "index"), ""),
+}
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+def detect(content: Content) -> bool:
+    with showing_example(EXAMPLE_GRID):
+        rows = content.rows
+    with showing_example(EXAMPLE):
+        if _column_names(rows):
+            return True
+    separator = rows.separators()[0]
+    sample = [fields for line in rows.sample() if (fields := _fields(line[:999], separator))]
+    pairs = [row for row in sample if len(row) == 2 and None not in map(as_number, row)]
+    if not separator or 2 * len(pairs) <= len(sample) - 2 * (len(sample) > 2) or not pairs:
+        return False
+    # Under a line with its size, two columns of 0 and 1 are a grid if a row occurs twice.
+    sizes = heading.count_size_lines(rows.lines, separator)
+    lines = [line for line in rows.lines[sizes:] if line]
+    if not all(_is_bits(line, separator) for line in lines):
+        return len(pairs) > len(sample) / 2 or all(len(row) <= 2 for row in sample)
+    is_distinct = len(set(lines)) == len(lines)
+    if any(len(_fields(line, separator)) != 2 for line in lines) or (sizes and not is_distinct):
+        return False
+    if rows.are_tuples and is_distinct:
+        return True
+    raise FormatError(
+        "it is ambiguous: two columns of 0 and 1 could be coordinates or a grid. For a grid, add a "
+        f"column of zeros. For coordinates, name the columns:\n{EXAMPLE}"
+    )
+
+
+def read(content: Content) -> Pattern:
+    with showing_example(EXAMPLE):
+        rows = content.rows
+        names, first, title = _column_names(rows) or (["x", "y"], 0, "")
+        separator = rows.separators()[0] or ","
+        header = heading.read_notes(content, [line for line in rows.heading if line != title])
+        if not title and rows.heading and re.match(rf"\s*{NUMBER}[\t ,;]+\S+$", rows.heading[-1]):
+            raise FormatError(f"expected two whole numbers, not {quoted(rows.heading[-1])}")
+        first += _count_size_lines(rows.lines[first:], separator)
+        tree = _read_plain_pairs(rows.lines[first:], names, separator, header)
+        return header.pattern(tree or Pattern(_read_cells(rows, first, names, separator))._tree)
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    return [field.strip(" '\"") for field in split_fields(line, separator)]
+
+
+def _is_bits(line: str, separator: str) -> bool:
+    return all(as_number(field) in (0, 1) for field in _fields(line, separator))
+
+
+def _column_names(rows: Rows) -> tuple[list[str], int, str] | None:
+    """What each column holds, how many rows the names took, and the line that has them."""
+    places = [(line, 1) for line in rows.lines[:1]] + [(line, 0) for line in rows.heading[:-4:-1]]
+    for line, taken in places:
+        text = line[:200].lower().lstrip("#!/%").strip(" ()[]:")
+        given = re.split(r" *[\t,;|] *| +", text.rstrip("\t,;"))
+        names = [_COLUMNS.get(name.strip("'\""), name) for name in given]
+        if names.count("x") == names.count("y") == 1 and (len(names) < 5 or not is_text(line)):
+            if unknown := set(names) - set(_COLUMNS.values()):
+                if taken or re.fullmatch(r"[^ ]+(?:[,;\t] ?[^ ]+)+", text):
+                    raise FormatError(f"it has a column {quoted(min(unknown))} beside x and y")
+                continue
+            return names, taken, line
+    return None
+
+
+def _count_size_lines(lines: list[str], separator: str) -> int:
+    """A lone number at the top is a size or a count. Any pair above it is a size too."""
+    top = [len(_fields(line, separator)) for line in lines[:2] if is_sizes(line)]
+    if len(top) == 2 and top[1] == 1:
+        lone = int(re.findall("[0-9]+", lines[1])[0])
+        return 2 if top[0] == 1 or lone == sum(map(bool, lines[2:])) else 0
+    return int(top[:1] == [1] and is_sizes(lines[0]))
+
+
+def _read_plain_pairs(
+    lines: list[str], names: list[str], separator: str, header: Header
+) -> Tree | None:
+    """The cells, if the lines are whole numbers that the core's Life 1.06 reader takes."""
+    if len(names) != 2:
+        return None
+    remaining, pieces = iter(lines), []
+    while batch := list(islice(remaining, 100_000)):
+        pieces.append("\n".join(batch).replace(separator, " "))
+    with suppress(FormatError):
+        if not any("#" in piece for piece in pieces):
+            tree = read_cells("LIFE_106", "\n".join(pieces), 0, header).tree
+            if names[0] == "x" or not tree.bounds:
+                return tree
+            x, y, _, _ = tree.bounds
+            return tree.oriented(transpose=True, mirror_x=False, mirror_y=False).moved(y - x, x - y)
+    return None
+
+
+def _read_cells(rows: Rows, first: int, names: list[str], separator: str) -> dict[Cell, int]:
+    cells, is_named = {}, bool(_column_names(rows))
+    for index, line in enumerate(rows.lines[first:], first):
+        if not (fields := _fields(line, separator)):
+            continue
+        # R and pandas give no name to their column of row numbers.
+        numbers = str(index - first), str(index - first + 1)
+        if is_named and len(fields) == len(names) + 1 and fields[0] in numbers:
+            del fields[0]
+        values = {name: _whole(field) for name, field in zip(names, fields, strict=False) if name}
+        x, y, state = values.get("x"), values.get("y"), values.get("state", 1)
+        if len(fields) != len(names) or x is None or y is None or state not in range(MAX_STATE + 1):
+            wanted = "two whole numbers" + " and a state" * ("state" in names)
+            raise FormatError(f"{rows.place(index)}: expected {wanted}, not {quoted(line)}")
+        assert state is not None
+        cells[x, y] = state
+    return cells
+
+
+def _whole(field: str) -> int | None:
+    if re.fullmatch("[-+]?[0-9]{1,18}", field):
+        return int(field)
+    # 1,000 is a thousand to some and one to others.
+    if re.fullmatch("[-+]?[0-9]{1,3},[0-9]{3}", field):
+        return None
+    number = as_number(WORDS.get(field.lower(), field))
+    is_whole = number is not None and abs(number) < _LARGEST_EXACT_FLOAT and number.is_integer()
+    return int(number or 0) if is_whole else None

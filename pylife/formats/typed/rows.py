@@ -1,0 +1,188 @@
+"""From typed text to its rows of cells, apart from the titles and comments around them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pylife.errors import FormatError
+from pylife.formats import notes, pastes
+from pylife.formats.messages import quoted
+from pylife.formats.typed import brackets
+from pylife.formats.typed.marks import DEAD, NUMBER, USUALLY_ALIVE, WORDS
+
+_SEPARATORS = "\t;|,"
+_PUNCTUATION = _SEPARATORS + " $'\""
+COMMENT_STARTS = ("#", "!", "//", "%")
+_SAMPLED_ROWS = 40
+_SAMPLED_LENGTH = 400
+# Each is replaced only if the text holds its sign, since the expressions are slow.
+_DECORATIONS = (
+    ("\ufe0f", "\ufe0f", ""),  # asks for the emoji form of a square
+    ("\ufe0e", "\ufe0e", ""),
+    ("│", "│", "|"),
+    ("\N{MINUS SIGN}", "\N{MINUS SIGN}", "-"),
+    *((quote * 3, rf"(?m)^(?:[\w ]*= *r?)?{quote * 3}\\?|{quote * 3}$", "") for quote in "\"'"),
+    ('"', r'(?m)^[ \t]*"([^"\n]+)"[ ,+;]{0,2}$', r"\1"),
+    ("'", r"(?m)^[ \t]*'([^'\n]+)'[ ,+;]{0,2}$", r"\1"),
+)
+_BORDER = r"[ \t]*(?:[+┌├└][-=+─┬┼┴]+[+┐┤┘]|\|(?: ?:?-{3,}:? ?\|)+)"
+
+
+class Rows:
+    """The lines that hold cells, and the `heading`: all the others."""
+
+    def __init__(self, text: str) -> None:
+        listed = brackets.read_list(text)
+        self.are_tuples = bool(listed and listed.are_tuples)
+        self._unit = "row" if listed else "line"
+        self.heading: list[str] = []
+        if listed and not all(is_text(line) or is_sizes(line) for line in _filled(listed.heading)):
+            listed, self._unit = None, "line"
+        self.lines = listed.rows if listed else _split_lines(text)
+        self._numbers: Sequence[int] = range(1, len(self.lines) + 1)
+        if listed:
+            self.heading = _filled(listed.heading)
+        self._set_text_aside(text)
+        self._strip_margins(text)
+
+    def place(self, index: int) -> str:
+        return f"{self._unit} {self._numbers[index]}"
+
+    def sample(self) -> list[str]:
+        """The last few rows, which are past any sizes and column names."""
+        return _filled(self.lines[-_SAMPLED_ROWS:])
+
+    def separators(self) -> list[str]:
+        """What may be between the fields, likeliest first. The last is "", for nothing."""
+        sample = self.sample()[-max(len(self.sample()) - 2, 1) :]
+        found = [mark for mark in _SEPARATORS if 2 * sum(mark in x for x in sample) >= len(sample)]
+        return [*found[:1], *[" "] * any(" " in line.strip() for line in sample), ""]
+
+    def _keep(self, indices: Sequence[int]) -> None:
+        self.lines = [self.lines[index] for index in indices]
+        self._numbers = [self._numbers[index] for index in indices]
+
+    def _set_text_aside(self, text: str) -> None:
+        if any(start[0] in text for start in COMMENT_STARTS) or "|" in text:
+            self._set_comments_aside(boxed="|" in text or "│" in text)
+        lines, start, end = self.lines, 0, len(self.lines)
+        while start < min(end, notes.MAX_LINES) and _is_heading(lines, start):
+            start += 1
+        # Text below the cells must be set off by a blank line.
+        tail = end
+        while tail > max(start, end - _SAMPLED_ROWS) and _is_heading(lines, tail - 1):
+            tail -= 1
+            end = end if lines[tail].strip(_PUNCTUATION) else tail
+        self.heading += _filled(lines[end:]) + _filled(lines[:start])
+        self.lines, self._numbers = lines[start:end], self._numbers[start:end]
+
+    def _set_comments_aside(self, *, boxed: bool) -> None:
+        marked = [i for i, x in enumerate(self.lines) if x.lstrip().startswith(COMMENT_STARTS)]
+        comments = {index for index in marked if is_text(self.lines[index], marked=True)}
+        if comments:
+            # Bare lines of # go with the comments, unless that is the mark for a cell.
+            bare = {i for i in marked if not self.lines[i].strip().strip("#!/%=")} - comments
+            aside = comments | bare
+            rest = "".join(line for index, line in enumerate(self.lines) if index not in aside)
+            if len(set(rest[:100_000]) - set(_PUNCTUATION)) > 1:
+                comments |= {i for i in bare if self.lines[i].lstrip()[0] not in rest}
+        self.heading += [self.lines[index].strip() for index in sorted(comments)]
+        if boxed:
+            comments |= {i for i, line in enumerate(self.lines) if re.fullmatch(_BORDER, line)}
+        if comments:
+            self._keep([index for index in range(len(self.lines)) if index not in comments])
+
+    def _strip_margins(self, text: str) -> None:
+        """Takes off what all rows start or end with: an indent, the sides of a box, or a $."""
+        filled = _filled(self.lines)
+        if not filled:
+            return
+        if all(line[0] == " " for line in filled):
+            indent = min(len(line) - len(line.lstrip(" ")) for line in filled)
+            self.lines, filled = [x[indent:] for x in self.lines], [x[indent:] for x in filled]
+        if all(line[0] == line[-1] == "|" for line in filled):
+            self.lines = [line[1:-1].rstrip() for line in self.lines]
+        elif "$" in text and not any("$" in line[:-1] for line in filled):
+            ended = sum(line[-1] == "$" for line in filled)
+            if 2 * ended > len(filled):
+                self.lines = [line.removesuffix("$").rstrip() for line in self.lines]
+
+
+def split_fields(line: str, separator: str) -> list[str]:
+    """The fields of a row, less the empty ones at its end."""
+    if separator in " ":
+        return line.split() if separator else list(line)
+    line = line.rstrip(separator + " ")
+    if '"' not in line:
+        return line.split(separator) if line else []
+    import csv
+
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        raise FormatError(f"the quotes in {quoted(line)} are malformed") from None
+
+
+def is_sizes(line: str) -> bool:
+    """Whether a line is one, two or three whole numbers."""
+    return bool(re.fullmatch(r"\s*[0-9]{1,9}(?:[\s,;xX\xd7]+[0-9]{1,9}){0,2}[\s,;]*", line[:200]))
+
+
+def is_text(line: str, *, marked: bool = False) -> bool:
+    """Whether a line is words, and so cannot be cells. A `marked` one starts as comments do."""
+    start = line[:_SAMPLED_LENGTH]
+    if len(line) > _SAMPLED_LENGTH:
+        start = re.sub("[\t;|, ][^\t;|, ]{0,40}$", "", start)
+    words = [word for word in re.findall(r"[^\W\d_]+", start) if word.lower() not in WORDS]
+    if any(len(set(word)) > 2 and set(word) - set("oOxX") for word in words):
+        return True
+    fields = re.split("[\t;|, '\"]+", start)
+    if all(re.fullmatch(NUMBER, field) or field.lower() in WORDS for field in fields):
+        return False
+    drawn = [mark for mark in start if mark not in _PUNCTUATION]
+    kinds = set(drawn)
+    if len(kinds) < 2 or (len(kinds) == 2 and _could_be_two_marks(drawn)) or kinds <= set("TFtf"):
+        return False
+    if not any(set(word) - set("oOxX") for word in words):
+        return marked and bool(kinds - set(DEAD + USUALLY_ALIVE + "!")) and len(kinds) > 2
+    return marked or sum(mark in DEAD + USUALLY_ALIVE for mark in drawn) < 0.6 * len(drawn)
+
+
+def _could_be_two_marks(drawn: list[str]) -> bool:
+    """A name such as B3 or p22 has only two characters too."""
+    return any(mark in DEAD for mark in drawn) or (
+        len(drawn) > 2 and not any(mark in "23456789" for mark in drawn)
+    )
+
+
+def _is_heading(lines: list[str], index: int) -> bool:
+    line = lines[index].strip()
+    if len(line) > 2 and line[0] in "-=~" and not line.strip(line[0]):
+        # It underlines a title, unless the rows are drawn with the same mark.
+        below = lines[index + 1 : index + _SAMPLED_ROWS]
+        titled = any(map(is_text, lines[max(index - 1, 0) : index + 2]))
+        return titled and not any(line[0] in row and row.strip() != line for row in below)
+    # A spreadsheet's empty row is a blank line too, once there is a title.
+    return not (line.strip("\t,;") if index else line) or is_text(line)
+
+
+def _filled(lines: list[str]) -> list[str]:
+    return [line for line in lines if line and not line.isspace()]
+
+
+def _split_lines(text: str) -> list[str]:
+    lines: list[str] = []
+    for piece in pastes.pieces(text):
+        for sign, decoration, kept in _DECORATIONS:
+            if sign[0] in piece and sign in piece:
+                piece = re.sub(decoration, kept, piece)
+        # A row of empty fields between tabs is not a blank line.
+        lines += [line.rstrip(" ") for line in piece.removesuffix("\n").split("\n")]
+    # Rows on one line, as in "1,0 2,1" or "0 1 0; 0 0 1".
+    if len(filled := _filled(lines[:3])) == 1 and len(lines) < 3:
+        if re.match(r"\s*[^\s,;]+[ ,][^;]*[^\s,;] ?;", filled[0]):
+            return [row.strip() for row in filled[0].split(";")]
+        if re.match(r"\s*-?[0-9]+,-?[0-9]+ +-?[0-9]+,", filled[0]):
+            return filled[0].split()
+    return lines
