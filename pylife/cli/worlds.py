@@ -104,7 +104,8 @@ class WorldOptions:
     def _settings(self, source: str, seed: Seed | None) -> dict[str, Any]:
         """The seed's options. A random one gets a seed here, so that the run can be repeated."""
         given = {"seed": self.seed, "density": self.density}
-        settings = dict(self.settings) | {k: v for k, v in given.items() if v is not None}
+        settings: dict[str, Any] = dict(self.settings)
+        settings |= {name: value for name, value in given.items() if value is not None}
         known = {option.name: option for option in (seed.options if seed else ())}
         for name in settings.keys() - known.keys():
             from pylife.plugin_api.records import unknown_option

@@ -5,7 +5,7 @@ from __future__ import annotations
 import atexit
 import errno
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
@@ -52,24 +52,49 @@ def is_bug(error: BaseException) -> bool:
 
 
 @contextmanager
-def running_plugin(plugin: str) -> Iterator[None]:
-    """Turns the bugs of the plugin code inside into a PluginError, with the original as cause."""
+def _blaming(plugin: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not is_bug(error):
-            raise
-        blame(plugin, error)
-        raise PluginError(describe(error)) from error
+        if is_bug(error):
+            blame(plugin, error)
+        raise
 
 
-def guarded(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    """`function`, under `running_plugin`."""
+def blaming(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, whose bugs go on as they are, but marked as that plugin's."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with _blaming(plugin):
+            return function(*arguments, **keywords)
+
+    return call
+
+
+def blaming_generator(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `blaming`, for a generator function such as a hook wrapper."""
+
+    def call(*arguments: Any, **keywords: Any) -> Generator[None, Any, Any]:
+        with _blaming(plugin):
+            return (yield from function(*arguments, **keywords))
+
+    return call
+
+
+def guarded(
+    plugin: str, function: Callable[..., Any], allowed: type = LifeError
+) -> Callable[..., Any]:
+    """`function`, whose bugs become a PluginError with the original as its cause."""
 
     @wraps(function, updated=())
     def call(*arguments: Any, **keywords: Any) -> Any:
-        with running_plugin(plugin):
+        try:
             return function(*arguments, **keywords)
+        except Exception as error:
+            if isinstance(error, allowed) or not is_bug(error):
+                raise
+            blame(plugin, error)
+            raise PluginError(describe(error)) from error
 
     return call
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pluggy
 
 from pylife.errors import PluginError
 from pylife.plugin_api import hookspecs
-from pylife.plugin_api.failures import blame, is_bug
+from pylife.plugin_api.failures import blaming, blaming_generator
 
 
 class NamedPlugin(NamedTuple):
@@ -63,8 +63,8 @@ class Manager(pluggy.PluginManager):
         for caller in self.get_hookcallers(plugin) or ():
             for implementation in caller.get_hookimpls():
                 if implementation.plugin is plugin:
-                    marking = _marking_wrapper if is_wrapper(implementation) else _marking
-                    replace_function(implementation, marking(name, implementation.function))
+                    marked = blaming_generator if is_wrapper(implementation) else blaming
+                    replace_function(implementation, marked(name, implementation.function))
         return key
 
     def call_each(self, hook: str, **arguments: Any) -> None:
@@ -99,27 +99,3 @@ def is_wrapper(implementation: pluggy.HookImpl) -> bool:
 def replace_function(implementation: pluggy.HookImpl, function: Callable[..., Any]) -> None:
     """pluggy has no other way to see which implementation gave a result or raised."""
     implementation.function = function  # type: ignore[misc]
-
-
-def _marking(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            return function(*arguments, **keywords)
-        except Exception as error:
-            if is_bug(error):
-                blame(plugin, error)
-            raise
-
-    return call
-
-
-def _marking_wrapper(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any, **keywords: Any) -> Generator[None, Any, Any]:
-        try:
-            return (yield from function(*arguments, **keywords))
-        except Exception as error:
-            if is_bug(error):
-                blame(plugin, error)
-            raise
-
-    return call

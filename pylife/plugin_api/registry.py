@@ -17,7 +17,7 @@ from pylife.formats.record import Format
 from pylife.plugin_api.catalog import Catalog, folded
 from pylife.plugin_api.failures import blame, describe, guarded
 from pylife.plugin_api.manager import Manager, NamedPlugin, is_wrapper, replace_function
-from pylife.plugin_api.records import Renderer, Seed
+from pylife.plugin_api.records import Option, Renderer, Seed
 from pylife.values.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -51,8 +51,18 @@ def _with_guards(plugin: str, record: Any) -> Any:
     if not dataclasses.is_dataclass(type(record)):
         return record
     values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    functions = {name: guarded(plugin, value) for name, value in values.items() if callable(value)}
-    return dataclasses.replace(record, **functions) if functions else record
+    changes: dict[str, Any] = {
+        name: guarded(plugin, value) for name, value in values.items() if callable(value)
+    }
+    if options := values.get("options"):
+        changes["options"] = [_with_guarded_parse(plugin, option) for option in options]
+    return dataclasses.replace(record, **changes) if changes else record
+
+
+def _with_guarded_parse(plugin: str, option: Option) -> Option:
+    if option.parse is None or option.parse in (int, float):
+        return option
+    return dataclasses.replace(option, parse=guarded(plugin, option.parse, allowed=ValueError))
 
 
 class Registry:
@@ -141,11 +151,11 @@ class Registry:
                 wrapper = name
                 continue
             try:
-                own = _checked(implementation.function(), kind, hook)
+                listed = _checked(implementation.function(), kind, hook)
+                own = [_with_guards(name, record) for record in listed]
             except (Exception, SystemExit) as error:
                 own = []
                 self._fail(name, error)
-            own = [_with_guards(name, record) for record in own]
             replace_function(implementation, own.copy)
             entries += [(name, record) for record in own]
             self._catalogs[hook] = Catalog(called, entries)  # later plugins may look these up

@@ -48,7 +48,7 @@ def pylife_renderers():
     return [pylife.Renderer("bad", "", fail), pylife.Renderer("later", "", Fails)]
 @pylife.hookimpl
 def pylife_seeds():
-    return [pylife.Seed("bad", "", fail)]
+    return [pylife.Seed("bad", "", fail, options=[pylife.Option("odd", 0, parse=lambda _: {{}}[0])])]
 @pylife.hookimpl
 def pylife_formats():
     return [pylife.Format("bad", "", suffixes=[".bad"], read=fail, write=fail)]
@@ -120,6 +120,12 @@ def test_every_error_names_the_plugin_and_its_line(line, hook, status, installin
     (tmp_path / "in.bad").write_text("anything")
     [message] = in_process(*line.split(), status=status).stderr.splitlines()
     assert re.search(r"the plugin weeds failed: JSONDecodeError: .*weeds.py, line 5\)$", message)
+
+
+def test_a_bug_in_an_options_parser_names_the_plugin(installing):
+    installing("weeds", FAILING.format(hook="pylife_frame"))
+    with pytest.raises(pylife.PluginError, match="the plugin weeds failed: KeyError"):
+        pylife.lookup("bad", odd="1")
 
 
 def test_the_traceback_is_there_for_the_asking(command, install):
