@@ -3,7 +3,7 @@
 #define PYLIFE_STACK_H
 #include "base/bits.h"
 
-/* A stack is a column of vectors in which each lane holds rows of a different 64-cell window. */
+/* A stack is a column of vectors in which each 32 bits hold rows of a different tile. */
 enum { STACK_ROWS = 72 };
 
 typedef struct {

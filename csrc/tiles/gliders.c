@@ -1,0 +1,222 @@
+/* Escaping gliders are half the work that a soup leaves, yet where they will be is known. So a lone
+ * glider is lifted out of the tiles and flown by arithmetic, and put back before anything, moving
+ * at the speed of light, could reach it. Gliders in flight are never on course to meet. */
+#include "tiles/tiles.h"
+#include <stdlib.h>
+
+enum {
+    REVIEW_EVERY = 16, /* generations */
+    BOX = 3,
+    /* Light and the glider close in until the next review, and must stay three cells apart. */
+    CLEARANCE = REVIEW_EVERY + REVIEW_EVERY / GLIDER_PERIOD + 3,
+    NEAREST_PASS = 8, /* between the corners of two in flight */
+    MOST_IN_FLIGHT = 4096
+};
+static const int64_t LONGEST_FLIGHT = (int64_t)1 << 40; /* in generations, between reviews */
+
+typedef struct {
+    int64_t x, y;
+    int cells;
+} Pose;
+
+static Pose pose_at(const Glider *glider, uint64_t generation) {
+    int64_t age = generation - glider->since, cycles = age >> 2;
+    GliderForm form = glider->forms[age & 3];
+    return (Pose){glider->x + cycles * form.dx + form.x, glider->y + cycles * form.dy + form.y,
+                  form.cells};
+}
+
+static Block block_of(Pose pose, uint64_t rows[BOX]) {
+    rows[0] = pose.cells & 7, rows[1] = pose.cells >> 3 & 7, rows[2] = pose.cells >> 6;
+    return (Block){pose.x, pose.y, BOX, 1, rows, 0};
+}
+
+void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *context) {
+    for (size_t at = 0; at < tiles->flock.count; at++) {
+        Pose pose = pose_at(&tiles->flock.gliders[at], tiles->flat.generation);
+        uint64_t rows[BOX];
+        Block block = block_of(pose, rows);
+        if (pose.x + BOX > region.x && pose.x < region.x + region.width &&
+            pose.y + BOX > region.y && pose.y < region.y + region.height)
+            visit(context, &block);
+    }
+}
+
+static uint32_t row_of(const uint64_t *words, size_t y) {
+    return (uint32_t)(words[y / 2] >> y % 2 * 32) >> CIRCUIT_HALO;
+}
+
+/* Whether the tiles hold more than `most` cells near a pose. */
+static bool is_crowded(const Tiles *tiles, Pose pose, int most) {
+    enum { WIDTH = CIRCUIT_WIDTH, HEIGHT = CIRCUIT_HEIGHT, SPAN = BOX + 2 * CLEARANCE };
+    int64_t left = pose.x - CLEARANCE, top = pose.y - CLEARANCE;
+    for (int64_t row = floor_div(top, HEIGHT); row * HEIGHT < top + SPAN; row++)
+        for (int64_t column = floor_div(left, WIDTH); column * WIDTH < left + SPAN; column++) {
+            uint32_t number = tiles_find(tiles, column, row);
+            const uint64_t *words = tile_cells(tiles, number);
+            uint32_t columns = shifted(low_bits(SPAN), left - column * WIDTH);
+            int end = number ? MIN(top + SPAN - row * HEIGHT, HEIGHT) : 0;
+            for (int y = MAX(top - row * HEIGHT, 0); y < end; y++)
+                for (uint32_t cells = row_of(words, y) & columns; cells; cells &= cells - 1)
+                    if (most-- == 0)
+                        return true;
+        }
+    return false;
+}
+
+/* For how many generations nothing in the tiles can reach a glider; 0 if it must land. */
+static int64_t safe_flight(const Tiles *tiles, Pose pose) {
+    TileRange range = tiles->range;
+    if (range.left > range.right)
+        return LONGEST_FLIGHT;
+    int64_t gap = MAX(MAX(range.left * CIRCUIT_WIDTH - BOX - pose.x,
+                          pose.x - (range.right + 1) * CIRCUIT_WIDTH),
+                      MAX(range.top * CIRCUIT_HEIGHT - BOX - pose.y,
+                          pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
+    if (gap < CLEARANCE)
+        return is_crowded(tiles, pose, 0) ? 0 : REVIEW_EVERY;
+    return MIN(REVIEW_EVERY + (gap - CLEARANCE) / 5 * GLIDER_PERIOD, LONGEST_FLIGHT);
+}
+
+/* Adds a glider to the tiles, or takes it out. A failure changes no cell. */
+static Status toggle(Tiles *tiles, Pose pose) {
+    for (int corner = 0; corner < 4; corner++) {
+        Address at = tiles_address(tiles, pose.x + corner % 2 * (BOX - 1),
+                                   pose.y + corner / 2 * (BOX - 1));
+        Status status = tiles_add(tiles, at.column, at.row, &(uint32_t){0});
+        if (status)
+            return status;
+    }
+    uint64_t rows[BOX];
+    Block block = block_of(pose, rows);
+    return tiles_paste_block(tiles, &block, PASTE_XOR);
+}
+
+static Status land(Tiles *tiles, size_t at) {
+    Flock *flock = &tiles->flock;
+    Status status = toggle(tiles, pose_at(&flock->gliders[at], tiles->flat.generation));
+    if (!status)
+        flock->gliders[at] = flock->gliders[--flock->count];
+    return status;
+}
+
+Status flock_land_all(Tiles *tiles) {
+    Status status = STATUS_OK;
+    while (!status && tiles->flock.count)
+        status = land(tiles, tiles->flock.count - 1);
+    return status;
+}
+
+/* Limits a span of cycles to those in which `gap + closing * cycles` is within NEAREST_PASS. */
+static void while_near(int64_t gap, int closing, int64_t cycles[2]) {
+    int64_t ahead = closing > 0 ? -gap : gap;
+    if (closing)
+        cycles[0] = MAX(cycles[0], (ahead - NEAREST_PASS) >> 1),
+        cycles[1] = MIN(cycles[1], (ahead + NEAREST_PASS + 1) >> 1);
+    else if (llabs(gap) > NEAREST_PASS)
+        cycles[1] = -1;
+}
+
+static bool meets_the_flock(const Tiles *tiles, const Glider *glider) {
+    Pose pose = pose_at(glider, tiles->flat.generation);
+    for (const Glider *other = tiles->flock.gliders;
+         other != tiles->flock.gliders + tiles->flock.count; other++) {
+        Pose its = pose_at(other, tiles->flat.generation);
+        int64_t cycles[2] = {0, INT64_MAX};
+        while_near(its.x - pose.x, other->forms->dx - glider->forms->dx, cycles);
+        while_near(its.y - pose.y, other->forms->dy - glider->forms->dy, cycles);
+        if (cycles[0] <= cycles[1])
+            return true;
+    }
+    return false;
+}
+
+/* Looks for a glider that is alone in the stirred bands of a tile. */
+static bool spot_glider(const Tiles *tiles, uint32_t number, Glider *glider) {
+    unsigned bands = tiles->states[number].stirred, first = __builtin_ctz(bands);
+    if (bands >> first != 7 && bands >> first != 15) /* one or two, and those beside them */
+        return false;
+    const uint64_t *words = tile_cells(tiles, number);
+    uint32_t columns = 0;
+    int y = 0;
+    for (int row = CIRCUIT_HALO * bit_length(bands); row-- > CIRCUIT_HALO * (int)first;)
+        columns |= row_of(words, row), y = row_of(words, row) ? row : y;
+    int x = bit_length(columns) - BOX, cells = 0;
+    if (x < 0 || columns != 7u << x || y + BOX > CIRCUIT_HEIGHT)
+        return false;
+    for (int row = 0; row < BOX; row++)
+        cells |= row_of(words, y + row) >> x << BOX * row;
+    const GliderForm *forms = tiles->flat.stepper->glider;
+    for (int at = 0; at < GLIDER_FORMS; at++)
+        if (forms[at].cells == cells) {
+            Box box = tile_box(tiles, number);
+            uint64_t now = tiles->flat.generation, phase = at % GLIDER_PERIOD;
+            *glider = (Glider){box.x + x - forms[at].x, box.y + y - forms[at].y, now - phase,
+                               now + REVIEW_EVERY, forms + at - phase};
+            return true;
+        }
+    return false;
+}
+
+static Status lift(Tiles *tiles, Glider glider) {
+    Flock *flock = &tiles->flock;
+    if (flock->count == flock->capacity) {
+        Glider *gliders = realloc(flock->gliders, (2 * flock->count + 8) * sizeof glider);
+        if (!gliders)
+            return STATUS_NO_MEMORY;
+        flock->gliders = gliders, flock->capacity = 2 * flock->count + 8;
+    }
+    Status status = toggle(tiles, pose_at(&glider, tiles->flat.generation));
+    if (!status) {
+        flock->safe_until = flock->count ? MIN(flock->safe_until, glider.safe_until)
+                                         : glider.safe_until;
+        flock->gliders[flock->count++] = glider;
+    }
+    return status;
+}
+
+static Status lift_lone_gliders(Tiles *tiles) {
+    Status status = STATUS_OK;
+    for (size_t at = 0; !status && at < tiles->awake.count; at++) {
+        Glider glider;
+        if (tiles->flock.count < MOST_IN_FLIGHT &&
+            spot_glider(tiles, tiles->awake.numbers[at], &glider) &&
+            !is_crowded(tiles, pose_at(&glider, tiles->flat.generation), GLIDER_CELLS) &&
+            !meets_the_flock(tiles, &glider))
+            status = lift(tiles, glider);
+    }
+    tiles->flock.next_search = tiles->flat.generation + REVIEW_EVERY;
+    return status;
+}
+
+static Status land_endangered_gliders(Tiles *tiles) {
+    Flock *flock = &tiles->flock;
+    uint64_t now = tiles->flat.generation, least = now + LONGEST_FLIGHT;
+    for (size_t at = flock->count; at--;) {
+        Glider *glider = &flock->gliders[at];
+        if (glider->safe_until < now + REVIEW_EVERY) {
+            Pose pose = pose_at(glider, now);
+            if (MAX(llabs(pose.x), llabs(pose.y)) > FLAT_LIMIT - LONGEST_FLIGHT)
+                return STATUS_TOO_FAR;
+            glider->safe_until = now + safe_flight(tiles, pose);
+        }
+        Status status = STATUS_OK;
+        if (glider->safe_until > now)
+            least = MIN(least, glider->safe_until);
+        else if ((status = land(tiles, at)))
+            return status;
+    }
+    flock->safe_until = least;
+    return STATUS_OK;
+}
+
+Status flock_review(Tiles *tiles, bool search) {
+    const Flat *flat = &tiles->flat;
+    Status status = STATUS_OK;
+    if (tiles->flock.count && tiles->flock.safe_until < flat->generation + CIRCUIT_HALO)
+        status = land_endangered_gliders(tiles);
+    if (!status && search && flat->generation >= tiles->flock.next_search &&
+        flat->stepper->has_glider && !flat->grid.width && !flat->grid.height)
+        status = lift_lone_gliders(tiles);
+    return status;
+}

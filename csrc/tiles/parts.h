@@ -1,0 +1,70 @@
+/* What each file of the tiled engine offers the others. */
+
+/* map.c: which tiles exist. */
+
+/* The memory for each tile of a layout. */
+size_t tile_bytes(const Layout *layout);
+Status tiles_init_map(Tiles *tiles);
+void tiles_free_map(Tiles *tiles);
+/* Finds or adds a tile. Adding may move all tiles. */
+Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
+/* Drops the tiles that are empty and asleep, between rounds. */
+void tiles_sweep(Tiles *tiles);
+
+/* waking.c: which tiles are awake. */
+
+/* Adds the changes in some rows of a tile: `columns` has a bit for each, from `x`. */
+void changes_add(Changes *changes, const Layout *layout, int x, uint64_t columns, int top,
+                 int bottom);
+/* Notes that a tile's present was written to. */
+void tiles_note_edit(Tiles *tiles, uint32_t number, Changes changes);
+/* Adds and wakes every tile that unspread changes reach. It may pause. */
+Status tiles_spread(Tiles *tiles, double deadline);
+/* Makes a finished round the present, and wakes the tiles that its changes reach. */
+void tiles_commit_round(Tiles *tiles);
+/* Forgets a round that is part done, if there is one. */
+void tiles_cancel_round(Tiles *tiles);
+
+/* pieces.c: a tile's surroundings, on any grid. */
+
+/* A rectangle of cells at (x, y) from a tile's corner, which are kept at `at`. */
+typedef struct {
+    int x, y;
+    Address at;
+} Piece;
+
+typedef void (*PieceVisitor)(void *context, const Piece *piece);
+/* Visits the cells of `window`, which counts from the tile's corner, or only those across a joined
+ * edge. Pieces may overlap, and their tiles may be missing. */
+void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only_across,
+                      PieceVisitor visit, void *context);
+/* Whether a window that reaches past an edge can be stepped for more than one generation. */
+bool edges_allow_long_rounds(const Tiles *tiles);
+
+/* step.c, and a visit_*.c for each method. Visits fill in a tile's spare slot and its changes. */
+
+Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
+void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker);
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int generations);
+void tiles_visit_states(const Tiles *tiles, Visit *visit, int generations);
+void tiles_visit_counting(const Tiles *tiles, Visit *visit, CountingRoom *room);
+/* Sets a room up, unless it is ready. */
+bool counting_room_prepare(CountingRoom *room, const Tiles *tiles);
+void counting_room_free(CountingRoom *room);
+
+/* cells.c: cells in and out. */
+
+Status tiles_paste_block(Tiles *tiles, const Block *block, PasteMode mode);
+Status tiles_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
+Status tiles_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
+int tiles_state_at(const Flat *flat, int64_t x, int64_t y);
+Status tiles_set_state(Flat *flat, int64_t x, int64_t y, int state);
+void tiles_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
+uint64_t tiles_population(Flat *flat);
+
+/* gliders.c */
+
+/* Lands the gliders that may meet anything in the next round. With `search`, lifts lone ones. */
+Status flock_review(Tiles *tiles, bool search);
+Status flock_land_all(Tiles *tiles);
+void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *context);

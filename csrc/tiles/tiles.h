@@ -1,0 +1,199 @@
+/* The tiled engine: a hash map of small rectangles, of which only those near a change are stepped.
+ *
+ * A change is a cell that differs from two generations before. Cells with no change within reach
+ * repeat with period 2, so still lifes and blinkers sleep. Changes are noted by band: a few rows of
+ * a tile, no fewer than the reach.
+ *
+ * A round visits the tiles that are awake. A tile has two slots, and a visit reads the present from
+ * one and writes the other. A round is one generation or an even number of them. After one, the
+ * spare slot holds the generation before, so a sleeping tile has both of its phases. After more,
+ * the spare slot is stale, and the next round of one generation must fill it. */
+#ifndef PYLIFE_TILES_H
+#define PYLIFE_TILES_H
+#include "engines/tiles.h"
+#include "kernel/counting.h"
+
+/* A window is a tile with the halo that a visit uses up, at one cell for each generation. */
+enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO };
+enum { CIRCUIT_HEIGHT = 64 - 2 * CIRCUIT_HALO };
+enum { STATES_HALO = 8, STATES_SIDE = 64 - 2 * STATES_HALO };
+enum { MOST_PER_BATCH = 128 }; /* visits that one thread takes at a time */
+
+/* A plane of a tile is one or more columns of rows, and no row crosses the end of a word. */
+typedef struct {
+    int width, height;
+    int row_bits, inset; /* a row's size, and the bit of its first cell */
+    int reach;           /* how far a change can spread in a round */
+    int most_generations;
+    int band_rows, band_count;
+    size_t plane_words, slot_words;
+} Layout;
+
+typedef uint16_t Bands; /* a bit for each, from the top */
+
+/* The bands with a change within reach of the left side, anywhere, and of the right side. */
+typedef struct {
+    Bands left, any, right;
+} Changes;
+
+typedef struct {
+    int64_t column, row;   /* the key */
+    int32_t population[2]; /* as last counted, by the generation's parity */
+    Changes changes;       /* while it is marked as edited or unspread */
+    _Alignas(16) uint64_t words[]; /* [slot][plane][column of rows][row] */
+} Tile;
+
+/* Tiles that have work put off. Each is in a list, and has the mark `1 << list`. */
+typedef enum {
+    LIST_STALE,
+    LIST_UNSPREAD,  /* its changes may reach tiles that are missing, or across an edge */
+    LIST_UNCOUNTED, /* two lists, by parity */
+    LIST_COUNT = LIST_UNCOUNTED + 2
+} ListName;
+
+enum {
+    MARK_STALE = 1 << LIST_STALE,
+    MARK_UNSPREAD = 1 << LIST_UNSPREAD,
+    MARK_EDITED = 1 << LIST_COUNT, /* its present does not follow from the generation before */
+    MARK_AT_EDGE = 2 * MARK_EDITED
+};
+
+/* What neighbours read and write, kept apart from the cells so that it stays in the cache. */
+typedef struct {
+    Bands stirred; /* within reach of a change; a tile with any is awake */
+    uint8_t marks;
+    uint8_t even_slot; /* the slot of even generations */
+} TileState;
+
+/* In reading order, with the tile itself. Tile 0, which is empty, stands for any that is missing. */
+typedef struct {
+    uint32_t around[9];
+} Links;
+
+typedef struct {
+    uint32_t *numbers;
+    size_t count;
+} TileList;
+
+typedef struct {
+    uint32_t number;
+    Bands stirred, bands; /* as the round began, and those to step */
+    Changes changes;      /* the result */
+} Visit;
+
+typedef struct {
+    int generations; /* 0 between rounds */
+    Visit *visits;
+    size_t count, batch_size, batches_done;
+} Round;
+
+typedef struct {
+    int64_t x, y; /* of its heading's first phase, as of generation `since` */
+    uint64_t since, safe_until;
+    const GliderForm *forms; /* that heading's phases */
+} Glider;
+
+/* Gliders that are far from everything else, and so are kept out of the tiles. */
+typedef struct {
+    Glider *gliders;
+    size_t count, capacity;
+    uint64_t safe_until, next_search;
+} Flock;
+
+typedef struct {
+    int64_t left, top, right, bottom; /* the first and last columns and rows of tiles */
+} TileRange;
+
+/* What one thread needs for the counting kernel. */
+typedef struct {
+    Counter counter;
+    uint64_t *next; /* a slot's worth */
+} CountingRoom;
+
+typedef struct {
+    Flat flat;
+    Layout layout;
+    uint64_t budget;
+    bool covering; /* every tile of the grid exists */
+    Pool pool;
+    TileRange range;
+    uint32_t sweep_at; /* the count at which empty tiles are next dropped */
+    size_t capacity;   /* of each array and list, in tiles */
+    TileState *states;
+    Links *links;
+    TileList awake, lists[LIST_COUNT];
+    Round round;
+    uint64_t population[2]; /* the sums of the tiles' */
+    Flock flock;
+    CountingRoom rooms[MAX_THREADS];
+} Tiles;
+
+static inline Tile *tile_at(const Tiles *tiles, uint32_t number) {
+    return pool_at(&tiles->pool, number);
+}
+
+static inline uint64_t *tile_slot(const Tiles *tiles, uint32_t number, uint64_t generation) {
+    return tile_at(tiles, number)->words +
+           (tiles->states[number].even_slot ^ generation % 2) * tiles->layout.slot_words;
+}
+
+static inline uint64_t *tile_cells(const Tiles *tiles, uint32_t number) {
+    return tile_slot(tiles, number, tiles->flat.generation);
+}
+
+static inline uint64_t *tile_spare(const Tiles *tiles, uint32_t number) {
+    return tile_slot(tiles, number, tiles->flat.generation + 1);
+}
+
+/* The part of a tile that is on the grid. */
+static inline Box tile_box(const Tiles *tiles, uint32_t number) {
+    const Grid *grid = &tiles->flat.grid;
+    const Tile *tile = tile_at(tiles, number);
+    int width = tiles->layout.width, height = tiles->layout.height;
+    int64_t x = tile->column * width, y = tile->row * height;
+    return (Box){x, y, grid->width ? MIN(width, grid->width - x) : width,
+                 grid->height ? MIN(height, grid->height - y) : height};
+}
+
+/* Where a cell is kept. */
+typedef struct {
+    int64_t column, row;
+    int x, y;          /* within the tile */
+    int width, height; /* how far its row goes on in that word, and its column in that tile */
+} Address;
+
+static inline Address tiles_address(const Tiles *tiles, int64_t x, int64_t y) {
+    int width = tiles->layout.width, height = tiles->layout.height;
+    int64_t column = floor_div(x, width), row = floor_div(y, height);
+    int left = x - column * width, top = y - row * height;
+    return (Address){column, row, left, top, MIN(width - left, 64 - left % 64), height - top};
+}
+
+/* The number of a cell's bit within its plane. */
+static inline size_t cell_bit(const Layout *layout, size_t x, size_t y) {
+    return (x / 64 * layout->height + y) * layout->row_bits + layout->inset + x % 64;
+}
+
+/* Cells side by side, from that bit. */
+static inline uint64_t cells_from(const uint64_t *plane, size_t bit, int count) {
+    return plane[bit / 64] >> bit % 64 & low_bits(count);
+}
+
+static inline uint32_t tiles_find(const Tiles *tiles, int64_t column, int64_t row) {
+    const int64_t key[] = {column, row};
+    return *pool_probe(&tiles->pool, key, pool_hash(key, sizeof key), sizeof key,
+                       tiles->pool.record_size) &
+           tiles->pool.mask;
+}
+
+static inline void tiles_list(Tiles *tiles, ListName name, uint32_t number) {
+    TileList *list = &tiles->lists[name];
+    if (!(tiles->states[number].marks >> name & 1))
+        list->numbers[list->count++] = number, tiles->states[number].marks |= 1 << name;
+}
+
+static inline Bands all_bands(const Layout *layout) { return (1 << layout->band_count) - 1; }
+
+#include "tiles/parts.h"
+
+#endif

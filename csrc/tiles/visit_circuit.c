@@ -1,0 +1,256 @@
+/* Visiting tiles of a rule that is a circuit, with one tile's window in each lane of a stack.
+ *
+ * A band is four rows of 32 bits, and so one small vector. Four lanes are filled at once: a band of
+ * each gets its halo from its neighbours, and the four are transposed into four rows of the stack.
+ * Lanes are slid so that their stirred bands line up, and tiles with as many go together. */
+#include "tiles/tiles.h"
+
+enum { HALO = CIRCUIT_HALO, BANDS = CIRCUIT_HEIGHT / HALO, QUAD = 4, MOST_LANES = 2 * MAX_LANES };
+enum { STACK_SIZE = MAX_PLANES * STACK_ROWS * MOST_LANES };
+enum { CORE = ((1 << CIRCUIT_WIDTH) - 1) << HALO, SIDES = 15 << HALO | 15 << CIRCUIT_WIDTH };
+
+typedef uint32_t Four __attribute__((vector_size(16), aligned(8), may_alias));
+typedef uint16_t Halves __attribute__((vector_size(16)));
+
+#ifdef __clang__
+#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (Four){__VA_ARGS__})
+#endif
+#define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < QUAD; i++)
+
+ALWAYS_INLINE void transpose(Four *v) {
+    Four a = PICK(v[0], v[1], 0, 4, 2, 6), b = PICK(v[0], v[1], 1, 5, 3, 7);
+    Four c = PICK(v[2], v[3], 0, 4, 2, 6), d = PICK(v[2], v[3], 1, 5, 3, 7);
+    v[0] = PICK(a, c, 0, 1, 4, 5), v[1] = PICK(b, d, 0, 1, 4, 5);
+    v[2] = PICK(a, c, 2, 3, 6, 7), v[3] = PICK(b, d, 2, 3, 6, 7);
+}
+
+/* What the lanes of a stack share. Its row HALO is each lane's first to keep. */
+typedef struct {
+    const Tiles *tiles;
+    int lanes, planes, generations, bands;
+} Plan;
+
+typedef struct {
+    Visit *visit;
+    int first_band;
+} Lane;
+
+/* Bands of three tiles that lie side by side. */
+typedef struct {
+    const Four *left, *middle, *right;
+} Across;
+
+ALWAYS_INLINE Four *slot_of(Plan plan, uint32_t number, bool spare) {
+    const Tiles *tiles = plan.tiles;
+    size_t slot_bytes = plan.planes * BANDS * sizeof(Four);
+    size_t slot = (tiles->states[number].even_slot ^ tiles->flat.generation ^ spare) & 1;
+    return (Four *)(tiles->pool.records + number * (sizeof(Tile) + 2 * slot_bytes) + sizeof(Tile) +
+                    slot * slot_bytes);
+}
+
+/* The band may be the one above the tile or below it. */
+ALWAYS_INLINE Across across_at(Plan plan, Lane lane, int band) {
+    int down = (band >= BANDS) - (band < 0);
+    const uint32_t *three = plan.tiles->links[lane.visit->number].around + 3 + 3 * down;
+    band -= down * BANDS;
+    return (Across){slot_of(plan, three[0], false) + band, slot_of(plan, three[1], false) + band,
+                    slot_of(plan, three[2], false) + band};
+}
+
+ALWAYS_INLINE Four *stack_row(Plan plan, uint32_t *stack, int plane, ptrdiff_t row) {
+    return (Four *)(stack + (plane * STACK_ROWS + row) * plan.lanes);
+}
+
+/* Fills `count` bands of four lanes, from `first` bands below each lane's first. */
+ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int first, int count, uint32_t *stack) {
+    Across from[QUAD];
+    EACH_OF_FOUR(i) from[i] = across_at(plan, quad[i], quad[i].first_band + first);
+    for (int plane = 0; plane < plan.planes; plane++)
+        for (ptrdiff_t band = 0; band < count; band++) {
+            ptrdiff_t at = plane * BANDS + band;
+            Four rows[QUAD];
+            EACH_OF_FOUR(i) {
+                rows[i] = from[i].middle[at] + (from[i].left[at] >> CIRCUIT_WIDTH);
+                rows[i] |= from[i].right[at] << CIRCUIT_WIDTH;
+            }
+            transpose(rows);
+            EACH_OF_FOUR(i) *stack_row(plan, stack, plane, HALO * (1 + first + band) + i) = rows[i];
+        }
+}
+
+/* Writes four lanes to their spare slots, and compares them with two generations before: with
+ * `older`, or after a single generation with what those slots held. */
+ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32_t *older) {
+    Four *to[QUAD], any = {0};
+    Halves sides = {0};
+    EACH_OF_FOUR(i) {
+        to[i] = slot_of(plan, quad[i].visit->number, true);
+        if (plan.generations > 1 && plan.bands < BANDS)
+            memcpy(to[i], slot_of(plan, quad[i].visit->number, false),
+                   plan.planes * BANDS * sizeof(Four));
+        to[i] += quad[i].first_band;
+    }
+    for (ptrdiff_t band = plan.bands; band--;) {
+        Four changed = {0};
+        for (int plane = 0; plane < plan.planes; plane++) {
+            Four rows[QUAD], before[QUAD];
+            EACH_OF_FOUR(i) {
+                rows[i] = *stack_row(plan, newest, plane, HALO * (1 + band) + i);
+                before[i] = plan.generations > 1
+                                ? *stack_row(plan, older, plane, HALO * (1 + band) + i)
+                                : to[i][plane * BANDS + band];
+            }
+            if (plan.generations == 1)
+                transpose(before);
+            EACH_OF_FOUR(i) changed |= rows[i] ^ before[i];
+            transpose(rows);
+            EACH_OF_FOUR(i) to[i][plane * BANDS + band] = rows[i] & CORE;
+        }
+        any = any + any - (Four)((changed & CORE) != 0);
+        sides = sides + sides - (Halves)((Halves)(changed & SIDES) != 0);
+    }
+    EACH_OF_FOUR(i) {
+        int first = quad[i].first_band;
+        quad[i].visit->changes =
+            (Changes){sides[2 * i] << first, any[i] << first, sides[2 * i + 1] << first};
+    }
+}
+
+/* A lane at an edge of the grid. */
+typedef struct {
+    const Tiles *tiles;
+    int lanes, top, rows; /* the tile's row at the top of the stack, and how many are in use */
+    uint32_t *column;
+} Edge;
+
+static void add_piece(void *context, const Piece *piece) {
+    const Edge *edge = context;
+    const Layout *layout = &edge->tiles->layout;
+    Address at = piece->at;
+    const uint64_t *words = tile_cells(edge->tiles, tiles_find(edge->tiles, at.column, at.row));
+    for (int plane = 0; plane < edge->tiles->flat.stepper->planes; plane++)
+        for (int y = 0; y < at.height; y++)
+            edge->column[(plane * STACK_ROWS + piece->y + y - edge->top) * edge->lanes] |=
+                cells_from(words + plane * layout->plane_words, cell_bit(layout, at.x, at.y + y),
+                           at.width)
+                << (piece->x + HALO);
+}
+
+static void fill_across_edges(Edge edge, uint32_t number, int halo) {
+    Box box = tile_box(edge.tiles, number);
+    int top = edge.top + HALO - halo, bottom = MIN(edge.top + edge.rows - HALO, box.height) + halo;
+    tiles_each_piece(edge.tiles, number, (Box){-halo, top, box.width + 2 * halo, bottom - top}, true,
+                     add_piece, &edge);
+}
+
+static void clear_outside(Edge edge, uint32_t number) {
+    const Grid *grid = &edge.tiles->flat.grid;
+    Box box = tile_box(edge.tiles, number);
+    uint64_t columns = ~(uint64_t)0;
+    if (grid->width)
+        columns = low_bits(grid->width - box.x + HALO) & ~low_bits(HALO - box.x);
+    for (int row = 0; row < edge.rows; row++) {
+        int64_t y = box.y + edge.top + row;
+        uint32_t kept = grid->height && (y < 0 || y >= grid->height) ? 0 : columns;
+        for (int plane = 0; plane < edge.tiles->flat.stepper->planes; plane++)
+            edge.column[(plane * STACK_ROWS + row) * edge.lanes] &= kept;
+    }
+}
+
+/* Fills or clears the cells outside the grid, in each lane that has a bit in `at_edge`. */
+NEVER_INLINE void mend_edges(Plan plan, const Lane *each, unsigned at_edge, uint32_t *stack,
+                             bool fill) {
+    for (; at_edge; at_edge &= at_edge - 1) {
+        int lane = __builtin_ctz(at_edge);
+        Edge edge = {plan.tiles, plan.lanes, HALO * (each[lane].first_band - 1),
+                     HALO * (plan.bands + 2), stack + lane};
+        if (fill)
+            fill_across_edges(edge, each[lane].visit->number, plan.generations);
+        else
+            clear_outside(edge, each[lane].visit->number);
+    }
+}
+
+ALWAYS_INLINE int band_span(const Visit *visit) {
+    return 32 - __builtin_clz(visit->bands) - __builtin_ctz(visit->bands);
+}
+
+/* The first visit has the most bands. */
+ALWAYS_INLINE void visit_stack(Plan plan, Visit *const *visits, int count) {
+    const Tiles *tiles = plan.tiles;
+    _Alignas(MAX_VECTOR_BYTES) uint32_t stacks[3][STACK_SIZE];
+    Lane each[MOST_LANES];
+    unsigned at_edge = 0;
+    plan.bands = band_span(visits[0]);
+    for (int lane = 0; lane < count || lane % QUAD; lane++) {
+        Visit *visit = visits[MIN(lane, count - 1)]; /* lanes to spare do the last one again */
+        each[lane] = (Lane){visit, MIN(__builtin_ctz(visit->bands), BANDS - plan.bands)};
+        at_edge |= !!(tiles->states[visit->number].marks & MARK_AT_EDGE) << lane;
+    }
+    for (int lane = 0; lane < count; lane += QUAD) {
+        gather_bands(plan, each + lane, -1, 1, stacks[0] + lane);
+        gather_bands(plan, each + lane, 0, plan.bands, stacks[0] + lane);
+        gather_bands(plan, each + lane, plan.bands, 1, stacks[0] + lane);
+    }
+    if (at_edge)
+        mend_edges(plan, each, at_edge, stacks[0], true);
+
+    /* The last generation goes to the third stack, which leaves that of two before in the first. */
+    const Stepper *stepper = stepper_at(tiles->flat.stepper, tiles->flat.generation);
+    for (int left = plan.generations; left--; stepper = stepper->next) {
+        uint32_t *from = stacks[(plan.generations - 1 - left) % 2];
+        uint32_t *to = stacks[left ? (plan.generations - left) % 2 : 2];
+        int first = (HALO - left) * plan.lanes;
+        stepper->run.stack.step(stepper, (uint64_t *)(from + first), (uint64_t *)(to + first),
+                                HALO * plan.bands + 2 * left);
+        if (at_edge && (!left || !tiles->flat.grid.wraps))
+            mend_edges(plan, each, at_edge, to, false);
+    }
+    if (at_edge && plan.generations > 1 && tiles->flat.grid.wraps)
+        mend_edges(plan, each, at_edge, stacks[0], false);
+    for (int lane = 0; lane < count; lane += QUAD)
+        scatter(plan, each + lane, stacks[2] + lane, stacks[0] + lane);
+}
+
+ALWAYS_INLINE void visit_sorted(Plan plan, Visit *const *sorted, int count) {
+    for (int at = 0; at < count; at += plan.lanes)
+        visit_stack(plan, sorted + at, MIN(plan.lanes, count - at));
+}
+
+/* A counting sort. */
+static void list_tallest_first(Visit *visits, int count, Visit **sorted) {
+    int starts[BANDS + 1] = {0};
+    for (int at = 0; at < count; at++)
+        starts[BANDS - band_span(visits + at) + 1]++;
+    for (int rank = 1; rank < BANDS; rank++)
+        starts[rank] += starts[rank - 1];
+    for (int at = 0; at < count; at++)
+        sorted[starts[BANDS - band_span(visits + at)]++] = visits + at;
+}
+
+/* The usual cases are compiled with their constants, each apart so that its stacks are too. */
+NEVER_INLINE void visit_one_plane(const Tiles *tiles, int lanes, Visit **sorted, int count) {
+    visit_sorted((Plan){tiles, lanes, 1, HALO, 0}, sorted, count);
+}
+
+NEVER_INLINE void visit_one_plane_once(const Tiles *tiles, int lanes, Visit **sorted, int count) {
+    visit_sorted((Plan){tiles, lanes, 1, 1, 0}, sorted, count);
+}
+
+NEVER_INLINE void visit_any(Plan plan, Visit **sorted, int count) {
+    visit_sorted(plan, sorted, count);
+}
+
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int generations) {
+    int lanes = 2 * tiles->flat.stepper->kernel->lanes, planes = tiles->flat.stepper->planes;
+    Visit *sorted[MOST_PER_BATCH];
+    list_tallest_first(visits, count, sorted);
+    if (planes == 1 && generations == HALO)
+        visit_one_plane(tiles, lanes, sorted, count);
+    else if (planes == 1 && generations == 1)
+        visit_one_plane_once(tiles, lanes, sorted, count);
+    else
+        visit_any((Plan){tiles, lanes, planes, generations, 0}, sorted, count);
+}

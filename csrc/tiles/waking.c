@@ -1,0 +1,165 @@
+/* Changes, and the tiles that they wake. */
+#include "base/system.h"
+#include "tiles/tiles.h"
+
+enum { NO_BAND = 1 << 15, SPREADS_PER_CLOCK_READING = 1024 };
+
+void changes_add(Changes *changes, const Layout *layout, int x, uint64_t columns, int top,
+                 int bottom) {
+    Bands bands = (2 << (bottom - 1) / layout->band_rows) - (1 << top / layout->band_rows);
+    changes->left |= columns & low_bits(layout->reach - x) ? bands : 0;
+    changes->any |= columns ? bands : 0;
+    changes->right |= columns & ~low_bits(layout->width - layout->reach - x) ? bands : 0;
+}
+
+static Changes joined(Changes a, Changes b) {
+    return (Changes){a.left | b.left, a.any | b.any, a.right | b.right};
+}
+
+/* The bands of a neighbour that changes reach. */
+ALWAYS_INLINE Bands reached(Changes changes, int band_count, int way) {
+    unsigned bands = way % 3 == 0 ? changes.left : way % 3 == 1 ? changes.any : changes.right;
+    return way < 3   ? (bands & 1) << (band_count - 1)
+           : way < 6 ? (bands | bands << 1 | bands >> 1) & ((1 << band_count) - 1)
+                     : bands >> (band_count - 1);
+}
+
+/* It has no branch, because none could be predicted. */
+ALWAYS_INLINE void wake(TileState *states, TileList *awake, uint32_t number, Bands bands) {
+    Bands before = states[number].stirred;
+    states[number].stirred = before | bands;
+    awake->numbers[awake->count] = number;
+    awake->count += !before & !!bands;
+}
+
+void tiles_cancel_round(Tiles *tiles) {
+    Round *round = &tiles->round;
+    for (size_t at = 0; round->generations && at < round->count; at++) {
+        wake(tiles->states, &tiles->awake, round->visits[at].number, round->visits[at].stirred);
+        tiles_list(tiles, LIST_STALE, round->visits[at].number);
+    }
+    round->generations = 0;
+}
+
+void tiles_note_edit(Tiles *tiles, uint32_t number, Changes changes) {
+    Tile *tile = tile_at(tiles, number);
+    tiles_cancel_round(tiles);
+    bool has_changes = tiles->states[number].marks & (MARK_EDITED | MARK_UNSPREAD);
+    tile->changes = has_changes ? joined(tile->changes, changes) : changes;
+    tiles->states[number].marks |= MARK_EDITED;
+    tiles_list(tiles, LIST_UNSPREAD, number);
+    tiles_list(tiles, LIST_UNCOUNTED + tiles->flat.generation % 2, number);
+}
+
+typedef struct {
+    Tiles *tiles;
+    Status status;
+} Spreading;
+
+static void add_and_wake(Spreading *spreading, int64_t column, int64_t row, Bands bands) {
+    Tiles *tiles = spreading->tiles;
+    uint32_t number;
+    if (!spreading->status && !(spreading->status = tiles_add(tiles, column, row, &number)))
+        wake(tiles->states, &tiles->awake, number, bands);
+}
+
+static void wake_across_edge(void *context, const Piece *piece) {
+    const Layout *layout = &((Spreading *)context)->tiles->layout;
+    Changes rows = {0};
+    changes_add(&rows, layout, 0, 1, piece->at.y, piece->at.y + piece->at.height);
+    add_and_wake(context, piece->at.column, piece->at.row, rows.any);
+}
+
+static bool is_on_grid(int64_t index, int side, int64_t length) {
+    return !length || (index >= 0 && index * side < length);
+}
+
+static Status spread_from(Tiles *tiles, uint32_t number) {
+    const Layout *layout = &tiles->layout;
+    const Grid *grid = &tiles->flat.grid;
+    const Tile tile = *tile_at(tiles, number);
+    Spreading spreading = {tiles, STATUS_OK};
+    for (int way = 0; way < 9; way++) {
+        int64_t column = tile.column + way % 3 - 1, row = tile.row + way / 3 - 1;
+        Bands bands = reached(tile.changes, layout->band_count, way);
+        uint32_t other = tiles->links[number].around[way];
+        if (other)
+            wake(tiles->states, &tiles->awake, other, bands);
+        else if (bands && is_on_grid(column, layout->width, grid->width) &&
+                 is_on_grid(row, layout->height, grid->height))
+            add_and_wake(&spreading, column, row, bands);
+    }
+    if (tiles->states[number].marks & MARK_AT_EDGE) {
+        Box box = tile_box(tiles, number);
+        int top = __builtin_ctz(tile.changes.any) * layout->band_rows, reach = layout->reach;
+        int bottom = MIN(bit_length(tile.changes.any) * layout->band_rows, box.height);
+        Box window = {-reach, top - reach, box.width + 2 * reach, bottom - top + 2 * reach};
+        tiles_each_piece(tiles, number, window, true, wake_across_edge, &spreading);
+    }
+    return spreading.status;
+}
+
+Status tiles_spread(Tiles *tiles, double deadline) {
+    TileList *unspread = &tiles->lists[LIST_UNSPREAD];
+    while (unspread->count) {
+        uint32_t number = unspread->numbers[unspread->count - 1];
+        Status status = spread_from(tiles, number);
+        if (status)
+            return status;
+        tiles->states[number].marks &= ~MARK_UNSPREAD;
+        if (--unspread->count % SPREADS_PER_CLOCK_READING == 1 && unspread->count > 1 &&
+            seconds_now() > deadline)
+            return STATUS_PAUSED;
+    }
+    return STATUS_OK;
+}
+
+/* A single generation is compared with the spare slot, which shows neither an edit nor, if it is
+ * stale, anything. Then every cell that may have changed counts. */
+static Changes settle_marks(Tiles *tiles, const Visit *visit, bool single) {
+    TileState *state = &tiles->states[visit->number];
+    Changes changes = visit->changes;
+    if (single && state->marks & MARK_STALE)
+        changes = (Changes){visit->stirred, visit->stirred, visit->stirred};
+    else if (single && state->marks & MARK_EDITED)
+        changes = joined(changes, tile_at(tiles, visit->number)->changes);
+    state->marks &= ~(MARK_EDITED | single * MARK_STALE);
+    if (!single)
+        tiles_list(tiles, LIST_STALE, visit->number);
+    tiles_list(tiles, LIST_UNCOUNTED + tiles->flat.generation % 2, visit->number);
+    return changes;
+}
+
+void tiles_commit_round(Tiles *tiles) {
+    const Round round = tiles->round;
+    bool single = round.generations == 1;
+    tiles->flat.generation += round.generations;
+    tiles->round.generations = 0;
+    if (single)
+        tiles->lists[LIST_STALE].count = 0;
+
+    TileState *states = tiles->states;
+    TileList awake = tiles->awake;
+    int band_count = tiles->layout.band_count;
+    int uncounted = 1 << (LIST_UNCOUNTED + tiles->flat.generation % 2);
+    int settled = uncounted | !single * MARK_STALE;
+    states[0].stirred = NO_BAND; /* so that a missing tile is never listed, and shows if woken */
+    for (const Visit *visit = round.visits; visit < round.visits + round.count; visit++) {
+        uint32_t number = visit->number;
+        int marks = states[number].marks;
+        Changes changes = (marks & (uncounted | MARK_STALE | MARK_EDITED)) == settled
+                              ? visit->changes
+                              : settle_marks(tiles, visit, single);
+        states[number].even_slot ^= !single;
+        const uint32_t *around = tiles->links[number].around;
+#pragma GCC unroll 9
+        for (int way = 0; way < 9; way++)
+            wake(states, &awake, around[way], reached(changes, band_count, way));
+        if (states[0].stirred != NO_BAND || (marks & MARK_AT_EDGE && changes.any)) {
+            states[0].stirred = NO_BAND;
+            tile_at(tiles, number)->changes = changes;
+            tiles_list(tiles, LIST_UNSPREAD, number);
+        }
+    }
+    tiles->awake = awake;
+}
