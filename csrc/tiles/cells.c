@@ -30,7 +30,8 @@ ALWAYS_INLINE Status paste_piece(Tiles *tiles, const Block *block, int planes, i
         for (int plane = 0; plane < planes; plane++, word += layout.plane_words) {
             uint64_t pasted =
                 plane < block->planes ? block->rows[plane * block->plane_stride + y + row] : 0;
-            *word = pasted_word(mode, *word, (pasted >> x & mask) << bit % 64, old_cells, new_cells);
+            *word =
+                pasted_word(mode, *word, (pasted >> x & mask) << bit % 64, old_cells, new_cells);
         }
     }
     Changes changes = {0};
@@ -101,7 +102,7 @@ int tiles_state_at(const Flat *flat, int64_t x, int64_t y) {
     const Tiles *tiles = (const Tiles *)flat;
     uint8_t in_flight = 0;
     flock_scan(tiles, (Box){x, y, 1, 1}, raster_add_block,
-               &(PlacedRaster){{&in_flight, 1, 1, 0}, x, y});
+               &(PlacedRaster){{.pixels = &in_flight, .width = 1, .height = 1}, x, y});
     if (in_flight)
         return 1;
     Address at = tiles_address(tiles, x, y);

@@ -69,10 +69,10 @@ static int64_t safe_flight(const Tiles *tiles, Pose pose) {
     TileRange range = tiles->range;
     if (range.left > range.right)
         return LONGEST_FLIGHT;
-    int64_t gap = MAX(MAX(range.left * CIRCUIT_WIDTH - BOX - pose.x,
-                          pose.x - (range.right + 1) * CIRCUIT_WIDTH),
-                      MAX(range.top * CIRCUIT_HEIGHT - BOX - pose.y,
-                          pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
+    int64_t gap = MAX(
+        MAX(range.left * CIRCUIT_WIDTH - BOX - pose.x, pose.x - (range.right + 1) * CIRCUIT_WIDTH),
+        MAX(range.top * CIRCUIT_HEIGHT - BOX - pose.y,
+            pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
     if (gap < CLEARANCE)
         return is_crowded(tiles, pose, 0) ? 0 : REVIEW_EVERY;
     return MIN(REVIEW_EVERY + (gap - CLEARANCE) / 5 * GLIDER_PERIOD, LONGEST_FLIGHT);
@@ -81,8 +81,8 @@ static int64_t safe_flight(const Tiles *tiles, Pose pose) {
 /* Adds a glider to the tiles, or takes it out. A failure changes no cell. */
 static Status toggle(Tiles *tiles, Pose pose) {
     for (int corner = 0; corner < 4; corner++) {
-        Address at = tiles_address(tiles, pose.x + corner % 2 * (BOX - 1),
-                                   pose.y + corner / 2 * (BOX - 1));
+        Address at =
+            tiles_address(tiles, pose.x + corner % 2 * (BOX - 1), pose.y + corner / 2 * (BOX - 1));
         Status status = tiles_add(tiles, at.column, at.row, &(uint32_t){0});
         if (status)
             return status;
@@ -168,8 +168,8 @@ static Status lift(Tiles *tiles, Glider glider) {
     }
     Status status = toggle(tiles, pose_at(&glider, tiles->flat.generation));
     if (!status) {
-        flock->safe_until = flock->count ? MIN(flock->safe_until, glider.safe_until)
-                                         : glider.safe_until;
+        flock->safe_until =
+            flock->count ? MIN(flock->safe_until, glider.safe_until) : glider.safe_until;
         flock->gliders[flock->count++] = glider;
     }
     return status;

@@ -56,7 +56,8 @@ static void begin_round(Tiles *tiles, uint64_t most) {
 static size_t batch_size(const Tiles *tiles, int threads) {
     if (tiles->flat.stepper->method != METHOD_CIRCUIT)
         return tiles->flat.stepper->method == METHOD_STATES ? 4 : 1;
-    size_t share = threads == 1 ? MOST_PER_BATCH : tiles->round.count / threads / BATCHES_PER_THREAD;
+    size_t share =
+        threads == 1 ? MOST_PER_BATCH : tiles->round.count / threads / BATCHES_PER_THREAD;
     return MIN(MAX(share / LEAST_PER_BATCH, 1) * LEAST_PER_BATCH, MOST_PER_BATCH);
 }
 

@@ -37,9 +37,9 @@ typedef struct {
 } Changes;
 
 typedef struct {
-    int64_t column, row;   /* the key */
-    int32_t population[2]; /* as last counted, by the generation's parity */
-    Changes changes;       /* while it is marked as edited or unspread */
+    int64_t column, row;           /* the key */
+    int32_t population[2];         /* as last counted, by the generation's parity */
+    Changes changes;               /* while it is marked as edited or unspread */
     _Alignas(16) uint64_t words[]; /* [slot][plane][column of rows][row] */
 } Tile;
 
@@ -65,7 +65,8 @@ typedef struct {
     uint8_t even_slot; /* the slot of even generations */
 } TileState;
 
-/* In reading order, with the tile itself. Tile 0, which is empty, stands for any that is missing. */
+/* In reading order, with the tile itself. Tile 0, which is empty, stands for any that is missing.
+ */
 typedef struct {
     uint32_t around[9];
 } Links;

@@ -64,7 +64,8 @@ ALWAYS_INLINE Four *stack_row(Plan plan, uint32_t *stack, int plane, ptrdiff_t r
 }
 
 /* Fills `count` bands of four lanes, from `first` bands below each lane's first. */
-ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int first, int count, uint32_t *stack) {
+ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int first, int count,
+                                uint32_t *stack) {
     Across from[QUAD];
     EACH_OF_FOUR(i) from[i] = across_at(plan, quad[i], quad[i].first_band + first);
     for (int plane = 0; plane < plan.planes; plane++)
@@ -76,7 +77,8 @@ ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int first, int coun
                 rows[i] |= from[i].right[at] << CIRCUIT_WIDTH;
             }
             transpose(rows);
-            EACH_OF_FOUR(i) *stack_row(plan, stack, plane, HALO * (1 + first + band) + i) = rows[i];
+            EACH_OF_FOUR(i) * stack_row(plan, stack, plane, HALO * (1 + first + band) + i) =
+                rows[i];
         }
 }
 
@@ -141,8 +143,8 @@ static void add_piece(void *context, const Piece *piece) {
 static void fill_across_edges(Edge edge, uint32_t number, int halo) {
     Box box = tile_box(edge.tiles, number);
     int top = edge.top + HALO - halo, bottom = MIN(edge.top + edge.rows - HALO, box.height) + halo;
-    tiles_each_piece(edge.tiles, number, (Box){-halo, top, box.width + 2 * halo, bottom - top}, true,
-                     add_piece, &edge);
+    tiles_each_piece(edge.tiles, number, (Box){-halo, top, box.width + 2 * halo, bottom - top},
+                     true, add_piece, &edge);
 }
 
 static void clear_outside(Edge edge, uint32_t number) {

@@ -20,7 +20,8 @@ static void add_piece(void *context, const Piece *piece) {
     int left = piece->x - gathering->window.x;
     for (int plane = 0; source && plane < tiles->flat.stepper->planes; plane++)
         for (int y = 0; y < at.height; y++)
-            to[plane * WINDOW_ROWS + y] |= (from[plane * STATES_SIDE + y] >> at.x & columns) << left;
+            to[plane * WINDOW_ROWS + y] |= (from[plane * STATES_SIDE + y] >> at.x & columns)
+                                           << left;
 }
 
 void tiles_visit_states(const Tiles *tiles, Visit *visit, int generations) {
