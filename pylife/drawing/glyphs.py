@@ -59,7 +59,8 @@ def glyph_rows(
     pixels, view = raster.pixels, raster.view
     if shades or not isinstance(raster, ColorRaster):
         pixels = pixels.translate(shades or _IS_SET)
-    glyphs, (columns, lines) = glyphs_of(pixels, view, style), characters_for(style, *_size(view))
+    glyphs = glyphs_of(pixels, view, style)
+    columns, lines = characters_for(style, view.width, view.height)
     text, runs, start = glyphs.text(), glyphs.runs(), 0
     rows: list[list[GlyphRun]] = [[] for _ in range(lines)]
     make = tuple.__new__  # twice as fast as the class's own constructor
@@ -67,10 +68,6 @@ def glyph_rows(
         rows[start // columns].append(make(GlyphRun, (text[start:end], colors & 255 or 1, colors >> 8)))
         start = end
     return rows
-
-
-def _size(view: View) -> tuple[int, int]:
-    return view.width, view.height
 
 
 def _spelled(raster: Raster, symbols: list[str]) -> list[str]:

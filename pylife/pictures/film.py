@@ -2,31 +2,36 @@
 
 That view is known only at the end, so each generation is shot in a view of its own, and waits,
 compressed, in a temporary file. Every view starts at a multiple of its scale, so a shot can later
-be zoomed out exactly, by halving it.
+be zoomed out by adding up its pixels. Ships that have left a shot's view are kept as cells.
 """
 
 from __future__ import annotations
 
+import pickle
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from functools import reduce
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
-from pylife.pictures.painter import Painter
+from pylife.drawing.shading import ColorRaster, Densities
+from pylife.pictures.framing import Framing, snapshot
+from pylife.pictures.painter import Painter, png_bytes
 from pylife.pictures.style import PictureStyle
+from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
-from pylife.values.view import View
+from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
     from pylife.values.drawable import Drawable
+    from pylife.values.rule import Rule
 
 MARGIN = 2  # pixels of a view, around cells that have no grid to frame them
 MOST_BYTES_IN_MEMORY = 8 << 20
-_ANY_TO_FULL = [0] + [255] * 255
-_ANY_TO_ONE = [0] + [1] * 255
 
 
 class _Shot(NamedTuple):
@@ -34,8 +39,8 @@ class _Shot(NamedTuple):
     caption: str
     scene: Box | None
     view: View
-    mode: str  # Pillow's: a bit or a byte for each pixel
-    length: int  # in the file
+    start: int  # in the file
+    lengths: list[int]  # of its states, its densities and its ships
 
 
 def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
@@ -44,14 +49,17 @@ def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
     return View(left << zoom, top << zoom, right - left, bottom - top, zoom)
 
 
-def _zoomed_out(image: Image.Image, view: View, zoom: int) -> Image.Image:
-    """`image` of `view`, as `_aligned_view(view.box, zoom)` would have seen it."""
-    for level in range(view.zoom, zoom):
-        odd_x, odd_y = view.x >> level & 1, view.y >> level & 1
-        # Four pixels average to 0 only if all were 0, as long as the others are bright.
-        image = image.crop((-odd_x, -odd_y, image.width, image.height))
-        image = image.point(_ANY_TO_FULL).reduce(2)
-    return image.point(_ANY_TO_ONE)
+def _packed(states: bytes | bytearray) -> bytes:
+    """Eight to a byte, if none is above 1."""
+    if len(states) < 8 or states.translate(None, b"\0\1"):
+        return bytes(states)
+    return Image.frombytes("1", (len(states), 1), states, "raw", "1;8").tobytes()
+
+
+def _unpacked(data: bytes, count: int) -> bytearray:
+    if len(data) < count:
+        data = Image.frombytes("1", (count, 1), data).convert("L").point([0] + [1] * 255).tobytes()
+    return bytearray(data)
 
 
 class Film:
@@ -62,7 +70,9 @@ class Film:
         self.progress: Callable[[int, int], object] | None = None  # told of each image made
         self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         self._shots: list[_Shot] = []
-        self._states, self._highest_state, self._margin = 2, 1, 0
+        self._framing = Framing()
+        self._rule: Rule | None = None
+        self._states, self._margin = 2, 0
         self._period, self._displacement = 1, (0, 0)
 
     def __len__(self) -> int:
@@ -78,20 +88,22 @@ class Film:
 
     def add(self, cells: Drawable, epoch: int = 0, caption: str = "") -> None:
         """Shoots a Pattern, World or Frame."""
-        scene = cells.scene
+        whole = scene = cells.scene
         if not cells.shows_grid:
             self._margin = MARGIN
+        if not self.style.ships:
+            scene = self._framing.box(cells, epoch)
+        escaped = snapshot(cells) if scene and scene != whole else None
+        if escaped and scene:
+            scene = escaped.crop(scene).bbox or scene
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)
-        size, pixels = (view.width, view.height), bytes(cells.raster(view).pixels)
-        image = Image.frombytes("L", size, pixels)
-        highest_state = cast(int, image.getextrema()[1])
-        if highest_state <= 1:
-            image = Image.frombytes("1", size, pixels, "raw", "1;8")
-        self._highest_state = max(self._highest_state, highest_state)
-        self._states = cells.rule.states if cells.rule else 2
-        self._file.seek(0, 2)
-        length = self._file.write(zlib.compress(image.tobytes(), 1))
-        self._shots.append(_Shot(epoch, caption, scene, view, image.mode, length))
+        seen = Densities.of(cells, view)
+        ships = escaped and (escaped - escaped.crop(view.box)).replace(rule=None, comments=())
+        parts = _packed(seen.states), seen.densities if view.zoom else b"", pickle.dumps(ships)
+        start = self._file.seek(0, 2)
+        lengths = [self._file.write(zlib.compress(part, 1)) for part in parts]
+        self._rule, self._states = cells.rule, max(self._states, cells.state_count)
+        self._shots.append(_Shot(epoch, caption, scene, view, start, lengths))
 
     def loop(self, period: int, displacement: Cell = (0, 0)) -> None:
         """Given a cycle that holds throughout, makes the last image lead into the first.
@@ -107,32 +119,35 @@ class Film:
                 del self._shots[count:]
                 return
 
-    def images(self) -> Iterator[Image.Image]:
-        """A Pillow image for each generation, made as it is asked for. All have one palette."""
-        whole = self._whole_view()
-        painter = Painter(
+    def painter(self) -> Painter:
+        """What paints the images: it knows their size, colours and tiling."""
+        return Painter(
             self.style,
-            (whole.width, whole.height),
-            states=self._states,
-            highest_state=1 if whole.zoom else self._highest_state,
-            zoomed_out=bool(whole.zoom),
+            self._whole_view(),
+            self.style.palette(self._rule, self._states),
+            hexagonal=bool(self._rule and self._rule.hexagonal),
+            captions=[_written(shot) for shot in self._shots],
         )
-        start = 0
+
+    def rasters(self, cell_size: int = 1) -> Iterator[tuple[ColorRaster, Cell, str]]:
+        """What a painter takes for each image: its cells, how far it has slid, and its caption."""
+        whole, palette = self._whole_view(), self.style.palette(self._rule, self._states)
+        if any(self._displacement):  # a spare row and column to slide over
+            whole = replace(whole, width=whole.width + 1, height=whole.height + 1)
         for done, shot in enumerate(self._shots):
             if self.progress:
                 self.progress(done, len(self))
             (left, slide_x), (top, slide_y) = (
-                divmod(distance >> whole.zoom, painter.cell_size)
-                for distance in self._travel(shot, painter.cell_size)
+                divmod(distance >> whole.zoom, cell_size)
+                for distance in self._travel(shot, cell_size)
             )
-            left += whole.x >> whole.zoom
-            top += whole.y >> whole.zoom
-            sheet = painter.blank()
-            if shot.scene:
-                corner = (shot.view.x >> whole.zoom) - left, (shot.view.y >> whole.zoom) - top
-                sheet.paste(self._states_of(shot, start, whole.zoom), corner)
-            start += shot.length
-            yield painter.paint(sheet, slide_x, slide_y)
+            view = replace(whole, x=whole.x + (left << whole.zoom), y=whole.y + (top << whole.zoom))
+            yield self._seen(shot, view).colored(palette), (slide_x, slide_y), _written(shot)
+
+    def images(self) -> Iterator[Image.Image]:
+        """A Pillow image for each generation, made as it is asked for. All have one palette."""
+        painter = self.painter()
+        return (painter.paint(*each) for each in self.rasters(painter.tiling.cell_size))
 
     def _zoom_for(self, box: Box) -> int:
         room = self.style.most_cells - 2 * self._margin
@@ -155,8 +170,24 @@ class Film:
         zoom = max([self._zoom_for(box), *(shot.view.zoom for shot in self._shots)])
         return _aligned_view(box, zoom, self._margin)
 
-    def _states_of(self, shot: _Shot, start: int, zoom: int) -> Image.Image:
-        self._file.seek(start)
-        data = zlib.decompress(self._file.read(shot.length))
-        image = Image.frombytes(shot.mode, (shot.view.width, shot.view.height), data).convert("L")
-        return _zoomed_out(image, shot.view, zoom) if zoom or shot.mode == "1" else image
+    def _seen(self, shot: _Shot, view: View) -> Densities:
+        self._file.seek(shot.start)
+        packed, densities, pickled = (zlib.decompress(self._file.read(n)) for n in shot.lengths)
+        states = _unpacked(packed, shot.view.width * shot.view.height)
+        parts = [Densities.exact(Raster(shot.view, states))]
+        if shot.view.zoom:
+            parts = [Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)]
+        if ships := pickle.loads(pickled):  # written by `add`, to a file that nothing else can open
+            parts.append(Densities.of(ships, view))
+        return parts[0] if len(parts) == 1 and shot.view == view else Densities.gathered(parts, view)
+
+
+def _written(shot: _Shot) -> str:
+    return shot.caption or f"generation {brief_number(shot.epoch)}"
+
+
+def still_png(cells: Drawable) -> bytes:
+    """A picture of one generation, in the usual style."""
+    with closing(Film()) as film:
+        film.add(cells)
+        return png_bytes(next(film.images()))

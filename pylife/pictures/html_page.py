@@ -75,13 +75,13 @@ def animate(
     *,
     every: int = 1,
     delay: float = 0.1,
-    loop: bool = True,
-    **style: Any,
+    view: tuple[int, int, int, int] | None = None,
+    **options: Any,
 ) -> Animation:
     """A player of the present generation and `generations` more, for a notebook.
 
     Without `generations` it runs until settled, or for 300 frames more. A world is copied, and not
-    advanced. `loop` is as in `Recorder`, and other keywords are those of `PictureStyle`.
+    advanced. `view` fixes the box of cells shown, and other keywords are those of `Recorder`.
     """
     if not isinstance(cells, Pattern | World):
         raise ArgumentError(f"animate takes a Pattern or a World, not {type(cells).__name__}")
@@ -94,10 +94,11 @@ def animate(
 
     with Run(
         cells.replace() if isinstance(cells, World) else World(cells),
-        [Recorder(develop, loop=loop, **style)],
+        [Recorder(develop, **options)],
         generations=generations,
         delay=delay,
         every=every,
+        view=view,
         registry=Registry(installed=False),
     ) as run:
         run.play(paced=False)

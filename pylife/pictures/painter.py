@@ -1,14 +1,23 @@
-"""Turning an image of states, a pixel for each cell, into a finished picture."""
+"""Turning a pixel for each cell into a finished picture."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from io import BytesIO
 from itertools import chain
+from math import dist
 
 from PIL import Image, ImageDraw
 
-from pylife.drawing.glyphs import state_shades
-from pylife.pictures.style import PictureStyle
+from pylife.drawing.palette import Color, Palette
+from pylife.drawing.shading import ColorRaster
+from pylife.pictures.style import CAPTION_HEIGHT, PictureStyle, contrasting
+from pylife.pictures.tilings import tiling_for
+from pylife.values.view import View
+
+CAPTION_CONTRAST = 0.8
+CAPTION_FONT_SIZE, CAPTION_PADDING = 14, 6
+_CAPTION_TONES = 4  # to smooth the letters' edges
 
 
 def png_bytes(image: Image.Image) -> bytes:
@@ -19,51 +28,66 @@ def png_bytes(image: Image.Image) -> bytes:
 
 
 class Painter:
-    """Paints pictures of `width` x `height` cells, all with one palette.
+    """Paints pictures of one view, all of one `size` and with the same `colors`.
 
-    It is made for `highest_state`, as a short palette packs more pixels in a byte.
+    With the style's `caption`, there is room under the cells for the widest of `captions`.
     """
 
     def __init__(
         self,
         style: PictureStyle,
-        size: tuple[int, int],
+        view: View,
+        palette: Palette,
         *,
-        states: int,
-        highest_state: int,
-        zoomed_out: bool,
+        hexagonal: bool = False,
+        captions: Sequence[str] = (),
     ) -> None:
-        self.cell_size = style.cell_size_for(max(size))
-        self._size = size
-        self._shades = state_shades(max(states, highest_state + 1))
-        self._palette = style.shade_colors()[: self._shades[highest_state] + 1]
-        self._lines: Image.Image | None = None
-        if not zoomed_out and (line_color := style.grid_color(self.cell_size)):
-            self._palette.append(line_color)
-            self._lines = self._rule_lines()
+        self.tiling = tiling_for(view, style, hexagonal)
+        self.colors = list((palette.shaded if view.zoom else palette.exact).colors)
+        dead, self.size, self.font_size = self.colors[0], self.tiling.size, 0
+        lines = None if view.zoom else style.grid_color(self.tiling.cell_size, dead)
+        self.line_color = None if lines is None else self._number_of(lines)
+        if style.caption:
+            self._make_room(captions, style.image_size)
+            shares = (CAPTION_CONTRAST * (1 + at) / _CAPTION_TONES for at in range(_CAPTION_TONES))
+            tones = [0, *(self._number_of(contrasting(dead, share)) for share in shares)]
+            self._tones = [tones[round(cover * _CAPTION_TONES / 255)] for cover in range(256)]
+        self._palette = bytes(chain.from_iterable(self.colors))
 
-    def blank(self) -> Image.Image:
-        """A sheet for states. It has a spare row and column, for `paint` to slide over."""
-        return Image.new("L", (self._size[0] + 1, self._size[1] + 1))
+    def _number_of(self, color: Color) -> int:
+        """Adds a colour. If a rule has taken all 256, the nearest of those will do."""
+        if len(self.colors) < 256:
+            self.colors.append(color)
+            return len(self.colors) - 1
+        return min(range(256), key=lambda number: dist(self.colors[number], color))
 
-    def _enlarged(self, sheet: Image.Image) -> Image.Image:
-        size = sheet.width * self.cell_size, sheet.height * self.cell_size
-        return sheet.resize(size, Image.Resampling.NEAREST)
+    def _make_room(self, captions: Sequence[str], most: int | None) -> None:
+        from PIL import ImageFont
 
-    def _rule_lines(self) -> Image.Image:
-        lines = self._enlarged(self.blank()).convert("1")
-        pen = ImageDraw.Draw(lines)
-        for at in range(self.cell_size - 1, max(lines.size), self.cell_size):
-            pen.line((at, 0, at, lines.height), fill=1)
-            pen.line((0, at, lines.width, at), fill=1)
-        return lines
+        longest = max(captions, key=len, default="").translate(dict.fromkeys(b"123456789", "0"))
+        for self.font_size in range(CAPTION_FONT_SIZE, 0, -1):  # noqa: B020
+            self._font = ImageFont.load_default(self.font_size)
+            width = round(self._font.getlength(longest)) + 2 * CAPTION_PADDING
+            if not most or width <= most:
+                break
+        self.size = max(self.size[0], min(width, most or width)), self.size[1] + CAPTION_HEIGHT
 
-    def paint(self, sheet: Image.Image, slide_x: int, slide_y: int) -> Image.Image:
-        """The picture of a sheet, from a corner that is less than a cell's size into it."""
-        picture = self._enlarged(sheet.point(list(self._shades)))
-        if self._lines:
-            picture.paste(len(self._palette) - 1, mask=self._lines)
-        width, height = (side * self.cell_size for side in self._size)
-        picture = picture.crop((slide_x, slide_y, slide_x + width, slide_y + height))
-        picture.putpalette(bytes(chain.from_iterable(self._palette)))
+    @property
+    def left(self) -> int:
+        """Where the cells start, if the caption is wider than they are."""
+        return (self.size[0] - self.tiling.size[0]) // 2
+
+    def paint(
+        self, raster: ColorRaster, slide: tuple[int, int] = (0, 0), caption: str = ""
+    ) -> Image.Image:
+        """The picture of a raster, from a corner that is less than a cell's size into it."""
+        cells = Image.frombytes("L", (raster.view.width, raster.view.height), raster.pixels)
+        picture = self.tiling.enlarge(cells, self.line_color, slide)
+        if self.font_size:
+            band = Image.new("L", (self.size[0], CAPTION_HEIGHT))
+            place = CAPTION_PADDING, (CAPTION_HEIGHT - self.font_size) // 2 - 2
+            ImageDraw.Draw(band).text(place, caption, 255, self._font)
+            picture = picture.crop((-self.left, 0, self.size[0] - self.left, self.size[1]))
+            picture.paste(band.point(self._tones), (0, self.tiling.size[1]))
+        picture.putpalette(self._palette)
         return picture

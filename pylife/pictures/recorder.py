@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pylife.errors import ArgumentError, LimitError
 from pylife.formats.files import check_writable
-from pylife.pictures.film import Film
-from pylife.pictures.style import PictureStyle
+from pylife.pictures.style import STYLE_OPTIONS, PictureStyle, check_flag
+from pylife.plugin_api.frame import Frame
 from pylife.plugin_api.hookspecs import hookimpl
+from pylife.plugin_api.records import Option
 from pylife.text import brief_number
 
 if TYPE_CHECKING:
     from pylife.engines.recurrence import Cycle
-    from pylife.plugin_api.loop import Frame, Run
+    from pylife.pictures.film import Film
+    from pylife.plugin_api.loop import Run
 
 MOST_FRAMES = 100_000
 
@@ -26,27 +28,36 @@ class Recorder:
 
     With `loop`, the film of an oscillator or spaceship is cut to loop seamlessly. With `still`, it
     has only the last generation. Other keywords are those of `PictureStyle`.
+    A renderer that makes one gets all of these as options, without declaring them.
     """
 
-    def __init__(
-        self,
-        develop: Callable[[Film, Run], object],
-        *,
-        loop: bool = True,
-        still: bool = False,
-        **style: Any,
-    ) -> None:
-        known = [field.name for field in fields(PictureStyle)]
-        if unknown := style.keys() - known:
-            raise ArgumentError(f"a picture has no {unknown.pop()}; it has {', '.join(known)}")
-        self._develop, self._loop, self.still = develop, loop, still
-        self._style = PictureStyle(**style)
+    options: Sequence[Option] = (
+        *STYLE_OPTIONS,
+        Option("loop", True, "cut an oscillator or spaceship to loop seamlessly"),
+        Option("still", False, "show only the last generation"),
+    )
+
+    def __init__(self, develop: Callable[[Film, Run], object], **options: Any) -> None:
+        self._develop, self._loop, self.still, self._style = develop, True, False, PictureStyle()
         self._film: Film | None = None
         self._first_epoch = 0
         self._cycle: Cycle | None = None
+        self.set_options(**options)
+
+    def set_options(self, **options: Any) -> None:
+        """Changes some of the `options`. A bad one is refused now, before any run."""
+        known = [option.name for option in Recorder.options]
+        if unknown := options.keys() - known:
+            raise ArgumentError(f"a picture has no {unknown.pop()}; it has {', '.join(known)}")
+        loop, still = options.pop("loop", self._loop), options.pop("still", self.still)
+        check_flag(loop, "loop")
+        check_flag(still, "still")
+        self._loop, self.still, self._style = loop, still, replace(self._style, **options)
 
     @hookimpl
     def pylife_run_start(self, run: Run) -> None:
+        from pylife.pictures.film import Film
+
         if run.output:
             check_writable(run.output)
         frames = run.ensure_end()
@@ -73,8 +84,10 @@ class Recorder:
             if error is not None:
                 return
             if not film:
-                film.add(run.world)
+                last = Frame(run)
+                film.add(last, last.epoch, last.caption)
             elif self._cycle and self._cycle.since <= self._first_epoch:
-                film.loop(self._cycle.period, self._cycle.displacement)
+                if not (run.view and any(self._cycle.displacement)):  # a ship crosses a fixed view
+                    film.loop(self._cycle.period, self._cycle.displacement)
             film.progress = run.progress  # encoding takes far longer than stepping
             self._develop(film, run)

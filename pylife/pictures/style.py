@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pylife.arguments import whole_number
-from pylife.drawing.glyphs import SHADE_COLORS, SHADES
+from pylife.drawing.palette import Color, Palette, mix
 from pylife.errors import ArgumentError
-
-Color = tuple[int, ...]
+from pylife.plugin_api.records import Option
+from pylife.values.rule import Rule
 
 LARGEST_IMAGE = 8192  # pixels a side, as are the next two
 LARGEST_UNASKED_IMAGE = 1024
@@ -17,71 +17,92 @@ LARGEST_UNASKED_CELL = 16
 SMALLEST_RULED_CELL = 5
 FEWEST_CELLS = 8  # along a side: a pattern and its margins
 GRID_CONTRAST = 0.12
+CAPTION_HEIGHT = 24
+
+COLOR_OPTIONS = (
+    Option("alive", None, "the colour of a live cell"),
+    Option("dead", None, "the colour of a dead cell"),
+    Option("decaying", None, "one colour for other states to fade from"),
+)
+SHIPS_OPTION = Option("ships", False, "keep escaping ships in the frame")
+STYLE_OPTIONS = (
+    Option("cell_size", None, "pixels a side for each cell", parse=int),
+    Option("image_size", None, "pixels a side at most", parse=int),
+    *COLOR_OPTIONS,
+    Option("grid", True, "lines between large cells"),
+    Option("caption", False, "write the generation under the cells"),
+    SHIPS_OPTION,
+)
 
 
-def _rgb(color: str, what: str) -> Color:
-    from PIL import ImageColor
-
-    try:
-        return ImageColor.getrgb(color)[:3]
-    except (ValueError, TypeError, AttributeError):
-        raise ArgumentError(f"{what} is a colour such as white or #2fbf71, not {color!r}") from None
+def check_flag(value: object, name: str) -> None:
+    """Refuses what would pass for true by mistake, such as the text "false"."""
+    if value not in (True, False, None):
+        raise ArgumentError(f"{name} is True or False, not {value!r}")
 
 
-def _mix(start: Color, end: Color, share: float) -> Color:
-    return tuple(round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+def contrasting(color: Color, share: float) -> Color:
+    """That share of the way to white from a dark colour, or to black from a light one."""
+    return mix(color, (255,) * 3 if sum(color) < 3 * 128 else (0,) * 3, share)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PictureStyle:
-    """Sizes are in pixels, and are chosen to suit the cells if None. Colours are as in CSS.
+    """Sizes are in pixels, and are chosen to suit the cells if None.
 
-    Decaying states fade from `decaying` to `dead`; without it they have the terminal's colours.
+    Colours are as in CSS; without them a picture has the rule's own, or else pylife's. Decaying
+    states fade from `decaying` to `dead`.
     """
 
     cell_size: int | None = None
     image_size: int | None = None
-    alive: str = SHADE_COLORS[1]
-    dead: str = "#11151c"
+    alive: str | None = None
+    dead: str | None = None
     decaying: str | None = None
     grid: bool = True
+    caption: bool = False
+    ships: bool = False
 
     def __post_init__(self) -> None:
         for name in ("cell_size", "image_size"):
             size = getattr(self, name)
             if size is not None and whole_number(size, name, least=1) > LARGEST_IMAGE:
                 raise ArgumentError(f"{name} is at most {LARGEST_IMAGE}, not {size}")
+        for name in ("grid", "caption", "ships"):
+            check_flag(getattr(self, name), name)
         if self.most_cells < FEWEST_CELLS:
             raise ArgumentError(
-                f"a picture needs room for {FEWEST_CELLS} cells a side: "
+                f"a picture needs room for {FEWEST_CELLS} cells a side"
+                f"{' and its caption' if self.caption else ''}: "
                 "give a smaller cell_size or a larger image_size"
             )
-        self.shade_colors()
+        self.palette()
+
+    @property
+    def most_pixels(self) -> int:
+        """How many pixels the cells may take along a side."""
+        if not (self.image_size or self.cell_size):
+            return LARGEST_UNASKED_IMAGE
+        return (self.image_size or LARGEST_IMAGE) - CAPTION_HEIGHT * bool(self.caption)
 
     @property
     def most_cells(self) -> int:
         """How many cells fit along a side before a picture must zoom out."""
-        if self.cell_size:
-            return (self.image_size or LARGEST_IMAGE) // self.cell_size
-        return self.image_size or LARGEST_UNASKED_IMAGE
+        return self.most_pixels // (self.cell_size or 1)
 
     def cell_size_for(self, cells: int) -> int:
         """The size of a cell in a picture with that many along its longer side."""
         if self.image_size:
-            return self.cell_size or max(self.image_size // cells, 1)
+            return self.cell_size or max(self.most_pixels // cells, 1)
         return self.cell_size or min(max(COMFORTABLE_IMAGE // cells, 1), LARGEST_UNASKED_CELL)
 
-    def shade_colors(self) -> list[Color]:
-        """The colour of each shade that `state_shades` gives."""
-        dead, alive = _rgb(self.dead, "dead"), _rgb(self.alive, "alive")
-        if self.decaying is None:
-            return [dead, alive, *(_rgb(color, "a shade") for color in SHADE_COLORS[2:])]
-        first = _rgb(self.decaying, "decaying")
-        return [dead, alive, *(_mix(first, dead, step / SHADES) for step in range(SHADES - 1))]
+    def palette(self, rule: Rule | None = None, states: int = 2) -> Palette:
+        """The colours for that rule, or for cells with that many states."""
+        return Palette.of(
+            rule, alive=self.alive, dead=self.dead, decaying=self.decaying, states=states
+        )
 
-    def grid_color(self, cell_size: int) -> Color | None:
+    def grid_color(self, cell_size: int, dead: Color) -> Color | None:
         """The colour of the lines between cells of that size, if they have any."""
-        if not self.grid or cell_size < SMALLEST_RULED_CELL:
-            return None
-        dead = self.shade_colors()[0]
-        return _mix(dead, (255,) * 3 if sum(dead) < 3 * 128 else (0,) * 3, GRID_CONTRAST)
+        ruled = self.grid and cell_size >= SMALLEST_RULED_CELL
+        return contrasting(dead, GRID_CONTRAST) if ruled else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from pylife.values.geometry import Box
@@ -14,31 +13,11 @@ if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
     from rich.measure import Measurement
     from rich.segment import Segment
-    from rich.style import Style
 
-    from pylife.drawing.glyphs import GlyphRun, GlyphStyle
     from pylife.values.rule import Rule
     from pylife.values.topology import Topology
 
 LARGEST_DRAWING = 4096  # characters a side; beyond it, draw() zooms out
-
-
-@cache
-def _style(shade: int, background: int) -> Style:
-    from rich.style import Style
-
-    from pylife.drawing.glyphs import SHADE_COLORS
-
-    return Style(
-        color=SHADE_COLORS[shade], bgcolor=SHADE_COLORS[background] if background else None
-    )
-
-
-def rich_segments(runs: list[GlyphRun]) -> list[Segment]:
-    """One of the lines that `glyph_rows` gives, in the usual colours."""
-    from rich.segment import Segment
-
-    return [Segment(text, _style(shade, background)) for text, shade, background in runs]
 
 
 class Drawable(ABC):
@@ -72,47 +51,39 @@ class Drawable(ABC):
         """What a picture shows: the whole grid, or else the cells."""
         return self.topology.box if self.topology and self.shows_grid else self.bbox
 
+    @property
+    def state_count(self) -> int:
+        """How many states need a colour: the rule's, or more if a pattern's cells have more."""
+        tree = getattr(self, "_tree", None)
+        return max(self.rule.states if self.rule else 2, tree.highest_state + 1 if tree else 2)
+
     def draw(self) -> None:
         """Prints the cells with `*` and `.`, and `+` for those that are decaying."""
-        from pylife.drawing.glyphs import text_rows
+        from pylife.drawing.glyphs import shaded_text_rows
 
         view = View.around(self.scene, LARGEST_DRAWING, LARGEST_DRAWING)
-        print("\n".join(text_rows(self.raster(view))))
+        print("\n".join(shaded_text_rows(self, view)))
 
     def _repr_png_(self) -> bytes:
         """What Jupyter shows."""
-        from contextlib import closing
+        from pylife.pictures.film import still_png
 
-        from pylife.pictures.film import Film
-        from pylife.pictures.painter import png_bytes
-
-        with closing(Film()) as film:
-            film.add(self)
-            return png_bytes(next(film.images()))
-
-    def _rich_lines(self, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
-        from pylife.drawing import glyphs
-
-        scene = self.scene
-        columns, lines = options.max_width, options.height or options.max_height
-        if options.ascii_only:
-            rows = glyphs.text_rows(self.raster(View.around(scene, columns, lines)))
-            return [rich_segments([glyphs.GlyphRun(row, 1)]) for row in rows]
-        style: GlyphStyle = "braille" if View.around(scene, columns, 2 * lines).zoom else "half"
-        raster = self.raster(View.around(scene, *glyphs.pixels_for(style, columns, lines)))
-        colored = console.color_system and not console.no_color
-        shades = glyphs.state_shades(self.rule.states if self.rule else 9) if colored else None
-        return [rich_segments(runs) for runs in glyphs.glyph_rows(raster, style, shades)]
+        return still_png(self)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        from rich.segment import Segment
+        from pylife.drawing.rich_output import render
 
-        for line in self._rich_lines(console, options):
-            yield from line
-            yield Segment.line()
+        return render(self, console, options)
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        from rich.measure import Measurement
+        from pylife.drawing.rich_output import measure
 
-        width = View.around(self.scene, 1 << 16, 1 << 16).width
-        return Measurement(min(width, 8), min(width, options.max_width))
+        return measure(self, options)
+
+
+def __getattr__(name: str) -> object:
+    if name == "rich_segments":
+        from pylife.drawing.rich_output import rich_segments
+
+        return rich_segments
+    raise AttributeError(name)

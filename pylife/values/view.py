@@ -59,6 +59,12 @@ class View:
         """The cells in view."""
         return Box(self.x, self.y, self.width << self.zoom, self.height << self.zoom)
 
+    def pixels_of(self, box: Box) -> Box:
+        """The pixels that a box of cells touches, counted from the view's corner."""
+        x, y = box.x - self.x >> self.zoom, box.y - self.y >> self.zoom
+        right, bottom = box.right - 1 - self.x >> self.zoom, box.bottom - 1 - self.y >> self.zoom
+        return Box(x, y, right + 1 - x, bottom + 1 - y)
+
 
 class CountingView(View):
     """Asks for how many cells each pixel holds. Only `drawing.shading` can read the answer."""

@@ -1,0 +1,79 @@
+"""Pixels as lines of text with a terminal's escape codes in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pylife._core.raster import escape_table
+from pylife.drawing.glyphs import GlyphStyle, glyphs_of
+from pylife.drawing.palette import Color, mix
+from pylife.drawing.shading import ColorRaster
+
+_RUNS = re.compile(rb"(.)\1*", re.DOTALL)
+_GRID_GRAY = 128, 128, 128  # the terminal's background may be dark or light
+
+
+@lru_cache(maxsize=4096)
+def _escape(color: Color, system: str, front: bool) -> str:
+    from rich.color import Color as RichColor
+    from rich.console import COLOR_SYSTEMS
+
+    codes = RichColor.from_rgb(*color).downgrade(COLOR_SYSTEMS[system]).get_ansi_codes(front)
+    return f"\x1b[{';'.join(codes)}m"
+
+
+def _tile(size: int, hexagonal: bool) -> tuple[list[str], list[str]]:
+    """The lines of a dead cell and of any other, each `size` lines high and twice that wide."""
+    if size == 1:
+        return ["· "], ["██"]
+    inner, dead = 2 * size - 1, [" " * 2 * size] * size
+    dead[size // 2] = ("." if size % 2 else "·").center(inner) + " "
+    alive = ["▄" * inner, *["█" * inner] * (size - 1)]
+    if hexagonal:
+        alive[0], alive[-1] = f"▗{alive[0][2:]}▖", f"▜{alive[-1][2:]}▛"
+    return dead, [line + " " for line in alive]
+
+
+class Ink:
+    """Draws in the nearest colours of a rich `color_system`, or without colour if that is None.
+
+    If `opaque`, colour 0 is painted behind dead cells; otherwise the terminal shows through.
+    """
+
+    def __init__(self, color_system: str | None, *, opaque: bool = False) -> None:
+        self._system, self._opaque = color_system, opaque
+        self._colors: Sequence[Color] | None = None
+
+    def _use(self, colors: Sequence[Color]) -> None:
+        if colors is self._colors:
+            return
+        self._colors, self._fronts, backs = colors, [""] * len(colors), [""] * len(colors)
+        self._start = self._end = ""
+        if system := self._system:
+            grid = mix(colors[0], _GRID_GRAY, 0.6) if self._opaque else _GRID_GRAY
+            self._fronts = [_escape(color, system, True) for color in (grid, *colors[1:])]
+            backs = [_escape(color, system, False) for color in colors]
+            self._start, self._end = backs[0] * self._opaque, "\x1b[0m"
+            backs[0] = self._start or "\x1b[49m"
+        self._table = escape_table(self._fronts, backs)
+
+    def lines(self, raster: ColorRaster, style: GlyphStyle) -> list[str]:
+        """Equally wide lines, each of which leaves the terminal's colours as it found them."""
+        self._use(raster.colors)
+        text = glyphs_of(raster.pixels, raster.view, style).ansi(self._table)
+        return [f"{self._start}{line}{self._end}" for line in text.split("\n")[:-1]]
+
+    def large_cells(
+        self, row: bytes | bytearray, colors: Sequence[Color], size: int, hexagonal: bool = False
+    ) -> list[str]:
+        """The `size` lines of one row of pixels. Dead cells are the dots of a faint grid."""
+        self._use(colors)
+        runs = [(run[1][0], len(run[0])) for run in _RUNS.finditer(row)]
+        return [
+            self._start
+            + "".join([self._fronts[pixel] + line[pixel > 0] * count for pixel, count in runs])
+            + self._end
+            for line in zip(*_tile(size, hexagonal), strict=True)
+        ]

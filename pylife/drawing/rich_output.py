@@ -1,0 +1,65 @@
+"""Patterns and worlds as rich prints them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rich.color import Color as RichColor
+from rich.measure import Measurement
+from rich.segment import Segment
+from rich.style import Style
+
+from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows, pixels_for, shaded_text_rows
+from pylife.drawing.layout import finest_style, glyph_raster
+from pylife.drawing.palette import SHADE_COLORS, Color, Palette
+from pylife.values.view import View
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions
+
+    from pylife.values.drawable import Drawable
+
+
+@lru_cache(maxsize=4096)
+def _style(front: Color | str, back: Color | str | None) -> Style:
+    colors = (RichColor.from_rgb(*c) if isinstance(c, tuple) else c for c in (front, back))
+    return Style(color=next(colors), bgcolor=next(colors))
+
+
+def rich_segments(
+    runs: list[GlyphRun], colors: Sequence[Color | str] = SHADE_COLORS, *, opaque: bool = False
+) -> list[Segment]:
+    """One of the lines that `glyph_rows` gives. If `opaque`, colour 0 is behind dead cells."""
+    return [
+        Segment(text, _style(colors[shade], colors[behind] if behind or opaque else None))
+        for text, shade, behind in runs
+    ]
+
+
+def _lines(cells: Drawable, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
+    scene, columns, lines = cells.scene, options.max_width, options.height or options.max_height
+    if options.ascii_only:
+        rows = shaded_text_rows(cells, View.around(scene, columns, lines))
+        return [rich_segments([GlyphRun(row, 1)]) for row in rows]
+    style: GlyphStyle = finest_style(View.around(scene, columns, 2 * lines).zoom)
+    view = View.around(scene, *pixels_for(style, columns, lines))
+    palette = Palette.of(cells.rule, states=cells.state_count)
+    colored = console.color_system and not console.no_color
+    raster, style = glyph_raster(cells, view, style, palette if colored else None)
+    return [
+        rich_segments(runs, raster.colors, opaque=palette.own_background)
+        for runs in glyph_rows(raster, style)
+    ]
+
+
+def render(cells: Drawable, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+    for line in _lines(cells, console, options):
+        yield from line
+        yield Segment.line()
+
+
+def measure(cells: Drawable, options: ConsoleOptions) -> Measurement:
+    width = View.around(cells.scene, 1 << 16, 1 << 16).width
+    return Measurement(min(width, 8), min(width, options.max_width))

@@ -1,0 +1,82 @@
+"""Borrowing the terminal's alternate screen, and always giving it back."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+from pylife.drawing.status import Status
+
+_ENTER = "\x1b[?1049h\x1b[H\x1b[?25l"
+# A frame may have been cut short anywhere: CAN ends an escape code, and ST an image.
+_LEAVE = "\x18\x1b\\\x1b[?2026l\x1b[0m\x1b[?25h\x1b[?1049l"
+
+
+def write(text: str) -> None:
+    """Sends all of the text to standard output at once, however slow the terminal is."""
+    if not sys.stdout.isatty() or os.get_blocking(descriptor := sys.stdout.fileno()):
+        sys.stdout.write(text)
+        sys.stdout.flush()
+        return
+    sys.stdout.flush()
+    _write_directly(descriptor, text.encode(sys.stdout.encoding, "replace"))
+
+
+def _write_directly(descriptor: int, data: bytes) -> None:
+    import select
+
+    left = memoryview(data)
+    while left:
+        select.select([], [descriptor], [])
+        with suppress(BlockingIOError):
+            left = left[os.write(descriptor, left) :]
+
+
+def status_bar(status: Status, columns: int, *, keys: bool = True) -> tuple[str, str]:
+    """A status line in reverse video, and the facts that it has no room for."""
+    line, rest = status.line(max(columns - 2, 0), keys=keys)
+    return f"\x1b[7m{f' {line} '[:columns]}\x1b[0m", rest
+
+
+class Screen:
+    """The whole terminal, with the cursor hidden, from `enter` to `leave`."""
+
+    def __init__(self) -> None:
+        self.entered = self._handles_suspend = False
+
+    def enter(self) -> None:
+        self._handles_suspend = (
+            hasattr(signal, "SIGTSTP")
+            and threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL
+            and sys.stdout.isatty()
+        )
+        if self._handles_suspend:
+            signal.signal(signal.SIGTSTP, self._suspend)
+        self.entered = True
+        write(_ENTER)
+
+    def show(self, lines: list[str], first: int = 0) -> None:
+        """Overwrites the screen from that line down, in one write, so that nothing flickers."""
+        # Placing each line, rather than ending it, keeps a resize mid-frame from scrolling.
+        placed = [f"\x1b[{y};1H{line}" for y, line in enumerate(lines, first + 1)]
+        write(f"\x1b[?2026h{''.join(placed)}\x1b[?2026l")
+
+    def leave(self) -> None:
+        """Safe to call at any time."""
+        if self._handles_suspend:
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        if self.entered:
+            self.entered = self._handles_suspend = False
+            write(_LEAVE)
+
+    def _suspend(self, number: int, frame: object) -> None:
+        """Ctrl-Z. It may come in the middle of a write, so it cannot use the file's buffer."""
+        _write_directly(sys.stdout.fileno(), _LEAVE.encode())
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)  # returns after `fg`
+        signal.signal(number, self._suspend)
+        _write_directly(sys.stdout.fileno(), _ENTER.encode())

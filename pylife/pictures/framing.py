@@ -1,0 +1,143 @@
+"""Which cells a picture should hold: all but the ships that have left the rest behind."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from pylife.errors import LifeError
+from pylife.values.geometry import Box, Cell
+from pylife.values.pattern import Pattern
+from pylife.values.topology import Infinite
+from pylife.world import World
+
+if TYPE_CHECKING:
+    from pylife.values.drawable import Drawable
+    from pylife.values.rule import Rule
+
+Motion = tuple[int, int, int]  # a ship's period, dx and dy
+
+LARGEST_SHIP = 24  # cells a side
+LONGEST_PERIOD = 48
+MOST_MOTIONS = 16
+LARGEST_TREE_BYTES = 4 << 20  # a larger pattern would take longer to frame than to draw
+_LEAST_GENERATIONS_KEPT = 8
+_OUTWARD = (-1, 0), (1, 0), (0, -1), (0, 1)
+
+
+def snapshot(cells: Any) -> Pattern:
+    """The cells of a Pattern, World or Frame."""
+    pattern: Pattern = cells if isinstance(cells, Pattern) else cells.cells
+    return pattern
+
+
+def _grown(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def _outermost(cells: Pattern, box: Box, way: Cell) -> Cell:
+    x, width = (box.x, box.width) if not way[0] else (box.x if way[0] < 0 else box.right - 1, 1)
+    y, height = (box.y, box.height) if not way[1] else (box.y if way[1] < 0 else box.bottom - 1, 1)
+    return next(iter(cells.crop((x, y, width, height))))
+
+
+def _cluster(cells: Pattern, start: Cell) -> frozenset[tuple[Cell, int]]:
+    """The cells linked to `start` by gaps of one at most, counted from it."""
+    near = dict(cells.crop(_grown(Box(*start, 1, 1), LARGEST_SHIP)).items())
+    found, queue = {(0, 0): near.pop(start)}, [start]
+    for x, y in queue:
+        for cell in near.keys() & {(x + i, y + j) for i in range(-2, 3) for j in range(-2, 3)}:
+            found[cell[0] - start[0], cell[1] - start[1]] = near.pop(cell)
+            queue.append(cell)
+        if len(queue) > 4 * LARGEST_SHIP:
+            return frozenset()
+    return frozenset(found.items())
+
+
+@lru_cache(maxsize=1024)
+def _motion(cluster: frozenset[tuple[Cell, int]], rule: Rule | None, parity: int) -> Motion | None:
+    """How a few cells move when left alone, if they are a ship."""
+    first = Pattern(dict(cluster), epoch=parity)
+    world, start = World(first, rule, engine="tiles", threads=1), first.bbox
+    for period in range(1, LONGEST_PERIOD + 1):
+        world.step()
+        if start and world.population == len(cluster) and (box := world.bbox):
+            dx, dy = box.x - start.x, box.y - start.y
+            if box[2:] == start[2:] and world.cells == first.shift(dx, dy):
+                return (period, dx, dy) if dx or dy else None
+    return None
+
+
+def _leading_motion(cells: Pattern, rest: Pattern, known: list[Motion]) -> Motion | None:
+    """A new motion, of a ship that is on an edge of `rest` and is heading away from it."""
+    box = rest.bbox
+    for way in _OUTWARD if box else ():
+        assert box
+        cluster = _cluster(cells, _outermost(rest, box, way))
+        motion = _motion(cluster, cells.rule, cells.epoch % 2) if cluster else None
+        if motion and motion not in known and motion[1] * way[0] + motion[2] * way[1] > 0:
+            return motion
+    return None
+
+
+def _not_past(core: Box, whole: Box, dx: int, dy: int) -> Box:
+    """Where a ship that moves that way has yet to pass the core."""
+    left, right = core.x if dx < 0 else whole.x, core.right if dx > 0 else whole.right
+    top, bottom = core.y if dy < 0 else whole.y, core.bottom if dy > 0 else whole.bottom
+    return Box(left, top, right - left, bottom - top)
+
+
+def core_of(cells: Pattern) -> Box | None:
+    """The box of the cells without escaping ships; None if there are none, or nothing else.
+
+    One ship at an edge gives a motion, and every cell that moves so is then taken away at once, so
+    a million gliders cost no more than one.
+    """
+    rest, motions, movers = cells, list[Motion](), []
+    while len(motions) < MOST_MOTIONS and (motion := _leading_motion(cells, rest, motions)):
+        period, dx, dy = motion
+        later = World(cells, threads=1)
+        later.step(period)
+        motions.append(motion)
+        movers.append(cells & later.cells.shift(-dx, -dy))
+        rest -= movers[-1]
+    whole, core = cells.bbox, rest.bbox
+    if not (motions and whole and core):
+        return None
+    box = core
+    for (_, dx, dy), moving in zip(motions, movers, strict=True):
+        box = box.union(moving.crop(_not_past(core, whole, dx, dy)).bbox or box)
+    return box
+
+
+class Framing:
+    """Frames each generation of a run.
+
+    A ship stays in the frame while it is within `margin` cells of the rest, or within that `share`
+    of their longer side.
+    """
+
+    def __init__(self, margin: int = 24, share: float = 0.25) -> None:
+        self._margin, self._percent = margin, round(100 * share)
+        self._frame: Box | None = None
+        self._valid = range(0)  # generations in which the rest cannot outgrow the margin
+
+    def box(self, cells: Drawable, epoch: int = 0) -> Box | None:
+        """The `scene` of a Pattern, World or Frame, less what only escaping ships would add."""
+        scene = cells.scene
+        on_plane = cells.topology is None or isinstance(cells.topology, Infinite)
+        if not scene or cells.shows_grid or not on_plane or max(scene[2:]) <= self._margin:
+            return scene
+        if epoch not in self._valid or not (self._frame is None or self._frame.intersection(scene)):
+            self._look(snapshot(cells), scene, epoch)
+        return self._frame and self._frame.intersection(scene) or scene
+
+    def _look(self, cells: Pattern, scene: Box, epoch: int) -> None:
+        core = None
+        if cells._tree.stored_bytes <= LARGEST_TREE_BYTES:
+            with suppress(LifeError):  # cells that cannot be stepped can still be drawn
+                core = core_of(cells)
+        margin = max(self._margin, max((core or scene)[2:]) * self._percent // 100)
+        self._frame = core and _grown(core, margin)
+        self._valid = range(epoch, epoch + max(margin // 2, _LEAST_GENERATIONS_KEPT))
