@@ -7,6 +7,7 @@ import shutil
 import sys
 
 import pylife
+from pylife import drawing, pictures
 
 LARGEST_PIPED_FRAME = 4096  # characters a side; beyond it, frames zoom out
 
@@ -17,56 +18,65 @@ def _symbol(text: str) -> str:
     return text
 
 
-def _heading(frame: pylife.Frame, view: pylife.View) -> str:
-    scale = f", scale 1:{pylife.brief_number(1 << view.zoom)}" if view.zoom else ""
-    return frame.caption + scale
-
-
 class AsciiRenderer:
     """Writes each frame as rows of symbols, with a heading."""
 
-    def __init__(self, alive: str, dead: str, decaying: str) -> None:
-        self._symbols = alive, dead, decaying
+    def __init__(self, alive: str, dead: str, decaying: str, crowded: str, ships: bool) -> None:
+        self._symbols = [alive, dead, decaying, *crowded]
         self._in_place = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-        self._camera = pylife.Camera()
+        self._camera, self._status = drawing.Camera(), drawing.Status(", ")
+        self._framing = pictures.Framing(ships=ships, tight=True)
         self._size: os.terminal_size | None = None
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
-        sys.stdout.write(self._redraw(frame) if self._in_place else self._plain(frame))
-        sys.stdout.flush()
+        drawing.write(self._over_last(frame) if self._in_place else self._plain(frame))
+
+    @pylife.hookimpl
+    def pylife_redraw(self, frame: pylife.Frame) -> None:
+        if self._in_place:
+            self._size = None
+            self.pylife_frame(frame)
 
     @pylife.hookimpl
     def pylife_run_finish(self) -> None:
-        if self._size:
-            print()
+        if self._size and self._status.facts:
+            heading = self._status.line(self._size.columns - 1, keys=False)[0].rstrip()
+            drawing.write(f"\r{heading}\x1b[K\n")
 
     def _plain(self, frame: pylife.Frame) -> str:
         view = pylife.View.around(frame.scene, LARGEST_PIPED_FRAME, LARGEST_PIPED_FRAME)
-        rows = pylife.text_rows(frame.raster(view), *self._symbols)
-        return "\n".join([_heading(frame, view), *rows, "\n"])
+        alive, dead, decaying, *crowded = self._symbols
+        rows = drawing.shaded_text_rows(frame, view, alive, dead, decaying, crowded)
+        scale = f", scale 1:{pylife.brief_number(1 << view.zoom)}" if view.zoom else ""
+        return "\n".join([frame.caption + scale, *rows, "\n"])
 
-    def _redraw(self, frame: pylife.Frame) -> str:
+    def _over_last(self, frame: pylife.Frame) -> str:
         from rich.cells import cell_len, set_cell_size
 
         size, earlier_size = shutil.get_terminal_size(), self._size
         self._size = size
         width = max(1, *map(cell_len, self._symbols))
-        symbols = [set_cell_size(symbol, width) for symbol in self._symbols]
-        view = self._camera.show(frame, max(size.columns // width, 1), max(size.lines - 1, 1))
-        rows = pylife.text_rows(frame.raster(view), *symbols)
+        alive, dead, decaying, *crowded = (set_cell_size(each, width) for each in self._symbols)
+        box = self._framing.box(frame, frame.epoch)
+        room = size.columns // width, size.lines - 1
+        _, view = self._camera.choose(box, [room], fixed=frame.shows_grid)
+        rows = drawing.shaded_text_rows(frame, view, alive, dead, decaying, crowded)
+        self._status.update(frame, view.zoom, brief=True)
+        heading = self._status.line(size.columns - 1)[0]
         clear = "\x1b[2J" if size != earlier_size else ""
-        # The heading comes last here, so that the cursor rests where "^C" has room.
-        heading = _heading(frame, view)[: size.columns - 1]
         return f"{clear}\x1b[H" + "\n".join([*rows, heading]) + "\x1b[J"
 
 
 @pylife.hookimpl
 def pylife_renderers() -> list[pylife.Renderer]:
+    crowded = "symbols for ever more cells, zoomed out"
     options = [
         pylife.Option("alive", "*", "the symbol for a live cell", parse=_symbol),
         pylife.Option("dead", ".", "the symbol for a dead cell", parse=_symbol),
         pylife.Option("decaying", "+", "the symbol for any other state", parse=_symbol),
+        pylife.Option("crowded", drawing.DENSITY_SYMBOLS, crowded, parse=_symbol),
+        pictures.SHIPS_OPTION,
     ]
     description = "Plain characters; the default on a pipe."
     return [pylife.Renderer("ascii", description, AsciiRenderer, options=options)]

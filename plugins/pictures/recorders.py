@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import pylife
+from pylife import pictures
 
 from .encoders import write_gif, write_png
 
@@ -19,11 +20,8 @@ def _save(write: Writer, film: pylife.Film, run: pylife.Run) -> None:
         write(film, run, file)
 
 
-class PngRecorder(pylife.Recorder):
+class PngRecorder(pictures.Recorder):
     """Most people who ask for a PNG, and for no generations, want a still."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(partial(_save, write_png), **options)
 
     @pylife.hookimpl
     def pylife_run_start(self, run: pylife.Run) -> None:
@@ -32,8 +30,15 @@ class PngRecorder(pylife.Recorder):
         super().pylife_run_start(run)
 
 
-RECORDERS: dict[str, Callable[..., pylife.Recorder]] = {
-    "gif": partial(pylife.Recorder, partial(_save, write_gif)),
-    "png": PngRecorder,
-    "html": partial(pylife.Recorder, partial(_save, pylife.write_player)),
+class SvgRecorder(PngRecorder):
+    """Always a still."""
+
+    options = tuple(each for each in PngRecorder.options if each.name not in ("loop", "still"))
+
+
+RECORDERS: dict[str, Callable[..., pictures.Recorder]] = {
+    "gif": partial(pictures.Recorder, partial(_save, write_gif)),
+    "png": partial(PngRecorder, partial(_save, write_png)),
+    "svg": partial(SvgRecorder, partial(_save, pictures.write_svg), still=True),
+    "html": partial(pictures.Recorder, partial(_save, pictures.write_player)),
 }

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pylife.lazy import lazy_exports
+from pylife.drawing.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from pylife.drawing.ages import AGE_COLORS as AGE_COLORS
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pylife.drawing.glyphs import pixels_for as pixels_for
     from pylife.drawing.glyphs import shaded_text_rows as shaded_text_rows
     from pylife.drawing.glyphs import text_rows as text_rows
-    from pylife.drawing.layout import finest_style as finest_style
+    from pylife.drawing.layout import best_glyphs as best_glyphs
     from pylife.drawing.layout import glyph_raster as glyph_raster
     from pylife.drawing.palette import SHADE_COLORS as SHADE_COLORS
     from pylife.drawing.palette import Palette as Palette
@@ -42,7 +42,7 @@ else:
             'ansi': ('Ink',),
             'camera': ('Camera',),
             'glyphs': ('DENSITY_SYMBOLS', 'GlyphRun', 'GlyphStyle', 'characters_for', 'glyph_rows', 'pixels_for', 'shaded_text_rows', 'text_rows'),
-            'layout': ('finest_style', 'glyph_raster'),
+            'layout': ('best_glyphs', 'glyph_raster'),
             'palette': ('SHADE_COLORS', 'Palette', 'hex_color', 'parse_color', 'state_shades'),
             'rich_output': ('rich_segments',),
             'screen': ('Screen', 'status_bar', 'write'),

@@ -16,9 +16,11 @@ _LAST_BRAILLE_ZOOM = 1  # beyond it most dots would be lit, and colour says more
 _ONE_COLOR = Palette.of(states=2)
 
 
-def finest_style(zoom: int) -> GlyphStyle:
-    """The style for cells that half blocks would show at that zoom."""
-    return "braille" if 1 <= zoom <= _LAST_BRAILLE_ZOOM + 1 else "half"
+def best_glyphs(view: View) -> tuple[View, GlyphStyle]:
+    """For a view that braille would show: the view and style that show those cells best."""
+    if view.zoom <= _LAST_BRAILLE_ZOOM:
+        return view, "braille"
+    return View(view.x, view.y, -(-view.width >> 1), -(-view.height >> 1), view.zoom + 1), "half"
 
 
 def glyph_raster(
@@ -27,9 +29,8 @@ def glyph_raster(
     """The pixels to show, and in what style. With no palette, dots stand in for shading."""
     if palette:
         return shade(cells, view, palette, style), style
-    if style == "braille" and view.zoom > _LAST_BRAILLE_ZOOM:
-        style = "half"
-        view = View(view.x, view.y, -(-view.width >> 1), -(-view.height >> 1), view.zoom + 1)
+    if style == "braille":
+        view, style = best_glyphs(view)
     if style == "half" and view.zoom:
         raster, style = stippled(density_levels(cells, view)), "braille"
     else:

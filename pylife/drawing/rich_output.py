@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows, pixels_for, shaded_text_rows
-from pylife.drawing.layout import finest_style, glyph_raster
+from pylife.drawing.layout import best_glyphs, glyph_raster
 from pylife.drawing.palette import SHADE_COLORS, Color, Palette
 from pylife.values.view import View
 
@@ -43,8 +43,10 @@ def _lines(cells: Drawable, console: Console, options: ConsoleOptions) -> list[l
     if options.ascii_only:
         rows = shaded_text_rows(cells, View.around(scene, columns, lines))
         return [rich_segments([GlyphRun(row, 1)]) for row in rows]
-    style: GlyphStyle = finest_style(View.around(scene, columns, 2 * lines).zoom)
+    style: GlyphStyle = "half"
     view = View.around(scene, *pixels_for(style, columns, lines))
+    if view.zoom:
+        view, style = best_glyphs(View.around(scene, *pixels_for("braille", columns, lines)))
     palette = Palette.of(cells.rule, states=cells.state_count)
     colored = console.color_system and not console.no_color
     raster, style = glyph_raster(cells, view, style, palette if colored else None)

@@ -25,17 +25,17 @@ class Status:
         self._keys: tuple[tuple[str, str], ...] = ()
         self.facts: list[str] = []  # the weightiest first
 
-    def update(self, frame: Frame, zoom: int = 0) -> None:
+    def update(self, frame: Frame, zoom: int = 0, *, brief: bool = False) -> None:
+        """If `brief`, the cycle, rule and speed are left out."""
         run, self._keys = frame.run, frame.run.keys
         facts = [
             f"generation {brief_number(frame.epoch)}",
             "paused" if run.paused else "",
             f"population {brief_number(frame.population)}",
             f"scale 1:{brief_number(1 << zoom)}" if zoom else "",
-            str(frame.cycle or ""),
-            plain_text(frame.rule),
-            self._speed(frame),
         ]
+        if not brief:
+            facts += str(frame.cycle or ""), plain_text(frame.rule), self._speed(frame)
         self.facts = [fact for fact in facts if fact]
 
     def _speed(self, frame: Frame) -> str:

@@ -70,7 +70,7 @@ class Film:
         self.progress: Callable[[int, int], object] | None = None  # told of each image made
         self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         self._shots: list[_Shot] = []
-        self._framing = Framing()
+        self._framing = Framing(ships=self.style.ships)
         self._rule: Rule | None = None
         self._states, self._margin = 2, 0
         self._period, self._displacement = 1, (0, 0)
@@ -88,12 +88,10 @@ class Film:
 
     def add(self, cells: Drawable, epoch: int = 0, caption: str = "") -> None:
         """Shoots a Pattern, World or Frame."""
-        whole = scene = cells.scene
+        scene = self._framing.box(cells, epoch)
         if not cells.shows_grid:
             self._margin = MARGIN
-        if not self.style.ships:
-            scene = self._framing.box(cells, epoch)
-        escaped = snapshot(cells) if scene and scene != whole else None
+        escaped = snapshot(cells) if scene and scene != cells.scene else None
         if escaped and scene:
             scene = escaped.crop(scene).bbox or scene
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)

@@ -23,6 +23,7 @@ LONGEST_PERIOD = 48
 MOST_MOTIONS = 16
 LARGEST_TREE_BYTES = 4 << 20  # a larger pattern would take longer to frame than to draw
 _LEAST_GENERATIONS_KEPT = 8
+_SMALLEST_FRAMED = 24  # cells a side; less is large on any screen
 _OUTWARD = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
@@ -114,12 +115,14 @@ def core_of(cells: Pattern) -> Box | None:
 class Framing:
     """Frames each generation of a run.
 
-    A ship stays in the frame while it is within `margin` cells of the rest, or within that `share`
-    of their longer side.
+    A ship stays in the frame while it is within 24 cells of the rest, or within a quarter of
+    their longer side. A `tight` frame is for a screen, where ships have the spare room to cross.
+    With `ships`, nothing is left out.
     """
 
-    def __init__(self, margin: int = 24, share: float = 0.25) -> None:
-        self._margin, self._percent = margin, round(100 * share)
+    def __init__(self, *, ships: bool = False, tight: bool = False) -> None:
+        self._ships = ships
+        self._margin, self._percent = (4, 6) if tight else (24, 25)
         self._frame: Box | None = None
         self._valid = range(0)  # generations in which the rest cannot outgrow the margin
 
@@ -127,7 +130,9 @@ class Framing:
         """The `scene` of a Pattern, World or Frame, less what only escaping ships would add."""
         scene = cells.scene
         on_plane = cells.topology is None or isinstance(cells.topology, Infinite)
-        if not scene or cells.shows_grid or not on_plane or max(scene[2:]) <= self._margin:
+        if self._ships or not scene or cells.shows_grid or not on_plane:
+            return scene
+        if max(scene[2:]) <= _SMALLEST_FRAMED:
             return scene
         if epoch not in self._valid or not (self._frame is None or self._frame.intersection(scene)):
             self._look(snapshot(cells), scene, epoch)
@@ -140,4 +145,4 @@ class Framing:
                 core = core_of(cells)
         margin = max(self._margin, max((core or scene)[2:]) * self._percent // 100)
         self._frame = core and _grown(core, margin)
-        self._valid = range(epoch, epoch + max(margin // 2, _LEAST_GENERATIONS_KEPT))
+        self._valid = range(epoch + 1, epoch + max(margin // 2, _LEAST_GENERATIONS_KEPT))

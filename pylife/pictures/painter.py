@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from pylife.drawing.palette import Color, Palette
 from pylife.drawing.shading import ColorRaster
-from pylife.pictures.style import CAPTION_HEIGHT, PictureStyle, contrasting
+from pylife.pictures.style import CAPTION_HEIGHT, SMALLEST_RULED_CELL, PictureStyle, contrasting
 from pylife.pictures.tilings import tiling_for
 from pylife.values.view import View
 
@@ -53,6 +53,15 @@ class Painter:
             tones = [0, *(self._number_of(contrasting(dead, share)) for share in shares)]
             self._tones = [tones[round(cover * _CAPTION_TONES / 255)] for cover in range(256)]
         self._palette = bytes(chain.from_iterable(self.colors))
+
+    @staticmethod
+    def cells_in(width: int, height: int, cell_size: int, hexagonal: bool) -> tuple[int, int]:
+        """How many cells of that size fit across and down in so many pixels."""
+        columns, rows = width // cell_size, height // cell_size
+        if hexagonal and cell_size >= SMALLEST_RULED_CELL:  # the rows slant
+            rows = min(rows - 1, columns * 2 // 3)
+            columns -= rows // 2 + 1
+        return columns, rows
 
     def _number_of(self, color: Color) -> int:
         """Adds a colour. If a rule has taken all 256, the nearest of those will do."""

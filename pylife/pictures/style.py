@@ -96,11 +96,10 @@ class PictureStyle:
             return self.cell_size or max(self.most_pixels // cells, 1)
         return self.cell_size or min(max(COMFORTABLE_IMAGE // cells, 1), LARGEST_UNASKED_CELL)
 
-    def palette(self, rule: Rule | None = None, states: int = 2) -> Palette:
+    def palette(self, rule: Rule | None = None, states: int = 2, most: int = 256) -> Palette:
         """The colours for that rule, or for cells with that many states."""
-        return Palette.of(
-            rule, alive=self.alive, dead=self.dead, decaying=self.decaying, states=states
-        )
+        alive, dead, decaying = self.alive, self.dead, self.decaying
+        return Palette.of(rule, alive=alive, dead=dead, decaying=decaying, states=states, most=most)
 
     def grid_color(self, cell_size: int, dead: Color) -> Color | None:
         """The colour of the lines between cells of that size, if they have any."""

@@ -1,0 +1,100 @@
+"""Painting each frame as pictures are painted, and sending it to the terminal."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pylife
+from pylife import drawing, pictures
+
+from .terminal import Abilities, ask, measure
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+CELL_SIZES = 32, 24, 16, 12, 8, 6, 4, 3, 2, 1
+_SIXEL_ROWS = 6  # come together, and one that passed the last line would scroll the screen
+_IMAGE_NUMBER = 1
+
+
+class PixelRenderer:
+    """Fills the terminal with an image, above a status line."""
+
+    def __init__(self, protocol: str, **style: Any) -> None:
+        self._protocol, self._style = protocol, pictures.PictureStyle(**style)
+        self._abilities = Abilities()
+        self._framing = pictures.Framing(ships=self._style.ships, tight=True)
+        self._camera, self._screen, self._status = drawing.Camera(), drawing.Screen(), drawing.Status()
+        self._painter: pictures.Painter | None = None
+        self._layout: object = None
+        self._image: Image | None = None
+
+    @pylife.hookimpl
+    def pylife_run_start(self) -> None:
+        if not sys.stdout.isatty():
+            raise pylife.PluginError("pixels draws on a terminal; for a file, give -o out.gif")
+        if self._protocol != "kitty":
+            self._abilities = ask()
+        if self._protocol == "auto":
+            if not self._abilities.protocols:
+                raise pylife.PluginError(
+                    "this terminal shows neither kitty nor sixel graphics, which pixels needs: "
+                    "use --renderer rich, or a terminal such as kitty, WezTerm, foot or iTerm2"
+                )
+            self._protocol = self._abilities.protocols[0]
+        self._screen.enter()
+
+    @pylife.hookimpl
+    def pylife_frame(self, frame: pylife.Frame) -> None:
+        columns, lines, across, down = size = measure(self._abilities)
+        room = columns * across, max(lines - 1, 1) * down
+        if self._protocol == "sixel":
+            largest = self._abilities.largest_sixel or room
+            room = min(room[0], largest[0]), min(room[1], largest[1]) // _SIXEL_ROWS * _SIXEL_ROWS
+        cell_size, view = self._view(frame, *room)
+        style, most = self._style, 256
+        if self._protocol == "sixel" and self._abilities.sixel_colors < most:
+            most = max(self._abilities.sixel_colors - 1, 8)  # one is the grid's
+        palette = style.palette(frame.rule, most=most)
+        layout, clear = (size, cell_size, view.width, view.height, bool(view.zoom), palette), ""
+        if layout != self._layout or not self._painter:
+            self._layout, clear = layout, "\x1b[2J"
+            self._painter = pictures.Painter(
+                replace(style, cell_size=cell_size), view, palette, hexagonal=frame.rule.hexagonal
+            )
+        self._image = image = self._painter.paint(drawing.shade(frame, view, palette))
+        self._status.update(frame, view.zoom)
+        line, column = (room[1] - image.height) // 2 // down, (room[0] - image.width) // 2 // across
+        placed = f"{clear}\x1b[{line + 1};{column + 1}H{self._encoded(image, _IMAGE_NUMBER)}"
+        bar = drawing.status_bar(self._status, columns)[0]
+        self._screen.show([f"{placed}\x1b[{lines};1H{bar}"])
+
+    @pylife.hookimpl
+    def pylife_redraw(self, frame: pylife.Frame) -> None:
+        self.pylife_frame(frame)
+
+    @pylife.hookimpl
+    def pylife_run_finish(self, run: pylife.Run) -> None:
+        self._screen.leave()
+        if self._image and self._status.facts and run.ended_by != "p":
+            bar = drawing.status_bar(self._status, measure(self._abilities)[0], keys=False)[0]
+            drawing.write(f"{self._encoded(self._image)}\n{bar}\n")
+
+    def _encoded(self, image: Image, number: int | None = None) -> str:
+        if self._protocol == "kitty":
+            return drawing.kitty_image(image, number)
+        return drawing.sixel_image(image)
+
+    def _view(self, frame: pylife.Frame, width: int, height: int) -> tuple[int, pylife.View]:
+        """The size of a cell, and the cells that then fit in so many pixels."""
+        cell_sizes = [self._style.cell_size] if self._style.cell_size else CELL_SIZES
+        if frame.shows_grid and not self._style.cell_size:  # it never grows, so any size will do
+            cell_sizes = range(CELL_SIZES[0], 0, -1)
+        rooms = [
+            pictures.Painter.cells_in(width, height, size, frame.rule.hexagonal) for size in cell_sizes
+        ]
+        box = self._framing.box(frame, frame.epoch)
+        number, view = self._camera.choose(box, rooms, fixed=frame.shows_grid)
+        return cell_sizes[number], view

@@ -1,0 +1,77 @@
+"""Asking the terminal what images it takes, and how large they may be."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import re
+import select
+import struct
+import sys
+import termios
+import time
+import tty
+from typing import NamedTuple
+
+PATIENCE_SECONDS = 2  # for a terminal at the far end of a slow line
+_USUAL_CHARACTER = 8, 16
+_QUESTIONS = (
+    b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # would kitty's protocol take this image?
+    b"\x1b[16t"  # a character's size
+    b"\x1b[?1;1;0S\x1b[?2;1;0S"  # how many colours, and how many pixels, a sixel image may have
+    b"\x1b[c"  # the features. Every terminal answers this one, so it marks the end
+)
+_FEATURES = re.compile(r"\x1b\[\?([\d;]*)c")
+
+
+class Abilities(NamedTuple):
+    protocols: tuple[str, ...] = ()  # the best first
+    character: tuple[int, ...] = _USUAL_CHARACTER  # its width and height in pixels
+    sixel_colors: int = 256
+    largest_sixel: tuple[int, ...] = ()
+
+
+def _answers() -> str:
+    """Through the terminal itself, since standard input may hold a pattern."""
+    with open(os.ttyname(sys.stdout.fileno()), "r+b", buffering=0) as terminal:
+        usual, text, deadline = termios.tcgetattr(terminal), "", time.monotonic() + PATIENCE_SECONDS
+        try:
+            tty.setcbreak(terminal, termios.TCSANOW)
+            terminal.write(_QUESTIONS)
+            while not _FEATURES.search(text) and (left := deadline - time.monotonic()) > 0:
+                if select.select([terminal], [], [], left)[0]:
+                    text += terminal.read(1).decode("latin-1")  # keys may follow the answers
+            terminal.write(b"\r\x1b[K")  # some terminals print a question that they do not know
+        finally:
+            termios.tcsetattr(terminal, termios.TCSANOW, usual)
+    return text
+
+
+def ask() -> Abilities:
+    """What the terminal on standard output says of itself."""
+    text = _answers()
+
+    def numbers(pattern: str) -> tuple[int, ...]:
+        found = re.search(pattern.replace("N", r"([1-9]\d{0,4})"), text)
+        return tuple(map(int, found.groups())) if found else ()
+
+    features = _FEATURES.search(text)
+    has = {
+        "kitty": "\x1b_Gi=31;OK" in text,
+        "sixel": features and "4" in features[1].split(";")[1:],
+    }
+    return Abilities(
+        tuple(name for name, found in has.items() if found),
+        numbers(r"\x1b\[6;N;Nt")[::-1] or _USUAL_CHARACTER,
+        min((*numbers(r"\x1b\[\?1;0;NS"), 256)),
+        numbers(r"\x1b\[\?2;0;N;NS"),
+    )
+
+
+def measure(abilities: Abilities) -> tuple[int, int, int, int]:
+    """The columns and lines that the terminal has now, and a character's width and height."""
+    packed = fcntl.ioctl(sys.stdout, termios.TIOCGWINSZ, bytes(8))
+    lines, columns, width, height = struct.unpack("4H", packed)
+    columns, lines = columns or 80, lines or 24
+    across, down = abilities.character
+    return columns, lines, width // columns or across, height // lines or down

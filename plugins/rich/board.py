@@ -1,0 +1,120 @@
+"""A frame's cells as coloured lines, as large as the room allows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import pylife
+from pylife import drawing
+from pylife.pictures import Framing
+
+LARGEST_CELL = 4  # lines
+_FEWEST_ROWS = 10  # of large cells, so that a glider has somewhere to go
+_AGE_COLORS = [drawing.parse_color(color) for color in drawing.AGE_COLORS]
+
+
+class Picture(NamedTuple):
+    lines: list[str]
+    width: int  # in columns
+    zoom: int = 0
+    used: slice = slice(None)  # the lines that are worth keeping after the run
+
+
+def _slanted(box: pylife.Box) -> pylife.Box:
+    """Where the cells lie on a hexagonal grid, whose rows each start half a cell further left."""
+    left, right = box.x - box.bottom // 2 - 1, box.right - box.y // 2 + 1
+    return box._replace(x=left, width=right - left)
+
+
+class Board:
+    """Without `large`, cells are never bigger than a style of glyphs makes them."""
+
+    def __init__(
+        self,
+        cells: Literal["auto"] | drawing.GlyphStyle,
+        colors: Mapping[str, str | None],
+        color_system: str | None,
+        *,
+        age: bool,
+        ships: bool,
+        large: bool,
+    ) -> None:
+        self._styles: list[drawing.GlyphStyle] = ["half", "braille"] if cells == "auto" else [cells]
+        self._large = large and cells == "auto"
+        self._colors, self._color_system = colors, color_system
+        self._ages = drawing.Ages() if age else None
+        self._framing = Framing(ships=ships, tight=True)
+        self._camera, self._slanted_camera = drawing.Camera(), drawing.Camera()
+        self._set_rule(None)
+
+    def _set_rule(self, rule: pylife.Rule | None) -> None:
+        self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)  # type: ignore[arg-type]
+        self._ink = drawing.Ink(self._color_system, opaque=self._palette.own_background)
+        self._age_colors = self._palette.states[0], *_AGE_COLORS
+
+    def draw(self, frame: pylife.Frame, columns: int, lines: int) -> Picture:
+        if frame.rule is not self._rule:
+            self._set_rule(frame.rule)
+        fixed = frame.shows_grid
+        box = self._framing.box(frame, frame.epoch)
+        most = min(max(lines // _FEWEST_ROWS, 1), LARGEST_CELL) * self._large
+        border = 2 * fixed
+        large = [((columns - border) // (2 * n), (lines - border) // n) for n in range(most, 0, -1)]
+        small = [drawing.pixels_for(style, columns, lines) for style in self._styles]
+        if large and frame.rule.hexagonal:
+            number, view = self._slanted_camera.choose(box and _slanted(box), large + small)
+            if number < most:
+                return self._hexagons(frame, view, most - number)
+            large = []
+        number, view = self._camera.choose(box, large + small, fixed=fixed)
+        if number < len(large):
+            return self._squares(frame, view, most - number)
+        style = self._styles[number - len(large)]
+        if style == "braille" and len(self._styles) > 1:
+            view, style = drawing.best_glyphs(view)
+        return self._glyphs(frame, view, style)
+
+    def _cells(self, frame: pylife.Frame, view: pylife.View) -> drawing.ColorRaster:
+        if not self._ages:
+            return drawing.shade(frame, view, self._palette)
+        shades = self._ages.shades(frame.raster(view), frame.epoch)
+        return drawing.ColorRaster(view, bytearray(shades), self._age_colors)
+
+    def _glyphs(self, frame: pylife.Frame, view: pylife.View, style: drawing.GlyphStyle) -> Picture:
+        if view.zoom or not self._color_system:
+            palette = self._palette if self._color_system else None
+            raster, style = drawing.glyph_raster(frame, view, style, palette)
+        else:
+            raster = self._cells(frame, view)
+        lines = self._ink.lines(raster, style)
+        width, _ = drawing.characters_for(style, raster.view.width, raster.view.height)
+        if frame.shows_grid:
+            return Picture(lines, width, raster.view.zoom)
+        each = drawing.pixels_for(style, 1, 1)[1] * raster.view.width  # pixels in a line
+        first = (len(raster.pixels) - len(raster.pixels.lstrip(b"\0"))) // each
+        return Picture(
+            lines, width, raster.view.zoom, slice(first, -(-len(raster.pixels.rstrip(b"\0")) // each))
+        )
+
+    def _squares(self, frame: pylife.Frame, view: pylife.View, size: int) -> Picture:
+        raster = self._cells(frame, view)
+        rows = [self._ink.large_cells(row, raster.colors, size) for row in raster.rows()]
+        return Picture([line for row in rows for line in row], 2 * size * view.width)
+
+    def _hexagons(self, frame: pylife.Frame, slanted: pylife.View, size: int) -> Picture:
+        """A fixed scene is drawn whole, as a parallelogram. The plane fills the slanted view."""
+        if frame.shows_grid and frame.scene:
+            view = pylife.View(*frame.scene)
+            count, width = view.width, 2 * view.width + view.height - 1
+            places = [(0, view.height - 1 - y) for y in range(view.height)]
+        else:
+            x, top, count, height = slanted.x, slanted.y, slanted.width - 1, slanted.height
+            view, width = pylife.View(x + top // 2, top, count + height // 2 + 1, height), 2 * count + 1
+            places = [((y + 1) // 2 - top // 2, y % 2) for y in range(top, top + height)]
+        raster, lines = self._cells(frame, view), []
+        for row, (first, indent) in zip(raster.rows(), places, strict=True):
+            left, right = " " * (indent * size), " " * ((width - 2 * count - indent) * size)
+            drawn = self._ink.large_cells(row[first : first + count], raster.colors, size, True)
+            lines += [left + line + right for line in drawn]
+        return Picture(lines, width * size)
