@@ -93,7 +93,8 @@ NEVER_INLINE Shaded shade_leaf(const FarView *view, Node leaf) {
         for (int at = 0; at < LEAF_WORDS; at++)
             count += count_ones(cells[at] = occupied[at] & view->leaf_masks[part][at]);
         shaded.shares[part] = count * cell_share(LEAF_LEVEL);
-        shaded.states[part] = count ? commonest_state(cells, LEAF_WORDS, words, LEAF_WORDS, planes) : 0;
+        shaded.states[part] =
+            count ? commonest_state(cells, LEAF_WORDS, words, LEAF_WORDS, planes) : 0;
     }
     return shaded;
 }
@@ -184,7 +185,8 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
                            raster_add_block, &(PlacedRaster){raster, 0, 0});
         else
             tree_walk(tree, cover.child[q], level, left, top, raster.zoom,
-                      (Box){0, 0, raster.width + 1, raster.height + 1}, raster.shares ? shade_node : paint_node, &view);
+                      (Box){0, 0, raster.width + 1, raster.height + 1},
+                      raster.shares ? shade_node : paint_node, &view);
     }
     pool_free(&view.parts);
     return view.parts.failed ? STATUS_NO_MEMORY : STATUS_OK;

@@ -26,7 +26,11 @@ class PixelRenderer:
         self._protocol, self._style = protocol, pictures.PictureStyle(**style)
         self._abilities = Abilities()
         self._framing = pictures.Framing(ships=self._style.ships, tight=True)
-        self._camera, self._screen, self._status = drawing.Camera(), drawing.Screen(), drawing.Status()
+        self._camera, self._screen, self._status = (
+            drawing.Camera(),
+            drawing.Screen(),
+            drawing.Status(),
+        )
         self._painter: pictures.Painter | None = None
         self._layout: object = None
         self._image: Image | None = None
@@ -93,7 +97,8 @@ class PixelRenderer:
         if frame.shows_grid and not self._style.cell_size:  # it never grows, so any size will do
             cell_sizes = range(CELL_SIZES[0], 0, -1)
         rooms = [
-            pictures.Painter.cells_in(width, height, size, frame.rule.hexagonal) for size in cell_sizes
+            pictures.Painter.cells_in(width, height, size, frame.rule.hexagonal)
+            for size in cell_sizes
         ]
         box = self._framing.box(frame, frame.epoch)
         number, view = self._camera.choose(box, rooms, fixed=frame.shows_grid)

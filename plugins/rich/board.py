@@ -94,7 +94,10 @@ class Board:
         each = drawing.pixels_for(style, 1, 1)[1] * raster.view.width  # pixels in a line
         first = (len(raster.pixels) - len(raster.pixels.lstrip(b"\0"))) // each
         return Picture(
-            lines, width, raster.view.zoom, slice(first, -(-len(raster.pixels.rstrip(b"\0")) // each))
+            lines,
+            width,
+            raster.view.zoom,
+            slice(first, -(-len(raster.pixels.rstrip(b"\0")) // each)),
         )
 
     def _squares(self, frame: pylife.Frame, view: pylife.View, size: int) -> Picture:
@@ -110,7 +113,10 @@ class Board:
             places = [(0, view.height - 1 - y) for y in range(view.height)]
         else:
             x, top, count, height = slanted.x, slanted.y, slanted.width - 1, slanted.height
-            view, width = pylife.View(x + top // 2, top, count + height // 2 + 1, height), 2 * count + 1
+            view, width = (
+                pylife.View(x + top // 2, top, count + height // 2 + 1, height),
+                2 * count + 1,
+            )
             places = [((y + 1) // 2 - top // 2, y % 2) for y in range(top, top + height)]
         raster, lines = self._cells(frame, view), []
         for row, (first, indent) in zip(raster.rows(), places, strict=True):

@@ -64,7 +64,9 @@ def add_finer(memory: bytearray, view: View, part: View, states: Bytes, densitie
 def escape_table(fronts: Sequence[str], backs: Sequence[str]) -> bytes:
     """The escape codes that select each colour, and each as a background, as C takes them."""
     codes = (code for half in (fronts, backs) for code in [*half, *[""] * (256 - len(half))])
-    return b"".join(code.encode().ljust(lib.ESCAPE_BYTES - 1) + bytes([len(code)]) for code in codes)
+    return b"".join(
+        code.encode().ljust(lib.ESCAPE_BYTES - 1) + bytes([len(code)]) for code in codes
+    )
 
 
 class Glyphs:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pylife.drawing.glyphs import pixels_for as pixels_for
     from pylife.drawing.glyphs import shaded_text_rows as shaded_text_rows
     from pylife.drawing.glyphs import text_rows as text_rows
+    from pylife.drawing.graphics import kitty_image as kitty_image
+    from pylife.drawing.graphics import sixel_image as sixel_image
     from pylife.drawing.layout import best_glyphs as best_glyphs
     from pylife.drawing.layout import glyph_raster as glyph_raster
     from pylife.drawing.palette import SHADE_COLORS as SHADE_COLORS
@@ -32,22 +34,29 @@ if TYPE_CHECKING:
     from pylife.drawing.shading import density_levels as density_levels
     from pylife.drawing.shading import shade as shade
     from pylife.drawing.status import Status as Status
-    from pylife.drawing.graphics import kitty_image as kitty_image
-    from pylife.drawing.graphics import sixel_image as sixel_image
 else:
     __all__, __getattr__ = lazy_exports(
         __name__,
         {
-            'ages': ('AGE_COLORS', 'Ages'),
-            'ansi': ('Ink',),
-            'camera': ('Camera',),
-            'glyphs': ('DENSITY_SYMBOLS', 'GlyphRun', 'GlyphStyle', 'characters_for', 'glyph_rows', 'pixels_for', 'shaded_text_rows', 'text_rows'),
-            'layout': ('best_glyphs', 'glyph_raster'),
-            'palette': ('SHADE_COLORS', 'Palette', 'hex_color', 'parse_color', 'state_shades'),
-            'rich_output': ('rich_segments',),
-            'screen': ('Screen', 'status_bar', 'write'),
-            'shading': ('ColorRaster', 'density_levels', 'shade'),
-            'status': ('Status',),
-            'graphics': ('kitty_image', 'sixel_image'),
+            "ages": ("AGE_COLORS", "Ages"),
+            "ansi": ("Ink",),
+            "camera": ("Camera",),
+            "glyphs": (
+                "DENSITY_SYMBOLS",
+                "GlyphRun",
+                "GlyphStyle",
+                "characters_for",
+                "glyph_rows",
+                "pixels_for",
+                "shaded_text_rows",
+                "text_rows",
+            ),
+            "layout": ("best_glyphs", "glyph_raster"),
+            "palette": ("SHADE_COLORS", "Palette", "hex_color", "parse_color", "state_shades"),
+            "rich_output": ("rich_segments",),
+            "screen": ("Screen", "status_bar", "write"),
+            "shading": ("ColorRaster", "density_levels", "shade"),
+            "status": ("Status",),
+            "graphics": ("kitty_image", "sixel_image"),
         },
     )

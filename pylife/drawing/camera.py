@@ -23,7 +23,7 @@ def _distance(width: int, height: int, sizes: Sequence[Size]) -> int:
 
 
 def _start(start: int, length: int, room: int, earlier: int | None) -> int:
-    """Where a view begins along one axis. What has run out of it gets the whole way to run again."""
+    """Where a view begins along one axis. What ran out of it gets the whole way to run again."""
     spare = room - length
     if earlier is not None and length <= room // 2:
         if start < earlier:

@@ -65,7 +65,9 @@ def glyph_rows(
     rows: list[list[GlyphRun]] = [[] for _ in range(lines)]
     make = tuple.__new__  # twice as fast as the class's own constructor
     for end, colors in zip(runs[0::2], runs[1::2], strict=True):
-        rows[start // columns].append(make(GlyphRun, (text[start:end], colors & 255 or 1, colors >> 8)))
+        rows[start // columns].append(
+            make(GlyphRun, (text[start:end], colors & 255 or 1, colors >> 8))
+        )
         start = end
     return rows
 

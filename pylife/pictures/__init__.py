@@ -20,12 +20,12 @@ else:
     __all__, __getattr__ = lazy_exports(
         __name__,
         {
-            'film': ('Film',),
-            'framing': ('Framing',),
-            'html_page': ('Animation', 'animate', 'write_player'),
-            'painter': ('Painter',),
-            'recorder': ('Recorder',),
-            'style': ('COLOR_OPTIONS', 'SHIPS_OPTION', 'PictureStyle'),
-            'svg': ('write_svg',),
+            "film": ("Film",),
+            "framing": ("Framing",),
+            "html_page": ("Animation", "animate", "write_player"),
+            "painter": ("Painter",),
+            "recorder": ("Recorder",),
+            "style": ("COLOR_OPTIONS", "SHIPS_OPTION", "PictureStyle"),
+            "svg": ("write_svg",),
         },
     )

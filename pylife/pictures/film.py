@@ -177,7 +177,9 @@ class Film:
             parts = [Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)]
         if ships := pickle.loads(pickled):  # written by `add`, to a file that nothing else can open
             parts.append(Densities.of(ships, view))
-        return parts[0] if len(parts) == 1 and shot.view == view else Densities.gathered(parts, view)
+        return (
+            parts[0] if len(parts) == 1 and shot.view == view else Densities.gathered(parts, view)
+        )
 
 
 def _written(shot: _Shot) -> str:

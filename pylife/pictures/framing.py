@@ -136,7 +136,7 @@ class Framing:
             return scene
         if epoch not in self._valid or not (self._frame is None or self._frame.intersection(scene)):
             self._look(snapshot(cells), scene, epoch)
-        return self._frame and self._frame.intersection(scene) or scene
+        return (self._frame and self._frame.intersection(scene)) or scene
 
     def _look(self, cells: Pattern, scene: Box, epoch: int) -> None:
         core = None

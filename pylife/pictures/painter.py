@@ -74,7 +74,7 @@ class Painter:
         from PIL import ImageFont
 
         longest = max(captions, key=len, default="").translate(dict.fromkeys(b"123456789", "0"))
-        for self.font_size in range(CAPTION_FONT_SIZE, 0, -1):  # noqa: B020
+        for self.font_size in range(CAPTION_FONT_SIZE, 0, -1):
             self._font = ImageFont.load_default(self.font_size)
             width = round(self._font.getlength(longest)) + 2 * CAPTION_PADDING
             if not most or width <= most:

@@ -86,8 +86,9 @@ class Recorder:
             if not film:
                 last = Frame(run)
                 film.add(last, last.epoch, last.caption)
-            elif self._cycle and self._cycle.since <= self._first_epoch:
-                if not (run.view and any(self._cycle.displacement)):  # a ship crosses a fixed view
-                    film.loop(self._cycle.period, self._cycle.displacement)
+            elif (cycle := self._cycle) and cycle.since <= self._first_epoch:
+                crosses_view = run.view and any(cycle.displacement)
+                if not crosses_view:
+                    film.loop(cycle.period, cycle.displacement)
             film.progress = run.progress  # encoding takes far longer than stepping
             self._develop(film, run)

@@ -45,7 +45,10 @@ class Hexagons:
     def __init__(self, columns: int, rows: int, cell_size: int) -> None:
         self.columns, self.rows, self.cell_size = columns, rows, cell_size
         self._pitch, self._tip = round(cell_size * 3**0.5 / 2), round(cell_size / 12**0.5)
-        self.size = self._corner(0)[0] + columns * cell_size + 1, self._corner(rows)[1] + self._tip + 1
+        self.size = (
+            self._corner(0)[0] + columns * cell_size + 1,
+            self._corner(rows)[1] + self._tip + 1,
+        )
 
     def _corner(self, row: int) -> Point:
         return (self.rows - 1 - row) * self.cell_size // 2, row * self._pitch
