@@ -99,7 +99,7 @@ def shaded_text_rows(
 
 
 def stippled(levels: Raster) -> Raster:
-    """Shading without colour: each pixel becomes 2x2 braille dots, with more lit if it is denser."""
+    """Shading without colour: each pixel becomes 2x2 braille dots, with more lit if denser."""
     view, dots = levels.view, bytearray()
     lit_from = [bytes(level >= least for level in range(256)) for least in (1, 8, 6, 4)]
     for row in levels.rows():

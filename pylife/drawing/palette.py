@@ -70,7 +70,7 @@ def _decay_colors(count: int) -> list[Color]:
     stops = [parse_color(color) for color in SHADE_COLORS[2:]]
     if count <= len(stops):
         return [stops[at * len(stops) // count] for at in range(count)]
-    places = (divmod(at * (len(stops) - 1), count - 1) for at in range(count))
+    places = [divmod(at * (len(stops) - 1), count - 1) for at in range(count)]
     stops.append(stops[-1])
     return [mix(stops[stop], stops[stop + 1], rest / (count - 1)) for stop, rest in places]
 

@@ -11,6 +11,7 @@ from pylife.errors import ArgumentError, LimitError
 from pylife.values.geometry import Box
 
 MAX_PIXELS = 1 << 33
+MAX_ZOOM = MAX_LEVEL
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class View:
         for name, least in (("x", None), ("y", None), ("width", 0), ("height", 0), ("zoom", 0)):
             number = whole_number(getattr(self, name), f"a view's {name}", least=least)
             object.__setattr__(self, name, number)
-        if self.zoom > MAX_LEVEL:
-            raise ArgumentError(f"a view's zoom is at most {MAX_LEVEL}")
+        if self.zoom > MAX_ZOOM:
+            raise ArgumentError(f"a view's zoom is at most {MAX_ZOOM}")
         if max(self.width, 1) * max(self.height, 1) > MAX_PIXELS:
             raise LimitError(
                 f"{self.width:,}x{self.height:,} is more than the limit of {MAX_PIXELS:,} "
