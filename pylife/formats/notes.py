@@ -30,6 +30,12 @@ def marked_lines(
     for line in islice(lines, MAX_LINES):
         yield line.start(), line[1].rstrip()
     if next(lines, None):
+        check_count(MAX_LINES + 1)
+
+
+def check_count(lines: int) -> None:
+    """Refuses more lines of notes than the limit."""
+    if lines > MAX_LINES:
         raise LimitError(f"a file may have at most {MAX_LINES:,} lines of comments")
 
 

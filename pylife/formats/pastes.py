@@ -48,6 +48,11 @@ def code_blocks(text: str) -> Iterator[tuple[int, str]]:
         yield start, "\n" * text.count("\n", 0, start) + text[start:end]
 
 
+def without_tags(text: str) -> str:
+    """`text` with its lines in place, less any forum tags."""
+    return re.sub(r"(?i)\[/?code[^\]\n]{0,41}\]", "", text) if "[" in text else text
+
+
 def picture(text: str, *, comment: str) -> tuple[str, int]:
     """`text` without the indent that the rows of its picture share, and where they start."""
     rows = re.compile(rf"(?m)^([ \t]*)[^{comment}\s]")

@@ -84,6 +84,8 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
             "this is a zip file, which pylife does not open: unpack it, or if it is a spreadsheet, "
             "save it as CSV"
         )
+    if content.opens_with("@rule"):
+        raise FormatError("this is a rule file, not a pattern; give it as the rule")
     for formats in (table.STANDARD, table.LENIENT):
         if (pattern := _read_first_fitting(formats, content)) is not None:
             return pattern
@@ -114,11 +116,16 @@ def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern 
         for known in formats:
             if known.detect and known.detect(part):
                 pattern = _read_as(known, part)
-                if content.warn and known.name == "rle" and (at := rle.later_pattern(content.text)):
-                    line = line_number(content.text, at)
-                    content.warn(f"only the first pattern was read; another starts on line {line}")
+                if content.warn and known.name == "rle":
+                    _warn_of_later_pattern(content, content.warn)
                 return pattern
     return None
+
+
+def _warn_of_later_pattern(content: Content, warn: Warn) -> None:
+    text = pastes.without_tags(content.text)
+    if start := rle.later_pattern(text):
+        warn(f"only the first pattern was read; another starts on line {line_number(text, start)}")
 
 
 def _likely_parts(content: Content) -> Iterator[Content]:

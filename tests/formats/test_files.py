@@ -1,10 +1,16 @@
 import errno
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from pylife.errors import LifeError
+from pylife.formats import check_target, parse, read, to_bytes, to_text, write, write_all
 from pylife.formats.files import replacing
+from pylife.values.soup import soup
+
+GLIDER = parse("bo$2bo$3o!")
 
 
 def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
@@ -42,3 +48,75 @@ def test_a_pipe_is_written_directly(tmp_path):
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(LifeError, match="directory"), replacing(tmp_path):
         pass
+
+
+@pytest.mark.parametrize("name", ["absent/", "absent/.", "absent/../a.rle", "link"])
+def test_a_missing_folder_is_not_made_into_a_file(tmp_path, name):
+    os.symlink("absent/", tmp_path / "link")
+    with pytest.raises(FileNotFoundError, match="cannot write"):
+        write(GLIDER, f"{tmp_path}/{name}", "rle")
+    assert os.listdir(tmp_path) == ["link"]
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_an_open_descriptor_is_added_to(tmp_path, linked):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("ab") as appending:
+        path = f"/dev/fd/{appending.fileno()}"
+        if linked:
+            os.symlink(path, path := tmp_path / "out.rle")
+        check_target(path)
+        write(GLIDER, path)
+        appending.write(b"later\n")
+    assert log.read_text() == f"earlier\n{to_text(GLIDER)}later\n"
+
+
+def test_a_descriptor_that_is_open_for_reading_keeps_its_file(tmp_path):
+    (source := tmp_path / "source").write_text("old")
+    with source.open() as file, pytest.raises(LifeError, match="cannot write"):
+        write(GLIDER, f"/dev/fd/{file.fileno()}")
+    assert source.read_text() == "old"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+def test_the_owner_is_kept(tmp_path):
+    (target := tmp_path / "a.rle").touch()
+    os.chown(target, 1234, 5678)
+    write(GLIDER, target)
+    assert (target.stat().st_uid, target.stat().st_gid) == (1234, 5678)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_reported():
+    with pytest.raises(LifeError, match="cannot write '/dev/full': No space left"):
+        write(GLIDER, "/dev/full", "rle")
+
+
+def test_all_bytes_pass_through_a_non_blocking_pipe():
+    pattern = soup(700, 700, seed=1)
+    ends = os.pipe()
+    for end in ends:
+        os.set_blocking(end, False)
+
+    def send():
+        with open(ends[1], "w") as stream:
+            stream.write("#C buffered\n")
+            write_all(stream, to_bytes(pattern))
+
+    with ThreadPoolExecutor() as threads, open(ends[0], "rb") as source:
+        sent = threads.submit(send)
+        received = read(source)
+        sent.result()
+    assert (received, received.comments[0]) == (pattern, "buffered")
+
+
+def test_a_deep_macrocell_needs_no_large_stack():
+    far = GLIDER | GLIDER.shift(2**4000, 2**4000)
+    usual = threading.stack_size(256 << 10)
+    try:
+        with ThreadPoolExecutor() as threads:
+            copy = threads.submit(lambda: parse(to_bytes(far, "macrocell"))).result()
+    finally:
+        threading.stack_size(usual)
+    assert copy == far

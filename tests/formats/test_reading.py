@@ -107,6 +107,7 @@ def test_notes_become_plain_text():
         (b"PK\3\4\0\0x = 1, y = 1\no!", FormatError, "zip file"),
         ("#Life 1.05\n#P\n...\n###\n", FormatError, "line 4: .*comment or a row"),
         ("!Name: x\nOXO\nOOX\n", FormatError, "either 'O' or 'X'"),
+        ("@RULE Mine\n@COLORS\n0 0 0 0\n1 9 9 9\n", FormatError, "a rule file"),
         ("x = 3\n3o!", FormatError, "line 1: .* for y"),
         ("x = 3, y = 2\n3o$\n", FormatError, "line 2: .*truncated"),
         ("x = 3, y = 1\no2\n", FormatError, "line 2: .*count 2.*truncated"),
@@ -157,6 +158,22 @@ def test_errors_name_the_file(tmp_path):
     (tmp_path / "bad.rle").write_text("3o$?!")
     with pytest.raises(FormatError, match=r"bad\.rle: "):
         read(tmp_path / "bad.rle")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (RLE + "#N Block\nx = 2, y = 2\n2o$2o!", 4),
+        ("bo$2bo$3o!\n\n2o$2o!", 3),
+        (f"[code]{RLE}[/code] or\n[code]\n{RLE}[/code]", 5),
+        (RLE + "Found in 1970!\nboo!", None),
+    ],
+)
+def test_later_patterns_are_pointed_out(text, line):
+    warnings = []
+    assert parse(text, warn=warnings.append) == GLIDER
+    expected = f"only the first pattern was read; another starts on line {line}"
+    assert warnings == ([expected] if line else [])
 
 
 def test_a_gzip_bomb_is_refused():

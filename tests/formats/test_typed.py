@@ -178,6 +178,7 @@ COORDINATES = [
     json.dumps([{"x": x, "y": y} for x, y in PAIRS]),
     json.dumps([{"row": y, "col": x} for x, y in PAIRS]),
     json.dumps({"y": [y for _, y in PAIRS], "x": [x for x, _ in PAIRS]}),
+    "[" + listed("{{x: {x}, y: {y}}},") + "]",
     json.dumps([f"{x},{y}" for x, y in PAIRS]),
 ]
 
@@ -256,6 +257,10 @@ def test_the_first_of_several_frames_is_read_with_a_warning():
         ("1 0\n2 1\n0.5 2", "line 3: expected two whole numbers"),
         ("1 0\n2 1 7\n0 2\n5 5", "line 2: expected two whole numbers"),
         ("1,zero\n2,1\n0,2", "expected two whole numbers"),
+        ("NaN,0\n2,1\n0,2", "expected two whole numbers"),
+        ("y,x\nn/a,?\n2,1\n0,2", "expected two whole numbers"),
+        ("5,5\n#N/A,3\n2,1\n0,2", "line 2: expected two whole numbers"),
+        ("#DIV/0!,1,0\n0,0,1\n1,1,1", "a title or a row"),
         ("x,y,generation\n1,2,0", "'generation'"),
         (str([BITS, BITS]), "several grids"),
         (str(np.zeros((99, 99), int)), "savetxt"),

@@ -39,7 +39,7 @@ def read_list(text: str) -> Listed | None:
     if not start:
         return None
     heading, data = text[: start.start()].split("\n")[:-1], text[start.end() :]
-    if re.match(r"""[\[\s]*\{\s*["'][^\n"']*["']\s*:""", data):
+    if re.match(r"""[\[\s]*\{\s*(?:["'][^\n"']*["']|[A-Za-z_]\w*)\s*:""", data):
         labels, data = json_objects.unwrap(data)
         heading += labels
     elif re.match(r"\[.\] ?\[.\]", data):

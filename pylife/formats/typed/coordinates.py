@@ -13,8 +13,8 @@ from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
 from pylife.formats.typed import heading
-from pylife.formats.typed.marks import NUMBER, WORDS, as_number
-from pylife.formats.typed.rows import Rows, is_sizes, is_text, split_fields
+from pylife.formats.typed.marks import WORDS, as_number
+from pylife.formats.typed.rows import Rows, is_sizes, split_fields
 from pylife.values.geometry import Cell
 from pylife.values.pattern import MAX_STATE, Pattern
 
@@ -60,9 +60,8 @@ def read(content: Content) -> Pattern:
         rows = content.rows
         names, first, title = _column_names(rows) or (["x", "y"], 0, "")
         separator = rows.separators()[0] or ","
-        header = heading.read_notes(content, [line for line in rows.heading if line != title])
-        if not title and rows.heading and re.match(rf"\s*{NUMBER}[\t ,;]+\S+$", rows.heading[-1]):
-            raise FormatError(f"expected two whole numbers, not {quoted(rows.heading[-1])}")
+        header = heading.read_notes(content, rows, but=title)
+        _check_titles(rows.titles, title, separator)
         first += _count_size_lines(rows.lines[first:], separator)
         tree = _read_plain_pairs(rows.lines[first:], names, separator, header)
         return header.pattern(tree or Pattern(_read_cells(rows, first, names, separator))._tree)
@@ -78,18 +77,30 @@ def _is_bits(line: str, separator: str) -> bool:
 
 def _column_names(rows: Rows) -> tuple[list[str], int, str] | None:
     """What each column holds, how many rows the names took, and the line that has them."""
-    places = [(line, 1) for line in rows.lines[:1]] + [(line, 0) for line in rows.heading[:-4:-1]]
+    above = rows.comments[:20] + rows.titles
+    places = [(line, 1) for line in rows.lines[:1]] + [(line, 0) for line in above[::-1]]
     for line, taken in places:
         text = line[:200].lower().lstrip("#!/%").strip(" ()[]:")
         given = re.split(r" *[\t,;|] *| +", text.rstrip("\t,;"))
         names = [_COLUMNS.get(name.strip("'\""), name) for name in given]
-        if names.count("x") == names.count("y") == 1 and (len(names) < 5 or not is_text(line)):
+        if names.count("x") == names.count("y") == 1 and len(names) < 6:
             if unknown := set(names) - set(_COLUMNS.values()):
                 if taken or re.fullmatch(r"[^ ]+(?:[,;\t] ?[^ ]+)+", text):
                     raise FormatError(f"it has a column {quoted(min(unknown))} beside x and y")
                 continue
             return names, taken, line
     return None
+
+
+def _check_titles(titles: list[str], names: str, separator: str) -> None:
+    """A first pair with a slip in it must not pass for a title."""
+    for title in titles:
+        fields = _fields(title[:999], separator)
+        has_number = any(as_number(field) is not None for field in fields)
+        is_labelled = separator == " " and title.partition(" ")[0].endswith(":")
+        is_pair = len(fields) == 2 and has_number and not is_labelled
+        if is_pair or names in titles[: titles.index(title)]:
+            raise FormatError(f"expected two whole numbers, not {quoted(title)}")
 
 
 def _count_size_lines(lines: list[str], separator: str) -> int:

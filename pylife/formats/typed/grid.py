@@ -12,7 +12,7 @@ from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
 from pylife.formats.typed import heading
 from pylife.formats.typed.marks import DEAD, EMPTY_FIELD, Marks
-from pylife.formats.typed.rows import COMMENT_STARTS, Rows, is_text, split_fields
+from pylife.formats.typed.rows import Rows, is_text, split_fields
 from pylife.values.pattern import Pattern
 
 _NO_SPACES = {ord(" "): None}
@@ -24,13 +24,18 @@ def detect(content: Content) -> bool:
     with showing_example(EXAMPLE_GRID):
         sample = content.rows.sample()
     is_number = len(sample) == 1 and re.fullmatch("[0-9]*[2-9][0-9]*", sample[0][:40])
-    return not is_number and 2 * sum(map(is_text, sample)) < len(sample) and "\0" not in sample[0]
+    is_ellipsis = sample == ["..."] and bool(content.rows.titles)
+    return (
+        not (is_number or is_ellipsis)
+        and 2 * sum(map(is_text, sample)) < len(sample)
+        and "\0" not in sample[0]
+    )
 
 
 def read(content: Content) -> Pattern:
     with showing_example(EXAMPLE_GRID):
         rows = content.rows
-        header = heading.read_notes(content, rows.heading)
+        header = heading.read_notes(content, rows)
         errors = []
         for separator in rows.separators():
             try:
@@ -47,10 +52,8 @@ class _Grid:
     def __init__(self, rows: Rows, separator: str) -> None:
         self._rows, self._separator, self._marks = rows, separator, Marks()
         self._first = heading.count_size_lines(rows.lines, separator)
-        self._title = rows.heading[-1] if rows.heading else ""
-        taken, self._lines = heading.without_labels(
-            rows.lines[self._first :], separator, self._title
-        )
+        title = rows.titles[-1] if rows.titles else ""
+        taken, self._lines = heading.without_labels(rows.lines[self._first :], separator, title)
         self._first += taken
         self._cells = [self._compact(line) for line in self._lines]
         # The row in which each mark first occurs.
@@ -64,7 +67,7 @@ class _Grid:
     def tree(self, header: Header) -> Tree:
         self._check_marks()
         states = self._marks.states(self._used)
-        self._check_title()
+        self._check_titles()
         self._check_lengths(multistate=max(states.values(), default=0) > 1)
         self._check_spacing()
         tags = {ord(mark): _rle_tag(state) for mark, state in states.items()}
@@ -100,14 +103,13 @@ class _Grid:
             message = f"{marks.describe(odd)} is a third mark, after {one} and {other}"
             raise self._fault(self._used[odd], message)
 
-    def _check_title(self) -> None:
+    def _check_titles(self) -> None:
         """A first row with a slip in it must not pass for a title."""
-        if self._title.startswith(COMMENT_STARTS):
-            return
-        fields = split_fields(self._title[:9999], self._separator)
-        known = [self._marks[field] in self._used for field in fields if field.strip()]
-        if 2 * sum(known) >= len(known) > 1 and len(fields) in map(len, self._cells[:9]):
-            raise FormatError(f"{quoted(self._title)} could be a title or a row of cells")
+        for title in self._rows.titles:
+            fields = split_fields(title[:9999], self._separator)
+            known = [self._marks[field] in self._used for field in fields if field.strip()]
+            if 2 * sum(known) >= len(known) > 1 and len(fields) in map(len, self._cells[:9]):
+                raise FormatError(f"{quoted(title)} could be a title or a row of cells")
 
     def _check_lengths(self, *, multistate: bool) -> None:
         """Short rows end in dead cells, unless they show that this reading is the wrong one."""

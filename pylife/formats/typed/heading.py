@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 
+from pylife.formats import notes
 from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.typed.rows import is_sizes, split_fields
+from pylife.formats.typed.rows import Rows, is_sizes, split_fields
 
 _SAMPLED_ROWS = 40
 
 
-def read_notes(content: Content, lines: list[str]) -> Header:
-    """The name, rule and comments that the lines give."""
+def read_notes(content: Content, rows: Rows, *, but: str = "") -> Header:
+    """The name, rule and comments that the lines around the rows give."""
     header = Header(content)
-    for line in lines:
-        header.add_remark(line.strip().rstrip("\t,;"))
+    notes.check_count(len(rows.comments))
+    for line in rows.titles + rows.comments:
+        if line != but:
+            header.add_remark(line.strip().rstrip("\t,;"))
     return header
 
 

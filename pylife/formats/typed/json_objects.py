@@ -20,7 +20,9 @@ def unwrap(text: str) -> tuple[list[str], str]:
     if '"' not in text:
         for python, usual in _FROM_PYTHON.items():
             text = text.replace(python, usual)
+        text = re.sub(r"([{,]\s*)([A-Za-z_]\w*)(?=\s*:)", r'\1"\2"', text)
     _check_depth(text)
+    text = re.sub(rf"({_STRING})|,(?=\s*[\]}}])", r"\1", text)
     try:
         value = json.loads(text.rstrip().removesuffix(";"))
     except ValueError as error:

@@ -6,14 +6,16 @@ import re
 from collections.abc import Sequence
 
 from pylife.errors import FormatError
-from pylife.formats import notes, pastes
+from pylife.formats import pastes
 from pylife.formats.messages import quoted
 from pylife.formats.typed import brackets
 from pylife.formats.typed.marks import DEAD, NUMBER, USUALLY_ALIVE, WORDS
 
 _SEPARATORS = "\t;|,"
 _PUNCTUATION = _SEPARATORS + " $'\""
-COMMENT_STARTS = ("#", "!", "//", "%")
+_COMMENT_STARTS = ("#", "!", "//", "%")
+_MOST_TITLES = 20
+_SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,6}[!?])(?:[\t,;]|$)"
 _SAMPLED_ROWS = 40
 _SAMPLED_LENGTH = 400
 # Each is replaced only if the text holds its sign, since the expressions are slow.
@@ -30,19 +32,19 @@ _BORDER = r"[ \t]*(?:[+┌├└][-=+─┬┼┴]+[+┐┤┘]|\|(?: ?:?-{3,}:?
 
 
 class Rows:
-    """The lines that hold cells, and the `heading`: all the others."""
+    """The `lines` that hold cells, the `titles` above them, and `comments` from anywhere."""
 
     def __init__(self, text: str) -> None:
         listed = brackets.read_list(text)
         self.are_tuples = bool(listed and listed.are_tuples)
         self._unit = "row" if listed else "line"
-        self.heading: list[str] = []
+        self.comments: list[str] = []
         if listed and not all(is_text(line) or is_sizes(line) for line in _filled(listed.heading)):
             listed, self._unit = None, "line"
         self.lines = listed.rows if listed else _split_lines(text)
         self._numbers: Sequence[int] = range(1, len(self.lines) + 1)
         if listed:
-            self.heading = _filled(listed.heading)
+            self.comments = _filled(listed.heading)
         self._set_text_aside(text)
         self._strip_margins(text)
 
@@ -64,21 +66,25 @@ class Rows:
         self._numbers = [self._numbers[index] for index in indices]
 
     def _set_text_aside(self, text: str) -> None:
-        if any(start[0] in text for start in COMMENT_STARTS) or "|" in text:
-            self._set_comments_aside(boxed="|" in text or "│" in text)
+        boxed = "|" in text or "│" in text
+        if boxed or any(start[0] in text for start in _COMMENT_STARTS):
+            self._set_comments_aside(boxed=boxed)
         lines, start, end = self.lines, 0, len(self.lines)
-        while start < min(end, notes.MAX_LINES) and _is_heading(lines, start):
+        titles = 0
+        while start < end and titles < _MOST_TITLES and _is_heading(lines, start):
+            titles += bool(lines[start])
             start += 1
         # Text below the cells must be set off by a blank line.
         tail = end
         while tail > max(start, end - _SAMPLED_ROWS) and _is_heading(lines, tail - 1):
             tail -= 1
             end = end if lines[tail].strip(_PUNCTUATION) else tail
-        self.heading += _filled(lines[end:]) + _filled(lines[:start])
+        self.titles = [line for line in lines[:start] if line.strip(_PUNCTUATION)]
+        self.comments += _filled(lines[end:])
         self.lines, self._numbers = lines[start:end], self._numbers[start:end]
 
     def _set_comments_aside(self, *, boxed: bool) -> None:
-        marked = [i for i, x in enumerate(self.lines) if x.lstrip().startswith(COMMENT_STARTS)]
+        marked = [i for i, x in enumerate(self.lines) if x.lstrip().startswith(_COMMENT_STARTS)]
         comments = {index for index in marked if is_text(self.lines[index], marked=True)}
         if comments:
             # Bare lines of # go with the comments, unless that is the mark for a cell.
@@ -87,7 +93,7 @@ class Rows:
             rest = "".join(line for index, line in enumerate(self.lines) if index not in aside)
             if len(set(rest[:100_000]) - set(_PUNCTUATION)) > 1:
                 comments |= {i for i in bare if self.lines[i].lstrip()[0] not in rest}
-        self.heading += [self.lines[index].strip() for index in sorted(comments)]
+        self.comments += [self.lines[index].strip() for index in sorted(comments)]
         if boxed:
             comments |= {i for i, line in enumerate(self.lines) if re.fullmatch(_BORDER, line)}
         if comments:
@@ -131,6 +137,8 @@ def is_sizes(line: str) -> bool:
 
 def is_text(line: str, *, marked: bool = False) -> bool:
     """Whether a line is words, and so cannot be cells. A `marked` one starts as comments do."""
+    if marked and re.match(_SPREADSHEET_ERROR, line):
+        return False
     start = line[:_SAMPLED_LENGTH]
     if len(line) > _SAMPLED_LENGTH:
         start = re.sub("[\t;|, ][^\t;|, ]{0,40}$", "", start)
