@@ -17,8 +17,17 @@ _AGE_COLORS = [drawing.parse_color(color) for color in drawing.AGE_COLORS]
 class Picture(NamedTuple):
     lines: list[str]
     width: int  # in columns
+    used: slice  # the lines that are worth keeping after the run
     zoom: int = 0
-    used: slice = slice(None)  # the lines that are worth keeping after the run
+
+
+def _used_lines(frame: pylife.Frame, raster: pylife.Raster, lines: int, rows: int = 1) -> slice:
+    """Leaves out the empty plane above and below, where so many lines show so many rows."""
+    if frame.shows_grid:
+        return slice(None)
+    pixels, each = raster.pixels, rows * raster.view.width
+    first, end = len(pixels) - len(pixels.lstrip(b"\0")), len(pixels.rstrip(b"\0"))
+    return slice(first // each * lines, -(-end // each) * lines)
 
 
 def _slanted(box: pylife.Box) -> pylife.Box:
@@ -89,21 +98,14 @@ class Board:
             raster = self._cells(frame, view)
         lines = self._ink.lines(raster, style)
         width, _ = drawing.characters_for(style, raster.view.width, raster.view.height)
-        if frame.shows_grid:
-            return Picture(lines, width, raster.view.zoom)
-        each = drawing.pixels_for(style, 1, 1)[1] * raster.view.width  # pixels in a line
-        first = (len(raster.pixels) - len(raster.pixels.lstrip(b"\0"))) // each
-        return Picture(
-            lines,
-            width,
-            raster.view.zoom,
-            slice(first, -(-len(raster.pixels.rstrip(b"\0")) // each)),
-        )
+        used = _used_lines(frame, raster, 1, drawing.pixels_for(style, 1, 1)[1])
+        return Picture(lines, width, used, raster.view.zoom)
 
     def _squares(self, frame: pylife.Frame, view: pylife.View, size: int) -> Picture:
         raster = self._cells(frame, view)
         rows = [self._ink.large_cells(row, raster.colors, size) for row in raster.rows()]
-        return Picture([line for row in rows for line in row], 2 * size * view.width)
+        lines = [line for row in rows for line in row]
+        return Picture(lines, 2 * size * view.width, _used_lines(frame, raster, size))
 
     def _hexagons(self, frame: pylife.Frame, slanted: pylife.View, size: int) -> Picture:
         """A fixed scene is drawn whole, as a parallelogram. The plane fills the slanted view."""
@@ -123,4 +125,4 @@ class Board:
             left, right = " " * (indent * size), " " * ((width - 2 * count - indent) * size)
             drawn = self._ink.large_cells(row[first : first + count], raster.colors, size, True)
             lines += [left + line + right for line in drawn]
-        return Picture(lines, width * size)
+        return Picture(lines, width * size, _used_lines(frame, raster, size))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pylife.drawing.lazy import lazy_exports
+from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from pylife.drawing.ages import AGE_COLORS as AGE_COLORS

@@ -57,7 +57,7 @@ class Ink:
             backs = [_escape(color, system, False) for color in colors]
             self._start, self._end = backs[0] * self._opaque, "\x1b[0m"
             backs[0] = self._start or "\x1b[49m"
-        self._table = escape_table(self._fronts, backs)
+        self._backs, self._table = backs, escape_table(self._fronts, backs)
 
     def lines(self, raster: ColorRaster, style: GlyphStyle) -> list[str]:
         """Equally wide lines, each of which leaves the terminal's colours as it found them."""
@@ -73,7 +73,13 @@ class Ink:
         runs = [(run[1][0], len(run[0])) for run in _RUNS.finditer(row)]
         return [
             self._start
-            + "".join([self._fronts[pixel] + line[pixel > 0] * count for pixel, count in runs])
+            + "".join([self._run(pixel, line[pixel > 0], count) for pixel, count in runs])
             + self._end
             for line in zip(*_tile(size, hexagonal), strict=True)
         ]
+
+    def _run(self, pixel: int, tile: str, count: int) -> str:
+        # In some fonts a block is shorter than a line, so its own colour goes behind it too.
+        if solid := "█" * tile.count("█"):
+            tile = tile.replace(solid, self._backs[pixel] + solid + self._backs[0])
+        return self._fronts[pixel] + tile * count

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pylife.drawing.lazy import lazy_exports
+from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from pylife.pictures.film import Film as Film
