@@ -62,13 +62,18 @@ class RichRenderer:
 
     def _cover_screen(self, picture: Picture, columns: int, lines: int) -> None:
         spare_columns, spare_lines = columns - picture.width, lines - 1 - len(picture.lines)
-        # Erasing after a line that reaches the margin would take its last character too.
-        left, right = " " * (spare_columns // 2), _ERASE * (spare_columns > 0)
-        rows = [_ERASE] * ((spare_lines + 1) // 2) + [left + line + right for line in picture.lines]
-        rows += [_ERASE] * (spare_lines // 2)
+        above, indent = (spare_lines + 1) // 2, spare_columns // 2
         bar, rest = drawing.status_bar(self._status, columns)
-        if rest and (spare_lines > 0 or picture.used.start):
-            rows[0] = f"{_DIM} {rest}{_PLAIN}{_ERASE}"
+        # Facts that the status line has no room for go over an empty top line, or else beside.
+        on_top = rest and (above > 0 or picture.used.start)
+        notes = [] if on_top else [f" {fact}" for fact in rest if len(fact) + 2 <= indent]
+        margins = [f"{_DIM}{note:{indent}}{_PLAIN}" for note in notes] + [" " * indent] * lines
+        # Erasing after a line that reaches the margin would take its last character too.
+        right = _ERASE * (spare_columns > 0)
+        rows = [left + line + right for left, line in zip(margins, picture.lines, strict=False)]
+        rows = [_ERASE] * above + rows + [_ERASE] * (spare_lines // 2)
+        if on_top:
+            rows[0] = f"{_DIM} {' · '.join(rest)[: columns - 2]}{_PLAIN}{_ERASE}"
         self._screen.show([*rows[: lines - 1], bar])
 
     def _print(self, lines: list[str]) -> None:

@@ -35,7 +35,7 @@ def _write_directly(descriptor: int, data: bytes) -> None:
             left = left[os.write(descriptor, left) :]
 
 
-def status_bar(status: Status, columns: int, *, keys: bool = True) -> tuple[str, str]:
+def status_bar(status: Status, columns: int, *, keys: bool = True) -> tuple[str, list[str]]:
     """A status line in reverse video, and the facts that it has no room for."""
     line, rest = status.line(max(columns - 2, 0), keys=keys)
     return f"\x1b[7m{f' {line} '[:columns]}\x1b[0m", rest

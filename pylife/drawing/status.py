@@ -53,7 +53,7 @@ class Status:
         speed = brief_number((tenths + 5) // 10) if tenths >= 95 else f"{tenths / 10:g}"
         return f"{speed} gen/s" if tenths else ""
 
-    def line(self, columns: int, *, keys: bool = True) -> tuple[str, str]:
+    def line(self, columns: int, *, keys: bool = True) -> tuple[str, list[str]]:
         """A line of that width with the keys and the facts that fit, and the facts that do not."""
         hint = "  ".join(map(" ".join, self._keys)) or "Ctrl-C quits"
         if self._keys and len(hint) + _LEAST_FOR_FACTS > columns:
@@ -67,4 +67,4 @@ class Status:
             else:
                 rest.append(fact)
         line = text[: max(room, 0)].ljust(columns - len(hint)) + hint
-        return line, self._separator.join(rest)[:columns]
+        return line, rest
