@@ -1,4 +1,4 @@
-"""Drawing, as whole processes: an animated GIF, and frames in a pseudo-terminal."""
+"""Drawing: animations, frames in a pseudo-terminal, and what shading costs."""
 
 from __future__ import annotations
 
@@ -8,16 +8,23 @@ import pty
 import re
 import struct
 import subprocess
+import sys
 import tempfile
 import termios
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
-from harness import ENVIRONMENT, PYLIFE, heading, report, run_process
+from harness import ENVIRONMENT, GOLLY_PATTERNS, PYLIFE, best_time, heading, report, run_process
 from PIL import Image
 
+import pylife
+from pylife import drawing
+
 COLUMNS, LINES = 200, 50
-WATCH_SECONDS = 2
+WATCH_SECONDS, REPEATS = 1, 2
 SOUP = "run", "soup", "--seed", "1", "--size"
 
 
@@ -33,40 +40,110 @@ def picture(name: str, frames: int, *, most: float | None = None) -> None:
     report("  its peak memory", done.megabytes, "MB")
 
 
-def frame_rate(size: str, *options: str) -> float:
-    """Distinct generations a second that reach the terminal, from the first one on."""
+@contextmanager
+def on_terminal(*words: str, size: tuple[int, int] = (COLUMNS, LINES)) -> Iterator[tuple[int, int]]:
+    """Runs pylife in a pseudo-terminal until it draws. Gives that, and the process's number."""
     reader, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", LINES, COLUMNS, 0, 0))
+    columns, lines = size
+    sizes = struct.pack("4H", lines, columns, 8 * columns, 16 * lines)
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, sizes)
     environment = {"PATH": ENVIRONMENT["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
-    command = PYLIFE, *SOUP, size, "--delay", "0", *options
-    with subprocess.Popen(command, stdin=terminal, stdout=terminal, env=environment) as process:
+    streams = {"stdin": terminal, "stdout": terminal}
+    with subprocess.Popen([PYLIFE, *words], env=environment, **streams) as process:
         os.close(terminal)
-        output = bytearray()
-        while b"generation" not in output:
-            output += os.read(reader, 1 << 16)
-        started = time.perf_counter()
+        try:
+            while b"generation" not in (output := os.read(reader, 1 << 16)):
+                if output.endswith(b"\x1b[c"):
+                    os.write(reader, b"\x1b[?62;4c")  # as a terminal with sixels would
+            yield reader, process.pid
+        finally:
+            process.kill()
+            os.close(reader)
+
+
+def frame_rate(*words: str, size: tuple[int, int] = (COLUMNS, LINES)) -> float:
+    """Distinct generations a second that reach the terminal."""
+    with on_terminal(*words, "--delay", "0", size=size) as (reader, _):
+        output, started = bytearray(), time.perf_counter()
         while (seconds := time.perf_counter() - started) < WATCH_SECONDS:
             output += os.read(reader, 1 << 16)
-        process.kill()
-    os.close(reader)
-    return (len(set(re.findall(rb"generation ([0-9,]+),? [p\xc2]", output))) - 1) / seconds
+    status = rb"(?:\[7m |\n)generation ([0-9,]+)"
+    return (len(set(re.findall(status, output))) - 1) / seconds
 
 
-def main() -> None:
-    heading("Drawing")
+def paused_load() -> float:
+    """The percentage of a core that a paused run takes."""
+
+    def used() -> float:
+        ticks = Path(f"/proc/{number}/stat").read_text().split()[13:15]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    with on_terminal(*SOUP, "400x200") as (reader, number):
+        os.write(reader, b" ")
+        while b"paused" not in os.read(reader, 1 << 16):
+            pass
+        before = used()
+        time.sleep(2)
+        return 100 * (used() - before) / 2
+
+
+def shading_cost(name: str, cells: pylife.Pattern | pylife.World) -> None:
+    """Compares a frame's lines, shaded and not, in the style that `rich` would choose."""
+    room = drawing.pixels_for("braille", COLUMNS, LINES - 1)
+    view, style = drawing.best_glyphs(pylife.View.around(cells.scene, *room))
+    palette, ink = drawing.Palette.of(cells.rule), drawing.Ink("256")
+
+    def unshaded() -> drawing.ColorRaster:
+        return drawing.ColorRaster(view, cells.raster(view).pixels, palette.exact.colors)
+
+    plain = best_time(lambda: ink.lines(unshaded(), style), 9)
+    shaded = best_time(lambda: ink.lines(drawing.shade(cells, view, palette, style), style), 9)
+    report(f"a shaded frame of {name}", 1000 * shaded, "ms")
+    report("  over an unshaded one", shaded / plain, "times", most=2)
+
+
+def pictures() -> None:
     picture("out.gif", 300, most=3)
     picture("out.png", 300)
     picture("out.html", 300)
     picture("out.gif", 1200)
+
+
+def terminal() -> None:
     for size, options, least in (
-        ("400x200", (), 200),
-        ("4096x4096", (), 30),
+        ("400x200", (), 1000),
+        ("4096x4096", (), 200),
+        ("200x98", (), None),
         ("400x200", ("--rule", "345/2/4"), None),
         ("400x200", ("--renderer", "ascii"), None),
     ):
-        rate = max(frame_rate(size, *options) for _ in range(3))
+        rate = max(frame_rate(*SOUP, size, *options) for _ in range(REPEATS))
         what = " ".join((f"{size} in a {COLUMNS}x{LINES} terminal", *options))
         report(what, rate, "frames/s", least=least)
+    report("paused", paused_load(), "% of a core", most=1)
+
+
+def pixels() -> None:
+    for protocol, size in product(("kitty", "sixel"), ("320x180", "1280x720", "5120x2880")):
+        words = *SOUP, size, "--renderer", "pixels", "--option", f"protocol={protocol}"
+        rate = max(frame_rate(*words, size=(160, 46)) for _ in range(REPEATS))
+        report(f"{size} in 1280x720 pixels, by {protocol}", rate, "frames/s", least=30)
+
+
+def shading() -> None:
+    soup = pylife.World(pylife.soup(16384, 16384, seed=1), topology=pylife.Torus(16384, 16384))
+    soup.step(100)
+    shading_cost("a 16384x16384 grid", soup)
+    for path in sorted(GOLLY_PATTERNS.rglob("meta*.mc*")):
+        shading_cost(path.name, pylife.read(path))
+
+
+def main() -> None:
+    """Runs the parts that are named as arguments, or else all."""
+    heading("Drawing")
+    for part in pictures, terminal, pixels, shading:
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            part()
 
 
 if __name__ == "__main__":

@@ -11,8 +11,9 @@ from contextlib import suppress
 from pylife.drawing.status import Status
 
 _ENTER = "\x1b[?1049h\x1b[H\x1b[?25l"
-# A frame may have been cut short anywhere: CAN ends an escape code, and ST an image.
-_LEAVE = "\x18\x1b\\\x1b[?2026l\x1b[0m\x1b[?25h\x1b[?1049l"
+_HOLD, _RELEASE = "\x1b[?2026h", "\x1b[?2026l"  # so that a terminal shows only whole frames
+_CANCEL = f"\x18\x1b\\{_RELEASE}"  # ends an escape code or an image that was cut short
+_LEAVE = "\x1b[0m\x1b[?25h\x1b[?1049l"
 
 
 def write(text: str) -> None:
@@ -45,7 +46,7 @@ class Screen:
     """The whole terminal, with the cursor hidden, from `enter` to `leave`."""
 
     def __init__(self) -> None:
-        self.entered = self._handles_suspend = False
+        self._entered = self._handles_suspend = self._mid_frame = False
 
     def enter(self) -> None:
         self._handles_suspend = (
@@ -56,26 +57,28 @@ class Screen:
         )
         if self._handles_suspend:
             signal.signal(signal.SIGTSTP, self._suspend)
-        self.entered = True
+        self._entered = True
         write(_ENTER)
 
     def show(self, lines: list[str], first: int = 0) -> None:
         """Overwrites the screen from that line down, in one write, so that nothing flickers."""
         # Placing each line, rather than ending it, keeps a resize mid-frame from scrolling.
         placed = [f"\x1b[{y};1H{line}" for y, line in enumerate(lines, first + 1)]
-        write(f"\x1b[?2026h{''.join(placed)}\x1b[?2026l")
+        self._mid_frame = True
+        write("".join([_HOLD, *placed, _RELEASE]))
+        self._mid_frame = False
 
     def leave(self) -> None:
         """Safe to call at any time."""
         if self._handles_suspend:
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        if self.entered:
-            self.entered = self._handles_suspend = False
-            write(_LEAVE)
+        if self._entered:
+            self._entered = self._handles_suspend = False
+            write(_CANCEL * self._mid_frame + _LEAVE)
 
     def _suspend(self, number: int, frame: object) -> None:
         """Ctrl-Z. It may come in the middle of a write, so it cannot use the file's buffer."""
-        _write_directly(sys.stdout.fileno(), _LEAVE.encode())
+        _write_directly(sys.stdout.fileno(), (_CANCEL * self._mid_frame + _LEAVE).encode())
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)  # returns after `fg`
         signal.signal(number, self._suspend)
