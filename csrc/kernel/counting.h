@@ -1,4 +1,4 @@
-/* The one kernel for rules wider than range 1. */
+/* The kernel for rules that count beyond range 1, or weigh states. */
 #ifndef PYLIFE_COUNTING_H
 #define PYLIFE_COUNTING_H
 #include "kernel/stepper.h"
@@ -6,7 +6,7 @@
 /* The live cells of a square of side `side`, a multiple of 64, and of a margin around it. */
 typedef struct {
     int side, margin;
-    int planes; /* how many of a neighbour's planes must be added */
+    int planes;     /* how many of a neighbour's planes must be added */
     size_t pitch;   /* words to a row of bits */
     uint64_t *bits; /* side + 2 * margin rows */
     ptrdiff_t sums_pitch;

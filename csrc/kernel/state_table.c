@@ -1,4 +1,5 @@
-/* Compiling decision diagrams. */
+/* Compiling decision diagrams, and History and Super rules. */
+#include "kernel/marks.h"
 #include "kernel/state_table.h"
 #include <stdlib.h>
 
@@ -12,10 +13,6 @@ typedef struct {
     size_t node_count;
     uint8_t *depths; /* of each node, plus 1; 0 if it has not been reached */
 } Diagram;
-
-static int byte_for(int state, int states) {
-    return state == 1 ? states - 1 : state ? state - 1 : 0;
-}
 
 static void add_code(CodeSet *set, int state) {
     for (int plane = 0; plane < MAX_PLANES; plane++)
@@ -60,8 +57,8 @@ static void copy_entries(Diagram diagram, StateTable *table) {
         for (int state = 0; state < states; state++) {
             int entry = diagram.entries[node * states + state];
             bool last = diagram.depths[node] == diagram.place_count;
-            table->entries[node * states + byte_for(state, states)] =
-                last ? byte_for(entry, states) : entry * states;
+            table->entries[node * states + state_to_byte(state, states)] =
+                last ? state_to_byte(entry, states) : entry * states;
             changes[state] |= last && entry != state;
         }
     for (int state = 0; state < states && table->fixed.count < MOST_CODES / 2; state++)
@@ -69,14 +66,12 @@ static void copy_entries(Diagram diagram, StateTable *table) {
             add_code(&table->fixed, state);
 }
 
-Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
-                              const uint32_t *entries, size_t node_count) {
-    Diagram diagram = {states, place_count, entries, node_count, malloc(node_count)};
+static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int place_count,
+                            size_t entry_count) {
     Stepper *stepper = malloc(sizeof *stepper);
-    StateTable *table =
-        calloc(1, sizeof *table + (node_count * states + SPARE_ENTRIES) * sizeof *entries);
-    if (!diagram.depths || !stepper || !table) {
-        free(diagram.depths), free(stepper), free(table);
+    StateTable *table = calloc(1, sizeof *table + entry_count * sizeof *table->entries);
+    if (!stepper || !table) {
+        free(stepper), free(table);
         return NULL;
     }
     table->place_count = place_count;
@@ -86,11 +81,51 @@ Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int
     }
     for (int byte = 0; byte < 256; byte++)
         table->spread[byte] = bits_to_bytes(byte);
-    copy_entries(diagram, table);
-    find_calm(diagram, &table->calm);
-    free(diagram.depths);
     *stepper =
         (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
                   .cost = 200,   .next = stepper, .table = table,     .kernel = kernel_at(kernel)};
+    return stepper;
+}
+
+Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
+                              const uint32_t *entries, size_t node_count) {
+    Diagram diagram = {states, place_count, entries, node_count, malloc(node_count)};
+    size_t entry_count = node_count * states + SPARE_ENTRIES;
+    Stepper *stepper =
+        diagram.depths ? new_stepper(kernel, states, places, place_count, entry_count) : NULL;
+    if (stepper) {
+        copy_entries(diagram, stepper->table);
+        find_calm(diagram, &stepper->table->calm);
+    }
+    free(diagram.depths);
+    return stepper;
+}
+
+Stepper *stepper_from_marked(int kernel, int states, Shape shape, const uint8_t *base) {
+    uint8_t places[9];
+    int count = 0;
+    for (int place = 0; place < 9; place++)
+        if (shape_neighbors(shape) >> place & 1)
+            places[count++] = place;
+    places[count++] = 4;
+    Stepper *stepper = new_stepper(kernel, states, places, count, 0);
+    if (!stepper)
+        return NULL;
+    Marks *marks = &stepper->table->marks;
+    stepper->table->marked = true;
+    for (int block = 0; block < 512; block++)
+        marks->lives[block] = base[block / 8] >> block % 8 & 1;
+    for (int state = 0; state < states; state++) {
+        int byte = state_to_byte(state, states);
+        marks->states[byte] = state;
+        for (int at = 0; at < count; at++)
+            marks->signs[at][byte] =
+                (uint64_t)(state % 2) << (32 + places[at]) | (uint32_t)(at + 1 < count) << state;
+        for (int lives = 0; lives < 2; lives++)
+            marks->usual[byte][lives] =
+                state_to_byte(next_marked(state, lives, lives << 1), states);
+        if (state % 2 == 0 && state <= WALL)
+            add_code(&stepper->table->calm, state);
+    }
     return stepper;
 }

@@ -14,10 +14,25 @@ typedef struct {
     uint64_t bits[MOST_CODES][MAX_PLANES];
 } CodeSet;
 
+static inline int state_to_byte(int state, int states) {
+    return state == 1 ? states - 1 : state ? state - 1 : 0;
+}
+
+/* History and Super need no diagram. Rubbish makes bytes up to 31. */
+typedef struct {
+    /* For each place and byte: the state as a set, and from bit 32 its part of the block's index.
+     */
+    uint64_t signs[9][32];
+    uint8_t lives[512];   /* the base rule */
+    uint8_t states[32];   /* of each byte */
+    uint8_t usual[32][2]; /* the next byte, by the base's verdict, with no state above 5 near */
+} Marks;
+
 struct StateTable {
     CodeSet calm;  /* a cell that sees only these, itself included, stays as it is */
     CodeSet fixed; /* these never change */
-    bool sees_corners;
+    bool sees_corners, marked;
+    Marks marks;
     int place_count;
     uint8_t places[9];
     uint64_t spread[256]; /* bits_to_bytes of each byte */

@@ -2,6 +2,7 @@
  *
  * Bit planes tell cheaply which cells those are. The rows about them are then spread into a byte
  * for each cell, and the bytes that changed are packed again at the end. */
+#include "kernel/marks.h"
 #include "kernel/state_table.h"
 
 enum { SIDE = 64 };
@@ -49,41 +50,62 @@ ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes
 
 /* Where each of the diagram's places is, from a cell's byte. The last is the cell itself. */
 typedef struct {
-    const uint32_t *entries;
-    int count;
+    const StateTable *table;
+    int states, count;
     ptrdiff_t offsets[9];
 } Walk;
 
-static Walk plan_walk(const StateTable *table, ptrdiff_t east, ptrdiff_t south) {
-    Walk walk = {table->entries, table->place_count, {0}};
+static Walk plan_walk(const Stepper *stepper, ptrdiff_t east, ptrdiff_t south) {
+    const StateTable *table = stepper->table;
+    Walk walk = {table, stepper->states, table->place_count, {0}};
     for (int at = 0; at < walk.count; at++)
         walk.offsets[at] = (table->places[at] % 3 - 1) * east + (table->places[at] / 3 - 1) * south;
     return walk;
 }
 
-ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, int count, const uint8_t *restrict from,
-                                  uint8_t *restrict to, uint64_t cells) {
+ALWAYS_INLINE uint8_t next_by_diagram(const Walk *walk, int count, const uint8_t *cell) {
+    const uint32_t *entries = walk->table->entries;
+    size_t node = 0;
+#pragma GCC unroll 8
+    for (int at = 0; at < count - 1; at++)
+        node = entries[node + cell[walk->offsets[at]]];
+    return entries[node + *cell];
+}
+
+ALWAYS_INLINE uint8_t next_by_marks(const Walk *walk, int count, const uint8_t *cell) {
+    const Marks *marks = &walk->table->marks;
+    uint64_t signs = marks->signs[count - 1][*cell];
+#pragma GCC unroll 8
+    for (int at = 0; at < count - 1; at++)
+        signs |= marks->signs[at][cell[walk->offsets[at]]];
+    int lives = marks->lives[signs >> 32], state = marks->states[*cell];
+    if ((uint32_t)signs < 1 << WALL && state < 16)
+        return marks->usual[*cell][lives];
+    return state_to_byte(next_marked(state, lives, signs), walk->states);
+}
+
+ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, bool marked, int count,
+                                  const uint8_t *restrict from, uint8_t *restrict to,
+                                  uint64_t cells) {
     const Walk walk = *shared;
     uint64_t changed = 0;
     for (; cells; cells &= cells - 1) {
         int x = __builtin_ctzll(cells);
-        const uint8_t *cell = from + x;
-        size_t node = 0;
-#pragma GCC unroll 8
-        for (int at = 0; at < count - 1; at++)
-            node = walk.entries[node + cell[walk.offsets[at]]];
-        uint8_t next = walk.entries[node + *cell];
-        to[x] = next;
-        changed |= (uint64_t)(next != *cell) << x;
+        to[x] = marked ? next_by_marks(&walk, count, from + x)
+                       : next_by_diagram(&walk, count, from + x);
+        changed |= (uint64_t)(to[x] != from[x]) << x;
     }
     return changed;
 }
 
 /* Steps some cells of a row of bytes, and returns those that changed. */
 static uint64_t step_cells(const Walk *walk, const uint8_t *from, uint8_t *to, uint64_t cells) {
-    return walk->count == 5   ? walk_cells(walk, 5, from, to, cells)
-           : walk->count == 9 ? walk_cells(walk, 9, from, to, cells)
-                              : walk_cells(walk, walk->count, from, to, cells);
+    if (walk->table->marked)
+        return walk->count == 9 ? walk_cells(walk, true, 9, from, to, cells)
+                                : walk_cells(walk, true, walk->count, from, to, cells);
+    return walk->count == 5   ? walk_cells(walk, false, 5, from, to, cells)
+           : walk->count == 9 ? walk_cells(walk, false, 9, from, to, cells)
+                              : walk_cells(walk, false, walk->count, from, to, cells);
 }
 
 /* The cells of a row that see any of `cells`, which points at that row among others. */
@@ -96,7 +118,7 @@ ALWAYS_INLINE uint64_t near(const StateTable *table, const uint64_t *cells) {
 /* Steps up to SIDE - 2 rows. A row of bytes holds the west word, the word itself and the east. */
 ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
     const StateTable *table = stepper->table;
-    Walk walk = plan_walk(table, strip.sideways ? SIDE : 1, 3 * SIDE);
+    Walk walk = plan_walk(stepper, strip.sideways ? SIDE : 1, 3 * SIDE);
     uint8_t bytes[SIDE][3 * SIDE], next[SIDE];
     uint64_t restless[SIDE];
     int first = strip.sideways ? -1 : 0, unpacked = -1;
@@ -140,7 +162,7 @@ static void copy_square(Square square, int planes, uint64_t *to) {
 ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, int generations,
                            uint64_t *const earlier[2]) {
     const StateTable *table = stepper->table;
-    Walk walk = plan_walk(table, 1, SIDE);
+    Walk walk = plan_walk(stepper, 1, SIDE);
     uint8_t bytes[2][SIDE][SIDE];
     uint64_t changes[2][SIDE], movable[SIDE], unsaved[SIDE];
     /* Sets of rows */

@@ -1,5 +1,6 @@
 /* Compiling range-1 rules. */
 #include "kernel/stepper.h"
+#include "kernel/counting_plan.h"
 #include <stdlib.h>
 
 enum { CENTRE = 1 << 4 };
@@ -24,7 +25,7 @@ static bool is_life(const uint8_t *table) {
 }
 
 static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) {
-    int neighbors = shape == SHAPE_MOORE ? 0757 : shape == SHAPE_HEXAGONAL ? 0653 : 0252;
+    int neighbors = shape_neighbors(shape);
     for (int total = 0; total < 10; total++)
         for (int alive = 0; alive < 2; alive++)
             stepper->outcomes[total / 2] |= next_by_count(table, neighbors, alive, total - alive)
@@ -108,12 +109,13 @@ void stepper_alternate(Stepper *even, Stepper *odd) {
     life->run = life->kernel->circuits[CIRCUIT_MOORE];
 }
 
+int stepper_planes(const Stepper *stepper) { return stepper->planes; }
+int stepper_cost(const Stepper *stepper) { return stepper->cost; }
+
 void stepper_free(Stepper *stepper) {
     if (!stepper)
         return;
     free(stepper->table);
-    free(stepper->taps);
-    free(stepper->thresholds);
-    free(stepper->byte_tables);
+    counting_plan_free(stepper->counting);
     free(stepper);
 }

@@ -32,11 +32,6 @@ typedef struct {
 
 enum { GLIDER_FORMS = 16, GLIDER_PERIOD = 4, GLIDER_CELLS = 5 };
 
-/* A count is a signed sum of entries in a table of running sums: see counting.c. */
-typedef struct {
-    int32_t dx, dy;
-} Tap;
-
 /* How a rule is stepped, and so what an engine must supply. */
 typedef enum {
     METHOD_CIRCUIT,  /* `run`: range 1, and of a neighbour only plane 0 matters */
@@ -44,6 +39,7 @@ typedef enum {
     METHOD_STATES,   /* states.h: range 1, and every plane of a neighbour matters */
 } Method;
 
+typedef struct CountingPlan CountingPlan;
 typedef struct StateTable StateTable;
 
 struct Stepper {
@@ -71,14 +67,13 @@ struct Stepper {
     GliderForm glider[GLIDER_FORMS]; /* each heading's four phases in turn */
 
     /* METHOD_COUNTING */
-    bool diagonal;
-    Tap *taps;
-    size_t tap_pairs;                /* one to add, then one to subtract */
-    bool short_keys;                 /* whether keys fit in 16 bits, with one to spare */
-    uint32_t alive_key, *thresholds; /* the keys at which a cell's fate changes */
-    size_t threshold_count;
-    void *byte_tables;
+    CountingPlan *counting;
 };
+
+/* The places of a 3x3 block that a shape counts, as bits in reading order. */
+static inline int shape_neighbors(Shape shape) {
+    return shape == SHAPE_MOORE ? 0757 : shape == SHAPE_HEXAGONAL ? 0653 : 0252;
+}
 
 /* The stepper for the step from `generation`, given that for the step from generation 0. */
 static inline const Stepper *stepper_at(const Stepper *first, uint64_t generation) {

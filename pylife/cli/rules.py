@@ -12,7 +12,16 @@ FAMILIES = (
     ("Generations", "345/2/4"),
     ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM"),
     ("HROT", "R2,C2,S6-9,11,B7-8,NC"),
+    ("HROT with weights", "R1,C2,S5-11,B7-9,NW123401323"),
+    ("One-dimensional", "W30"),
+    ("With marks", "LifeHistory, B36/S23Super"),
+    ("Golly's rule tables", "Codd, or path/to/Codd.rule"),
 )
+
+
+def _spelling(rule: object) -> str:
+    """A plugin's function may be slow, so it is not called just for the list."""
+    return "" if callable(rule) else str(rule)
 
 
 @click.command()
@@ -23,8 +32,9 @@ def rules() -> None:
     Example:
       pylife run soup --rule "Day & Night"
     """
-    from pylife.values.notation.names import NAMED_RULES
+    from pylife.values.rule_names import named_rules
 
-    print_table(("Name", "Rule"), NAMED_RULES.items())
+    rows = [(known.name, _spelling(known.rule), known.description) for known in named_rules()]
+    print_table(("Name", "Rule", "Description"), rows)
     print()
     print_table(("Family", "Example"), FAMILIES)

@@ -2,36 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import compress
-from typing import Any, Literal, NoReturn
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
+from pylife._core.stepper import Stepper, kernel_in_use
 from pylife.arguments import whole_number
-from pylife.errors import ArgumentError, RuleError
-from pylife.values import notation
+from pylife.errors import ArgumentError, LifeError, RuleError
+from pylife.values import rule_kinds
 from pylife.values.geometry import Cell, as_cell
-from pylife.values.notation import counts, larger_than_life, names, tables
+from pylife.values.notation import counts
 from pylife.values.notation.counts import Ranges
-from pylife.values.notation.definition import Definition
-from pylife.values.notation.neighborhood import MOORE, Neighborhood, Span
+from pylife.values.notation.definition import MAX_CUSTOM_RANGE, Definition
+from pylife.values.notation.neighborhood import MOORE, Neighborhood
+from pylife.values.rule_kinds.base import Color, Kind, Method, Symmetry
+from pylife.values.rule_kinds.legend import Legend
+from pylife.values.rule_kinds.life_like import Block, LifeLike
+from pylife.values.rule_lookup import look_up
 
-MAX_CUSTOM_RANGE = 7
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from pylife.values.rule_kinds.state_table import StateTable
+
 MAX_CUSTOM_OFFSETS = 4096
 
 
 class Rule:
-    """An immutable rule, from a rule string, a name, or counts for birth and survival.
+    """An immutable rule, from a rule string, a name, a .rule file, or counts for birth and survival.
 
     >>> Rule("HighLife") == Rule("23/36") == Rule(birth={3, 6}, survive={2, 3})
     True
 
     `neighborhood` lists the (dx, dy) that a cell counts, within range 7; repeats count again.
     With more than two `states`, a cell that does not survive decays through the others.
-    Rules are equal when they mean the same, and then `str` spells them the same.
+    Rules are equal when they mean the same, and then `str` spells them the same, except that a
+    state table is spelled by its name.
     """
 
-    _definition: Definition
+    _kind: Kind
+    _legend: Legend
 
     def __init__(
         self,
@@ -51,137 +62,282 @@ class Rule:
                 _count_ranges(birth, "birth"),
                 _count_ranges(survive, "survive"),
             )
+            self._become(LifeLike.of(definition), Legend(from_offsets=neighborhood is not None))
         elif rule is None or has_counts or neighborhood is not None or states != 2:
             raise ArgumentError("a Rule takes either a rule string, or birth= and survive=")
-        elif isinstance(rule, Rule):
-            definition = rule._definition
-        elif isinstance(rule, str):
-            definition = notation.parse(rule)
-        else:
+        elif not isinstance(rule, Rule | str):
             raise ArgumentError(f"a rule is a string such as 'B3/S23' or a Rule, not {rule!r}")
-        self.__dict__["_definition"] = definition
+        elif isinstance(rule, str) and not rule.lower().endswith(".rule"):
+            self._become(*look_up(rule))
+        else:
+            other = rule if isinstance(rule, Rule) else self.from_file(rule)
+            self._become(other._kind, other._legend)
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str]) -> Rule:
+        """The rule in one of Golly's .rule files."""
+        from pylife.values.rule_files import search
+
+        return cls._of(*search.read(path))
+
+    @classmethod
+    def from_function(
+        cls,
+        fn: Callable[[int, tuple[int, ...]], int],
+        states: int,
+        neighborhood: str = "moore",
+        counts: bool = False,
+        name: str | None = None,
+        *,
+        colors: Sequence[Color] | None = None,
+        state_names: Sequence[str] = (),
+    ) -> Rule:
+        """The rule whose next state is `fn(state, neighbors)`, which is called once for each case.
+
+        `neighbors` holds the neighbours' states in reading order or, with `counts`, how many are in
+        each state. The `neighborhood` is "moore", "vonneumann" or "hexagonal".
+        """
+        from pylife.values.rule_kinds import functions
+
+        states = whole_number(states, "states")
+        legend = functions.checked_legend(states, name, colors, state_names)
+        return cls._of(functions.tabulate(fn, states, neighborhood, counts), legend)
+
+    @classmethod
+    def _of(cls, kind: Kind, legend: Legend) -> Rule:
+        rule = cls.__new__(cls)
+        rule._become(kind, legend)
+        return rule
+
+    def _become(self, kind: Kind, legend: Legend) -> None:
+        self.__dict__.update(_kind=kind, _legend=legend)
+
+    # Names and looks
 
     @cached_property
+    def _spelling(self) -> str | None:
+        """What a file's header calls the rule, if it can."""
+        if not self._kind.needs_file:
+            return self._kind.spelling()
+        from pylife.values.rule_files import writing
+
+        return writing.file_name(cast("StateTable", self._kind), self._legend)
+
+    @property
     def notation(self) -> str | None:
-        """The canonical rule string, or None for custom offsets that no notation can spell."""
-        return notation.spell(self._definition)
+        """The canonical rule string, or a table's name. None if made from offsets of no shape."""
+        meaning = self._kind.meaning
+        custom = isinstance(meaning, Definition) and meaning.neighborhood.kind == "custom"
+        return None if custom and self._legend.from_offsets else self._spelling
 
     @property
     def name(self) -> str | None:
         """What the rule is known as, if anything."""
-        return names.name_of(self.notation or "")
+        from pylife.values import rule_names
+
+        if self._legend.name or self._kind.needs_file:
+            return self._legend.name
+        return rule_names.name_of(self._spelling or "")
+
+    @property
+    def colors(self) -> tuple[Color, ...] | None:
+        """The (red, green, blue) of every state, if the rule has colours of its own."""
+        return self._legend.colors or self._kind.colors
+
+    @cached_property
+    def state_names(self) -> tuple[str, ...]:
+        """What each state is called."""
+        given = dict(enumerate(self._legend.state_names or self._kind.state_names))
+        return tuple(given.get(state) or f"state {state}" for state in range(self.states))
+
+    @cached_property
+    def rule_file(self) -> str | None:
+        """For a state table, the text of a .rule file that defines it."""
+        if not self._kind.needs_file:
+            return None
+        from pylife.values.rule_files import writing
+
+        return writing.file_text(cast("StateTable", self._kind), self._legend)
+
+    @property
+    def found_by_name(self) -> bool:
+        """Whether `str(rule)` alone finds the rule again, on this machine."""
+        if self._legend.by_name or not self._kind.needs_file:
+            return True
+        try:
+            return look_up(str(self))[0].meaning == self._kind.meaning
+        except LifeError:
+            return False
+
+    # States and neighbours
 
     @property
     def states(self) -> int:
         """How many states a cell can have, dead included."""
-        return self._definition.states
+        return self._kind.states
+
+    @property
+    def live_states(self) -> frozenset[int]:
+        """The odd states under History and Super, and otherwise state 1."""
+        return self._kind.live_states
+
+    @cached_property
+    def base(self) -> Rule:
+        """The two-state rule under History or Super; any other rule is its own."""
+        return self._of(self._kind.base, Legend()) if self._kind.base else self
+
+    @property
+    def decays(self) -> bool:
+        """Whether the states above 1 are the steps of dying, as in Generations."""
+        return self.states > 2 and isinstance(self._kind, LifeLike)
 
     @property
     def range(self) -> int:
         """How far away the farthest neighbour is, along either axis."""
-        return self._definition.neighborhood.range
+        return self._kind.range
 
     @cached_property
     def neighborhood(self) -> tuple[Cell, ...]:
         """The (dx, dy) of each neighbour, in reading order."""
-        return self._definition.neighborhood.offsets()
+        return self._kind.offsets()
 
     @cached_property
-    def spans(self) -> tuple[Span, ...]:
-        """Rows of (dy, first dx, last dx) that add up to the neighbourhood."""
-        return self._definition.neighborhood.spans()
+    def weights(self) -> tuple[int, ...] | None:
+        """How much each of `neighborhood` counts, in a rule that has weights."""
+        rule = self._kind.definition
+        if not rule or not rule.neighborhood.has_weights:
+            return None
+        return tuple(weight for _, weight in rule.neighborhood.terms())
+
+    @property
+    def hexagonal(self) -> bool:
+        """Whether the cells stand for hexagons, which have no NE or SW neighbour."""
+        return self._kind.hexagonal
+
+    @cached_property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """Each (xx, xy, yx, yy) for which (x, y) -> (xx*x + xy*y, yx*x + yy*y) keeps the rule.
+
+        The identity is first. A table of more than two states lists no other.
+        """
+        return self._kind.symmetries()
+
+    # The transition
 
     @cached_property
     def birth(self) -> frozenset[int] | None:
         """The counts at which a dead cell is born; None if counts alone do not decide."""
-        return self._counts(self.birth_ranges)
+        rule = self._kind.definition
+        return frozenset(counts.members(rule.birth)) if rule and rule.irregular is None else None
 
     @cached_property
     def survive(self) -> frozenset[int] | None:
         """The counts at which a live cell survives; None if counts alone do not decide."""
-        return self._counts(self.survive_ranges)
+        rule = self._kind.definition
+        return frozenset(counts.members(rule.survive)) if rule and rule.irregular is None else None
 
     @property
-    def birth_ranges(self) -> Ranges:
-        """`birth` as inclusive (low, high) pairs."""
-        return self._definition.birth
-
-    @property
-    def survive_ranges(self) -> Ranges:
-        """`survive` as inclusive (low, high) pairs."""
-        return self._definition.survive
-
-    @cached_property
     def table(self) -> int | None:
-        """For range 1: bit i says whether the centre of the 3x3 block i is in state 1 next.
+        """Where a 3x3 block's live cells decide: bit i says whether block i's centre lives next.
 
         Bit k of i is the cell at dx = k % 3 - 1, dy = k // 3 - 1.
         """
-        return self._definition.table() if self.range == 1 else None
+        return self._kind.table if isinstance(self._kind, Block) else None
 
     @property
-    def shape(self) -> Literal["moore", "von_neumann", "hexagonal"] | None:
-        """The neighbourhood's name, if it is a standard one of range 1 and counts alone decide."""
-        kind = self._definition.neighborhood.kind
-        if kind == "custom" or kind == "circular" or self.range > 1:
-            return None
-        return kind if self._definition.irregular is None else None
+    def shape(self) -> str | None:
+        """Where plain counts of range 1 decide: "moore", "von_neumann" or "hexagonal"."""
+        return self._kind.shape if isinstance(self._kind, Block) else None
+
+    def next_state(self, state: int, neighbors: Sequence[int]) -> int:
+        """A cell's next state, given the state of each entry of `neighborhood`."""
+        return self._kind.next_state(state, neighbors)
 
     @property
     def births_from_nothing(self) -> bool:
         """Whether a cell is born with no live neighbours (B0)."""
-        return self._definition.births_from_nothing
+        return self._kind.births_from_nothing
 
-    def next_state(self, state: int, neighbors: Sequence[bool]) -> int:
-        """A cell's next state, given whether each entry of `neighborhood` is in state 1."""
-        table = self._definition.irregular
-        if state > 1:
-            lives = False
-        elif table is None:
-            count = sum(neighbors)
-            ranges = self.survive_ranges if state else self.birth_ranges
-            lives = any(low <= count <= high for low, high in ranges)
-        else:
-            block = tables.block(compress(self.neighborhood, neighbors)) | state * tables.CENTER
-            lives = bool(table >> block & 1)
-        return 1 if lives else state and (state + 1) % self.states
+    @property
+    def runs_on_plane(self) -> bool:
+        """False for B0 with more than two states, which needs a finite grid."""
+        return self.states == 2 or not self.births_from_nothing
 
-    @cached_property
-    def _meaning(self) -> Definition:
-        return self._definition.simplified()
+    @property
+    def flashes(self) -> bool:
+        """Whether the plane's background is alive at every other generation."""
+        return self.background(0) != self.background(1)
 
-    def _counts(self, ranges: Ranges) -> frozenset[int] | None:
-        return frozenset(counts.members(ranges)) if self._definition.irregular is None else None
+    def background(self, epoch: int) -> int:
+        """The state of the plane's background. Cells are those that differ from it."""
+        return self._kind.background(epoch)
+
+    @property
+    def _method(self) -> Method:
+        return self._kind.method
+
+    def _stepper(self, plane_epoch: int | None = None) -> Stepper:
+        """The rule for an engine. On the plane or a tube, give the epoch at which that starts."""
+        relative = plane_epoch is not None and self.births_from_nothing
+        return _compiled(self, kernel_in_use(), (plane_epoch or 0) % 2 if relative else None)
 
     def __eq__(self, other: object) -> bool:
-        return self._meaning == other._meaning if isinstance(other, Rule) else NotImplemented
+        if not isinstance(other, Rule):
+            return NotImplemented
+        return self._kind is other._kind or self._kind.meaning == other._kind.meaning
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._kind.meaning)
 
     def __hash__(self) -> int:
-        return hash(self._meaning)
+        return self._hash
 
     def __str__(self) -> str:
-        if self.notation:
-            return self.notation
-        birth, survive = map(larger_than_life.spell_list, (self.birth_ranges, self.survive_ranges))
-        states = f" with {self.states} states" if self.states > 2 else ""
-        return f"B{birth}/S{survive}{states} on {len(self.neighborhood)} custom neighbours"
+        return self._spelling or repr(self)
 
     def __repr__(self) -> str:
-        if self.notation:
-            return f"Rule({self.notation!r})"
-        birth, survive = counts.members(self.birth_ranges), counts.members(self.survive_ranges)
+        if self._kind.needs_file and not self._legend.by_name:
+            return f"<Rule {self._spelling}, a table of {self.states} states>"
+        if self._spelling:
+            return f"Rule({self._spelling!r})"
         return (
-            f"Rule(birth={birth}, survive={survive}, "
+            f"Rule(birth={sorted(self.birth or ())}, survive={sorted(self.survive or ())}, "
             f"neighborhood={list(self.neighborhood)}, states={self.states})"
         )
 
-    def __getstate__(self) -> dict[str, Definition]:
-        return {"_definition": self._definition}
+    def __getstate__(self) -> dict[str, Any]:
+        return {"kind": self._kind.plain(), "legend": self._legend._asdict()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if old := state.get("_definition"):  # from the first release
+            if old.neighborhood.custom:
+                old = old._replace(neighborhood=Neighborhood.of(old.neighborhood.custom))
+            self._become(LifeLike.of(old), Legend(from_offsets=True))
+        else:
+            self._become(rule_kinds.from_plain(*state["kind"]), Legend(**state["legend"]))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Rule is immutable")
 
     __delattr__ = __setattr__
+
+
+def find_rule(text: str, *, folder: Path | None = None, embedded: str | None = None) -> Rule:
+    """The rule that a pattern's file names, which is never a path.
+
+    `folder` is the file's own, and `embedded` is its text from "@RULE" on.
+    """
+    return Rule._of(*look_up(text, folder, embedded))
+
+
+@lru_cache(maxsize=32)
+def _compiled(rule: Rule, kernel: str, parity: int | None) -> Stepper:
+    return (
+        rule._kind.compile(kernel)
+        if parity is None
+        else rule._kind.compile_for_plane(kernel, parity)
+    )
 
 
 def _items(value: Any, expected: str) -> list[Any]:

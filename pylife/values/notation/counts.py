@@ -30,6 +30,17 @@ def members(ranges: Ranges) -> list[int]:
     return [count for low, high in ranges for count in range(low, high + 1)]
 
 
+def holds(ranges: Ranges, count: int) -> bool:
+    """Whether the count is in any of the ranges."""
+    return any(low <= count <= high for low, high in ranges)
+
+
+def others(ranges: Ranges, lowest: int, highest: int) -> Ranges:
+    """The counts from `lowest` to `highest` that are in none of the ranges."""
+    starts = [lowest, *(high + 1 for _, high in ranges)]
+    return merged(zip(starts, [*(low - 1 for low, _ in ranges), highest], strict=True))
+
+
 def clipped(ranges: Ranges, highest: int, *, minus: int = 0) -> Ranges:
     """The counts, each lowered by `minus`, that lie from 0 to `highest`."""
     return merged((max(low - minus, 0), min(high - minus, highest)) for low, high in ranges)

@@ -1,4 +1,4 @@
-"""What a rule means, apart from how it is spelled."""
+"""What a rule of birth and survival means, apart from how it is spelled."""
 
 from __future__ import annotations
 
@@ -16,16 +16,21 @@ from pylife.values.notation.neighborhood import (
 )
 
 MAX_STATES = 256
+MAX_CUSTOM_RANGE = 7  # of a list of offsets that repeats some
 
 
 class Definition(NamedTuple):
-    """Counts for birth and survival or, where counts cannot say it, an `irregular` truth table."""
+    """Counts for birth and survival or, where counts cannot say it, an `irregular` truth table.
+
+    With `state_weights`, a neighbour counts its state's weight, in place of 1 for state 1 alone.
+    """
 
     states: int
     neighborhood: Neighborhood
     birth: Ranges = ()
     survive: Ranges = ()
     irregular: int | None = None
+    state_weights: tuple[int, ...] = ()
 
     @classmethod
     def from_counts(
@@ -33,20 +38,25 @@ class Definition(NamedTuple):
     ) -> Definition:
         """A totalistic rule, checked."""
         counts.check(birth + survive, neighborhood.size())
-        return cls(_checked_states(states), neighborhood, birth, survive)
+        return cls(checked_states(states), neighborhood, birth, survive)
+
+    @classmethod
+    def totalistic(cls, states: int, neighborhood: Neighborhood, table: int) -> Definition | None:
+        """The rule with this truth table that only counts in the neighbourhood, if there is one."""
+        by_count = tables.blocks_by_count(neighborhood.terms()).items()
+        birth, survive = (
+            counts.as_ranges(count for count, blocks in by_count if blocks & table & center)
+            for center in (tables.CENTER_DEAD, tables.CENTER_ALIVE)
+        )
+        rule = cls.from_counts(states, neighborhood, birth, survive)
+        return rule if rule.table() == table else None
 
     @classmethod
     def from_table(cls, states: int, table: int) -> Definition:
         """The plainest definition that has this truth table."""
         for neighborhood in BY_SUFFIX.values():
-            by_count = list(enumerate(tables.blocks_by_count(neighborhood.offsets())))
-            birth, survive = (
-                counts.as_ranges(count for count, blocks in by_count if blocks & table & center)
-                for center in (tables.CENTER_DEAD, tables.CENTER_ALIVE)
-            )
-            totalistic = cls.from_counts(states, neighborhood, birth, survive)
-            if totalistic.table() == table:
-                return totalistic
+            if rule := cls.totalistic(states, neighborhood, table):
+                return rule
         used = {offset for offset in MOORE.offsets() if tables.depends_on(table, offset)}
         smallest = next(n for n in (VON_NEUMANN, HEXAGONAL, MOORE) if used <= set(n.offsets()))
         return cls(states, smallest, irregular=table)
@@ -56,28 +66,43 @@ class Definition(NamedTuple):
         """Whether a cell is born with no live neighbours (B0)."""
         if self.irregular is not None:
             return bool(self.irregular & 1)
-        return bool(self.birth) and self.birth[0][0] == 0
+        dead_weight = self.state_weights[0] if self.state_weights else 0
+        return counts.holds(self.birth, dead_weight and dead_weight * self.neighborhood.size())
+
+    @property
+    def has_table(self) -> bool:
+        """Whether which cells of a 3x3 block are in state 1 is all that matters."""
+        return self.neighborhood.range == 1 and not self.state_weights
 
     def table(self) -> int:
-        """The truth table of a range-1 rule."""
+        """The truth table of a rule that has one."""
         if self.irregular is not None:
             return self.irregular
-        by_count = tables.blocks_by_count(self.neighborhood.offsets())
-        born = sum(by_count[count] for count in counts.members(self.birth))
-        kept = sum(by_count[count] for count in counts.members(self.survive))
+        by_count = tables.blocks_by_count(self.neighborhood.terms()).items()
+        born = sum(blocks for count, blocks in by_count if counts.holds(self.birth, count))
+        kept = sum(blocks for count, blocks in by_count if counts.holds(self.survive, count))
         return born & tables.CENTER_DEAD | kept & tables.CENTER_ALIVE
 
     def simplified(self) -> Definition:
         """The one definition that stands for all with this meaning."""
-        if self.neighborhood == MOORE:
+        around = self.neighborhood
+        if around == MOORE:
             return self
-        if self.neighborhood.range == 1:
+        if self.has_table:
             return self.from_table(self.states, self.table())
-        times_self = self.neighborhood.custom.count((0, 0))
-        if not times_self:
+        if around.kind == "weighted" and not self.state_weights and min(around.weighted) >= 0:
+            if max(around.weighted) > 1 and around.range > MAX_CUSTOM_RANGE:
+                return self
+            offsets = [offset for offset, weight in around.terms() for _ in range(weight)]
+        elif around.kind == "custom":
+            offsets = list(around.custom)
+        else:
             return self
-        others = Neighborhood.of(offset for offset in self.neighborhood.custom if any(offset))
-        return self._replace(neighborhood=others).without_self_count(times_self)
+        others = Neighborhood.of(filter(any, offsets))
+        if around.marked_hexagonal and others.kind == "custom":
+            others = others._replace(marked_hexagonal=True)
+        plain = self._replace(neighborhood=others).without_self_count(offsets.count((0, 0)))
+        return plain.simplified() if others.range == 1 else plain
 
     def without_self_count(self, times: int) -> Definition:
         """The same rule, given counts that included the cell itself so many times."""
@@ -88,7 +113,8 @@ class Definition(NamedTuple):
         )
 
 
-def _checked_states(states: int) -> int:
+def checked_states(states: int) -> int:
+    """Refuses too few or too many states."""
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a rule has from 2 to {MAX_STATES} states, not {states}")
     return states

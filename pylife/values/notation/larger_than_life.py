@@ -7,12 +7,29 @@ import re
 from pylife.errors import RuleError
 from pylife.values.notation import counts
 from pylife.values.notation.counts import Ranges
-from pylife.values.notation.definition import Definition
-from pylife.values.notation.neighborhood import Kind, Neighborhood
+from pylife.values.notation.definition import Definition, checked_states
+from pylife.values.notation.neighborhood import Neighborhood
 
 MAX_RANGE = 500
+SHORTER_RANGES = {"G": 50, "@": 100, "W": 100}  # whose cost grows with their area
 
-_KINDS: dict[str, Kind] = {"M": "moore", "N": "von_neumann", "C": "circular"}
+_KINDS = {
+    "M": "moore",
+    "N": "von_neumann",
+    "C": "circular",
+    "2": "euclidean",
+    "+": "cross",
+    "X": "saltire",
+    "*": "star",
+    "#": "hash",
+    "B": "checkerboard",
+    "D": "aligned_checkerboard",
+    "H": "hexagonal",
+    "A": "asterisk",
+    "3": "tripod",
+    "G": "gaussian",
+}
+_LETTERS = {kind: letter for letter, kind in _KINDS.items()}
 _NUMBER = "([0-9]{1,9})"
 _LIST = "([-.,0-9]*)"
 _RULE = rf"R{_NUMBER},C{_NUMBER},(?:M([01]),)?S{_LIST},B{_LIST}(?:(?<=,)N(.+?),?)?"
@@ -28,30 +45,39 @@ def parse(text: str) -> Definition:
             "it is malformed; wide rules look like R5,C0,M1,S34..58,B34..45,NM "
             "or R5,C2,S33-57,B34-45"
         )
-    reach, states, times_self = int(match[1]), max(int(match[2]), 2), int(match[3] or 0)
-    neighborhood = _neighborhood(match[6] or "M", reach)
+    reach, states = int(match[1]), checked_states(max(int(match[2]), 2))
+    neighborhood, state_weights = _parse_neighborhood(match[6] or "M", reach, states)
     survive, birth = _parse_list(match[4]), _parse_list(match[5])
+    rule = Definition(states, neighborhood, birth, survive, None, state_weights)
+    if neighborhood.kind == "weighted":  # the middle has a weight of its own, so M is ignored
+        counts.check(birth + survive, count_limits(rule)[1])
+        return rule
+    times_self = int(match[3] or 0)
     counts.check(birth + survive, neighborhood.size() + times_self)
-    rule = Definition(states, neighborhood, birth, survive).without_self_count(times_self)
-    return Definition.from_counts(states, neighborhood, rule.birth, rule.survive)
+    return rule.without_self_count(times_self)
 
 
-def spell(definition: Definition) -> str | None:
+def count_limits(rule: Definition) -> tuple[int, int]:
+    """Bounds on the counts that can occur."""
+    around, most = rule.neighborhood, max(rule.state_weights, default=1)
+    below_zero = sum(weight for weight in around.weighted if weight < 0)
+    return most * below_zero, most * (around.size() - below_zero)
+
+
+def spell(rule: Definition) -> str | None:
     """Larger than Life where that can say it, since every Golly reads it; else HROT."""
-    states, neighborhood, birth, survive, irregular = definition
-    letter = next((key for key, kind in _KINDS.items() if kind == neighborhood.kind), None)
-    if letter is None or irregular is not None:
+    around, birth, survive = rule.neighborhood, rule.birth, rule.survive
+    letters = _LETTERS.get(around.kind) or _spell_weights(rule)
+    if letters is None or rule.irregular is not None:
         return None
-    if len(birth) > 1 or len(survive) > 1:
+    if len(birth) > 1 or len(survive) != 1 or letters not in ("M", "N", "C"):
         lists = f"S{spell_list(survive)},B{spell_list(birth)}"
-        return f"R{neighborhood.range},C{states},{lists}" + ("" if letter == "M" else f",N{letter}")
-    # With M1, no live cell counts 0 and no dead cell counts all, which spells "never".
-    everything = neighborhood.size() + 1
-    birth_low, birth_high = birth[0] if birth else (everything, everything)
-    survive_low, survive_high = survive[0] if survive else (-1, -1)
+        return f"R{around.range},C{rule.states},{lists}" + f",N{letters}" * (letters != "M")
+    # With M1, no dead cell counts all, which spells "never".
+    birth_low, birth_high = birth[0] if birth else [around.size() + 1] * 2
     return (
-        f"R{neighborhood.range},C{states if states > 2 else 0},M1,"
-        f"S{survive_low + 1}..{survive_high + 1},B{birth_low}..{birth_high},N{letter}"
+        f"R{around.range},C{rule.states if rule.states > 2 else 0},M1,"
+        f"S{survive[0][0] + 1}..{survive[0][1] + 1},B{birth_low}..{birth_high},N{letters}"
     )
 
 
@@ -60,17 +86,62 @@ def spell_list(ranges: Ranges) -> str:
     return ",".join(str(low) if low == high else f"{low}-{high}" for low, high in ranges)
 
 
-def _neighborhood(letters: str, reach: int) -> Neighborhood:
-    if not 1 <= reach <= MAX_RANGE:
-        raise RuleError(f"the range must be from 1 to {MAX_RANGE}, not {reach}")
-    if letters not in _KINDS:
-        raise RuleError(
-            f"the neighbourhood {'N' + letters[:1]!r} is not supported; NM, NN and NC are"
-            if letters[0] not in _KINDS
-            else f"{letters[1:20]!r} cannot follow the neighbourhood"
-        )
-    # The circle of range 1 is the whole square.
-    return Neighborhood(_KINDS["M" if (letters, reach) == ("C", 1) else letters], reach)
+def _spell_weights(rule: Definition) -> str | None:
+    weights, grid = rule.neighborhood.weights(), "H" * rule.neighborhood.marked_hexagonal
+    middle, largest = len(weights) // 2, max(map(abs, weights))
+    if set(weights) <= {0, 1} and not weights[middle] and not rule.state_weights:
+        bits = "".join(map(str, weights[:middle] + weights[middle + 1 :]))
+        return f"@{int(bits, 2):0{len(bits) // 4}x}{grid}"
+    if largest > 127:
+        return None
+    width, sign = (1, 8) if largest < 8 else (2, 128)
+    digits = "".join(f"{abs(weight) + sign * (weight < 0):0{width}x}" for weight in weights)
+    by_state = "".join(f"{weight:x}" for weight in rule.state_weights)
+    return f"W{digits}{',' * bool(by_state)}{by_state}{grid}"
+
+
+def _parse_neighborhood(text: str, reach: int, states: int) -> tuple[Neighborhood, tuple[int, ...]]:
+    """What follows the N, as a neighbourhood and the states' weights."""
+    most = SHORTER_RANGES.get(text[0], MAX_RANGE)
+    if not 1 <= reach <= most:
+        raise RuleError(f"the range must be from 1 to {most}, not {reach}")
+    if text == "L" or (text[0] in "@W" and text[-1] == "L"):
+        raise RuleError("the triangular neighbourhood is not supported")
+    if text in _KINDS:
+        # The circle of range 1 is the whole square.
+        return Neighborhood(_KINDS["M" if (text, reach) == ("C", 1) else text], reach), ()
+    if text[0] in _KINDS:
+        raise RuleError(f"{text[1:20]!r} cannot follow the neighbourhood")
+    if text[0] not in "@W":
+        known = " ".join(f"N{letter}" for letter in [*_KINDS, *"@W"])
+        raise RuleError(f"there is no neighbourhood {'N' + text[0]!r}; there are {known}")
+    match = re.fullmatch("([0-9A-F]*)(?:,([0-9A-F]+))?(H?)", text[1:])
+    if not match or (text[0] == "@" and match[2]):
+        raise RuleError(f"N{text[0]} takes hexadecimal digits")
+    read = _parse_mask if text[0] == "@" else _parse_weights
+    around = Neighborhood("weighted", reach, (), read(match[1], reach), bool(match[3]))
+    if text[0] == "@":
+        around = around._replace(kind="custom", custom=around.offsets(), weighted=())
+    by_state = tuple(int(digit, 16) for digit in match[2] or "")
+    if by_state and len(by_state) != states:
+        raise RuleError(f"it has {states} states, but weights for {len(by_state)}")
+    return around, () if by_state == (0, 1) + (0,) * (states - 2) else by_state
+
+
+def _parse_mask(digits: str, reach: int) -> tuple[int, ...]:
+    if len(digits) != (needed := reach * (reach + 1)):
+        raise RuleError(f"N@ needs {needed} digits at range {reach}, not {len(digits)}")
+    bits = f"{int(digits, 16):0{4 * needed}b}"
+    return tuple(map(int, f"{bits[: 2 * needed]}0{bits[2 * needed :]}"))
+
+
+def _parse_weights(digits: str, reach: int) -> tuple[int, ...]:
+    area = (2 * reach + 1) ** 2
+    if len(digits) not in (area, 2 * area):
+        raise RuleError(f"NW needs {area} or {2 * area} digits at range {reach}, not {len(digits)}")
+    width, sign = (1, 8) if len(digits) == area else (2, 128)
+    numbers = (int(digits[at : at + width], 16) for at in range(0, len(digits), width))
+    return tuple(number if number < sign else sign - number for number in numbers)
 
 
 def _parse_list(text: str) -> Ranges:

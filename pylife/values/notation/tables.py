@@ -30,13 +30,21 @@ CENTER_ALIVE = alive_at((0, 0))
 CENTER_DEAD = EVERY_BLOCK ^ CENTER_ALIVE
 
 
-def blocks_by_count(offsets: Iterable[Cell]) -> list[int]:
-    """For each n, the blocks in which exactly n of the offsets are alive."""
-    exactly = [EVERY_BLOCK]
-    for alive in map(alive_at, offsets):
-        pairs = zip([*exactly, 0], [0, *exactly], strict=True)
-        exactly = [same & ~alive | one_fewer & alive for same, one_fewer in pairs]
+def blocks_by_count(terms: Iterable[tuple[Cell, int]]) -> dict[int, int]:
+    """For each count, the blocks in which the weights of the live offsets add up to it."""
+    exactly = {0: EVERY_BLOCK}
+    for offset, weight in terms:
+        alive, before = alive_at(offset), exactly
+        exactly = {count: blocks & ~alive for count, blocks in before.items() if blocks & ~alive}
+        for count, blocks in before.items():
+            if blocks & alive:
+                exactly[count + weight] = exactly.get(count + weight, 0) | blocks & alive
     return exactly
+
+
+def of_complements(table: int) -> int:
+    """The table whose entry for each block is this one's for the block's complement."""
+    return int(f"{table:0512b}"[::-1], 2)
 
 
 def depends_on(table: int, offset: Cell) -> bool:

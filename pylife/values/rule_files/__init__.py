@@ -1,0 +1,1 @@
+"""Golly's .rule files: finding, reading and writing them."""

@@ -1,0 +1,83 @@
+"""Finding rule files."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from pylife.errors import ArgumentError, FileError, MissingFileError, RuleError
+from pylife.values.rule_kinds.legend import Parts
+
+MAX_BYTES = 16 * 2**20
+
+
+def folders() -> list[Path]:
+    """Where to look: PYLIFE_RULES, the user's pylife folder, then Golly's."""
+    import platformdirs
+
+    given = filter(None, os.environ.get("PYLIFE_RULES", "").split(os.pathsep))
+    own = platformdirs.user_data_path("pylife") / "rules"
+    if sys.platform == "darwin":
+        golly = [
+            platformdirs.user_data_path("Golly"),
+            *sorted(Path("/Applications").glob("[Gg]olly*")),
+        ]
+    else:
+        golly = [
+            Path(os.path.expanduser("~/.golly")),
+            Path("/usr/local/share/golly"),
+            Path("/usr/share/golly"),
+        ]
+    return [*map(Path, given), own, *(folder / "Rules" for folder in golly)]
+
+
+def is_file_name(name: str) -> bool:
+    """Whether a rule's name can be a file's, with no way out of the folder."""
+    return bool(re.fullmatch(r"[^/\\:.\s][^/\\:]*", name)) and name.isprintable()
+
+
+def find(name: str, where: Iterable[Path]) -> Parts | None:
+    """The rule in the first of the folders that has a file of that name."""
+    if path := _locate(name, where):
+        kind, legend = read(path)
+        return kind, legend._replace(name=name, by_name=True)
+    return None
+
+
+def read(path: str | os.PathLike[str]) -> Parts:
+    """The rule in a file. Golly lets `Foo-shared.rule` lend colours and names to each `Foo-*`."""
+    from pylife.values.rule_files import sections
+
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"a rule file is given by its path, not {path!r}")
+    path = Path(path)
+    prefix = path.stem.rpartition("-")[0]
+    shared = prefix and _locate(f"{prefix}-shared", [path.parent])
+    try:
+        return sections.read(_text_of(path), _text_of(shared) if shared else "")
+    except RuleError as error:
+        raise RuleError(f"{path}: {error}") from None
+
+
+def _locate(name: str, where: Iterable[Path]) -> Path | None:
+    paths = (folder / f"{name}.rule" for folder in where if is_file_name(name))
+    return next(filter(os.path.isfile, paths), None)
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
+        raise kind(error.errno, f"cannot read {path}: {error.strerror}") from None
+    if data.startswith(b"PK\3\4"):
+        raise RuleError("it is a zip file, and those are not supported: unpack it first")
+    if len(data) > MAX_BYTES:
+        raise RuleError(f"a rule file has at most {MAX_BYTES >> 20} MiB")
+    return data.decode(
+        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
+    )

@@ -1,0 +1,67 @@
+"""@TREE sections, which are decision diagrams already."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pylife.errors import RuleError
+from pylife.values.geometry import Cell
+from pylife.values.notation.definition import MAX_STATES
+from pylife.values.notation.neighborhood import MOORE, VON_NEUMANN
+from pylife.values.rule_files.lines import Section, number
+from pylife.values.rule_kinds.diagram import MAX_ENTRIES, Builder, Diagram, places_for
+
+_LIMITS = {"num_states": (2, MAX_STATES), "num_neighbors": (4, 8), "num_nodes": (1, MAX_ENTRIES)}
+
+
+def read(section: Section) -> tuple[Diagram, tuple[Cell, ...]]:
+    """The diagram and the neighbourhood."""
+    lines, header = iter(section), dict[str, int]()
+    while missing := [name for name in _LIMITS if name not in header]:
+        name, _, value = map(str.strip, next(lines, "").partition("="))
+        if name not in missing:
+            raise RuleError(f"{missing[0]}= must come before the nodes")
+        header[name] = number(value, name, *_LIMITS[name])
+        if name == "num_neighbors" and header[name] not in (4, 8):
+            raise RuleError(f"num_neighbors is 4 or 8, not {value}")
+    states, neighbors, count = (header[name] for name in _LIMITS)
+    offsets = (MOORE if neighbors == 8 else VON_NEUMANN).offsets()
+    builder = Builder(states, places_for(offsets))
+    # For each height, what the numbers that are written stand for.
+    known: list[dict[str, int]] = [{str(state): state for state in range(states)}]
+    known += [{} for _ in builder.places]
+    written = -1
+    for written, line in enumerate(lines):
+        first, *entries = line.split()
+        height = number(first, "a node's depth", 1, neighbors + 1)
+        if len(entries) != states:
+            raise RuleError(f"a node has its depth and {states} entries, not {len(entries)}")
+        try:
+            node = tuple(map(known[height - 1].__getitem__, entries))
+        except KeyError as error:
+            expected = f"an earlier node of depth {height - 1}" if height > 1 else "a state"
+            raise RuleError(f"{error.args[0][:30]!r} is not {expected}") from None
+        known[height][str(written)] = builder.add(neighbors + 1 - height, node)
+    if written + 1 != count:
+        raise RuleError(f"num_nodes is {count}, but there are {written + 1}")
+    if str(written) not in known[-1]:
+        raise RuleError(f"the last node is the root, and must have depth {neighbors + 1}")
+    return builder.finish(known[-1][str(written)]), offsets
+
+
+def write(diagram: Diagram, offsets: tuple[Cell, ...]) -> Iterator[str]:
+    """The section's lines."""
+    upright = set(offsets) <= set(VON_NEUMANN.offsets())
+    places = places_for((VON_NEUMANN if upright else MOORE).offsets())
+    layers = dict(zip(diagram.places, diagram.layers, strict=True))
+    lines: list[str] = []
+    first_below, count_below = 0, 0
+    for height, place in enumerate(reversed(places), 1):
+        layer = layers.get(place) or [(below,) * diagram.states for below in range(count_below)]
+        first = len(lines)
+        lines += [
+            " ".join(map(str, [height, *(first_below + at for at in node)])) for node in layer
+        ]
+        first_below, count_below = first, len(layer)
+    yield from (f"num_states={diagram.states}", f"num_neighbors={len(places) - 1}")
+    yield from (f"num_nodes={len(lines)}", *lines)

@@ -1,0 +1,35 @@
+"""A state table's name in files, and the text of a .rule file for it."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from zlib import crc32
+
+from pylife.values.rule_files import tree
+from pylife.values.rule_kinds.legend import Legend
+from pylife.values.rule_kinds.state_table import StateTable
+
+
+def file_name(kind: StateTable, legend: Legend) -> str:
+    """The rule's name in the characters that Golly allows, or else one made from its contents."""
+    name = re.sub(r"[^\w+.-]+", "-", re.sub("['\u2019]", "", legend.name or "")).lstrip(".-")
+    if name.lower().endswith(".rule"):  # which would be taken for a path
+        name = name[:-5]
+    return (
+        name
+        or f"Table-{crc32(array('I', kind.diagram.entries()), crc32(repr(kind.diagram.places).encode())):08x}"
+    )
+
+
+def file_text(kind: StateTable, legend: Legend) -> str:
+    """The file that the rule came from, or else a tree."""
+    heading = f"@RULE {file_name(kind, legend)}"
+    if legend.source:
+        return f"{heading}\n{legend.source}"
+    lines = [heading, "@TREE", *tree.write(kind.diagram, kind.offsets())]
+    if legend.state_names:
+        lines += ["@NAMES", *(f"{state} {name}" for state, name in enumerate(legend.state_names))]
+    if legend.colors:
+        lines += ["@COLORS", *(f"{at} {r} {g} {b}" for at, (r, g, b) in enumerate(legend.colors))]
+    return "\n".join(lines) + "\n"

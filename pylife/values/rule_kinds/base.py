@@ -1,0 +1,89 @@
+"""What every kind of rule can tell and do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from pylife._core.stepper import Stepper
+from pylife.errors import GridError
+from pylife.values.geometry import Cell
+from pylife.values.notation.definition import Definition
+
+Method = Literal["circuit", "counting", "states"]
+Symmetry = tuple[int, int, int, int]
+Color = tuple[int, int, int]
+
+IDENTITY = (1, 0, 0, 1)
+_SQUARE_TURNS = IDENTITY, (0, -1, 1, 0)
+_HEXAGON_TURNS = IDENTITY, (1, -1, 1, 0), (0, -1, 1, -1)
+
+
+class Kind(ABC):
+    """A rule's behaviour, without its name or where it came from. It never changes."""
+
+    states: int
+    method: Method
+    range = 1
+    hexagonal = False
+    births_from_nothing = False
+    needs_file = False
+    """Whether only a .rule file can say what it does."""
+    base: Kind | None = None
+    live_states = frozenset({1})
+    colors: tuple[Color, ...] | None = None
+    state_names: tuple[str, ...] = ("dead", "alive")
+    definition: Definition | None = None
+    """The birth and survival of a rule that has nothing else but decay."""
+
+    @cached_property
+    @abstractmethod
+    def meaning(self) -> Hashable:
+        """Equal for rules that do the same."""
+
+    @abstractmethod
+    def spelling(self) -> str | None:
+        """The rule string shared by all with this meaning, if a notation has one."""
+
+    @abstractmethod
+    def offsets(self) -> tuple[Cell, ...]:
+        """The (dx, dy) of each neighbour, in reading order."""
+
+    @abstractmethod
+    def next_state(self, state: int, neighbors: Sequence[int]) -> int:
+        """The transition, given the state at each of `offsets`."""
+
+    @abstractmethod
+    def compile(self, kernel: str) -> Stepper:
+        """A new stepper of the true states."""
+
+    @abstractmethod
+    def plain(self) -> tuple[Any, ...]:
+        """The kind's name and fields, for pickles."""
+
+    def background(self, epoch: int) -> int:
+        """The state of the plane's background."""
+        return 0
+
+    def compile_for_plane(self, kernel: str, epoch: int) -> Stepper:
+        """A new stepper of the cells that differ from the background, starting at `epoch`."""
+        raise GridError("a rule with B0 and more than two states needs a finite grid")
+
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The turns and mirrors of its grid that leave the rule as it is."""
+        turns = _HEXAGON_TURNS if self.hexagonal else _SQUARE_TURNS
+        every = [*turns, *((-xx, -xy, -yx, -yy) for xx, xy, yx, yy in turns)]
+        every += [(xy, xx, yy, yx) for xx, xy, yx, yy in every]
+        return (IDENTITY, *filter(self.is_kept_by, every[1:]))
+
+    def is_kept_by(self, symmetry: Symmetry) -> bool:
+        """Whether the rule is known to have this symmetry."""
+        return False
+
+
+def moved(offset: Cell, symmetry: Symmetry) -> Cell:
+    """Where a symmetry takes an offset."""
+    (x, y), (xx, xy, yx, yy) = offset, symmetry
+    return xx * x + xy * y, yx * x + yy * y

@@ -1,0 +1,66 @@
+"""Rules in which any state of a neighbour may matter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pylife._core.stepper import Stepper
+from pylife.values.geometry import Cell
+from pylife.values.notation import tables
+from pylife.values.notation.definition import Definition
+from pylife.values.notation.neighborhood import HEXAGONAL
+from pylife.values.rule_kinds.base import Kind
+from pylife.values.rule_kinds.diagram import CENTER, Diagram
+from pylife.values.rule_kinds.life_like import Block
+
+
+class StateTable(Kind):
+    """A decision diagram, which the state kernel walks."""
+
+    method = "states"
+    needs_file = True
+    state_names = ("empty",)
+
+    def __init__(self, diagram: Diagram, offsets: tuple[Cell, ...]) -> None:
+        self.diagram, self._offsets, self.states = diagram, offsets, diagram.states
+        self.births_from_nothing = diagram.next_state(lambda place: 0) != 0
+        # A rule tree cannot say that it is hexagonal, but by what it ignores.
+        used, hexagon = set(diagram.places) - {CENTER}, set(HEXAGONAL.offsets())
+        self.hexagonal = hexagon in (used, set(offsets))
+
+    @staticmethod
+    def of(diagram: Diagram, offsets: tuple[Cell, ...]) -> Kind:
+        """The kind that suits a diagram: with two states, circuits are much faster."""
+        if diagram.states > 2:
+            return StateTable(diagram, offsets)
+        table = 0
+        for block in range(512):
+            table |= diagram.next_state(lambda at, on=block: bool(on & tables.block([at]))) << block  # type: ignore[misc]
+        return Block(Definition.from_table(2, table))
+
+    @staticmethod
+    def from_plain(places: Any, layers: Any, offsets: Any) -> StateTable:
+        return StateTable(Diagram(places, layers), offsets)
+
+    def plain(self) -> tuple[Any, ...]:
+        return "state table", *self.diagram, self._offsets
+
+    @cached_property
+    def meaning(self) -> Diagram:
+        return self.diagram
+
+    def spelling(self) -> None:
+        return None
+
+    def offsets(self) -> tuple[Cell, ...]:
+        return self._offsets
+
+    def next_state(self, state: int, neighbors: Sequence[int]) -> int:
+        states = {CENTER: state, **dict(zip(self._offsets, neighbors, strict=True))}
+        return self.diagram.next_state(states.__getitem__)
+
+    def compile(self, kernel: str) -> Stepper:
+        places = bytes(3 * dy + dx + 4 for dx, dy in self.diagram.places)
+        return Stepper.from_diagram(kernel, self.states, places, self.diagram.entries())
