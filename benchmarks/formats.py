@@ -33,8 +33,29 @@ def bgolly_times(source: Path, algorithm: str, repeats: int) -> dict[str, float]
     }
 
 
+def typed_files(side: int) -> dict[str, str]:
+    """The same soup as people export it."""
+    rows = pylife.to_text(pylife.soup(side, side, seed=1), "plaintext")
+    bits = rows.translate(str.maketrans(".O", "01")).split()
+    return {
+        "bits.txt": "\n".join(bits),
+        "spaced.txt": "\n".join(map(" ".join, bits)),
+        "sheet.csv": "\r\n".join(map(",".join, bits)),
+        "rows.json": "[" + ", ".join(f"[{', '.join(row)}]" for row in bits) + "]",
+    }
+
+
+def time_typed_files(side: int = 4096) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in typed_files(side).items():
+            (path := Path(folder, name)).write_bytes(text.encode())
+            seconds = run_process(PYLIFE, "step", path, "-g", 0, "--json", repeats=3).seconds
+            report(f"read a {side}x{side} grid as {name}", seconds, "s", most=1)
+
+
 def main() -> None:
     heading("Formats, whole process")
+    time_typed_files()
     for suffix, (algorithm, side) in FORMATS.items():
         with tempfile.TemporaryDirectory() as folder:
             small, large = Path(folder, f"small.{suffix}"), Path(folder, f"large.{suffix}")

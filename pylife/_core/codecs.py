@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -88,6 +89,10 @@ def _write_cells(
         if status == lib.STATUS_OVER_BUDGET:
             return None
         check(status)
-        return b"".join((header, ffi.buffer(text.bytes, text.size))) if text.size else header
+        whole = io.BytesIO()
+        whole.write(header)
+        for at in range(0, text.size, _SHORT_TEXT):
+            whole.write(ffi.buffer(text.bytes + at, min(_SHORT_TEXT, text.size - at)))
+        return whole.getvalue()
     finally:
         lib.text_free(text)

@@ -9,6 +9,7 @@ from pylife._core.codecs import MAX_COORDINATE_BITS, Cells, Fault, Syntax
 from pylife._core.status import MAX_LEVEL
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, LifeError, LimitError
+from pylife.formats import pastes
 from pylife.formats.header import Header
 from pylife.formats.messages import line_number, quoted
 from pylife.formats.streams import MAX_BYTES
@@ -37,8 +38,10 @@ def read_cells(
 ) -> Cells:
     """The cells from `start` on, with the header's states unless others are given."""
     # One byte for each character, so that an offset means the same on both sides.
-    data = memoryview(text.encode("ascii", "replace"))[start:]
-    found = codecs.read_cells(syntax, data, states or header.state_map())
+    data = bytearray()
+    for piece in pastes.pieces(text):
+        data += piece.encode("ascii", "replace")
+    found = codecs.read_cells(syntax, memoryview(data)[start:], states or header.state_map())
     if isinstance(found, Fault):
         raise _explain(found, text, start + found.offset, header)
     return found

@@ -71,7 +71,7 @@ class _Grid:
         self._check_lengths(multistate=max(states.values(), default=0) > 1)
         self._check_spacing()
         tags = {ord(mark): _rle_tag(state) for mark, state in states.items()}
-        text = "$".join([row.translate(tags) for row in self._without_line_spacing()])
+        text = "$\n".join([row.translate(tags) for row in self._without_line_spacing()])
         highest = max(1, *states.values()) if states else 1
         if header.rule and highest >= header.rule.states:
             raise FormatError(header.explain_state(highest))
