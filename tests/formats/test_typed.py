@@ -82,6 +82,13 @@ GRIDS = [
     drawn("0,00", "1,00", ";"),
     drawn("0", "255", " "),
     drawn("[ ]", "[X]"),
+    drawn("  ", "██"),
+    "\t010\n\t001\n\t111",
+    "010\t\n001\n111\t",
+    "#\n" + drawn(".", "O"),
+    "# 3 3\n" + drawn("0", "1", " "),
+    "# -----\n# Glider\n" + drawn(".", "#"),
+    "100\n3 3\n" + drawn(".", "X"),
     drawn("0", "1", end="\n\n"),
     drawn("0", "1", ",", end="\r\r\n"),
     drawn("0", "1", ",").encode("utf-8-sig"),
@@ -155,6 +162,7 @@ COORDINATES = [
     listed("{x},{y}", ";"),
     listed("({x},{y})", " "),
     listed("{x} {y}", "\n\n"),
+    "Generation 0\n" + listed("{x} {y}"),
     "5\n" + listed("{x} {y}"),
     "10 10\n5\n" + listed("{x} {y}"),
     "Glider\n\n# live cells\n" + listed("{x} {y}"),
@@ -206,6 +214,8 @@ def test_many_ways_to_type_a_glider(text):
         ("x,y,state\n4,5,2\n", {(4, 5): 2}),
         ("0 1 2\n3 0 30", {(1, 0): 1, (2, 0): 2, (0, 1): 3, (2, 1): 30}),
         (".12\n2..", {(1, 0): 1, (2, 0): 2, (0, 1): 2}),
+        ("110,\n101,", {(0, 0): 1, (1, 0): 1, (0, 1): 1, (2, 1): 1}),
+        ("██\n██", {(0, 0): 1, (1, 0): 1, (0, 1): 1, (1, 1): 1}),
         ("000\n000", {}),
     ],
 )
@@ -282,6 +292,13 @@ def test_what_is_unclear_is_refused_with_the_reason(text, message):
         _, *example = str(refusal.value).split("\n")
         assert len(example) == 3
         assert parse("\n".join(example))
+
+
+def test_a_first_pair_that_could_be_a_size_is_pointed_out():
+    warnings = []
+    assert parse(listed("{x} {y}"), warn=warnings.append) == GLIDER
+    assert parse("9 9\n" + listed("{x} {y}"), warn=warnings.append) == GLIDER | Pattern([(9, 9)])
+    assert warnings == ["line 1 was read as a cell; if it is the grid's size, delete it"]
 
 
 def test_a_named_format_settles_an_ambiguous_file():

@@ -64,7 +64,20 @@ def read(content: Content) -> Pattern:
         _check_titles(rows.titles, title, separator)
         first += _count_size_lines(rows.lines[first:], separator)
         tree = _read_plain_pairs(rows.lines[first:], names, separator, header)
-        return header.pattern(tree or Pattern(_read_cells(rows, first, names, separator))._tree)
+        tree = tree or Pattern(_read_cells(rows, first, names, separator))._tree
+        pattern = header.pattern(tree)
+    if content.warn and not (title or first) and _could_start_with_size(rows, pattern):
+        content.warn(f"{rows.place(0)} was read as a cell; if it is the grid's size, delete it")
+    return pattern
+
+
+def _could_start_with_size(rows: Rows, pattern: Pattern) -> bool:
+    """Whether the first pair lies beyond all the others, on both axes."""
+    if len(rows.lines) < 3 or not is_sizes(rows.lines[0]):
+        return False
+    x, y = map(int, re.findall("[0-9]+", rows.lines[0])[:2])
+    others = (pattern - Pattern([(x, y)])).bbox
+    return bool(others and others.right <= x and others.bottom <= y)
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -97,7 +110,7 @@ def _check_titles(titles: list[str], names: str, separator: str) -> None:
     for title in titles:
         fields = _fields(title[:999], separator)
         has_number = any(as_number(field) is not None for field in fields)
-        is_labelled = separator == " " and title.partition(" ")[0].endswith(":")
+        is_labelled = separator == " " and re.match(r"(?i)(?!inf|nan|none)[a-z]{3,}:? ", title)
         is_pair = len(fields) == 2 and has_number and not is_labelled
         if is_pair or names in titles[: titles.index(title)]:
             raise FormatError(f"expected two whole numbers, not {quoted(title)}")

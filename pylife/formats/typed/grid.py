@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 from pylife._core.tree import Tree
 from pylife.errors import FormatError
@@ -16,7 +17,7 @@ from pylife.formats.typed.rows import Rows, is_text, split_fields
 from pylife.values.pattern import Pattern
 
 _NO_SPACES = {ord(" "): None}
-_MOST_MARKS = 258
+_MOST_MARKS = 300  # more than there are states
 
 
 def detect(content: Content) -> bool:
@@ -28,7 +29,7 @@ def detect(content: Content) -> bool:
     return (
         not (is_number or is_ellipsis)
         and 2 * sum(map(is_text, sample)) < len(sample)
-        and "\0" not in sample[0]
+        and "\0" not in content.text
     )
 
 
@@ -55,7 +56,10 @@ class _Grid:
         title = rows.titles[-1] if rows.titles else ""
         taken, self._lines = heading.without_labels(rows.lines[self._first :], separator, title)
         self._first += taken
+        self._row_end = next((end for end in ",;" if _is_row_end(end, self._lines)), "")
         self._cells = [self._compact(line) for line in self._lines]
+        if not separator and _is_double_width(self._cells):
+            self._cells = [row[::2] for row in self._cells]
         # The row in which each mark first occurs.
         self._used: dict[str, int] = {}
         known = ""
@@ -80,7 +84,7 @@ class _Grid:
     def _compact(self, line: str) -> str:
         separator = self._separator
         if not separator:
-            return line.rstrip()
+            return line.rstrip().removesuffix(self._row_end)
         # Most large grids have one character in every field, and slicing is fast.
         tight = line if separator == " " or " " not in line else line.translate(_NO_SPACES)
         if separator not in (cells := tight[::2]) and not tight[1::2].strip(separator):
@@ -95,6 +99,11 @@ class _Grid:
         for mark in drawn:
             if isinstance(meaning := marks.meaning(mark), str) and len(meaning) > 1:
                 raise self._fault(self._used[mark], f"{quoted(meaning)} is not the mark of a cell")
+        numbers = "".join(
+            f"{value:g}" for value in map(marks.meaning, drawn) if isinstance(value, float)
+        )
+        if numbers and not numbers.strip("01") and max(map(len, self._cells)) == 1:
+            raise FormatError("its fields are whole rows")
         if len(drawn) > 2 and not marks.are_states(drawn):
             one, other = map(marks.describe, drawn[:2])
             odd = next(
@@ -148,6 +157,20 @@ class _Grid:
             message = "a blank line could be an empty row or nothing; fill it in or delete it"
             raise self._fault(blanks[0], message)
         return self._cells
+
+
+def _is_double_width(rows: list[str]) -> bool:
+    """Whether each cell is drawn as two full blocks, which makes it square in a terminal."""
+    return (
+        all(row[::2] == row[1::2] for row in rows)
+        and any("█" in row for row in rows)
+        and any(len(list(same)) % 2 for row, same in groupby(rows) if "█" in row)
+        and len(set(rows)) > 1
+    )
+
+
+def _is_row_end(mark: str, lines: list[str]) -> bool:
+    return bool(lines) and lines[0].endswith(mark) and not any(mark in x[:-1] for x in lines)
 
 
 def _rle_tag(state: int) -> str:

@@ -28,7 +28,7 @@ def count_size_lines(lines: list[str], separator: str) -> int:
         top = lines[:count]
         if len(lines) <= count or not all(map(is_sizes, top)):
             continue
-        if count == 2 and not top[1].strip("\t ,;").isdecimal():
+        if count == 2 and not any(line.strip("\t ,;").isdecimal() for line in top):
             continue
         start = count + (not lines[count])
         sample = lines[start : start + _SAMPLED_ROWS]
@@ -50,9 +50,9 @@ def _is_no_row(line: str, separator: str, width: int, marks: str, *, fits: bool)
     fields = split_fields(line, separator)
     if not line.strip("1 "):
         return fits and line.strip() != "1"
-    if not all(field.strip().isdecimal() for field in fields):
+    if not all(field.strip().isdecimal() for field in fields if field):
         return fits or " " not in marks or not re.search("[0-9]", marks)
-    above_one = any(int(field) > 1 for field in fields)
+    above_one = any(int(field) > 1 for field in fields if field)
     if not re.search("[1-9]", marks) and re.search(r"[^\s,;0.]", marks):
         return fits or above_one
     if len(fields) == width:

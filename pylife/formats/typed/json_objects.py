@@ -8,7 +8,7 @@ from typing import Any
 from pylife.errors import FormatError
 
 _DEEPEST = 12
-_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _LABELS = ("name", "author", "rule", "description")
 _FROM_PYTHON = {"'": '"', "(": "[", ")": "]", "True": "true", "False": "false", "None": "null"}
 

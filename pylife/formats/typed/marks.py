@@ -20,13 +20,15 @@ WORDS = {
     **dict.fromkeys(("", "none", "null"), EMPTY_FIELD),
 }
 NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_LONGEST_NUMBER = 100
 _MOST_SPELLINGS = 2000
 _FIRST_STAND_IN = 0xF0000  # private use
 
 
 def as_number(field: str) -> float | None:
     """The value of a field such as 1, 1.0, 1,0 or 1e+00."""
-    return float(field.replace(",", ".")) if re.fullmatch(NUMBER, field[:400]) else None
+    is_number = len(field) < _LONGEST_NUMBER and re.fullmatch(NUMBER, field)
+    return float(field.replace(",", ".")) if is_number else None
 
 
 class Marks(dict[str, str]):
@@ -39,7 +41,8 @@ class Marks(dict[str, str]):
         if len(self) > _MOST_SPELLINGS:
             raise FormatError("it has too many different values to be a grid of cells")
         text = field.strip().strip("'\"").strip()
-        number = as_number(text)
+        # A field such as 010 is a whole row, with a separator after it.
+        number = None if re.fullmatch("0[01]+", text) else as_number(text)
         if text.lower() in WORDS:
             mark = WORDS[text.lower()]
         elif number is not None and number in range(10):

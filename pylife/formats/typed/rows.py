@@ -86,13 +86,13 @@ class Rows:
     def _set_comments_aside(self, *, boxed: bool) -> None:
         marked = [i for i, x in enumerate(self.lines) if x.lstrip().startswith(_COMMENT_STARTS)]
         comments = {index for index in marked if is_text(self.lines[index], marked=True)}
-        if comments:
-            # Bare lines of # go with the comments, unless that is the mark for a cell.
-            bare = {i for i in marked if not self.lines[i].strip().strip("#!/%=")} - comments
-            aside = comments | bare
-            rest = "".join(line for index, line in enumerate(self.lines) if index not in aside)
-            if len(set(rest[:100_000]) - set(_PUNCTUATION)) > 1:
-                comments |= {i for i in bare if self.lines[i].lstrip()[0] not in rest}
+        if doubtful := set(marked) - comments:
+            aside = comments | doubtful
+            rest = set("".join(x for i, x in enumerate(self.lines) if i not in aside)[:100_000])
+            marks, commented = rest - set(_PUNCTUATION), bool(comments)
+            comments |= {
+                i for i in doubtful if _is_wordless_comment(self.lines[i], marks, commented)
+            }
         self.comments += [self.lines[index].strip() for index in sorted(comments)]
         if boxed:
             comments |= {i for i, line in enumerate(self.lines) if re.fullmatch(_BORDER, line)}
@@ -104,8 +104,10 @@ class Rows:
         filled = _filled(self.lines)
         if not filled:
             return
-        if all(line[0] == " " for line in filled):
-            indent = min(len(line) - len(line.lstrip(" ")) for line in filled)
+        # Tabs are an indent only before rows that are not single fields.
+        blanks = " \t" if all("\t" not in x.strip() and x.strip()[1:] for x in filled[-3:]) else " "
+        if all(line[0] in blanks for line in filled):
+            indent = min(len(line) - len(line.lstrip(blanks)) for line in filled)
             self.lines, filled = [x[indent:] for x in self.lines], [x[indent:] for x in filled]
         if all(line[0] == line[-1] == "|" for line in filled):
             self.lines = [line[1:-1].rstrip() for line in self.lines]
@@ -132,7 +134,7 @@ def split_fields(line: str, separator: str) -> list[str]:
 
 def is_sizes(line: str) -> bool:
     """Whether a line is one, two or three whole numbers."""
-    return bool(re.fullmatch(r"\s*[0-9]{1,9}(?:[\s,;xX\xd7]+[0-9]{1,9}){0,2}[\s,;]*", line[:200]))
+    return bool(re.fullmatch(r"\s*[1-9][0-9]{0,8}(?:[\s,;xX\xd7]+[0-9]{1,9}){0,2}[\s,;]*", line))
 
 
 def is_text(line: str, *, marked: bool = False) -> bool:
@@ -155,6 +157,16 @@ def is_text(line: str, *, marked: bool = False) -> bool:
     if not any(set(word) - set("oOxX") for word in words):
         return marked and bool(kinds - set(DEAD + USUALLY_ALIVE + "!")) and len(kinds) > 2
     return marked or sum(mark in DEAD + USUALLY_ALIVE for mark in drawn) < 0.6 * len(drawn)
+
+
+def _is_wordless_comment(line: str, marks: set[str], among_comments: bool) -> bool:
+    """Whether a line such as "#", "####" or "# ---" cannot be a row, given the others' marks."""
+    start, rest = line.lstrip()[0], line.lstrip()[1:].rstrip()
+    if len(marks) < 2:
+        return False
+    if not rest.strip(start):
+        return start not in marks and (among_comments or not rest)
+    return rest[0] == " " and not set(rest) & (marks | {start})
 
 
 def _could_be_two_marks(drawn: list[str]) -> bool:
