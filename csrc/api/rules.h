@@ -25,7 +25,7 @@ Stepper *stepper_from_weights(int states, int range, const int16_t *weights,
 /* A rule that sees its neighbours' states, as a decision diagram. A node is `states` entries. The
  * root is node 0; the state of the cell at each of `places` (0 to 8, in reading order) in turn
  * picks an entry, which is the next node's number, or after the last place the next state.
- * The last place is the cell itself, and entries lead only to later nodes. */
+ * One place is the cell itself, and entries lead only to later nodes. */
 Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
                               const uint32_t *entries, size_t node_count);
 /* Makes two steppers of one shape take turns. Each must then outlive the other's use. */

@@ -5,13 +5,15 @@
 
 /* Rubbish bits make bytes that are no state, and with them a walk may stray past the last node. */
 enum { SPARE_ENTRIES = 512 };
-enum { MOST_STATES = 256, SEARCH_WORK = 1 << 24 };
+enum { MOST_STATES = 256, SEARCH_WORK = 1 << 22, CENTRE_PLACE = 4 };
 
 typedef struct {
     int states, place_count;
+    const uint8_t *places;
     const uint32_t *entries;
     size_t node_count;
-    uint8_t *depths; /* of each node, plus 1; 0 if it has not been reached */
+    uint8_t *depths; /* of each node */
+    bool *reached;   /* scratch */
 } Diagram;
 
 static void add_code(CodeSet *set, int state) {
@@ -20,50 +22,54 @@ static void add_code(CodeSet *set, int state) {
     set->count++;
 }
 
-/* Marks the nodes that some states lead to, and tells whether no cell among them ever changes. */
-static bool are_calm(Diagram diagram, const int *states, int count) {
-    bool calm = true;
-    memset(diagram.depths, 0, diagram.node_count);
-    diagram.depths[0] = 1;
-    for (size_t node = 0; node < diagram.node_count; node++)
-        for (int at = 0, depth = diagram.depths[node]; depth && at < count; at++) {
-            uint32_t entry = diagram.entries[node * diagram.states + states[at]];
-            if (depth < diagram.place_count)
-                diagram.depths[entry] = depth + 1;
-            else
-                calm &= entry == (uint32_t)states[at];
+/* Whether a cell in state `centre` stays so whenever its neighbours' states are among these. */
+static bool stays(Diagram diagram, int centre, const int *states, int count) {
+    bool *reached = memset(diagram.reached, 0, diagram.node_count);
+    reached[0] = true;
+    for (size_t node = 0; node < diagram.node_count; node++) {
+        int depth = diagram.depths[node];
+        bool own = diagram.places[depth] == CENTRE_PLACE;
+        for (int at = 0; reached[node] && at < (own ? 1 : count); at++) {
+            uint32_t entry = diagram.entries[node * diagram.states + (own ? centre : states[at])];
+            if (depth + 1 < diagram.place_count)
+                reached[entry] = true;
+            else if (entry != (uint32_t)centre)
+                return false;
         }
-    return calm;
+    }
+    return true;
 }
 
 /* Takes states in order while they fit, since rules give their lowest states to backgrounds. */
-static void find_calm(Diagram diagram, CodeSet *calm) {
-    int chosen[MOST_CODES];
+static void find_calm_and_fixed(Diagram diagram, StateTable *table) {
+    int calm[MOST_CODES], every[MOST_STATES];
+    for (int state = 0; state < diagram.states; state++)
+        every[state] = state;
+    for (int state = 0; state < MIN(diagram.states, MOST_CODES); state++)
+        if (stays(diagram, state, every, diagram.states) && table->fixed.count < MOST_CODES / 2)
+            add_code(&table->fixed, state);
     int tries = MIN((size_t)diagram.states, 1 + SEARCH_WORK / diagram.node_count);
-    for (int state = 0; state < tries && calm->count < MOST_CODES; state++) {
-        chosen[calm->count] = state;
-        if (are_calm(diagram, chosen, calm->count + 1))
-            add_code(calm, state);
+    for (int state = 0; state < tries && table->calm.count < MOST_CODES; state++) {
+        int count = table->calm.count + 1, staying = 0;
+        calm[count - 1] = state;
+        while (staying < count && stays(diagram, calm[count - 1 - staying], calm, count))
+            staying++;
+        if (staying == count)
+            add_code(&table->calm, state);
     }
 }
 
+/* Also finds each node's depth. */
 static void copy_entries(Diagram diagram, StateTable *table) {
-    int states = diagram.states, every[MOST_STATES];
-    bool changes[MOST_STATES] = {0};
-    for (int state = 0; state < states; state++)
-        every[state] = state;
-    are_calm(diagram, every, states);
+    int states = diagram.states;
     for (size_t node = 0; node < diagram.node_count; node++)
         for (int state = 0; state < states; state++) {
-            int entry = diagram.entries[node * states + state];
-            bool last = diagram.depths[node] == diagram.place_count;
+            int entry = diagram.entries[node * states + state], below = diagram.depths[node] + 1;
+            if (below < diagram.place_count)
+                diagram.depths[entry] = below;
             table->entries[node * states + state_to_byte(state, states)] =
-                last ? state_to_byte(entry, states) : entry * states;
-            changes[state] |= last && entry != state;
+                below < diagram.place_count ? entry * states : state_to_byte(entry, states);
         }
-    for (int state = 0; state < states && table->fixed.count < MOST_CODES / 2; state++)
-        if (!changes[state])
-            add_code(&table->fixed, state);
 }
 
 static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int place_count,
@@ -77,7 +83,7 @@ static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int p
     table->place_count = place_count;
     for (int at = 0; at < place_count; at++) {
         table->places[at] = places[at];
-        table->sees_corners |= places[at] % 2 == 0 && places[at] != 4;
+        table->sees_corners |= places[at] % 2 == 0 && places[at] != CENTRE_PLACE;
     }
     for (int byte = 0; byte < 256; byte++)
         table->spread[byte] = bits_to_bytes(byte);
@@ -89,13 +95,15 @@ static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int p
 
 Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
                               const uint32_t *entries, size_t node_count) {
-    Diagram diagram = {states, place_count, entries, node_count, malloc(node_count)};
+    Diagram diagram = {states,     place_count,           places, entries,
+                       node_count, calloc(node_count, 2), NULL};
     size_t entry_count = node_count * states + SPARE_ENTRIES;
     Stepper *stepper =
         diagram.depths ? new_stepper(kernel, states, places, place_count, entry_count) : NULL;
     if (stepper) {
         copy_entries(diagram, stepper->table);
-        find_calm(diagram, &stepper->table->calm);
+        diagram.reached = (bool *)diagram.depths + node_count;
+        find_calm_and_fixed(diagram, stepper->table);
     }
     free(diagram.depths);
     return stepper;
@@ -107,7 +115,7 @@ Stepper *stepper_from_marked(int kernel, int states, Shape shape, const uint8_t 
     for (int place = 0; place < 9; place++)
         if (shape_neighbors(shape) >> place & 1)
             places[count++] = place;
-    places[count++] = 4;
+    places[count++] = CENTRE_PLACE;
     Stepper *stepper = new_stepper(kernel, states, places, count, 0);
     if (!stepper)
         return NULL;

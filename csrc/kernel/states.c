@@ -48,7 +48,7 @@ ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes
     }
 }
 
-/* Where each of the diagram's places is, from a cell's byte. The last is the cell itself. */
+/* Where each of the diagram's places is, from a cell's byte. For marks, the last is its own. */
 typedef struct {
     const StateTable *table;
     int states, count;
@@ -66,10 +66,10 @@ static Walk plan_walk(const Stepper *stepper, ptrdiff_t east, ptrdiff_t south) {
 ALWAYS_INLINE uint8_t next_by_diagram(const Walk *walk, int count, const uint8_t *cell) {
     const uint32_t *entries = walk->table->entries;
     size_t node = 0;
-#pragma GCC unroll 8
-    for (int at = 0; at < count - 1; at++)
+#pragma GCC unroll 9
+    for (int at = 0; at < count; at++)
         node = entries[node + cell[walk->offsets[at]]];
-    return entries[node + *cell];
+    return node;
 }
 
 ALWAYS_INLINE uint8_t next_by_marks(const Walk *walk, int count, const uint8_t *cell) {

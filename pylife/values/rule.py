@@ -196,18 +196,15 @@ class Rule:
         """How far away the farthest neighbour is, along either axis."""
         return self._kind.range
 
-    @cached_property
+    @property
     def neighborhood(self) -> tuple[Cell, ...]:
         """The (dx, dy) of each neighbour, in reading order."""
-        return self._kind.offsets()
+        return self._kind.offsets
 
-    @cached_property
+    @property
     def weights(self) -> tuple[int, ...] | None:
         """How much each of `neighborhood` counts, in a rule that has weights."""
-        rule = self._kind.definition
-        if not rule or not rule.neighborhood.has_weights:
-            return None
-        return tuple(weight for _, weight in rule.neighborhood.terms())
+        return self._kind.weights if isinstance(self._kind, LifeLike) else None
 
     @property
     def hexagonal(self) -> bool:

@@ -27,7 +27,7 @@ def file_text(kind: StateTable, legend: Legend) -> str:
     heading = f"@RULE {file_name(kind, legend)}"
     if legend.source:
         return f"{heading}\n{legend.source}"
-    lines = [heading, "@TREE", *tree.write(kind.diagram, kind.offsets())]
+    lines = [heading, "@TREE", *tree.write(kind.diagram, kind.offsets)]
     if legend.state_names:
         lines += ["@NAMES", *(f"{state} {name}" for state, name in enumerate(legend.state_names))]
     if legend.colors:

@@ -47,6 +47,7 @@ class Kind(ABC):
     def spelling(self) -> str | None:
         """The rule string shared by all with this meaning, if a notation has one."""
 
+    @cached_property
     @abstractmethod
     def offsets(self) -> tuple[Cell, ...]:
         """The (dx, dy) of each neighbour, in reading order."""

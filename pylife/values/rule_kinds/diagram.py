@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pylife.errors import RuleError
@@ -26,8 +27,8 @@ class Diagram(NamedTuple):
     """A layer of nodes for each place. Starting from the first layer's one node, the state at the
     place picks an entry: the number of a node in the next layer or, at last, the next state.
 
-    Diagrams of one function are equal: equal nodes are merged, places that never matter are left
-    out, and nodes are numbered in the order of their first use.
+    Diagrams of one function that ask in one order are equal: equal nodes are merged, places that
+    never matter are left out, and nodes are numbered in the order of their first use.
     """
 
     places: tuple[Cell, ...]
@@ -48,8 +49,8 @@ class Diagram(NamedTuple):
     def entries(self) -> Iterator[int]:
         """Every node in turn, with numbers that run on from layer to layer."""
         first = 0
-        for layer in self.layers:
-            first = 0 if layer is self.layers[-1] else first + len(layer)
+        for depth, layer in enumerate(self.layers, 1):
+            first = first + len(layer) if depth < len(self.layers) else 0
             yield from [first + entry for node in layer for entry in node]
 
 
@@ -103,9 +104,9 @@ class Builder:
         places, layers, used = [], [], [root]
         for place, numbers in zip(self.places, self._layers, strict=True):
             nodes = list(map(list(numbers).__getitem__, used))
-            if place != CENTER:
-                used = list(dict.fromkeys(entry for node in nodes for entry in node))
-                if all(node.count(node[0]) == self.states for node in nodes):
+            if place != self.places[-1]:
+                used = list(dict.fromkeys(chain.from_iterable(nodes)))
+                if place != CENTER and all(node.count(node[0]) == self.states for node in nodes):
                     continue
                 renumber = {old: new for new, old in enumerate(used)}.__getitem__
                 nodes = [tuple(map(renumber, node)) for node in nodes]

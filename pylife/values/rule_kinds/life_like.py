@@ -51,6 +51,7 @@ class LifeLike(Kind):
     def spelling(self) -> str | None:
         return notation.spell(self.meaning) or larger_than_life.spell(self.definition)
 
+    @cached_property
     def offsets(self) -> tuple[Cell, ...]:
         return self.definition.neighborhood.offsets()
 
@@ -63,13 +64,16 @@ class LifeLike(Kind):
         """Whether a cell in state 0 or 1 is in state 1 next."""
         rule = self.definition
         worth = rule.state_weights or [0, 1] + [0] * 254
-        terms = zip(self._terms, neighbors, strict=True)
-        count = sum(weight * worth[neighbor] for (_, weight), neighbor in terms)
+        # On a Graph, a cell has any number of neighbours.
+        weights = self.weights or [1] * len(neighbors)
+        count = sum(weight * worth[seen] for weight, seen in zip(weights, neighbors, strict=True))
         return counts.holds(rule.survive if state else rule.birth, count)
 
     @cached_property
-    def _terms(self) -> list[tuple[Cell, int]]:
-        return self.definition.neighborhood.terms()
+    def weights(self) -> tuple[int, ...] | None:
+        """The weight of each of `offsets`, in a rule that has them."""
+        around = self.definition.neighborhood
+        return tuple(weight for _, weight in around.terms()) if around.has_weights else None
 
     @property
     @abstractmethod
@@ -122,9 +126,7 @@ class Block(LifeLike):
     def lives(self, state: int, neighbors: Sequence[int]) -> bool:
         if self.definition.irregular is None:
             return super().lives(state, neighbors)
-        live = [
-            offset for (offset, _), seen in zip(self._terms, neighbors, strict=True) if seen == 1
-        ]
+        live = [offset for offset, seen in zip(self.offsets, neighbors, strict=True) if seen == 1]
         return bool(self.table >> (tables.block(live) | state * tables.CENTER) & 1)
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:

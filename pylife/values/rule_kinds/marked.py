@@ -102,15 +102,16 @@ class Marked(Kind):
         text = "Life" if text == "B3/S23" else text or map_string.spell(as_table, marked=True)
         return text + self.suffix
 
+    @cached_property
     def offsets(self) -> tuple[Cell, ...]:
         return self.around.offsets()
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:
-        felt = set(self.offsets())
+        felt = set(self.offsets)
         return {moved(at, symmetry) for at in felt} == felt and self.base.is_kept_by(symmetry)
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:
-        pairs = [((0, 0), state), *zip(self.offsets(), neighbors, strict=True)]
+        pairs = [((0, 0), state), *zip(self.offsets, neighbors, strict=True)]
         lives = self.table >> tables.block(at for at, seen in pairs if seen % 2) & 1
         parents = {seen for seen in neighbors if seen % 2}
         if WALL in neighbors and (state in (7, 8) or state > 12):

@@ -54,6 +54,7 @@ class StateTable(Kind):
     def spelling(self) -> None:
         return None
 
+    @cached_property
     def offsets(self) -> tuple[Cell, ...]:
         return self._offsets
 
