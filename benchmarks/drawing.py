@@ -48,8 +48,14 @@ def on_terminal(*words: str, size: tuple[int, int] = (COLUMNS, LINES)) -> Iterat
     sizes = struct.pack("4H", lines, columns, 8 * columns, 16 * lines)
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, sizes)
     environment = {"PATH": ENVIRONMENT["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
-    streams = {"stdin": terminal, "stdout": terminal}
-    with subprocess.Popen([PYLIFE, *words], env=environment, **streams) as process:
+    with subprocess.Popen(
+        [PYLIFE, *words],
+        stdin=terminal,
+        stdout=terminal,
+        env=environment,
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY),  # so that it reads keys
+    ) as process:
         os.close(terminal)
         try:
             while b"generation" not in (output := os.read(reader, 1 << 16)):
