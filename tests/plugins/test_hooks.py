@@ -37,7 +37,7 @@ GLIDER = pylife.lookup("glider")
 """
 FAILING = """
 import click, json
-def fail(*arguments):
+def fail(*arguments, **options):
     return json.loads("")
 class Fails:
     @pylife.hookimpl
@@ -48,7 +48,8 @@ def pylife_renderers():
     return [pylife.Renderer("bad", "", fail), pylife.Renderer("later", "", Fails)]
 @pylife.hookimpl
 def pylife_seeds():
-    return [pylife.Seed("bad", "", fail, options=[pylife.Option("odd", 0, parse=lambda _: {{}}[0])])]
+    odd = pylife.Option("odd", 0, parse=lambda _: {{}}[0])
+    return [pylife.Seed("bad", "", fail, options=[odd])]
 @pylife.hookimpl
 def pylife_formats():
     return [pylife.Format("bad", "", suffixes=[".bad"], read=fail, write=fail)]
