@@ -93,19 +93,20 @@ def paused_load() -> float:
         return 100 * (used() - before) / 2
 
 
-def shading_cost(name: str, cells: pylife.Pattern | pylife.World) -> None:
-    """Compares a frame's lines, shaded and not, in the style that `rich` would choose."""
+def shading_cost(name: str, world: pylife.World) -> None:
+    """Compares frames, shaded and not: the lines that `rich` would show, and the population."""
     room = drawing.pixels_for("braille", COLUMNS, LINES - 1)
-    view, style = drawing.best_glyphs(pylife.View.around(cells.scene, *room))
-    palette, ink = drawing.Palette.of(cells.rule), drawing.Ink("256")
-
-    def unshaded() -> drawing.ColorRaster:
-        return drawing.ColorRaster(view, cells.raster(view).pixels, palette.exact.colors)
-
-    plain = best_time(lambda: ink.lines(unshaded(), style), 9)
-    shaded = best_time(lambda: ink.lines(drawing.shade(cells, view, palette, style), style), 9)
-    report(f"a shaded frame of {name}", 1000 * shaded, "ms")
-    report("  over an unshaded one", shaded / plain, "times", most=2)
+    view, style = drawing.best_glyphs(pylife.View.around(world.scene, *room))
+    palette, ink = drawing.Palette.of(world.rule), drawing.Ink("256")
+    rasters = (
+        lambda: drawing.ColorRaster(view, world.raster(view).pixels, palette.exact.colors),
+        lambda: drawing.shade(world, view, palette, style),
+    )
+    plain, shaded = (best_time(lambda of=each: ink.lines(of(), style), 9) for each in rasters)
+    counting = best_time(lambda: world.population, 9)
+    report(f"a shaded frame of {name}", 1000 * (shaded + counting), "ms")
+    report("  over an unshaded one", (shaded + counting) / (plain + counting), "times", most=2)
+    report("  the same without the population", shaded / plain, "times")
 
 
 def pictures() -> None:
@@ -140,8 +141,8 @@ def shading() -> None:
     soup = pylife.World(pylife.soup(16384, 16384, seed=1), topology=pylife.Torus(16384, 16384))
     soup.step(100)
     shading_cost("a 16384x16384 grid", soup)
-    for path in sorted(GOLLY_PATTERNS.rglob("meta*.mc*")):
-        shading_cost(path.name, pylife.read(path))
+    for path in sorted(GOLLY_PATTERNS.rglob("metapixel*.mc*")):
+        shading_cost(path.name, pylife.World(pylife.read(path), engine="hash"))
 
 
 def main() -> None:

@@ -39,9 +39,8 @@ ALWAYS_INLINE int count_in_columns(Band band, uint64_t columns) {
     for (int first = 0; first < band.rows; first += ROWS_BEFORE_OVERFLOW) {
         uint64_t bytes = 0;
         for (int y = first; y < MIN(band.rows, first + ROWS_BEFORE_OVERFLOW); y++)
-            bytes += ones_per_field(band.cells[y] & columns, 3);
-        uint64_t pairs = (bytes & 0x00ff00ff00ff00ffu) + (bytes >> 8 & 0x00ff00ff00ff00ffu);
-        total += pairs * 0x0001000100010001u >> 48;
+            bytes += ones_per_byte(band.cells[y] & columns);
+        total += sum_of_bytes(bytes);
     }
     return total;
 }

@@ -1,12 +1,24 @@
 /* Trees to pixels, in time that follows the view and the distinct nodes in it. */
 #include "drawing/shares.h"
 #include "tree/tree.h"
+#include <stdlib.h>
 
 /* Far out, a pixel is as large as a node, but the view's grid cuts each such node into four parts
  * that belong to four pixels. The cut is at the same place in every node of a level, so what a node
  * has in each part can be remembered. */
 
-enum { LEAF_WORDS = LEAF_BYTES / 8 };
+enum { LEAF_WORDS = LEAF_BYTES / 8, MOST_NODES_BY_NUMBER = 1 << 18 };
+
+/* The share of a node's area that each part's cells take, and their commonest state. */
+typedef struct {
+    float shares[4];
+    uint8_t states[4];
+} Shaded;
+
+typedef struct {
+    uint64_t node;
+    Shaded shaded;
+} ShadedMemo;
 
 typedef struct {
     const Tree *tree;
@@ -14,6 +26,7 @@ typedef struct {
     Raster raster;
     uint64_t leaf_masks[4][LEAF_WORDS]; /* the cells of a leaf that are in each part */
     Pool parts;
+    Shaded *by_number; /* in place of `parts`, for a tree with so few nodes that this is quicker */
 } FarView;
 
 static void cut_leaves(FarView *view) {
@@ -70,63 +83,83 @@ static int occupied_parts(FarView *view, Node node, int level) {
     return shareable ? memo_put(&view->parts, node, parts) : parts;
 }
 
-/* The share of a node's area that each part's cells take, and their commonest state. */
-typedef struct {
-    float shares[4];
-    uint8_t states[4];
-} Shaded;
+static bool is_known(const Shaded *shaded) { return memcmp(shaded->states, &(uint32_t){0}, 4); }
 
-typedef struct {
-    uint64_t node;
-    Shaded shaded;
-} ShadedMemo;
+/* Where a node's answer is kept, zeroed at first. It is good until the next call. */
+ALWAYS_INLINE Shaded *memo_of(FarView *view, Node node) {
+    if (view->by_number)
+        return view->by_number +
+               (node & LEAF_MARK ? view->tree->branches.count + (node ^ LEAF_MARK) : node);
+    uint32_t entry = pool_intern(&view->parts, &(uint64_t){node});
+    return &((ShadedMemo *)view->parts.records)[entry].shaded;
+}
 
 NEVER_INLINE Shaded shade_leaf(const FarView *view, Node leaf) {
     int planes = view->tree->planes;
     uint64_t words[MAX_PLANES * LEAF_WORDS], occupied[LEAF_WORDS] = {0}, cells[LEAF_WORDS];
     const char *rows = (const char *)tree_leaf(view->tree, leaf);
-    for (int at = 0; at < planes * LEAF_WORDS; at++)
-        occupied[at % LEAF_WORDS] |= words[at] = load_word(rows + 8 * at);
+    for (int plane = 0; plane < planes; plane++)
+        for (int at = 0, word = plane * LEAF_WORDS; at < LEAF_WORDS; at++, word++)
+            occupied[at] |= words[word] = load_word(rows + 8 * word);
     Shaded shaded;
     for (int part = 0; part < 4; part++) {
-        int count = 0;
+        uint64_t bytes = 0;
         for (int at = 0; at < LEAF_WORDS; at++)
-            count += count_ones(cells[at] = occupied[at] & view->leaf_masks[part][at]);
-        shaded.shares[part] = count * cell_share(LEAF_LEVEL);
+            bytes += ones_per_byte(cells[at] = occupied[at] & view->leaf_masks[part][at]);
+        shaded.shares[part] = sum_of_bytes(bytes) * cell_share(LEAF_LEVEL);
         shaded.states[part] =
-            count ? commonest_state(cells, LEAF_WORDS, words, LEAF_WORDS, planes) : 0;
+            !bytes ? 0 : commonest_state(cells, LEAF_WORDS, words, LEAF_WORDS, planes);
     }
     return shaded;
 }
 
-static Shaded shade_parts(FarView *view, Node node, int level) {
+/* Callers pass the cut as constants, so that all of this stays in registers. */
+ALWAYS_INLINE Shaded joined(const Shaded children[4], int cut_column, int cut_row, bool votes) {
     Shaded shaded = {0};
-    uint32_t known = view->parts.count, entry = 0;
-    if (level <= view->tree->level) {
-        uint64_t key = node;
-        entry = pool_intern_hashed(&view->parts, &key, pool_hash(&key, 8), 8, sizeof(ShadedMemo));
-        if (entry < known)
-            return ((ShadedMemo *)view->parts.records)[entry].shaded;
-    }
-    if (level == LEAF_LEVEL)
-        shaded = shade_leaf(view, node);
     float leads[4] = {0};
-    int cut_column = big_bit(view->x, level - 1), cut_row = big_bit(view->y, level - 1);
-    for (int q = 0; q < 4 && level > LEAF_LEVEL && !view->parts.failed; q++) {
-        Node child = tree_child(view->tree, node, level, q);
-        if (!child)
-            continue;
-        Shaded inner = shade_parts(view, child, level - 1);
-        for (int part = 0; part < 4; part++) {
-            int outer = lift_part(part, q, cut_column, cut_row);
-            shaded.shares[outer] += inner.shares[part] / 4;
-            if (inner.states[part])
-                vote(shaded.states + outer, leads + outer, inner.states[part], inner.shares[part]);
-        }
+#pragma GCC unroll 16
+    for (int at = 0; at < 16; at++) {
+        int q = at / 4, part = at % 4, outer = lift_part(part, q, cut_column, cut_row);
+        shaded.shares[outer] += children[q].shares[part] / 4;
+        if (!votes)
+            shaded.states[outer] |= children[q].states[part];
+        else if (children[q].states[part])
+            vote(shaded.states + outer, leads + outer, children[q].states[part],
+                 children[q].shares[part]);
     }
-    if (entry)
-        ((ShadedMemo *)view->parts.records)[entry].shaded = shaded;
     return shaded;
+}
+
+NEVER_INLINE Shaded join_children(const FarView *view, const Shaded children[4], int level) {
+    int column = big_bit(view->x, level - 1), row = big_bit(view->y, level - 1);
+    if (view->tree->planes > 1)
+        return joined(children, column, row, true);
+    if (row)
+        return column ? joined(children, 1, 1, false) : joined(children, 0, 1, false);
+    return column ? joined(children, 1, 0, false) : joined(children, 0, 0, false);
+}
+
+static Shaded shade_afresh(FarView *view, Node node, int level);
+
+ALWAYS_INLINE Shaded shade_parts(FarView *view, Node node, int level) {
+    if (!node || view->parts.failed)
+        return (Shaded){0};
+    if (level > view->tree->level)
+        return shade_afresh(view, node, level);
+    const Shaded *known = memo_of(view, node);
+    if (is_known(known))
+        return *known;
+    Shaded shaded = shade_afresh(view, node, level);
+    return *memo_of(view, node) = shaded;
+}
+
+static Shaded shade_afresh(FarView *view, Node node, int level) {
+    if (level == LEAF_LEVEL)
+        return shade_leaf(view, node);
+    Shaded children[4];
+    for (int q = 0; q < 4; q++)
+        children[q] = shade_parts(view, tree_child(view->tree, node, level, q), level - 1);
+    return join_children(view, children, level);
 }
 
 /* The pixel that a part of the node at (x, y) lies in, or -1. */
@@ -148,8 +181,6 @@ static void paint_node(void *context, Node node, int64_t x, int64_t y) {
 
 static void shade_node(void *context, Node node, int64_t x, int64_t y) {
     FarView *view = context;
-    if (view->parts.failed)
-        return;
     Shaded shaded = shade_parts(view, node, view->raster.zoom);
     for (int part = 0; part < 4; part++) {
         int64_t pixel = pixel_of_part(&view->raster, part, x, y);
@@ -176,6 +207,9 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
     FarView view = {.tree = tree, .x = x, .y = y, .raster = raster};
     cut_leaves(&view);
     pool_init(&view.parts, sizeof(uint64_t), raster.shares ? sizeof(ShadedMemo) : sizeof(Memo));
+    size_t nodes = (size_t)tree->branches.count + tree->leaves.count;
+    if (raster.shares && !near && nodes <= MOST_NODES_BY_NUMBER)
+        view.parts.failed |= !(view.by_number = calloc(nodes, sizeof(Shaded)));
     for (int q = 0; q < 4; q++) {
         int64_t left = q % 2 * side - pixel_offset(x, unit, level);
         int64_t top = q / 2 * side - pixel_offset(y, unit, level);
@@ -188,6 +222,7 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
                       (Box){0, 0, raster.width + 1, raster.height + 1},
                       raster.shares ? shade_node : paint_node, &view);
     }
+    free(view.by_number);
     pool_free(&view.parts);
     return view.parts.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }

@@ -1,6 +1,7 @@
 /* Adding up what a zoomed-out pixel holds, piece by piece and in any order. */
 #ifndef PYLIFE_SHARES_H
 #define PYLIFE_SHARES_H
+#include "drawing/ones.h"
 #include "tree/block.h"
 
 /* Boyer and Moore's vote: it needs no count for each state, and finds any that has a majority. */
@@ -19,18 +20,7 @@ ALWAYS_INLINE void raster_add_share(const Raster *raster, int64_t pixel, int sta
     vote(raster->pixels + pixel, raster->shares + 2 * pixel + 1, state, share);
 }
 
-/* The bits set in each field of 2^level bits, for a level of at most 3. Compilers vectorise this,
- * and x86-64 cannot assume an instruction for it. */
-ALWAYS_INLINE uint64_t ones_per_field(uint64_t word, int level) {
-    word -= word >> 1 & 0x5555555555555555u;
-    if (level > 1)
-        word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
-    return level > 2 ? (word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fu : word;
-}
-
-ALWAYS_INLINE int count_ones(uint64_t word) {
-    return ones_per_field(word, 3) * 0x0101010101010101u >> 56;
-}
+ALWAYS_INLINE int count_ones(uint64_t word) { return sum_of_bytes(ones_per_byte(word)); }
 
 /* 4^-zoom, for a zoom of at most 63. */
 static inline float cell_share(int zoom) {

@@ -66,7 +66,7 @@ class PixelRenderer:
         if layout != self._layout or not self._painter:
             self._layout, clear = layout, "\x1b[2J"
             self._painter = pictures.Painter(
-                replace(style, cell_size=cell_size), view, palette, hexagonal=getattr(frame.rule, "hexagonal", False)
+                replace(style, cell_size=cell_size), view, palette, hexagonal=frame.rule.hexagonal
             )
         self._image = image = self._painter.paint(drawing.shade(frame, view, palette))
         self._status.update(frame, view.zoom)
@@ -97,7 +97,7 @@ class PixelRenderer:
         if frame.shows_grid and not self._style.cell_size:  # it never grows, so any size will do
             cell_sizes = range(CELL_SIZES[0], 0, -1)
         rooms = [
-            pictures.Painter.cells_in(width, height, size, getattr(frame.rule, "hexagonal", False))
+            pictures.Painter.cells_in(width, height, size, frame.rule.hexagonal)
             for size in cell_sizes
         ]
         box = self._framing.box(frame, frame.epoch)

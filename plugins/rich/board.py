@@ -71,7 +71,7 @@ class Board:
         border = 2 * fixed
         large = [((columns - border) // (2 * n), (lines - border) // n) for n in range(most, 0, -1)]
         small = [drawing.pixels_for(style, columns, lines) for style in self._styles]
-        if large and getattr(frame.rule, "hexagonal", False):
+        if large and frame.rule.hexagonal:
             number, view = self._slanted_camera.choose(box and _slanted(box), large + small)
             if number < most:
                 return self._hexagons(frame, view, most - number)

@@ -126,7 +126,7 @@ class Palette:
         """
         given = {"alive": alive, "dead": dead, "decaying": decaying}
         chosen = [None if text is None else parse_color(text, name) for name, text in given.items()]
-        own, decays = (getattr(rule, "colors", None), getattr(rule, "decays", True)) if rule else (None, True)
+        own, decays = (rule.colors, rule.decays or rule.states == 2) if rule else (None, True)
         return _palette(own, decays, max(rule.states if rule else 2, states), most, *chosen)
 
     @cached_property

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
 # Close up, a glider's five cells are a large share of a pixel, so a level needs some cells too.
 _LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
+_PLUS_ONE = bytes([*range(1, 256), 0])
 _FULL = bytes([0] + [255] * 255)
 
 
@@ -67,9 +68,12 @@ class Densities(NamedTuple):
 
     def colored(self, palette: Palette) -> ColorRaster:
         table = palette.shaded if self.view.zoom else palette.exact
-        pixels = self.states.translate(table.by_state)
-        if self.view.zoom:  # no byte carries into the next, so one sum does for all
-            parts = pixels, self.levels().translate(table.by_level)
+        if not self.view.zoom:
+            pixels = self.states.translate(table.by_state)
+        elif len(palette.states) == 2:
+            pixels = self.levels().translate(b"\0" + table.by_level[1:].translate(_PLUS_ONE))
+        else:  # no byte carries into the next, so one sum does for all
+            parts = self.states.translate(table.by_state), self.levels().translate(table.by_level)
             total = sum(int.from_bytes(part, "little") for part in parts)
             pixels = total.to_bytes(len(pixels), "little")
         return ColorRaster(self.view, bytearray(pixels), table.colors)

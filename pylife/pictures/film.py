@@ -123,7 +123,7 @@ class Film:
             self.style,
             self._whole_view(),
             self.style.palette(self._rule, self._states),
-            hexagonal=bool(self._rule and getattr(self._rule, "hexagonal", False)),
+            hexagonal=bool(self._rule and self._rule.hexagonal),
             captions=[_written(shot) for shot in self._shots],
         )
 
