@@ -75,7 +75,7 @@ class Densities(NamedTuple):
         else:  # no byte carries into the next, so one sum does for all
             parts = self.states.translate(table.by_state), self.levels().translate(table.by_level)
             total = sum(int.from_bytes(part, "little") for part in parts)
-            pixels = total.to_bytes(len(pixels), "little")
+            pixels = bytearray(total.to_bytes(len(self.states), "little"))
         return ColorRaster(self.view, bytearray(pixels), table.colors)
 
 

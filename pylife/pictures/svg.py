@@ -58,7 +58,7 @@ def write_svg(film: Film, run: Run, file: BinaryIO) -> None:
         f'viewBox="0 0 {width} {height}" role="img">',
         f"<title>{text}</title>",
         f'<rect width="{width}" height="{height}" fill="{hex_color(colors[0])}"/>',
-        f'<g transform="translate({painter.left})" shape-rendering="{edges}">',
+        f'<g transform="translate({painter.left} 0)" shape-rendering="{edges}">',
         *(f'<path fill="{hex_color(colors[at])}" d="{"".join(paths[at])}"/>' for at in paths),
     ]
     if painter.line_color is not None:
@@ -68,7 +68,7 @@ def write_svg(film: Film, run: Run, file: BinaryIO) -> None:
     if painter.font_size:
         baseline = height - (CAPTION_HEIGHT - painter.font_size) // 2 - 2
         parts.append(
-            f'<text x="{CAPTION_PADDING}" y="{baseline}" font-family="sans-serif" '
+            f'<text x="{CAPTION_PADDING}" y="{baseline}" stroke="none" font-family="sans-serif" '
             f'font-size="{painter.font_size * 0.85:g}" '
             f'fill="{hex_color(contrasting(colors[0], CAPTION_CONTRAST))}">{text}</text>'
         )
