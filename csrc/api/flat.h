@@ -8,10 +8,15 @@ Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
 /* What dense_new would take of the budget. */
 double dense_bytes(const Stepper *stepper, const Grid *grid);
 Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+/* A copy of a dense engine's cells that can be read but not stepped. Makes NULL for tiles. */
+Status dense_copy(const Flat *flat, Flat **made);
 void flat_free(Flat *flat);
 
 /* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */
 Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
+/* Each pastes a source whose (0, 0) is at (x, y). Its cells lie on the grid, in the rule's states. */
+Status flat_paste_tree(Flat *flat, const Tree *tree, int64_t x, int64_t y, PasteMode mode);
+Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y, PasteMode mode);
 /* Steps until `generations` are done or about `seconds` have passed. A step that fails also
  * leaves a whole generation; flat_generation tells which. */
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds);
@@ -27,3 +32,19 @@ Box flat_bounds(const Flat *flat);
 uint64_t flat_fingerprint(const Flat *flat, bool movable);
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);
+/* As bitmap_copy_tree. */
+void bitmap_copy_flat(Bitmap *bitmap, const Flat *source, int64_t x, int64_t y);
+
+/* Frame i is of generation `first + i * every`, and goes to item `i * stride` of each array that is
+ * not NULL. States pass through the bitmap, in which the engine's (0, 0) is at (x, y). */
+typedef struct {
+    uint64_t first, every;
+    size_t done, count, stride;
+    int64_t *populations;
+    uint8_t *states;
+    Bitmap *bitmap;
+    int64_t x, y;
+} Recording;
+
+/* Steps and writes frames until all are done or about `seconds` have passed. */
+Status flat_record(Flat *flat, Recording *recording, int threads, double seconds);

@@ -17,6 +17,8 @@ Tree *tree_orient(const Tree *tree, bool transpose, bool mirror_x, bool mirror_y
 /* Combines a window of each tree. Where both have a cell, its state comes from `left`. */
 Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, Big right_x,
                    Big right_y, int level, Combination how);
+/* The cells that a tree with its (0, 0) at (x, y) stands for, on a grid whose edges are joined. */
+Tree *tree_fold(const Tree *tree, int64_t x, int64_t y, const Grid *grid, int64_t origin[2]);
 void tree_free(Tree *tree);
 
 /* Returns the packed size, and writes that many bytes unless `bytes` is NULL. */

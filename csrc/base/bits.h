@@ -14,6 +14,11 @@ enum { MAX_LANES = 8, MAX_VECTOR_BYTES = MAX_LANES * 8 }; /* of the widest kerne
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are packed lowest first");
 
+/* The first place for vectors in memory that has MAX_VECTOR_BYTES to spare. */
+static inline uint64_t *vector_aligned(void *memory) {
+    return (uint64_t *)(((uintptr_t)memory + MAX_VECTOR_BYTES) & -MAX_VECTOR_BYTES);
+}
+
 /* For a positive divisor. */
 static inline int64_t floor_div(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static inline int64_t floor_mod(int64_t a, int64_t b) { return a % b + (a % b < 0 ? b : 0); }

@@ -1,10 +1,8 @@
-/* Making dense grids, and getting cells in and out of them. */
+/* Making dense grids, and what can be read from their rows as they are. */
 #include "engines/dense.h"
 #include "base/system.h"
 #include "engines/tiles.h"
 #include <stdlib.h>
-
-static int64_t row_words(const Dense *dense) { return dense->layout.vectors * dense->lanes; }
 
 static void dense_free(Flat *flat) {
     free(((Dense *)flat)->memory);
@@ -27,78 +25,13 @@ static Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     return STATUS_OK;
 }
 
-/* Rows and blocks deal their cells out differently, but both are a transposition away from plain
- * columns. So cells pass through `columns`, up to 64 rows at a time. */
-
-static void exchange_columns(const Dense *dense, int64_t top, int height, bool into_rows) {
-    int64_t words = row_words(dense), pitch = dense->layout.pitch;
-    for (int plane = 0; plane < dense->flat.stepper->planes; plane++)
-        for (int64_t x = 0; x < words; x++) {
-            uint64_t *column = dense->columns + plane * 64 * words + x, square[64] = {0};
-            uint64_t *word = dense_row(dense, 0, top) + plane * dense->layout.plane_stride +
-                             dense_slot(dense, x).word;
-            for (int at = 0; at < (into_rows ? 64 : height); at++)
-                square[at] = into_rows ? column[at * words] : word[at * pitch];
-            transpose_bits(square);
-            for (int at = 0; at < (into_rows ? height : 64); at++)
-                *(into_rows ? &word[at * pitch] : &column[at * words]) = square[at];
-        }
-}
-
-static void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context) {
-    const Dense *dense = (const Dense *)flat;
-    int planes = flat->stepper->planes;
-    int64_t right = MIN(region.x + region.width, flat->grid.width);
-    int64_t bottom = MIN(region.y + region.height, flat->grid.height);
-    for (int64_t top = MAX(region.y, 0); top < bottom; top += BLOCK_SIDE) {
-        int height = MIN(BLOCK_SIDE, bottom - top);
-        exchange_columns(dense, top, height, false);
-        for (int64_t left = MAX(region.x, 0) & -BLOCK_SIDE; left < right; left += BLOCK_SIDE) {
-            uint64_t rows[MAX_PLANES][BLOCK_SIDE];
-            for (int plane = 0; plane < planes; plane++) {
-                const uint64_t *columns = dense->columns + plane * 64 * row_words(dense) + left;
-                for (int x = 0; x < BLOCK_SIDE; x++)
-                    rows[plane][x] = left + x < right ? columns[x] : 0;
-                transpose_bits(rows[plane]);
-            }
-            visit(context, &(Block){left, top, height, planes, (uint64_t *)rows, BLOCK_SIDE});
-        }
-    }
-}
-
-typedef struct {
-    Dense *dense;
-    int64_t x, y;
-} Loading;
-
-static Status load_strip(void *context, const Block *blocks, size_t count) {
-    const Loading *loading = context;
-    const Dense *dense = loading->dense;
-    int planes = dense->flat.stepper->planes;
-    int64_t plane_columns = 64 * row_words(dense), top = loading->y + blocks->y;
-    int above_grid = MAX(-top, 0);
-    memset(dense->columns, 0, planes * plane_columns * sizeof *dense->columns);
-    for (const Block *block = blocks; block < blocks + count; block++)
-        for (int plane = 0; plane < MIN(planes, block->planes); plane++) {
-            uint64_t square[64];
-            memcpy(square, block->rows + plane * block->plane_stride, sizeof square);
-            transpose_bits(square);
-            int64_t left = loading->x + block->x;
-            for (int64_t x = MAX(-left, 0); x < MIN(64, plane_columns - left); x++)
-                dense->columns[plane * plane_columns + left + x] = square[x] >> above_grid;
-        }
-    int height = MIN(BLOCK_SIDE, dense->flat.grid.height - top) - above_grid;
-    exchange_columns(dense, top + above_grid, height, true);
-    return STATUS_OK;
-}
-
 static Status dense_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
-    return tree_strips(tree, load_strip, &(Loading){(Dense *)flat, x, y});
+    return flat_paste_tree(flat, tree, x, y, PASTE_OR);
 }
 
 static uint64_t dense_population(Flat *flat) {
     const Dense *dense = (const Dense *)flat;
-    int64_t words = row_words(dense);
+    int64_t words = dense_row_words(dense);
     uint64_t population = 0;
     for (int64_t y = 0; y < flat->grid.height; y++)
         population += count_occupied(dense_row(dense, 0, y), dense->on_grid, words,
@@ -112,7 +45,7 @@ static uint64_t dense_quick_hash(const Flat *flat) {
     for (int plane = 0; plane < flat->stepper->planes; plane++)
         for (int64_t y = 0; y < flat->grid.height; y++) {
             const uint64_t *row = dense_row(dense, 0, y) + plane * dense->layout.plane_stride;
-            for (int64_t at = 0; at < row_words(dense); at += 2) {
+            for (int64_t at = 0; at < dense_row_words(dense); at += 2) {
                 salt += 0x9e3779b97f4a7c15u;
                 hash += mix((row[at] & dense->on_grid[at]) ^ salt,
                             (row[at + 1] & dense->on_grid[at + 1]) ^ salt * 0xbf58476d1ce4e5b9u);
@@ -123,7 +56,7 @@ static uint64_t dense_quick_hash(const Flat *flat) {
 
 static const FlatMethods DENSE_METHODS = {dense_free,       dense_load,       dense_step,
                                           dense_state_at,   dense_set_state,  dense_scan,
-                                          dense_population, dense_quick_hash, NULL};
+                                          dense_population, dense_quick_hash, dense_paste};
 
 static void lay_out(Dense *dense) {
     const Grid *grid = &dense->flat.grid;
@@ -143,39 +76,64 @@ static Dense plan_for(const Stepper *stepper, const Grid *grid) {
     return plan;
 }
 
+/* The buffers, a strip of each plane and one of columns, the mask row, and room to align them. */
+static double bytes_for(const Dense *plan, int buffers) {
+    int planes = plan->flat.stepper->planes;
+    double rows = planes * (buffers * (plan->flat.grid.height + 2.0) + BLOCK_SIDE) + BLOCK_SIDE + 2;
+    return rows * plan->layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
+}
+
 double dense_bytes(const Stepper *stepper, const Grid *grid) {
-    if (stepper->range > 1)
+    if (stepper->method == METHOD_COUNTING)
         return (grid->width + 96.0) * (grid->height + 96.0) * stepper->planes / 2;
-    /* Two buffers, the scratch columns, the mask row, and room to align them. */
-    double rows = stepper->planes * (2 * (grid->height + 2.0) + 64) + 2;
-    return rows * plan_for(stepper, grid).layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
+    Dense plan = plan_for(stepper, grid);
+    return bytes_for(&plan, 2);
+}
+
+/* With one buffer the memory is not cleared, as it is for a copy. */
+static Dense *allocate(Dense plan, int buffers) {
+    size_t bytes = bytes_for(&plan, buffers), pitch = plan.layout.pitch;
+    Dense *dense = malloc(sizeof *dense);
+    plan.memory = !dense ? NULL : buffers == 1 ? malloc(bytes) : calloc(bytes, 1);
+    if (!plan.memory) {
+        free(dense);
+        return NULL;
+    }
+    prefer_huge_pages(plan.memory, bytes);
+    int planes = plan.flat.stepper->planes;
+    uint64_t *words = vector_aligned(plan.memory);
+    for (int buffer = 0; buffer < buffers; buffer++, words += planes * plan.layout.plane_stride)
+        plan.buffers[buffer] = words + pitch + plan.lanes;
+    plan.on_grid = words;
+    plan.columns = plan.on_grid + pitch;
+    plan.strip = plan.columns + BLOCK_SIDE * pitch;
+    for (int64_t x = 0; x < dense_row_words(&plan); x++)
+        plan.on_grid[dense_slot(&plan, x).word] =
+            low_bits(ceil_div(plan.flat.grid.width - x, dense_row_words(&plan)));
+    plan.flat.activity = plan.flat.grid.width * plan.flat.grid.height;
+    *dense = plan;
+    return dense;
 }
 
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
-    if (stepper->range > 1) /* the counting kernel works on squares, so cover the grid in them */
+    if (stepper->method == METHOD_COUNTING) /* that kernel works on squares, so cover the grid */
         return tiles_new_covering(stepper, grid, budget, made);
-    Dense plan = plan_for(stepper, grid);
-    double bytes = dense_bytes(stepper, grid);
-    if (bytes > budget)
+    if (dense_bytes(stepper, grid) > budget)
         return STATUS_OVER_BUDGET;
-    Dense *dense = malloc(sizeof *dense);
-    plan.memory = dense ? calloc(bytes, 1) : NULL;
-    if (!plan.memory) {
-        free(dense);
+    *made = (Flat *)allocate(plan_for(stepper, grid), 2);
+    return *made ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+Status dense_copy(const Flat *flat, Flat **made) {
+    *made = NULL;
+    if (flat->methods != &DENSE_METHODS)
+        return STATUS_OK;
+    Dense *copy = allocate(plan_for(flat->stepper, &flat->grid), 1);
+    if (!copy)
         return STATUS_NO_MEMORY;
-    }
-    prefer_huge_pages(plan.memory, bytes);
-    size_t buffer_words = stepper->planes * plan.layout.plane_stride;
-    uint64_t *words = (uint64_t *)(((uintptr_t)plan.memory + MAX_VECTOR_BYTES) & -MAX_VECTOR_BYTES);
-    for (int buffer = 0; buffer < 2; buffer++, words += buffer_words)
-        plan.buffers[buffer] = words + plan.layout.pitch + plan.lanes;
-    plan.on_grid = words;
-    plan.columns = words + plan.layout.pitch;
-    for (int64_t x = 0; x < row_words(&plan); x++)
-        plan.on_grid[dense_slot(&plan, x).word] =
-            low_bits(ceil_div(grid->width - x, row_words(&plan)));
-    plan.flat.activity = grid->width * grid->height;
-    *dense = plan;
-    *made = &dense->flat;
+    size_t words = flat->stepper->planes * copy->layout.plane_stride;
+    memcpy(dense_row(copy, 0, -1) - copy->lanes, dense_row((const Dense *)flat, 0, -1) - copy->lanes,
+           words * sizeof(uint64_t));
+    *made = &copy->flat;
     return STATUS_OK;
 }

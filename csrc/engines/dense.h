@@ -10,7 +10,7 @@ typedef struct {
     void *memory;
     uint64_t *buffers[2]; /* cell (0, 0) of even and odd generations; rows -1 and `height` exist */
     uint64_t *on_grid;    /* a row with the bits of real cells set */
-    uint64_t *columns;    /* scratch for scans: a word for each column of each plane */
+    uint64_t *columns, *strip; /* scratch: 64 rows, and 64 for each plane */
     bool sealed;
     size_t bands_done; /* of a generation that was paused */
 } Dense;
@@ -19,6 +19,8 @@ typedef struct {
     size_t word;
     int bit;
 } Slot;
+
+static inline int64_t dense_row_words(const Dense *dense) { return dense->layout.vectors * dense->lanes; }
 
 static inline Slot dense_slot(const Dense *dense, int64_t x) {
     int64_t vectors = dense->layout.vectors, place = x / vectors;
@@ -32,5 +34,7 @@ static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
 }
 
 Status dense_step(Flat *flat, uint64_t most, Slice *slice);
+void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
+Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
 
 #endif

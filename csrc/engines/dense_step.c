@@ -26,43 +26,56 @@ static bool has_plain_edges(const Grid *grid) {
     return !grid->sphere && !grid->mirror_x && !grid->mirror_y && !grid->shift_x && !grid->shift_y;
 }
 
-static uint64_t live_at(const Dense *dense, int64_t x, int64_t y) {
+static uint64_t bit_at(const Dense *dense, size_t plane_start, int64_t x, int64_t y) {
     if (!grid_locate(&dense->flat.grid, &x, &y))
         return 0;
     Slot slot = dense_slot(dense, x);
-    return dense_row(dense, 0, y)[slot.word] >> slot.bit & 1;
+    return dense_row(dense, 0, y)[plane_start + slot.word] >> slot.bit & 1;
 }
 
-static void seal_any_edges(Dense *dense) {
+static void seal_twisted_edges(Dense *dense, size_t plane_start) {
     const Grid *grid = &dense->flat.grid;
-    for (int64_t y = -1; !has_plain_edges(grid) && y <= grid->height; y += grid->height + 1)
+    for (int64_t y = -1; y <= grid->height; y += grid->height + 1)
         for (int64_t x = 0; x < grid->width; x++) {
             Slot slot = dense_slot(dense, x);
-            planes_set_state(dense_row(dense, 0, y) + slot.word, 0, 1, slot.bit,
-                             live_at(dense, x, y));
+            planes_set_state(dense_row(dense, 0, y) + plane_start + slot.word, 0, 1, slot.bit,
+                             bit_at(dense, plane_start, x, y));
         }
     for (int64_t y = -1; y <= grid->height; y++) {
-        uint64_t *row = dense_row(dense, 0, y), east = live_at(dense, grid->width, y);
+        uint64_t *row = dense_row(dense, 0, y) + plane_start;
+        uint64_t east = bit_at(dense, plane_start, grid->width, y);
         seal_beyond(row, &dense->layout, east);
-        seal_ghosts(row, &dense->layout, dense->lanes, live_at(dense, -1, y), east);
+        seal_ghosts(row, &dense->layout, dense->lanes, bit_at(dense, plane_start, -1, y), east);
+    }
+}
+
+static void seal_edges(Dense *dense) {
+    for (int plane = 0; plane < neighbor_planes(dense->flat.stepper); plane++) {
+        size_t start = plane * dense->layout.plane_stride;
+        if (has_plain_edges(&dense->flat.grid))
+            seal_rows(dense_row(dense, 0, 0) + start, &dense->layout, dense->lanes,
+                      dense->flat.grid.height);
+        else
+            seal_twisted_edges(dense, start);
     }
 }
 
 static void wrap_top_and_bottom(const Dense *dense, int ahead) {
-    int64_t height = dense->flat.grid.height, lanes = dense->lanes;
-    size_t bytes = dense->layout.pitch * sizeof(uint64_t);
-    if (!dense->flat.grid.wraps)
-        return;
-    memcpy(dense_row(dense, ahead, -1) - lanes, dense_row(dense, ahead, height - 1) - lanes, bytes);
-    memcpy(dense_row(dense, ahead, height) - lanes, dense_row(dense, ahead, 0) - lanes, bytes);
+    int64_t height = dense->flat.grid.height, pitch = dense->layout.pitch;
+    int planes = dense->flat.grid.wraps ? neighbor_planes(dense->flat.stepper) : 0;
+    for (int plane = 0; plane < planes; plane++) {
+        uint64_t *top =
+            dense_row(dense, ahead, 0) + plane * dense->layout.plane_stride - dense->lanes;
+        memcpy(top - pitch, top + (height - 1) * pitch, pitch * sizeof *top);
+        memcpy(top + height * pitch, top, pitch * sizeof *top);
+    }
 }
 
 /* Steps rows from `ahead` generations on to the next. */
 static void step_rows(const Dense *dense, int ahead, int64_t top, int64_t bottom) {
-    const Stepper *stepper = dense->flat.stepper;
     if (top < bottom)
-        stepper->run.rows.step(stepper, &dense->layout, dense_row(dense, ahead, top),
-                               dense_row(dense, ahead + 1, top), bottom - top);
+        rows_step(dense->flat.stepper, &dense->layout, dense_row(dense, ahead, top),
+                  dense_row(dense, ahead + 1, top), bottom - top);
 }
 
 static int64_t band_top(const Round *round, size_t band) {
@@ -92,26 +105,18 @@ static void step_seam(void *context, size_t band, int worker) {
     }
 }
 
-static double generation_work(const Dense *dense) {
-    const Stepper *stepper = dense->flat.stepper;
-    int cost = stepper->circuit == CIRCUIT_LIFE
-                   ? 1
-                   : stepper->planes + (stepper->circuit == CIRCUIT_TABLE ? 8 : 1);
-    return 64.0 * dense->layout.plane_stride * cost;
-}
-
 Status dense_step(Flat *flat, uint64_t most, Slice *slice) {
     Dense *dense = (Dense *)flat;
     bool plain = has_plain_edges(&flat->grid);
     if (!dense->sealed) {
-        seal_any_edges(dense);
+        seal_edges(dense);
         dense->bands_done = 0;
     }
     if (plain)
         wrap_top_and_bottom(dense, 0);
     dense->sealed = true;
 
-    double work = generation_work(dense);
+    double work = 64.0 * dense->layout.plane_stride * flat->stepper->cost;
     int64_t height = flat->grid.height;
     Round round = {dense, 1, 1};
     if (plain && work < ROUND_WORK)

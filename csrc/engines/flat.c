@@ -24,15 +24,20 @@ void slice_recruit(Slice *slice, double work_now, double work_ahead) {
     team_recruit(&slice->team, MIN(useful, slice->threads));
 }
 
+Status slice_step_to(Slice *slice, Flat *flat, uint64_t end) {
+    Status status = STATUS_OK;
+    while (!status && flat->generation != end) {
+        status = flat->methods->step(flat, end - flat->generation, slice);
+        if (!status && flat->generation != end && seconds_now() > slice->deadline)
+            status = STATUS_PAUSED;
+    }
+    return status;
+}
+
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds) {
     Slice slice;
     slice_begin(&slice, threads, seconds);
-    Status status = STATUS_OK;
-    for (uint64_t end = flat->generation + generations; !status && flat->generation != end;) {
-        status = flat->methods->step(flat, end - flat->generation, &slice);
-        if (!status && flat->generation != end && seconds_now() > slice.deadline)
-            status = STATUS_PAUSED;
-    }
+    Status status = slice_step_to(&slice, flat, flat->generation + generations);
     team_dismiss(&slice.team);
     return status;
 }
@@ -51,34 +56,10 @@ Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state) {
 
 uint64_t flat_population(Flat *flat) { return flat->methods->population(flat); }
 
-typedef struct {
-    int64_t left, top, right, bottom;
-} Extent;
-
-static void extend(void *context, const Block *block) {
-    Extent *extent = context;
-    if (block->x >= extent->left && block->x + BLOCK_SIDE <= extent->right &&
-        block->y >= extent->top && block->y + block->height <= extent->bottom)
-        return;
-    uint64_t columns = 0, rows = 0;
-    for (int y = 0; y < block->height; y++) {
-        uint64_t cells = block_occupied(block, y);
-        columns |= cells, rows |= (uint64_t)(cells != 0) << y;
-    }
-    if (!rows)
-        return;
-    extent->left = MIN(extent->left, block->x + __builtin_ctzll(columns));
-    extent->top = MIN(extent->top, block->y + __builtin_ctzll(rows));
-    extent->right = MAX(extent->right, block->x + bit_length(columns));
-    extent->bottom = MAX(extent->bottom, block->y + bit_length(rows));
-}
-
 Box flat_bounds(const Flat *flat) {
-    Extent all = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
-    flat->methods->scan(flat, EVERYWHERE, extend, &all);
-    if (all.left > all.right)
-        return (Box){0};
-    return (Box){all.left, all.top, all.right - all.left, all.bottom - all.top};
+    Extent extent = NO_EXTENT;
+    flat->methods->scan(flat, EVERYWHERE, extent_add_block, &extent);
+    return extent_box(extent);
 }
 
 static void add_fingerprint(void *sum, const Block *block) {

@@ -46,5 +46,7 @@ static inline uint64_t pasted_word(PasteMode mode, uint64_t old, uint64_t pasted
 void slice_begin(Slice *slice, int threads, double seconds);
 /* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */
 void slice_recruit(Slice *slice, double work_now, double work_ahead);
+/* Steps until that generation, or pauses at the slice's deadline. */
+Status slice_step_to(Slice *slice, Flat *flat, uint64_t end);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct {
     int last_bit;
     uint64_t beyond_mask; /* 0 if the row is full, and the cell beyond is only in the ghost */
     uint64_t wraps;       /* 1 if the two ends see each other, else 0 */
+    bool unsealed; /* in a batch, whose ghosts are filled another way */
 } RowLayout;
 
 ALWAYS_INLINE void seal_beyond(uint64_t *row, const RowLayout *layout, uint64_t east) {
@@ -45,10 +46,55 @@ ALWAYS_INLINE void seal_ghosts(uint64_t *row, const RowLayout *layout, int lanes
     end[lanes - 1] = first >> 1 | east << 63;
 }
 
+ALWAYS_INLINE void seal_rows(uint64_t *top, const RowLayout *layout, int lanes, int64_t rows) {
+    if (layout->unsealed)
+        return;
+    /* Two passes, because a vector load soon after a store to one of its words would stall. */
+    uint64_t *end = top + rows * layout->pitch;
+    for (uint64_t *row = top; layout->beyond_mask && row < end; row += layout->pitch)
+        seal_beyond(row, layout, row[0] & layout->wraps);
+    for (uint64_t *row = top; row < end; row += layout->pitch)
+        seal_ghosts(row, layout, lanes, row[layout->last_word] >> layout->last_bit & layout->wraps,
+                    row[0] & layout->wraps);
+}
+
+/* In a batch: each of `count` vectors from `to` keeps its `kept` bits, and takes its `slots` from
+ * a vector from `from`, moved up `by` so many bits. Places count vectors from cell (0, 0). */
+typedef struct {
+    int32_t to, from, count, by;
+    uint64_t slots, kept;
+} Move;
+
+/* A B/S rule's bit in each vector that step_mixed reads. For each total, centre included, there is
+ * a live cell's fate; then whether a dead cell's differs, for the totals that both can have. */
+enum { MIXED_RULE_VECTORS = 18 };
+
+static inline uint32_t mixed_rule_bits(uint32_t birth_and_survival) {
+    uint32_t birth = birth_and_survival & 0x1ff, if_alive = birth_and_survival >> 9 << 1;
+    return (birth & 1) | if_alive | ((birth ^ if_alive) & 0x1fe) << 9;
+}
+
 typedef struct {
     /* Steps and seals `rows` dense rows, whose neighbours are sealed. */
     void (*step)(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
                  uint64_t *to, int64_t rows);
+
+    /* For batches. Steps rows in which each bit of a vector has a rule of its own. */
+    void (*step_mixed)(const uint64_t *rules, const RowLayout *layout, const uint64_t *from,
+                       uint64_t *to, int64_t rows);
+    /* Wraps the rows' ends if the layout does, and then makes the moves. */
+    void (*fill_ghosts)(const RowLayout *layout, uint64_t *cells, int64_t rows, const Move *moves,
+                        size_t move_count);
+    /* Counts the cells in each bit of a vector. The `short_slots` have only `short_rows`. */
+    void (*count_slots)(const RowLayout *layout, int planes, const uint64_t *cells, int64_t rows,
+                        int64_t short_rows, uint64_t short_slots, uint32_t *counts);
 } RowRoutines;
+
+const RowRoutines *row_routines(const Stepper *stepper);
+/* How many planes of its neighbours a cell's next state depends on. */
+int neighbor_planes(const Stepper *stepper);
+/* As RowRoutines.step, under any rule but one that needs the counting kernel. */
+void rows_step(const Stepper *stepper, const RowLayout *layout, const uint64_t *from, uint64_t *to,
+               int64_t rows);
 
 #endif

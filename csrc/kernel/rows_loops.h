@@ -1,4 +1,5 @@
-/* Stepping the dense engine's rows. */
+/* Stepping the dense engine's rows, and batches. */
+#include "kernel/batch_loops.h"
 
 VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowLayout *shared,
                              const uint64_t *from_words, uint64_t *to_words, int64_t rows) {
@@ -13,13 +14,7 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     for (int64_t y = 0; decays(stepper, circuit) && y < rows; y++)
         decay(stepper, from + y * pitch, to + y * pitch, layout.plane_stride / LANES,
               layout.vectors);
-    /* Two passes, because a vector load soon after a store to one of its words would stall. */
-    uint64_t *end = to_words + rows * layout.pitch;
-    for (uint64_t *row = to_words; layout.beyond_mask && row < end; row += layout.pitch)
-        seal_beyond(row, &layout, row[0] & layout.wraps);
-    for (uint64_t *row = to_words; row < end; row += layout.pitch)
-        seal_ghosts(row, &layout, LANES, row[layout.last_word] >> layout.last_bit & layout.wraps,
-                    row[0] & layout.wraps);
+    seal_rows(to_words, &layout, LANES, rows);
 }
 
 #define DEFINE_ROW_ROUTINES(circuit)                                                               \
@@ -28,4 +23,4 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
         step_rows(stepper, CIRCUIT_##circuit, layout, from, to, rows);                             \
     }
 #define LIST_ROW_ROUTINES(circuit)                                                                 \
-    { rows_##circuit }
+    { rows_##circuit, step_mixed, fill_ghosts, count_slots }

@@ -1,7 +1,24 @@
 #include "tree/block.h"
 
-/* Written without the popcount instruction, which x86-64 cannot assume and Arm has only for
- * vectors. Compilers vectorise this. */
+#ifdef __ARM_NEON
+#include <arm_neon.h>
+
+static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t count) {
+    uint64x2_t totals = {0};
+    size_t at = 0;
+    for (; at + 8 <= count; at += 8) {
+        uint8x16_t ones = {0};
+        for (size_t pair = at; pair < at + 8; pair += 2)
+            ones += vcntq_u8((uint8x16_t)(vld1q_u64(words + pair) & vld1q_u64(mask + pair)));
+        totals = vpadalq_u32(totals, vpaddlq_u16(vpaddlq_u8(ones)));
+    }
+    uint64_t total = vaddvq_u64(totals);
+    for (; at < count; at++)
+        total += __builtin_popcountll(words[at] & mask[at]);
+    return total;
+}
+#else
+/* Written without the popcount instruction, which x86-64 cannot assume. Compilers vectorise this. */
 ALWAYS_INLINE uint64_t ones_per_byte(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555u;
     word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
@@ -20,6 +37,7 @@ static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t
     }
     return total;
 }
+#endif
 
 uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t count,
                         size_t plane_stride, int planes) {
@@ -31,4 +49,28 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
         total += __builtin_popcountll(block_occupied(&block, 0) & (mask ? mask[at] : ~(uint64_t)0));
     }
     return total;
+}
+
+void extent_add_block(void *context, const Block *block) {
+    Extent *extent = context;
+    if (block->x >= extent->left && block->x + BLOCK_SIDE <= extent->right &&
+        block->y >= extent->top && block->y + block->height <= extent->bottom)
+        return;
+    uint64_t columns = 0, rows = 0;
+    for (int y = 0; y < block->height; y++) {
+        uint64_t cells = block_occupied(block, y);
+        columns |= cells, rows |= (uint64_t)(cells != 0) << y;
+    }
+    if (!rows)
+        return;
+    extent->left = MIN(extent->left, block->x + __builtin_ctzll(columns));
+    extent->top = MIN(extent->top, block->y + __builtin_ctzll(rows));
+    extent->right = MAX(extent->right, block->x + bit_length(columns));
+    extent->bottom = MAX(extent->bottom, block->y + bit_length(rows));
+}
+
+Box extent_box(Extent all) {
+    if (all.left > all.right)
+        return (Box){0};
+    return (Box){all.left, all.top, all.right - all.left, all.bottom - all.top};
 }

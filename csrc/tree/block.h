@@ -50,6 +50,16 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
 /* Takes the blocks of a scan. They may be empty, or reach outside the region that was asked for. */
 typedef void (*BlockVisitor)(void *context, const Block *block);
 
+/* The edges of the cells seen so far. Start from NO_EXTENT. */
+typedef struct {
+    int64_t left, top, right, bottom;
+} Extent;
+
+#define NO_EXTENT ((Extent){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
+void extent_add_block(void *extent, const Block *block);
+/* Its width is 0 if there were no cells. */
+Box extent_box(Extent extent);
+
 typedef struct {
     Raster raster;
     int64_t x, y;

@@ -1,0 +1,59 @@
+/* A batch's grids are stored in groups, in which a vector is one cell of many grids: each of its
+ * bits, called a slot here, is a different grid. So a cell's neighbours are whole vectors, whatever
+ * the grid's size, and a group steps as the dense engine's rows do. A ring of ghost vectors holds
+ * what lies beyond the edges.
+ *
+ * Where grids are few or large, each is cut into bands of rows, which take adjacent slots of a word.
+ * With 3 bands of 2 rows, grids A and B of 5 rows lie like this, where ? is rubbish:
+ *
+ *     slot       0   1   2   3   4   5
+ *     ghost     A4  A1  A3  B4  B1  B3
+ *     row 0     A0  A2  A4  B0  B2  B4
+ *     row 1     A1  A3  A0  B1  B3  B0
+ *     ghost     A2  A4   ?  B2  B4   ?
+ */
+#ifndef PYLIFE_BATCH_H
+#define PYLIFE_BATCH_H
+#include "kernel/stepper.h"
+
+struct Batch {
+    const Stepper *stepper;
+    Grid grid;
+    RowLayout layout;
+    int lanes, workers, bands;
+    int64_t band_rows;
+    size_t count, group_size, groups, group_words;
+    uint64_t generation;
+    void *memory;
+    uint64_t *words; /* each group, then a spare one for each worker */
+    Move *moves;     /* fill the ghosts, all but those that the layout wraps */
+    size_t move_count;
+    void *rule_memory;
+    uint64_t *rules; /* NULL, or MIXED_RULE_VECTORS for each group */
+};
+
+/* Cell (0, 0) of a group, or of a spare one. */
+static inline uint64_t *batch_group(const Batch *batch, size_t group) {
+    return batch->words + group * batch->group_words + batch->layout.pitch + batch->lanes;
+}
+
+/* The slot of a band of one of a group's grids. */
+static inline int batch_slot(const Batch *batch, int grid, int band) {
+    int per_word = 64 / batch->bands;
+    return grid / per_word * 64 + grid % per_word * batch->bands + band;
+}
+
+/* The slots of a word that hold one band of each grid. */
+static inline uint64_t batch_band_slots(const Batch *batch, int band) {
+    uint64_t slots = 0;
+    for (int slot = band; slot < 64 / batch->bands * batch->bands; slot += batch->bands)
+        slots |= (uint64_t)1 << slot;
+    return slots;
+}
+
+Status batch_plan_moves(Batch *batch);
+/* Each moves the first `grids` of a group from or to an array. Packing is false for a bad state. */
+bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states);
+void batch_unpack(const Batch *batch, uint64_t *cells, int grids, uint8_t *states);
+
+#endif

@@ -1,0 +1,95 @@
+/* Bitmaps from arrays of states, and back. */
+#include "arrays/bitmap.h"
+#include "arrays/state_bytes.h"
+
+ALWAYS_INLINE void pack_word(const Bitmap *bitmap, int planes, const uint8_t *states,
+                             uint64_t *word, Bytes *seen) {
+    Bytes cells[4], bits[4];
+    EVERY(i, 4) cells[i] = load_bytes(states + 16 * i);
+    *seen |= (cells[0] | cells[1]) | (cells[2] | cells[3]);
+    for (int plane = 0; plane < planes; plane++) {
+        EVERY(i, 4) bits[i] = plane_of_states(cells[i], plane, planes);
+        word[plane * bitmap->plane_stride] = word_of_bytes(bits);
+    }
+}
+
+/* With one plane it gives up, and returns false, at a row that has a state above 1. */
+ALWAYS_INLINE bool pack(const Bitmap bitmap, int planes, const uint8_t *states, Bytes *seen) {
+    const uint8_t *end = states + bitmap.width * bitmap.height;
+    int64_t whole = bitmap.width / 64, rest = bitmap.width % 64;
+    for (uint64_t *word = bitmap.words; states < end; states += rest) {
+        for (int64_t at = 0; at < whole; at++, states += 64)
+            pack_word(&bitmap, planes, states, word++, seen);
+        if (rest) { /* it reads on into the next row, except at the array's end */
+            uint8_t last[64];
+            bool short_of_room = end - states < 64;
+            if (short_of_room)
+                memcpy(memset(last, 0, sizeof last), states, rest);
+            pack_word(&bitmap, planes, short_of_room ? last : states, word, seen);
+            for (int plane = 0; plane < planes; plane++)
+                word[plane * bitmap.plane_stride] &= low_bits(rest);
+            word++;
+        }
+        if (planes == 1 && any_byte(*seen & 0xfe))
+            return false;
+    }
+    return true;
+}
+
+Bitmap *bitmap_from_array(const uint8_t *states, int64_t width, int64_t height,
+                          int *highest_state) {
+    Bytes seen = {0};
+    Bitmap *bitmap = bitmap_new(width, height, 1);
+    if (!bitmap || pack(*bitmap, 1, states, &seen)) {
+        *highest_state = any_byte(seen);
+        return bitmap;
+    }
+    bitmap_free(bitmap);
+    uint8_t highest = 0;
+    for (int64_t at = 0; at < width * height; at++)
+        highest = MAX(highest, states[at]);
+    *highest_state = highest;
+    if ((bitmap = bitmap_new(width, height, planes_for(highest + 1))))
+        pack(*bitmap, bitmap->planes, states, &seen);
+    return bitmap;
+}
+
+Tree *tree_from_bytes(const uint8_t *states, int64_t width, int64_t height) {
+    Bitmap *bitmap = bitmap_from_array(states, width, height, &(int){0});
+    Tree *tree = bitmap ? bitmap_to_tree(bitmap) : NULL;
+    bitmap_free(bitmap);
+    return tree;
+}
+
+ALWAYS_INLINE void unpack_word(const Bitmap *bitmap, int planes, const uint64_t *word,
+                               uint8_t *states) {
+    Bytes bits[4][MAX_PLANES], one_plane[4];
+    for (int plane = 0; plane < MAX(planes, 1); plane++) {
+        bytes_of_word(word[plane * bitmap->plane_stride], one_plane);
+        EVERY(i, 4) bits[i][plane] = one_plane[i];
+    }
+    EVERY(i, 4) store_bytes(states + 16 * i, states_of_planes(bits[i], planes));
+}
+
+ALWAYS_INLINE void unpack(const Bitmap bitmap, int planes, uint8_t *states) {
+    const uint8_t *end = states + bitmap.width * bitmap.height;
+    int64_t whole = bitmap.width / 64, rest = bitmap.width % 64;
+    for (const uint64_t *word = bitmap.words; states < end; states += rest) {
+        for (int64_t at = 0; at < whole; at++, states += 64)
+            unpack_word(&bitmap, planes, word++, states);
+        if (rest) { /* it writes on into the next row, except at the array's end */
+            uint8_t last[64];
+            bool short_of_room = end - states < 64;
+            unpack_word(&bitmap, planes, word++, short_of_room ? last : states);
+            if (short_of_room)
+                memcpy(states, last, rest);
+        }
+    }
+}
+
+void bitmap_to_array(const Bitmap *bitmap, uint8_t *states) {
+    if (bitmap->planes == 1)
+        unpack(*bitmap, 1, states);
+    else
+        unpack(*bitmap, bitmap->planes, states);
+}

@@ -1,0 +1,87 @@
+/* Sixteen cells at a time, between a byte for each cell's state and the planes of its code. */
+#ifndef PYLIFE_STATE_BYTES_H
+#define PYLIFE_STATE_BYTES_H
+#include "tree/block.h"
+#if defined(__ARM_NEON)
+#include <arm_neon.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef uint64_t Words __attribute__((vector_size(16)));
+
+#ifdef __clang__
+#define PICK_BYTES(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK_BYTES(a, b, ...) __builtin_shuffle(a, b, (Bytes){__VA_ARGS__})
+#endif
+#define EVERY(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+
+ALWAYS_INLINE Bytes load_bytes(const void *at) {
+    Bytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+ALWAYS_INLINE void store_bytes(void *at, Bytes bytes) { memcpy(at, &bytes, sizeof bytes); }
+
+ALWAYS_INLINE bool any_byte(Bytes bytes) { return ((Words)bytes)[0] | ((Words)bytes)[1]; }
+
+/* 1 for each cell that is set in the plane, else 0. With one plane, states are that already. */
+ALWAYS_INLINE Bytes plane_of_states(Bytes states, int plane, int planes) {
+    if (planes == 1)
+        return states;
+    Bytes decayed = states + (Bytes)(states != 0);
+    return (plane ? decayed >> (plane - 1) : (Bytes)(states == 1)) & 1;
+}
+
+ALWAYS_INLINE Bytes states_of_planes(const Bytes *bits, int planes) {
+    Bytes decayed = {0};
+    for (int plane = planes - 1; plane > 0; plane--)
+        decayed += decayed + bits[plane];
+    return bits[0] + decayed - (Bytes)(decayed != 0);
+}
+
+/* Bit i of the result is byte i of 64, each of which is 0 or 1. */
+ALWAYS_INLINE uint64_t word_of_bytes(const Bytes bytes[4]) {
+#if defined(__ARM_NEON)
+    const int8x16_t places = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    uint8x16_t low = vpaddq_u8(vshlq_u8(bytes[0], places), vshlq_u8(bytes[1], places));
+    uint8x16_t high = vpaddq_u8(vshlq_u8(bytes[2], places), vshlq_u8(bytes[3], places));
+    uint8x16_t halves = vpaddq_u8(low, high);
+    return ((Words)vpaddq_u8(halves, halves))[0];
+#else
+    uint64_t word = 0;
+#if defined(__SSE2__)
+    EVERY(i, 4) word |= (uint64_t)_mm_movemask_epi8((__m128i)((Words)bytes[i] << 7)) << 16 * i;
+#else
+    EVERY(i, 8) word |= bytes_to_bits(((Words)bytes[i / 2])[i % 2]) << 8 * i;
+#endif
+    return word;
+#endif
+}
+
+/* The bytes of the first halves of two vectors, or of their second halves, in turn. */
+ALWAYS_INLINE Bytes interleaved(Bytes a, Bytes b, bool second_halves) {
+    return second_halves
+               ? PICK_BYTES(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
+               : PICK_BYTES(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+}
+
+ALWAYS_INLINE void bytes_of_word(uint64_t word, Bytes bytes[4]) {
+    const Bytes own_bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    Bytes once = (Bytes)(Words){word, word};
+    EVERY(i, 4) {
+#if defined(__ARM_NEON)
+        const Bytes first_two = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+        Bytes spread = vqtbl1q_u8(once, first_two + (uint8_t)(2 * i));
+#else
+        Bytes twice = interleaved(once, once, false), fours = interleaved(twice, twice, i / 2);
+        Bytes spread = interleaved(fours, fours, i % 2);
+#endif
+        bytes[i] = (Bytes)((spread & own_bit) != 0) & 1;
+    }
+}
+
+#endif
