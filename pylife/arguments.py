@@ -1,9 +1,11 @@
-"""Checking what callers pass."""
+"""What the public classes and functions share: checks of arguments, and their names."""
 
 import operator
-from typing import Any
+from typing import Any, TypeVar
 
 from pylife.errors import ArgumentError
+
+Class = TypeVar("Class", bound=type)
 
 
 def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
@@ -15,3 +17,9 @@ def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
     if least is not None and number < least:
         raise ArgumentError(f"{what} must be at least {least}, not {number}")
     return number
+
+
+def public(kind: Class) -> Class:
+    """Has pickles name a class as `pylife.Name`, so that they outlast any move of its file."""
+    kind.__module__ = "pylife"
+    return kind

@@ -33,7 +33,7 @@ uint64_t flat_fingerprint(const Flat *flat, bool movable);
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);
 /* As bitmap_copy_tree. */
-void bitmap_copy_flat(Bitmap *bitmap, const Flat *source, int64_t x, int64_t y);
+void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y);
 
 /* Frame i is of generation `first + i * every`, and goes to item `i * stride` of each array that is
  * not NULL. States pass through the bitmap, in which the engine's (0, 0) is at (x, y). */

@@ -19,6 +19,8 @@ Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, 
                    Big right_y, int level, Combination how);
 /* The cells that a tree with its (0, 0) at (x, y) stands for, on a grid whose edges are joined. */
 Tree *tree_fold(const Tree *tree, int64_t x, int64_t y, const Grid *grid, int64_t origin[2]);
+/* The cells whose states are chosen, all in state 1. */
+Tree *tree_select(const Tree *tree, const bool chosen[256]);
 void tree_free(Tree *tree);
 
 /* Returns the packed size, and writes that many bytes unless `bytes` is NULL. */
@@ -27,6 +29,7 @@ size_t tree_pack(const Tree *tree, uint8_t *bytes);
 Status tree_unpack(const uint8_t *bytes, size_t size, Tree **made);
 
 int tree_level(const Tree *tree);
+int tree_planes(const Tree *tree);
 bool tree_is_empty(const Tree *tree);
 uint64_t tree_bytes(const Tree *tree);
 int tree_state_at(const Tree *tree, Big x, Big y);
@@ -36,6 +39,8 @@ Status tree_population(const Tree *tree, uint64_t *count);
 Status tree_block_count(const Tree *tree, uint64_t *count);
 /* Sets the bits of the outermost coordinate in level / 8 + 1 zeroed bytes. Not for empty trees. */
 Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coordinate);
+/* The same for all four sides at once. It visits every block, so it is for small trees. */
+Box tree_bounds(const Tree *tree);
 /* Writes x, y and state for every cell, in reading order. The level is at most 62. */
 Status tree_list_cells(const Tree *tree, int64_t *cells);
 

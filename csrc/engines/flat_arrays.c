@@ -27,9 +27,9 @@ Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y,
     return bitmap_strips(bitmap, paste_strip, &(Paste){flat, x, y, mode});
 }
 
-void bitmap_copy_flat(Bitmap *bitmap, const Flat *source, int64_t x, int64_t y) {
+void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y) {
     bitmap_clear(bitmap);
-    source->methods->scan(source, (Box){-x, -y, bitmap->width, bitmap->height}, bitmap_add_block,
+    flat->methods->scan(flat, (Box){-x, -y, bitmap->width, bitmap->height}, bitmap_add_block,
                           &(PlacedBitmap){bitmap, x, y});
 }
 
@@ -39,7 +39,7 @@ static void record_frame(Flat *flat, const Recording *recording) {
     if (recording->populations)
         recording->populations[at] = flat_population(flat);
     if (recording->states) {
-        bitmap_copy_flat(bitmap, flat, recording->x, recording->y);
+        flat_to_bitmap(flat, bitmap, recording->x, recording->y);
         bitmap_to_array(bitmap, recording->states + at * bitmap->width * bitmap->height);
     }
 }

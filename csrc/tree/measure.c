@@ -120,7 +120,17 @@ Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coor
     return ok ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-/* The highest state. */
+Box tree_bounds(const Tree *tree) {
+    Extent extent = NO_EXTENT;
+    int64_t side = (int64_t)1 << tree->level;
+    tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, extent_add_block,
+                   &extent);
+    return extent_box(extent);
+}
+
+/* States. */
+
+int tree_planes(const Tree *tree) { return tree->planes; }
 
 static int highest_in_leaf(const Tree *tree, const LeafRow *rows) {
     int highest = 1;

@@ -26,7 +26,7 @@ _STARTING = threading.Lock()  # the stack size is one setting for the whole proc
 class Aside:
     """Makes such calls, for something that takes one caller at a time."""
 
-    _call: Future[Any] | None = None
+    busy: Future[Any] | None = None  # the latest call, until it is known to have ended
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """`function(*arguments)`, on a thread of its own."""
@@ -40,7 +40,7 @@ class Aside:
                     call.set_exception(error)
 
         self.wait()
-        call = self._call = Future[Result]()
+        call = self.busy = Future[Result]()
         with _STARTING:
             usual = threading.stack_size(_STACK_BYTES)
             try:
@@ -50,15 +50,15 @@ class Aside:
             finally:
                 threading.stack_size(usual)
         result = call.result()
-        self._call = None
+        self.busy = None
         return result
 
     def wait(self) -> None:
         """Returns once any call that Ctrl-C walked away from has ended."""
-        if self._call:
-            if not self._call.cancel():
-                self._call.exception()
-            self._call = None
+        if self.busy:
+            if not self.busy.cancel():
+                self.busy.exception()
+            self.busy = None
 
 
 def aside_if(needed: bool, function: Callable[..., Result], *arguments: Any) -> Result:

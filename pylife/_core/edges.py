@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pylife._core.status import ffi, lib
+from pylife._core.tree import Tree
 from pylife.errors import LimitError
 
 MAX_COORDINATE = 1 << 62
+_LONG_FOLD_CELLS = 1 << 20
 
 
 class Edges(NamedTuple):
@@ -26,13 +28,29 @@ class Edges(NamedTuple):
         """The cell that a place off the grid stands for."""
         if not self.wraps:
             return None
-        # Two crossings undo any mirror, so most numbers can be brought within 64 bits.
+        cell = ffi.new("int64_t[2]", self._near(x, y))
+        lib.grid_locate(ffi.new("Grid *", self), cell, cell + 1)
+        return cell[0], cell[1]
+
+    def folded(self, cells: Tree) -> Tree:
+        """The cells that these stand for, on a grid whose edges are joined."""
+        cells = cells.flat()
+        # Along a tube, the grid is the same everywhere.
+        dx, dy = 0 if self.width else cells.x, 0 if self.height else cells.y
+        x, y = self._near(cells.x - dx, cells.y - dy)
+        if cells.level > 61:
+            raise LimitError("on this grid, cells must be within 2^61 of each other")
+        origin, grid = ffi.new("int64_t[2]"), ffi.new("Grid *", self)
+        heavy = cells.population > _LONG_FOLD_CELLS
+        folded = Tree.made(heavy, 0, 0, lib.tree_fold, cells.pointer, x, y, grid, origin)
+        return folded.moved(origin[0] + dx, origin[1] + dy)
+
+    def _near(self, x: int, y: int) -> tuple[int, int]:
+        """Two crossings undo any mirror, so most places can be brought within 64 bits."""
         if self.width and (self.mirror_y or not self.shift_y):
             x %= 2 * self.width
         if self.height and (self.mirror_x or not self.shift_x):
             y %= 2 * self.height
         if max(abs(x), abs(y)) >= MAX_COORDINATE:
             raise LimitError("on this grid, coordinates must be within 2^62 of the origin")
-        cell = ffi.new("int64_t[2]", (x, y))
-        lib.grid_locate(ffi.new("Grid *", self), cell, cell + 1)
-        return cell[0], cell[1]
+        return x, y

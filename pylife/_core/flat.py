@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable
 
+from pylife._core.aside import Aside
+from pylife._core.bitmap import LONG_JOB_CELLS, Bitmap, LazyTree, bitmap_of
 from pylife._core.edges import Edges
 from pylife._core.raster import new_raster
-from pylife._core.status import SLICE_SECONDS, check, ffi, lib, owned
+from pylife._core.status import SLICE_SECONDS, address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree, movable_fingerprint
 
 if TYPE_CHECKING:
     from pylife.values.view import View
 
+Edit = Literal["OR", "XOR", "ERASE"]
+
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET = 16  # so that a small pattern starts in one tile, and not at the corner of four
 _MOST_PER_CALL = 1 << 32
+_LONG_JOB_BLOCKS = 1 << 14
+_LEAST_LAZY_AREA = 1 << 14
 
 
 def dense_bytes(stepper: Stepper, edges: Edges) -> float:
@@ -41,8 +48,6 @@ class FlatEngine:
             cells = cells.tight()
         if cells.level > 60:
             check(lib.STATUS_TOO_FAR)
-        if name == "tiles" and cells.level > 12 and cells.block_count * 1024 > max_memory:
-            check(lib.STATUS_OVER_BUDGET)  # a small tree can hold more blocks than could be walked
         self.name = name
         self._first_epoch, self._stepper, self._threads = epoch, stepper, threads
         self._x = 0 if edges.width else cells.x - _INSET
@@ -50,9 +55,41 @@ class FlatEngine:
         made = ffi.new("Flat **")
         make = lib.dense_new if name == "dense" else lib.tiles_new
         check(make(stepper.pointer, ffi.new("Grid *", edges), max_memory, made))
-        self._flat = owned(made[0], lib.flat_free)
-        if cells:
-            check(lib.flat_load(self._flat, cells.pointer, cells.x - self._x, cells.y - self._y))
+        self._pointer, self._aside = owned(made[0], lib.flat_free), Aside()
+        self._edges, self._max_memory = edges, max_memory
+        self._most_cells = edges.width * edges.height if name == "dense" else 0  # held at any time
+        if name == "dense" and isinstance(cells, LazyTree):
+            self.paste(cells, "OR")
+        elif cells:
+            heavy = self._admit(cells)
+            check(self._call(heavy, lib.flat_load, cells.pointer, cells.x - self._x, cells.y - self._y))
+
+    @property
+    def _flat(self) -> Any:
+        """The C engine, once any call that Ctrl-C walked away from has ended."""
+        if self._aside.busy:
+            self._aside.wait()
+        return self._pointer
+
+    def _call(self, heavy: bool, function: Callable[..., Any], *given: Any) -> Any:
+        """`function` of the C engine and the rest."""
+        if not heavy:
+            return function(self._flat, *given)
+        return self._aside.run(lambda: function(self._pointer, *given))  # which keeps the stepper
+
+    @property
+    def _heavy(self) -> bool:
+        """Whether reading all of the cells may take long."""
+        return self._most_cells > LONG_JOB_CELLS
+
+    def _admit(self, cells: Tree) -> bool:
+        """Refuses more new cells than could be held, and tells whether they will take long."""
+        blocks = cells.block_count if cells.level > 12 else 0
+        if self.name == "tiles":
+            if blocks * 256 > self._max_memory:  # a small tree can hold too many even to walk
+                check(lib.STATUS_OVER_BUDGET)
+            self._most_cells = max(self._most_cells, blocks << 12)
+        return blocks > _LONG_JOB_BLOCKS
 
     @property
     def epoch(self) -> int:
@@ -75,7 +112,9 @@ class FlatEngine:
     @property
     def activity(self) -> int:
         """How many cells the latest generation had to step."""
-        return int(lib.flat_activity(self._flat))
+        activity = int(lib.flat_activity(self._flat))
+        self._most_cells = max(self._most_cells, activity)
+        return activity
 
     @property
     def population(self) -> int:
@@ -83,17 +122,21 @@ class FlatEngine:
 
     @property
     def bounds(self) -> Bounds | None:
-        box = lib.flat_bounds(self._flat)
+        box = self._call(self._heavy, lib.flat_bounds)
         return (box.x + self._x, box.y + self._y, box.width, box.height) if box.width else None
 
     def fingerprint(self, corner: tuple[int, int] | None) -> int:
-        value = int(lib.flat_fingerprint(self._flat, corner is not None))
+        value = int(self._call(self._heavy, lib.flat_fingerprint, corner is not None))
         if corner is None:
             return value
         return movable_fingerprint(value, corner[0] - self._x, corner[1] - self._y)
 
     def _reaches(self, x: int, y: int) -> bool:
         return abs(x - self._x) < 2 * FLAT_REACH and abs(y - self._y) < 2 * FLAT_REACH
+
+    def _reaches_all(self, box: Bounds) -> bool:
+        x, y, width, height = box
+        return self._reaches(x, y) and self._reaches(x + width, y + height)
 
     def state_at(self, x: int, y: int) -> int:
         if not self._reaches(x, y):
@@ -107,15 +150,81 @@ class FlatEngine:
 
     def raster(self, view: View) -> bytearray:
         box = view.box
-        if view.zoom > 60 or not (
-            self._reaches(box.x, box.y) and self._reaches(box.right, box.bottom)
-        ):
+        if view.zoom > 60 or not self._reaches_all(box):
             return self.snapshot().raster(view)
         pixels, raster = new_raster(view)
-        lib.flat_raster(self._flat, view.x - self._x, view.y - self._y, raster)
+        heavy = self._heavy and box.width * box.height > 8 * LONG_JOB_CELLS
+        self._call(heavy, lib.flat_raster, view.x - self._x, view.y - self._y, raster)
         return pixels
 
+    def paste(self, cells: Tree, edit: Edit) -> None:
+        """Edits with cells that are on the grid, in states that the rule has."""
+        cells = cells.flat()
+        if not self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level)):
+            check(lib.STATUS_TOO_FAR)
+        bitmap = cells.bitmap if isinstance(cells, LazyTree) else None
+        paste = lib.flat_paste_bitmap if bitmap else lib.flat_paste_tree
+        place, mode = (cells.x - self._x, cells.y - self._y), getattr(lib, f"PASTE_{edit}")
+        check(self._call(self._admit(cells), paste, (bitmap or cells).pointer, *place, mode))
+
+    def bitmap(self, box: Bounds) -> Bitmap:
+        """The cells in a box."""
+        if not self._reaches_all(box):
+            return bitmap_of(self.snapshot(), box)
+        x, y, width, height = box
+        bitmap = Bitmap.blank(width, height, self._stepper.planes)
+        self._call(bitmap.heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
+        return bitmap
+
+    def record(self, epoch: int, every: int, frames: Any, box: Bounds | None, stride: int = 1) -> int:
+        """Fills frames from that epoch on for a short while, and returns how many.
+
+        A frame is the states in `box` or, without one, the population.
+        """
+        first = (epoch - self._first_epoch) % 2**64
+        recording = ffi.new("Recording *", (first, every, 0, len(frames), stride))
+        bitmap = box and Bitmap.blank(*box[2:], self._stepper.planes)
+        if box and bitmap:
+            if not self._reaches_all(box):
+                check(lib.STATUS_TOO_FAR)
+            recording.states, recording.bitmap = address("uint8_t *", frames), bitmap.pointer
+            recording.x, recording.y = self._x - box[0], self._y - box[1]
+        else:
+            recording.populations = address("int64_t *", frames)
+
+        def record(flat: Any, *kept_alive: object) -> None:
+            check(lib.flat_record(flat, recording, self._threads, SLICE_SECONDS))
+
+        self._call(bool(bitmap and bitmap.heavy), record, frames, bitmap)
+        return int(recording.done)
+
     def snapshot(self) -> Tree:
-        origin = ffi.new("int64_t[2]")
-        pointer = lib.flat_to_tree(self._flat, origin)
-        return Tree.adopt(pointer, origin[0] + self._x, origin[1] + self._y)
+        def read(flat: Any) -> Tree:
+            origin = ffi.new("int64_t[2]")
+            pointer = lib.flat_to_tree(flat, origin)
+            return Tree.adopt(pointer, origin[0] + self._x, origin[1] + self._y)
+
+        tree: Tree = self._lazy_snapshot() or self._call(self._heavy, read)
+        return tree
+
+    def _lazy_snapshot(self) -> Tree | None:
+        """A plain copy, where the grid is too crowded for a tree to be much smaller."""
+        width, height = self._edges[:2]
+        if self.name != "dense" or width < 128 or width * height < _LEAST_LAZY_AREA:
+            return None
+        if (population := self.population) < width * height // 128:
+            return None
+        made, stepper = ffi.new("Flat **"), self._stepper
+        check(lib.dense_copy(self._flat, made))
+        if not made[0]:
+            return None
+        copy = owned(made[0], lib.flat_free)
+
+        def read() -> Bitmap:
+            bitmap = Bitmap.blank(width, height, stepper.planes)
+            lib.flat_to_bitmap(copy, bitmap.pointer, 0, 0)
+            return bitmap
+
+        tree = LazyTree.reading(read, width, height)
+        tree.population = population
+        return tree

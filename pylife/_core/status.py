@@ -7,7 +7,7 @@ from typing import Any
 from pylife._core._native import ffi, lib
 from pylife.errors import LimitError, OutOfMemoryError
 
-__all__ = ["MAX_LEVEL", "SLICE_SECONDS", "big", "check", "ffi", "lib", "owned"]
+__all__ = ["MAX_LEVEL", "SLICE_SECONDS", "address", "big", "check", "ffi", "lib", "owned"]
 
 MAX_LEVEL: int = lib.MAX_LEVEL
 SLICE_SECONDS = 0.015  # how long C steps before Python may handle a signal
@@ -37,3 +37,8 @@ def big(number: int) -> tuple[Any, int]:
     """An int as the fields of a `Big`."""
     size = number.bit_length() // 8 + 1
     return ffi.from_buffer("uint8_t[]", number.to_bytes(size, "little", signed=True)), size
+
+
+def address(kind: str, array: Any) -> Any:
+    """A pointer to the start of a NumPy array, which the caller keeps; NULL for None."""
+    return ffi.NULL if array is None else ffi.cast(kind, array.ctypes.data)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -22,6 +22,7 @@ MIN_LEVEL: int = lib.BLOCK_LEVEL
 MAX_FLAT_LEVEL = 62  # the largest tree whose coordinates C can count in 64 bits
 
 
+_SMALL_LEVEL = 8
 _LONG_JOB_BYTES = 8 << 20  # of nodes, which take some 50 ms to build
 
 
@@ -52,14 +53,14 @@ class Tree:
         return cls(owned(pointer, lib.tree_free), x, y)
 
     @classmethod
-    def _make(cls, heavy: bool, x: int, y: int, maker: Callable[..., Any], *given: Any) -> Tree:
+    def made(cls, heavy: bool, x: int, y: int, maker: Callable[..., Any], *given: Any) -> Tree:
         """Adopts `maker(*given)` on the thread that calls it, so Ctrl-C leaks nothing."""
         return aside_if(heavy, lambda: cls.adopt(maker(*given), x, y))
 
     @property
     def heavy(self) -> bool:
         """Whether a walk over it is too deep or too long for the caller's own thread."""
-        return self.level > DEEP_LEVEL or self.stored_bytes > _LONG_JOB_BYTES
+        return self.level > 11 and (self.level > DEEP_LEVEL or self.stored_bytes > _LONG_JOB_BYTES)
 
     @classmethod
     def from_cells(cls, cells: array[int]) -> Tree:
@@ -69,15 +70,10 @@ class Tree:
         return cls.adopt(pointer, *origin)
 
     @classmethod
-    def from_states(cls, states: Any, width: int, height: int) -> Tree:
-        """From a contiguous buffer with a byte for each cell."""
-        return cls.adopt(lib.tree_from_bytes(ffi.from_buffer("uint8_t[]", states), width, height))
-
-    @classmethod
     def from_soup(cls, width: int, height: int, density: float, seed: int) -> Tree:
         """Random cells."""
         heavy, chance = width * height > 8 * _LONG_JOB_BYTES, round(density * 65536)
-        return cls._make(heavy, 0, 0, lib.tree_from_soup, width, height, chance, seed % 2**64)
+        return cls.made(heavy, 0, 0, lib.tree_from_soup, width, height, chance, seed % 2**64)
 
     def __bool__(self) -> bool:
         return not lib.tree_is_empty(self.pointer)
@@ -114,6 +110,8 @@ class Tree:
     @cached_property
     def bounds(self) -> Bounds | None:
         """x, y, width and height."""
+        if self.level <= _SMALL_LEVEL:
+            return self._placed(lib.tree_bounds(self.pointer))
         if not self:
             return None
         left, top, right, bottom = (
@@ -122,6 +120,9 @@ class Tree:
             for vertical in (False, True)
         )
         return self.x + left, self.y + top, right - left + 1, bottom - top + 1
+
+    def _placed(self, box: Any) -> Bounds | None:
+        return (self.x + box.x, self.y + box.y, box.width, box.height) if box.width else None
 
     @cached_property
     def fingerprint(self) -> int:
@@ -149,12 +150,30 @@ class Tree:
         return cells
 
     def moved(self, dx: int, dy: int) -> Tree:
-        return Tree(self.pointer, self.x + dx, self.y + dy)
+        return self._share_measures(Tree(self.pointer, self.x + dx, self.y + dy))
+
+    def _share_measures(self, moved: Tree) -> Tree:
+        """Gives a moved copy what has been measured already."""
+        known = self.__dict__
+        for name in ("population", "highest_state"):
+            if name in known:
+                moved.__dict__[name] = known[name]
+        if bounds := known.get("bounds"):
+            x, y, width, height = bounds
+            moved.bounds = x + moved.x - self.x, y + moved.y - self.y, width, height
+        return moved
+
+    def selected(self, states: Iterable[int]) -> Tree:
+        """The cells that are in those states, all in state 1."""
+        chosen = ffi.new("bool[256]")
+        for state in states:
+            chosen[state] = True
+        return Tree.made(self.heavy, self.x, self.y, lib.tree_select, self.pointer, chosen)
 
     def copied(self, x: int, y: int, level: int) -> Tree:
         """A new tree of the cells in the square of side 2^level at (x, y)."""
         heavy = self.heavy or level > DEEP_LEVEL
-        return Tree._make(heavy, x, y, lib.tree_window, *self._at(x, y), level)
+        return Tree.made(heavy, x, y, lib.tree_window, *self._at(x, y), level)
 
     def window(self, x: int, y: int, level: int) -> Tree:
         """As `copied`, but without work if this is that square already."""
@@ -176,7 +195,7 @@ class Tree:
         if left > right or top > bottom:
             return EMPTY
         edges = map(big, (left, top, right, bottom))
-        return Tree._make(self.heavy, self.x, self.y, lib.tree_crop, self.pointer, *edges)
+        return Tree.made(self.heavy, self.x, self.y, lib.tree_crop, self.pointer, *edges)
 
     def oriented(self, *, transpose: bool, mirror_x: bool, mirror_y: bool) -> Tree:
         """Transposed, then mirrored, keeping the top-left corner of the bounds."""
@@ -186,7 +205,7 @@ class Tree:
         left, top, side = x - self.x, y - self.y, 1 << self.level
         if transpose:
             left, top, width, height = top, left, height, width
-        return Tree._make(
+        return Tree.made(
             self.heavy,
             x - (side - left - width if mirror_x else left),
             y - (side - top - height if mirror_y else top),
@@ -201,31 +220,37 @@ class Tree:
         combination = getattr(lib, f"COMBINE_{how}")
         heavy = self.heavy or other.heavy or level > DEEP_LEVEL
         places = *self._at(x, y), *other._at(x, y)
-        return Tree._make(heavy, x, y, lib.tree_combine, *places, level, combination)
+        return Tree.made(heavy, x, y, lib.tree_combine, *places, level, combination)
 
     def _square_with(self, other: Tree) -> tuple[int, int, int]:
         """A square that holds both, on the larger one's grid so that its nodes need no shifting."""
-        assert self.bounds and other.bounds
-        anchor = max(self, other, key=lambda tree: tree.stored_bytes)
-        x, y, width, height = (other if anchor is self else self).bounds or self.bounds
+        anchor = other if other.level > _SMALL_LEVEL and other.stored_bytes > self.stored_bytes else self
+        x, y, width, height = (other if anchor is self else self).bounds or (0, 0, 0, 0)
         side = 1 << anchor.level
         left = anchor.x + min(x - anchor.x, 0) // side * side
         top = anchor.y + min(y - anchor.y, 0) // side * side
         right, bottom = max(anchor.x + side, x + width), max(anchor.y + side, y + height)
         return left, top, level_for(max(right - left, bottom - top))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def packed(self) -> bytes:
+        """The nodes as bytes, in a layout that carries its version."""
         packed = bytearray(lib.tree_pack(self.pointer, ffi.NULL))
         lib.tree_pack(self.pointer, ffi.from_buffer("uint8_t[]", packed))
-        return _unpack, (bytes(packed), self.x, self.y)
+        return bytes(packed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpack, (self.packed(), self.x, self.y)
 
 
-def _unpack(packed: bytes, x: int, y: int) -> Tree:
+def unpack(packed: bytes, x: int, y: int) -> Tree:
+    """The tree that was `packed`, with its corner at (x, y)."""
     made = ffi.new("Tree **")
-    check(lib.tree_unpack(packed, len(packed), made))
+    check(aside_if(len(packed) > _LONG_JOB_BYTES, lib.tree_unpack, packed, len(packed), made))
     if not made[0]:
         raise FormatError("this pickled pattern is damaged, or from a later pylife")
     return Tree.adopt(made[0], x, y)
 
+
+_unpack = unpack  # as stored pickles of format 1 name it
 
 EMPTY = Tree.from_cells(array("q"))

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pylife._core.tree import Tree
+from pylife._core.bitmap import Bitmap, LazyTree
 from pylife.errors import ArgumentError, LifeError
-from pylife.values.view import Raster
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
     States = NDArray[np.uint8]
+    Populations = NDArray[np.int64]
+
+MAX_STATE = 255
 
 
-def _numpy() -> Any:
+def load_numpy() -> Any:
     try:
         import numpy
     except ImportError:
@@ -23,29 +25,75 @@ def _numpy() -> Any:
     return numpy
 
 
-def tree_from_array(array: ArrayLike) -> Tree:
-    """The cells of a 2-D array of states, indexed [y, x]."""
-    numpy = _numpy()
+def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 64) -> NDArray[Any]:
+    """Anything that NumPy can read as an array of numbers. `shape` describes it in errors."""
     try:
-        given = numpy.asarray(array)
+        given: NDArray[Any] = load_numpy().asarray(array)
     except ValueError:
         raise ArgumentError("the rows of an array must be of one length") from None
-    if given.ndim != 2 or given.dtype.kind not in "biuf":
-        raise ArgumentError(
-            f"cells come as a 2-D array of numbers, not {given.ndim}-D {given.dtype}"
-        )
+    except (TypeError, RuntimeError) as error:  # such as a tensor that is on a GPU
+        raise ArgumentError(f"NumPy cannot read these cells: {error}") from None
+    if not least_axes <= given.ndim <= most_axes or given.dtype.kind not in "biuf":
+        raise ArgumentError(f"cells come as {shape} of numbers, not {given.ndim}-D {given.dtype}")
+    return given
+
+
+def as_bytes(given: NDArray[Any]) -> States | None:
+    """Contiguous, and copied only if it must be. None unless all are whole numbers in a byte."""
+    numpy = load_numpy()
+    if given.dtype.kind in "bu" and given.itemsize == 1:
+        states: States = numpy.ascontiguousarray(given).view(numpy.uint8)
+        return states
     with numpy.errstate(invalid="ignore"):
         states = numpy.ascontiguousarray(given, dtype=numpy.uint8)
-    if given.dtype not in (numpy.bool_, numpy.uint8) and (wrong := states != given).any():
-        y, x = numpy.argwhere(wrong)[0]
-        raise ArgumentError(
-            f"states are whole numbers from 0 to 255, but [{y}, {x}] is {given[y, x]}"
-        )
-    return Tree.from_states(states, states.shape[1], states.shape[0])
+    return None if (states != given).any() else states
 
 
-def raster_to_array(raster: Raster) -> States:
-    """The raster's own pixels as an array indexed [y, x]."""
-    shape = raster.view.height, raster.view.width
-    array: States = _numpy().frombuffer(raster.pixels, dtype="uint8").reshape(shape)
+def as_true_bools(given: NDArray[Any]) -> NDArray[Any]:
+    """NumPy takes any byte but 0 for True, and Pillow writes 255."""
+    bools: NDArray[Any] = given.view("uint8") != 0
+    return bools
+
+
+def first_bad_state(given: NDArray[Any], states: int) -> str:
+    """Like "[2, 5] is 0.5", for the first cell that is not in one of so many states."""
+    numpy = load_numpy()
+    for index, part in enumerate(given):
+        wrong = ~((part >= 0) & (part <= states - 1) & (numpy.floor(part) == part))
+        if wrong.any():
+            place = index, *map(int, numpy.unravel_index(wrong.argmax(), wrong.shape))
+            return f"{list(place)} is {given[place]}"
+    raise ArgumentError("the array changed while it was read")
+
+
+def tree_from_array(array: ArrayLike) -> LazyTree:
+    """The cells of a 2-D array of states, indexed [y, x]."""
+    given = as_numbers(array, "a 2-D array", 2, 2)
+    if (states := as_bytes(given)) is None:
+        bad = first_bad_state(given, MAX_STATE + 1)
+        raise ArgumentError(f"states are whole numbers from 0 to {MAX_STATE}, but {bad}")
+    tree = LazyTree.from_states(states, states.shape[1], states.shape[0])
+    if tree.highest_state > 1 and given.dtype.kind == "b":
+        return tree_from_array(as_true_bools(given))
+    return tree
+
+
+def bitmap_to_array(bitmap: Bitmap) -> States:
+    """The states, indexed [y, x]."""
+    array: States = load_numpy().empty((bitmap.height, bitmap.width), "uint8")
+    bitmap.fill(array)
     return array
+
+
+class Arrayed:
+    """Lets `numpy.asarray`, and so `imshow`, take anything that has `to_array`."""
+
+    __slots__ = ()
+
+    def to_array(self) -> States:
+        raise NotImplementedError
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ArgumentError("the cells are packed, so an array of them is always a copy")
+        return self.to_array().astype(dtype or "uint8", copy=False)

@@ -1,0 +1,66 @@
+"""Many small grids under one stepper, packed so that a vector holds one cell of each."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from pylife._core.aside import Aside
+from pylife._core.edges import Edges
+from pylife._core.status import address, check, ffi, lib, owned
+from pylife._core.stepper import Stepper
+
+
+class PackedGrids:
+    """Owns a C batch. Arrays are contiguous NumPy arrays with a byte for each cell."""
+
+    def __init__(self, stepper: Stepper, edges: Edges, count: int, threads: int) -> None:
+        made = ffi.new("Batch **")
+        check(lib.batch_new(stepper.pointer, ffi.new("Grid *", edges), count, threads, made))
+        self._pointer, self._stepper = owned(made[0], lib.batch_free), stepper
+        self._aside = Aside()
+        self.group_size = int(lib.batch_group_size(self._pointer))
+
+    @property
+    def _batch(self) -> Any:
+        self._aside.wait()
+        return self._pointer
+
+    @property
+    def generation(self) -> int:
+        return int(lib.batch_generation(self._batch))
+
+    def set_rules(self, rules: Iterable[int]) -> None:
+        """For each grid: bit n is birth with n neighbours, and bit 9 + n is survival."""
+        check(lib.batch_set_rules(self._batch, ffi.from_buffer("uint32_t[]", array("I", rules))))
+
+    def load_bytes(self, first: int, states: Any) -> bool:
+        """Fills the grids from a multiple of `group_size`. False if the rule lacks a state."""
+        given = ffi.from_buffer("uint8_t[]", states)
+        return bool(lib.batch_load(self._batch, first, len(states), given))
+
+    def store_bytes(self, first: int, states: Any) -> None:
+        lib.batch_store(self._batch, first, len(states), ffi.from_buffer("uint8_t[]", states))
+
+    def run(self, every: int, states: Any = None, populations: Any = None, *, long: bool) -> None:
+        """Steps `every` generations before each frame of the one array given, or else once.
+
+        The array may be a slice of the grids of a contiguous one.
+        """
+        frames = states if populations is None else populations
+        count, stride = (1, 0) if frames is None else (len(frames), frame_stride(frames))
+
+        def run(batch: Any) -> None:
+            arrays = address("uint8_t *", states), address("int64_t *", populations)
+            lib.batch_run(batch, every, count, *arrays, stride)
+
+        if long:
+            self._aside.run(run, self._batch)
+        else:
+            run(self._batch)
+
+
+def frame_stride(frames: Any) -> int:
+    """How many items, of the size of `frames[0, 0]`, one frame starts after the last."""
+    return int(frames.strides[0] // frames[0, :1].nbytes)

@@ -1,0 +1,138 @@
+"""Rectangles of packed cells, through which arrays come in and go out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from threading import Lock
+from typing import Any
+
+from pylife._core.aside import aside_if
+from pylife._core.status import ffi, lib, owned
+from pylife._core.tree import Bounds, Tree, level_for
+
+LONG_JOB_CELLS = 1 << 26  # more than this may take 50 ms to go in or out of an array
+
+
+class Bitmap:
+    """Owns a C bitmap."""
+
+    def __init__(self, pointer: Any, width: int, height: int) -> None:
+        self.pointer, self.width, self.height = owned(pointer, lib.bitmap_free), width, height
+        self.heavy = width * height > LONG_JOB_CELLS
+
+    @classmethod
+    def blank(cls, width: int, height: int, planes: int) -> Bitmap:
+        """One to copy cells into."""
+        return cls(lib.bitmap_new(width, height, planes), width, height)
+
+    def fill(self, states: Any) -> None:
+        """Writes a byte for each cell to a contiguous buffer."""
+        aside_if(self.heavy, lib.bitmap_to_array, self.pointer, ffi.from_buffer("uint8_t[]", states))
+
+
+class _Store:
+    """Cells as a bitmap until they are needed as a tree. Moved copies of a tree share one."""
+
+    def __init__(self, read: Callable[[], Bitmap]) -> None:
+        self._cells: Callable[[], Bitmap] | Bitmap | Tree = read
+        self._lock = Lock()
+
+    def cells(self, *, as_tree: bool = False) -> Bitmap | Tree:
+        with self._lock:
+            if not isinstance(self._cells, Bitmap | Tree):
+                self._cells = self._cells()
+            if as_tree and isinstance(self._cells, Bitmap):
+                self._cells = Tree.adopt(lib.bitmap_to_tree(self._cells.pointer))
+            return self._cells
+
+
+class LazyTree(Tree):
+    """A rectangle of cells that becomes a tree only when it must.
+
+    Sharing equal parts takes several times as long as packing them, and an array or a crowded
+    snapshot is often only counted, loaded into an engine, or unpacked again.
+    """
+
+    def __init__(self, store: _Store, width: int, height: int, x: int = 0, y: int = 0) -> None:
+        self._store, self.width, self.height, self.x, self.y = store, width, height, x, y
+        self.level = level_for(max(width, height))
+
+    @classmethod
+    def reading(cls, read: Callable[[], Bitmap], width: int, height: int) -> LazyTree:
+        """The cells that `read` gives, when first asked."""
+        return cls(_Store(read), width, height)
+
+    @classmethod
+    def from_states(cls, states: Any, width: int, height: int) -> LazyTree:
+        """From a contiguous buffer with a byte for each cell."""
+        highest, given = ffi.new("int *"), ffi.from_buffer("uint8_t[]", states)
+        bitmap = aside_if(
+            width * height > LONG_JOB_CELLS,
+            lambda: Bitmap(lib.bitmap_from_array(given, width, height, highest), width, height),
+        )
+        tree = cls.reading(lambda: bitmap, width, height)
+        tree.highest_state = highest[0]
+        return tree
+
+    @property
+    def heavy(self) -> bool:
+        return self.width * self.height > LONG_JOB_CELLS
+
+    @cached_property
+    def pointer(self) -> Any:  # type: ignore[override]
+        return aside_if(self.heavy, lambda: self._store.cells(as_tree=True)).pointer
+
+    @property
+    def bitmap(self) -> Bitmap | None:
+        """The cells, unless they have become a tree."""
+        cells = aside_if(self.heavy, self._store.cells)
+        return cells if isinstance(cells, Bitmap) else None
+
+    def __bool__(self) -> bool:
+        return bool(self.__dict__.get("highest_state") or self.population)
+
+    @cached_property
+    def population(self) -> int:
+        if bitmap := self.bitmap:
+            return int(lib.bitmap_population(bitmap.pointer))
+        return super().population
+
+    @cached_property
+    def block_count(self) -> int:
+        if bitmap := self.bitmap:
+            return int(aside_if(self.heavy, lib.bitmap_block_count, bitmap.pointer))
+        return super().block_count
+
+    @cached_property
+    def highest_state(self) -> int:
+        if (bitmap := self.bitmap) and lib.bitmap_planes(bitmap.pointer) == 1:
+            return min(self.population, 1)
+        return super().highest_state
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        if bitmap := self.bitmap:
+            return self._placed(aside_if(self.heavy, lib.bitmap_bounds, bitmap.pointer))
+        return super().bounds
+
+    def moved(self, dx: int, dy: int) -> Tree:
+        moved = LazyTree(self._store, self.width, self.height, self.x + dx, self.y + dy)
+        return self._share_measures(moved)
+
+
+def bitmap_of(tree: Tree, box: Bounds) -> Bitmap:
+    """The cells of a tree that are in a box."""
+    x, y, width, height = box
+    source = tree.bitmap if isinstance(tree, LazyTree) else None
+    if source and box == (tree.x, tree.y, source.width, source.height):
+        return source
+    if tree.level > 60 or max(abs(tree.x - x), abs(tree.y - y)) >> 60:
+        tree, source = tree.window(x, y, level_for(max(width, height))), None
+    if source:
+        copy, pointer, planes = lib.bitmap_copy_bitmap, source.pointer, lib.bitmap_planes
+    else:
+        copy, pointer, planes = lib.bitmap_copy_tree, tree.pointer, lib.tree_planes
+    bitmap = Bitmap.blank(width, height, planes(pointer))
+    aside_if(bitmap.heavy, copy, bitmap.pointer, pointer, tree.x - x, tree.y - y)
+    return bitmap
