@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pylife.analysis import Census as Census
     from pylife.analysis import analyze as analyze
     from pylife.analysis import census as census
+    from pylife.batch import Batch as Batch
     from pylife.drawing.camera import Camera as Camera
     from pylife.drawing.glyphs import SHADE_COLORS as SHADE_COLORS
     from pylife.drawing.glyphs import GlyphRun as GlyphRun
@@ -33,20 +34,22 @@ if TYPE_CHECKING:
     from pylife.errors import OutOfMemoryError as OutOfMemoryError
     from pylife.errors import PluginError as PluginError
     from pylife.errors import RuleError as RuleError
+    from pylife.evolution import evolve as evolve
     from pylife.formats import parse as parse
     from pylife.formats import read as read
     from pylife.formats import to_text as to_text
     from pylife.formats import write as write
     from pylife.formats.files import check_writable as check_writable
     from pylife.formats.files import replacing as replacing
+    from pylife.formats.record import Format as Format
     from pylife.pictures.film import Film as Film
     from pylife.pictures.html_page import Animation as Animation
     from pylife.pictures.html_page import animate as animate
     from pylife.pictures.html_page import write_player as write_player
     from pylife.pictures.recorder import Recorder as Recorder
     from pylife.pictures.style import PictureStyle as PictureStyle
+    from pylife.plugin_api.frame import Frame as Frame
     from pylife.plugin_api.hookspecs import hookimpl as hookimpl
-    from pylife.plugin_api.loop import Frame as Frame
     from pylife.plugin_api.loop import Run as Run
     from pylife.plugin_api.loop import run as run
     from pylife.plugin_api.records import Option as Option
@@ -60,6 +63,7 @@ if TYPE_CHECKING:
     from pylife.values.geometry import Box as Box
     from pylife.values.pattern import Pattern as Pattern
     from pylife.values.rule import Rule as Rule
+    from pylife.values.rule_names import NamedRule as NamedRule
     from pylife.values.soup import soup as soup
     from pylife.values.topology import Bounded as Bounded
     from pylife.values.topology import CrossSurface as CrossSurface
@@ -77,6 +81,10 @@ if TYPE_CHECKING:
 # Names load on first use, so that the command starts quickly.
 _HOMES = {
     "analysis": ("Analysis", "Census", "analyze", "census"),
+    "batch": ("Batch",),
+    "evolution": ("evolve",),
+    "formats.record": ("Format",),
+    "values.rule_names": ("NamedRule",),
     "engines.recurrence": ("Cycle",),
     "errors": (
         "ArgumentError",
@@ -92,7 +100,8 @@ _HOMES = {
     "formats": ("parse", "read", "to_text", "write"),
     "formats.files": ("check_writable", "replacing"),
     "plugin_api.hookspecs": ("hookimpl",),
-    "plugin_api.loop": ("Frame", "Run", "run"),
+    "plugin_api.frame": ("Frame",),
+    "plugin_api.loop": ("Run", "run"),
     "plugin_api.records": ("Option", "Renderer", "Seed"),
     "pictures.html_page": ("Animation", "animate", "write_player"),
     "pictures.recorder": ("Recorder",),

@@ -60,7 +60,11 @@ class Batch(Arrayed):
     ) -> None:
         count, height, width = self._shape = grids.shape
         self._rules = None if isinstance(rule, str | Rule) else _rule_for_each(rule, count)
-        first = self._rules[0] if self._rules else Rule(rule if isinstance(rule, str | Rule) else "Life")
+        first = (
+            self._rules[0]
+            if self._rules
+            else Rule(rule if isinstance(rule, str | Rule) else "Life")
+        )
         grid = _grid_of(topology, width, height)
         self._settings = Settings.checked(first, grid, "auto", threads, None)
         self._threads, self._lock = threads, RLock()
@@ -78,7 +82,10 @@ class Batch(Arrayed):
     def _refusal(self, as_given: NDArray[Any], part: Part) -> ArgumentError:
         rule, grids = self._settings.rule, as_given
         if self._rules:  # only this part's grids are held to this part's rule
-            rule, grids = self._rules[part.grids.start], load_numpy().zeros_like(as_given, order="C")
+            rule, grids = (
+                self._rules[part.grids.start],
+                load_numpy().zeros_like(as_given, order="C"),
+            )
             grids.reshape(self._shape)[part.grids] = as_given.reshape(self._shape)[part.grids]
         bad = first_bad_state(grids, rule.states)
         return ArgumentError(f"{rule} has states 0 to {rule.states - 1}, but {bad}")

@@ -7,22 +7,30 @@ from dataclasses import dataclass
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
+from pylife.engines import frames
 from pylife.engines.driver import Driver, Progress
+from pylife.engines.pasting import PasteMode, edits_for
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError
 from pylife.text import brief_number
-from pylife.values.arrays import raster_to_array
+from pylife.values.arrays import Arrayed, tree_from_array
+from pylife.values.cell_lists import as_state
 from pylife.values.drawable import Drawable
 from pylife.values.geometry import Box, Cell, as_cell
-from pylife.values.pattern import Pattern, as_state
+from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology, as_topology
 from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from pylife.engines.recurrence import Cycle, Recurrence
-    from pylife.values.arrays import States
+    from pylife.values.arrays import Populations, States
+
+
+_LIFE = Rule("B3/S23")
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,8 @@ class Generation:
         return self.cells.population
 
 
-class World(Drawable):
+@public
+class World(Drawable, Arrayed):
     """A pattern being stepped. Calls from several threads take turns.
 
     The rule, topology and epoch come from the arguments, else from the pattern, else they are Life
@@ -53,8 +62,8 @@ class World(Drawable):
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        pattern = Pattern(pattern)
-        rule = Rule((pattern.rule or "B3/S23") if rule is None else rule)
+        pattern = Pattern(pattern) if rule is None else Pattern(pattern, rule=rule)
+        rule = pattern.rule or _LIFE
         topology = as_topology((pattern.topology or Infinite()) if topology is None else topology)
         settings = Settings.checked(rule, topology, engine, threads, max_memory)
         settings.check_cells(pattern._tree)
@@ -94,6 +103,11 @@ class World(Drawable):
             return self._driver.engine.population
 
     @property
+    def background(self) -> int:
+        """1 while a B0 rule has an endless grid's background alive. Cells are what differs from it."""
+        return 0 if self.topology.box else self.rule.background(self.epoch)
+
+    @property
     def bbox(self) -> Box | None:
         """(x, y, width, height) of the cells, or None if there are none."""
         with self._lock:
@@ -117,7 +131,7 @@ class World(Drawable):
         """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""
         with self._lock:
             area = (self.topology.box or self.bbox or (0, 0, 0, 0)) if box is None else box
-            return raster_to_array(self.raster(View(*Box.of(area))))
+            return frames.states_in(self._driver.engine, View(*Box.of(area)).box)
 
     def step(self, generations: int = 1, progress: Progress | None = None) -> None:
         """Advances by exactly that many generations.
@@ -129,6 +143,42 @@ class World(Drawable):
             generations = whole_number(generations, "the number of generations", least=0)
         with self._lock:
             self._driver.step(generations, progress)
+
+    def history(
+        self, generations: int, every: int = 1, box: tuple[int, int, int, int] | None = None
+    ) -> States:
+        """Advances, and returns the present cells and every `every`th after, as [t, y, x].
+
+        It shows `box`, else the whole finite grid, else the least box that holds every frame.
+        """
+        with self._lock:
+            span = frames.checked_span(generations, every)
+            area = self.topology.box if box is None else Box.of(box)
+            return frames.history(self._driver, *span, area)
+
+    def populations(self, generations: int, every: int = 1) -> Populations:
+        """Advances, and returns the present population and every `every`th after."""
+        with self._lock:
+            return frames.populations(self._driver, *frames.checked_span(generations, every))
+
+    def paste(self, cells: Pattern | ArrayLike, at: Cell = (0, 0), mode: PasteMode = "or") -> None:
+        """Edits in bulk, with a pattern moved by `at`, or an array [y, x] whose [0, 0] is there.
+
+        `or` sets those cells, `xor` toggles them, `erase` clears them, and `copy` replaces the
+        array's whole rectangle, or the pattern's box. Cells wrap as the grid does.
+        """
+        x, y = as_cell(at)
+        if isinstance(cells, Pattern):
+            tree = Pattern(cells, rule=self.rule)._tree.moved(x, y)
+            area = Box(*tree.bounds) if tree.bounds else None
+        else:
+            grid = tree_from_array(cells)
+            tree, area = grid.moved(x, y), Box(x, y, grid.width, grid.height)
+        with self._lock:
+            driver = self._driver
+            edits = edits_for(driver.engine, driver.settings, tree, area, mode)
+            self._recurrence = None
+            driver.paste(edits)
 
     def watch(self, progress: Progress | None = None) -> Cycle | None:
         """Looks for a repeat of a state that an earlier call saw; returns the cycle once known.
@@ -195,8 +245,8 @@ class World(Drawable):
     __iter__ = None  # __getitem__ would otherwise make a world look like a sequence
 
     def alive_at(self, x: int, y: int) -> bool:
-        """Whether the cell is in state 1."""
-        return self[x, y] == 1
+        """Whether the cell is in state 1, or under History and Super in any odd state."""
+        return self[x, y] in self.rule.live_states
 
     def set_value_at(self, x: int, y: int, value: int) -> None:
         """Sets a cell to True, False or a state."""
@@ -204,6 +254,9 @@ class World(Drawable):
 
     def neighbors_of(self, x: int, y: int) -> list[bool]:
         """Whether each neighbour is alive, in reading order or in the order that a Graph gives."""
+        return [state in self.rule.live_states for state in self._neighbor_states(x, y)]
+
+    def _neighbor_states(self, x: int, y: int) -> list[int]:
         x, y = as_cell((x, y))
         if isinstance(self.topology, Graph):
             from pylife.engines.graph import related_cells
@@ -213,7 +266,7 @@ class World(Drawable):
             x, y = self.topology.locate(x, y) or (x, y)
             places = [(x + dx, y + dy) for dx, dy in self.rule.neighborhood]
         with self._lock:
-            return [self[place] == 1 for place in places]
+            return [self[place] for place in places]
 
     def count_alive_neighbors(self, x: int, y: int) -> int:
         """How many of the cell's neighbours are alive."""
@@ -224,7 +277,10 @@ class World(Drawable):
         if not self.topology.locate(*as_cell((x, y))):
             return False
         with self._lock:
-            return self.rule.next_state(self[x, y], self.neighbors_of(x, y)) == 1
+            rule, flip = self.rule, self.background
+            around = [state ^ flip for state in self._neighbor_states(x, y)]
+            later = 0 if self.topology.box else rule.background(self.epoch + 1)
+            return rule.next_state(self[x, y] ^ flip, around) ^ later in rule.live_states
 
     def __reduce__(self) -> tuple[Any, ...]:
         return World, (self.cells, None, None, *self._options.values())

@@ -28,7 +28,9 @@ class Bitmap:
 
     def fill(self, states: Any) -> None:
         """Writes a byte for each cell to a contiguous buffer."""
-        aside_if(self.heavy, lib.bitmap_to_array, self.pointer, ffi.from_buffer("uint8_t[]", states))
+        aside_if(
+            self.heavy, lib.bitmap_to_array, self.pointer, ffi.from_buffer("uint8_t[]", states)
+        )
 
 
 class _Store:

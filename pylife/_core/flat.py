@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
-from collections.abc import Callable
 
 from pylife._core.aside import Aside
 from pylife._core.bitmap import LONG_JOB_CELLS, Bitmap, LazyTree, bitmap_of
@@ -21,6 +21,7 @@ Edit = Literal["OR", "XOR", "ERASE"]
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET = 16  # so that a small pattern starts in one tile, and not at the corner of four
 _MOST_PER_CALL = 1 << 32
+_FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14
 _LEAST_LAZY_AREA = 1 << 14
 
@@ -62,7 +63,11 @@ class FlatEngine:
             self.paste(cells, "OR")
         elif cells:
             heavy = self._admit(cells)
-            check(self._call(heavy, lib.flat_load, cells.pointer, cells.x - self._x, cells.y - self._y))
+            check(
+                self._call(
+                    heavy, lib.flat_load, cells.pointer, cells.x - self._x, cells.y - self._y
+                )
+            )
 
     @property
     def _flat(self) -> Any:
@@ -80,7 +85,7 @@ class FlatEngine:
     @property
     def _heavy(self) -> bool:
         """Whether reading all of the cells may take long."""
-        return self._most_cells > LONG_JOB_CELLS
+        return max(self._most_cells, self.activity) > LONG_JOB_CELLS
 
     def _admit(self, cells: Tree) -> bool:
         """Refuses more new cells than could be held, and tells whether they will take long."""
@@ -112,9 +117,7 @@ class FlatEngine:
     @property
     def activity(self) -> int:
         """How many cells the latest generation had to step."""
-        activity = int(lib.flat_activity(self._flat))
-        self._most_cells = max(self._most_cells, activity)
-        return activity
+        return int(lib.flat_activity(self._flat))
 
     @property
     def population(self) -> int:
@@ -157,11 +160,20 @@ class FlatEngine:
         self._call(heavy, lib.flat_raster, view.x - self._x, view.y - self._y, raster)
         return pixels
 
+    def has_room_for(self, edits: Sequence[tuple[Tree, Edit]]) -> bool:
+        """Whether to make them in place. Many new tiles might not fit, or suit another engine."""
+        if self.name == "dense":
+            return True
+        blocks = sum(cells.block_count for cells, edit in edits if edit != "ERASE")
+        near = all(self._reaches_tree(cells.flat()) for cells, _ in edits)
+        return near and blocks <= _FEW_BLOCKS + self.activity // 4096
+
+    def _reaches_tree(self, cells: Tree) -> bool:
+        return self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level))
+
     def paste(self, cells: Tree, edit: Edit) -> None:
         """Edits with cells that are on the grid, in states that the rule has."""
         cells = cells.flat()
-        if not self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level)):
-            check(lib.STATUS_TOO_FAR)
         bitmap = cells.bitmap if isinstance(cells, LazyTree) else None
         paste = lib.flat_paste_bitmap if bitmap else lib.flat_paste_tree
         place, mode = (cells.x - self._x, cells.y - self._y), getattr(lib, f"PASTE_{edit}")
@@ -176,7 +188,9 @@ class FlatEngine:
         self._call(bitmap.heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
         return bitmap
 
-    def record(self, epoch: int, every: int, frames: Any, box: Bounds | None, stride: int = 1) -> int:
+    def record(
+        self, epoch: int, every: int, frames: Any, box: Bounds | None, stride: int = 1
+    ) -> int:
         """Fills frames from that epoch on for a short while, and returns how many.
 
         A frame is the states in `box` or, without one, the population.

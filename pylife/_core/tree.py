@@ -197,7 +197,7 @@ class Tree:
         edges = map(big, (left, top, right, bottom))
         return Tree.made(self.heavy, self.x, self.y, lib.tree_crop, self.pointer, *edges)
 
-    def oriented(self, *, transpose: bool, mirror_x: bool, mirror_y: bool) -> Tree:
+    def oriented(self, transpose: bool, mirror_x: bool, mirror_y: bool) -> Tree:
         """Transposed, then mirrored, keeping the top-left corner of the bounds."""
         if not self.bounds:
             return self
@@ -213,6 +213,10 @@ class Tree:
             *(self.pointer, transpose, mirror_x, mirror_y),
         )
 
+    def same_cells(self, other: Tree) -> bool:
+        """Whether both have the same states in the same places."""
+        return self.bounds == other.bounds and not self.combined(other, "DIFFER")
+
     def combined(self, other: Tree, how: Combination) -> Tree:
         if not self or not other:
             return EMPTY if how == "AND" or (how == "MINUS" and not self) else self or other
@@ -224,7 +228,9 @@ class Tree:
 
     def _square_with(self, other: Tree) -> tuple[int, int, int]:
         """A square that holds both, on the larger one's grid so that its nodes need no shifting."""
-        anchor = other if other.level > _SMALL_LEVEL and other.stored_bytes > self.stored_bytes else self
+        anchor = (
+            other if other.level > _SMALL_LEVEL and other.stored_bytes > self.stored_bytes else self
+        )
         x, y, width, height = (other if anchor is self else self).bounds or (0, 0, 0, 0)
         side = 1 << anchor.level
         left = anchor.x + min(x - anchor.x, 0) // side * side

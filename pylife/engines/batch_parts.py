@@ -149,7 +149,7 @@ def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int) -> 
     first = 0
     for rule, length in runs if count else ():
         own, end = settings._replace(rule=rule), first + length
-        if packs and not own.stepper.counts_widely:
+        if packs and rule._method != "counting":
             parts.append(PackedPart(own, slice(first, end)))
         else:
             own = own._replace(threads=max(settings.threads // count, 1))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import perf_counter
 
-from pylife._core.flat import FlatEngine
+from pylife._core.flat import Edit, FlatEngine
 from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Tree
 from pylife.engines.auto import LEAST_ROOM, Chooser, first_choice, room_for_hash
+from pylife.engines.base import Engine
 from pylife.engines.seen_states import SeenStates, has_recurred
 from pylife.engines.settings import Settings
 from pylife.engines.table import ENGINE_KINDS
@@ -26,12 +27,14 @@ class Driver:
 
     def __init__(self, settings: Settings, cells: Tree, epoch: int) -> None:
         self.settings = settings
-        automatic = settings.engine == "auto"
-        self.engine = settings.make(
-            first_choice(settings, cells) if automatic else settings.engine, cells, epoch
-        )
-        self._chooser = Chooser(settings) if automatic else None
+        self._chooser = Chooser(settings) if settings.engine == "auto" else None
+        self.engine = self._start(cells, epoch)
         self._unreviewed = 0
+
+    def _start(self, cells: Tree, epoch: int) -> Engine:
+        settings = self.settings
+        name = first_choice(settings, cells) if self._chooser else settings.engine
+        return settings.make(name, cells, epoch)
 
     def step(self, generations: int, progress: Progress | None = None) -> None:
         """Steps exactly that far. Any exception leaves a whole generation."""
@@ -65,6 +68,21 @@ class Driver:
             if not self._escape_to_hash():
                 raise
             self.engine.set_state(x, y, state)
+
+    def paste(self, edits: list[tuple[Tree, Edit]]) -> None:
+        """Makes edits whose cells are on the grid. If that fails, none of them is made."""
+        engine = self.engine
+        if isinstance(engine, FlatEngine) and engine.has_room_for(edits):
+            for cells, edit in edits:
+                engine.paste(cells, edit)
+            return
+        edited = engine.snapshot()
+        for cells, edit in edits:
+            if edit == "OR":
+                edited = cells.combined(edited, "OR")
+            else:
+                edited = edited.combined(cells, "XOR" if edit == "XOR" else "MINUS")
+        self.engine = self._start(edited, engine.epoch)
 
     def _escape_to_hash(self) -> bool:
         """Tiles ran out of memory or coordinates; HashLife may not."""

@@ -21,8 +21,7 @@ class Sighting(NamedTuple):
 
 def has_recurred(before: Tree, after: Tree, displacement: Cell) -> bool:
     """Whether `after` is exactly `before`, moved."""
-    moved = before.moved(*displacement)
-    return moved.bounds == after.bounds and not moved.combined(after, "DIFFER")
+    return before.moved(*displacement).same_cells(after)
 
 
 class SeenStates:

@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
-from itertools import chain, repeat
-from operator import add
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from pylife._core.tree import EMPTY, MAX_FLAT_LEVEL, Combination, Tree
-from pylife.arguments import whole_number
-from pylife.errors import ArgumentError, GridError, LimitError
+from pylife._core.bitmap import bitmap_of
+from pylife._core.tree import Combination, Tree, unpack
+from pylife.arguments import public, whole_number
+from pylife.errors import ArgumentError, LimitError
 from pylife.text import brief_number
-from pylife.values.arrays import raster_to_array, tree_from_array
+from pylife.values.arrays import Arrayed, bitmap_to_array, tree_from_array
+from pylife.values.cell_lists import cell_batches, tree_from_cells
 from pylife.values.drawable import Drawable
 from pylife.values.geometry import Box, Cell, as_cell
+from pylife.values.orientations import TURNS, canonical_orientation, distinct_orientations
 from pylife.values.rule import Rule
-from pylife.values.topology import Topology, as_topology
+from pylife.values.topology import Bounded, Topology, as_topology
 from pylife.values.view import Raster, View
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from pylife.values.arrays import States
-
-MAX_STATE = 255
-_CELLS_PER_BATCH = 1 << 20
 
 
 class _Metadata(NamedTuple):
@@ -56,7 +53,8 @@ class _Metadata(NamedTuple):
         )
 
 
-class Pattern(Drawable):
+@public
+class Pattern(Drawable, Arrayed):
     """Cells and their states. Equality and hashing see nothing else.
 
     Give live cells as `(x, y)` pairs, or a mapping from pairs to states. Metadata is given by
@@ -68,11 +66,15 @@ class Pattern(Drawable):
     _metadata: _Metadata
 
     def __init__(self, cells: Iterable[Cell] | Mapping[Cell, int] = (), **metadata: Any) -> None:
-        if isinstance(cells, Pattern):
-            self._tree, known = cells._tree, cells._metadata
-        else:
-            self._tree, known = _tree_from_cells(cells), _Metadata()
-        self._metadata = known.changed(metadata) if metadata else known
+        if not isinstance(cells, Pattern):
+            cells = Pattern._of(tree_from_cells(cells))
+        self._metadata = known = cells._metadata
+        if metadata:
+            self._metadata = known.changed(metadata)
+            # Marks mean nothing to a two-state rule.
+            if known.rule and self.rule and known.rule.states > self.rule.states == 2:
+                cells = cells if known.rule.base == known.rule else cells.live
+        self._tree = cells._tree
 
     @classmethod
     def _of(cls, tree: Tree, metadata: _Metadata = _Metadata()) -> Pattern:  # noqa: B008
@@ -92,7 +94,7 @@ class Pattern(Drawable):
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, or of the bounding box, indexed [y, x]."""
         area = Box.of((self.bbox or (0, 0, 0, 0)) if box is None else box)
-        return raster_to_array(self.raster(View(*area)))
+        return bitmap_to_array(bitmap_of(self._tree, View(*area).box))
 
     def raster(self, view: View) -> Raster:
         """The pixels of a view, at a cost that follows the view's size and not the pattern's."""
@@ -136,6 +138,17 @@ class Pattern(Drawable):
     def comments(self) -> tuple[str, ...]:
         return self._metadata.comments
 
+    @property
+    def live(self) -> Pattern:
+        """Only the live cells, all in state 1: the odd states under History and Super, else 1.
+
+        Under History and Super, the result has their base rule.
+        """
+        rule, tree = self.rule, self._tree
+        if tree.highest_state > 1:
+            tree = tree.selected(rule.live_states if rule else {1})
+        return Pattern._of(tree, self._metadata._replace(rule=rule and rule.base))
+
     def replace(self, **metadata: Any) -> Pattern:
         """The same cells with some metadata changed."""
         return Pattern(self, **metadata)
@@ -153,22 +166,36 @@ class Pattern(Drawable):
         return self._tree.state_at(*as_cell(cell))
 
     def __contains__(self, cell: Any) -> bool:
+        if isinstance(cell, Pattern):
+            raise ArgumentError(
+                "`in` takes a cell (x, y): for a pattern, `part <= whole` looks where it is, "
+                "and pylife.find(whole, part) looks everywhere"
+            )
         try:
             return self[cell] != 0
         except ArgumentError:
             return False
 
     def __iter__(self) -> Iterator[Cell]:
-        return chain.from_iterable(cells for cells, _ in _batches(self._tree))
+        return chain.from_iterable(cells for cells, _ in cell_batches(self._tree))
 
     def items(self) -> Iterator[tuple[Cell, int]]:
         """Each `((x, y), state)` in reading order."""
-        return chain.from_iterable(zip(*batch, strict=True) for batch in _batches(self._tree))
+        return chain.from_iterable(zip(*batch, strict=True) for batch in cell_batches(self._tree))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.bbox == other.bbox and not self._tree.combined(other._tree, "DIFFER")
+        return self._tree.same_cells(other._tree)
+
+    def __le__(self, other: Pattern) -> bool:
+        """Whether the other has each of these cells, in the same place and state."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._tree.same_cells(other._tree.combined(self._tree, "AND"))
+
+    def __lt__(self, other: Pattern) -> bool:
+        return self <= other and self != other
 
     def __hash__(self) -> int:
         return hash((self.bbox, self._tree.fingerprint))
@@ -199,19 +226,21 @@ class Pattern(Drawable):
         turns, remainder = divmod(whole_number(degrees, "the angle") % 360, 90)
         if remainder:
             raise ArgumentError(f"a pattern turns by multiples of 90 degrees, not {degrees}")
-        return self._with(
-            self._tree.oriented(
-                transpose=turns in (1, 3), mirror_x=turns in (1, 2), mirror_y=turns in (2, 3)
-            )
-        )
+        return self._with(self._tree.oriented(*TURNS[turns]))
 
     def flip(self, axis: Literal["x", "y"] = "x") -> Pattern:
         """Mirrored left to right ("x") or top to bottom ("y"), within the same box."""
         if axis not in ("x", "y"):
             raise ArgumentError(f"a pattern flips along 'x' or 'y', not {axis!r}")
-        return self._with(
-            self._tree.oriented(transpose=False, mirror_x=axis == "x", mirror_y=axis == "y")
-        )
+        return self._with(self._tree.oriented(False, axis == "x", axis == "y"))
+
+    def orientations(self) -> list[Pattern]:
+        """Its distinct turns and mirror images, itself first. All keep the box's top-left corner."""
+        return list(map(self._with, distinct_orientations(self._tree)))
+
+    def canonical(self) -> Pattern:
+        """The same one of its orientations, at (0, 0), however it is turned or placed."""
+        return self._with(canonical_orientation(self._tree))
 
     def centered(self, width: int | None, height: int | None) -> Pattern:
         """Moved to the middle of a grid of that size. Along a side of None it stays put."""
@@ -219,9 +248,8 @@ class Pattern(Drawable):
             return self
         dx = 0 if width is None else (whole_number(width, "the width") - box.width) // 2 - box.x
         dy = 0 if height is None else (whole_number(height, "the height") - box.height) // 2 - box.y
-        if (width is not None and box.x + dx < 0) or (height is not None and box.y + dy < 0):
-            grid = "x".join("inf" if side is None else str(side) for side in (width, height))
-            raise GridError(f"the pattern is {box.size}, too large for a {grid} grid")
+        if width is not None or height is not None:
+            Bounded(width, height).check_fits((box.x + dx, box.y + dy, *box[2:]))
         return self.shift(dx, dy)
 
     def crop(self, box: tuple[int, int, int, int]) -> Pattern:
@@ -229,7 +257,12 @@ class Pattern(Drawable):
         return self._with(self._tree.cropped(*Box.of(box)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._tree, self._metadata._asdict())
+        tree = self._tree
+        return Pattern, (), {"tree": (tree.packed(), tree.x, tree.y), **self._metadata._asdict()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._tree = unpack(*state["tree"])
+        self._metadata = _Metadata(*(state[field] for field in _Metadata._fields))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -238,66 +271,5 @@ class Pattern(Drawable):
 
 
 def _restore(tree: Tree, metadata: dict[str, Any]) -> Pattern:
+    """Stored pickles of format 1 call this."""
     return Pattern._of(tree, _Metadata(**metadata))
-
-
-def _tree_from_cells(cells: Iterable[Cell] | Mapping[Cell, int]) -> Tree:
-    if isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
-        raise ArgumentError(
-            f"a Pattern is made of (x, y) cells, not of {type(cells).__name__}: "
-            "use parse() for text, read() for a file and lookup() for a name"
-        )
-    if hasattr(cells, "__array__"):
-        raise ArgumentError("use Pattern.from_array() for a grid, or .tolist() for rows of (x, y)")
-    places = list(cells)
-    states = array("q", [1]) * len(places)
-    if isinstance(cells, Mapping):
-        states = array("q", map(as_state, cells.values()))
-    try:
-        pairs = array("q", chain.from_iterable(places))
-        if set(map(len, places)) - {2}:
-            raise TypeError
-    except (TypeError, OverflowError):
-        return _tree_from_far_cells(list(zip(map(as_cell, places), states, strict=True)))
-    triples = array("q", bytes(24 * len(places)))
-    triples[0::3], triples[1::3], triples[2::3] = pairs[0::2], pairs[1::2], states
-    return Tree.from_cells(triples)
-
-
-def _tree_from_far_cells(items: list[tuple[Cell, int]]) -> Tree:
-    """For coordinates past 64 bits: one tree for each region that fits in them."""
-    regions: dict[Cell, array[int]] = {}
-    for (x, y), state in items:
-        left, top = x >> 62 << 62, y >> 62 << 62
-        regions.setdefault((left, top), array("q")).extend((x - left, y - top, state))
-    trees = (Tree.from_cells(cells).moved(*corner) for corner, cells in regions.items())
-    return reduce(lambda whole, part: whole.combined(part, "OR"), trees, EMPTY)
-
-
-def as_state(value: Any) -> int:
-    """`value` as a cell's state. NumPy's bools have no __index__, so equality decides."""
-    if value not in range(MAX_STATE + 1):
-        raise ArgumentError(f"a state is a whole number from 0 to {MAX_STATE}, not {value!r}")
-    return int(value)
-
-
-def _plus(numbers: array[int], offset: int) -> Iterable[int]:
-    return map(add, numbers, repeat(offset)) if offset else numbers
-
-
-def _batches(tree: Tree) -> Iterator[tuple[Iterator[Cell], array[int]]]:
-    """Cells and their states in reading order, few enough at a time that any pattern can start."""
-    pending = [tree]
-    while pending:
-        part = pending.pop().flat()
-        if part.level < MAX_FLAT_LEVEL and part.population <= _CELLS_PER_BATCH:
-            cells = part.cells()
-            yield (
-                zip(_plus(cells[0::3], part.x), _plus(cells[1::3], part.y), strict=True),
-                cells[2::3],
-            )
-        elif part.bounds:
-            x, y, width, height = part.bounds
-            dx, dy = (0, height // 2) if height > 1 else (width // 2, 0)
-            pending.append(part.cropped(x + dx, y + dy, width, height))
-            pending.append(part.cropped(x, y, dx or width, dy or height))

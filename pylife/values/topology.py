@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Literal
 
 from pylife._core.edges import MAX_COORDINATE, Edges
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
 from pylife.errors import GridError
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
@@ -81,6 +81,7 @@ def as_topology(value: object) -> Topology:
     return value
 
 
+@public
 @dataclass(frozen=True)
 class Infinite(Topology):
     """The plane, with no edge anywhere."""
@@ -89,6 +90,7 @@ class Infinite(Topology):
     width = height = None
 
 
+@public
 @dataclass(frozen=True)
 class Bounded(Topology):
     """A grid whose outside is always dead. A side of None makes an endless strip."""
@@ -101,6 +103,7 @@ class Bounded(Topology):
         self._check_sides(may_be_endless=True)
 
 
+@public
 @dataclass(frozen=True)
 class Torus(Topology):
     """A grid whose opposite edges are joined. A side of None makes an endless tube.
@@ -135,6 +138,7 @@ class Torus(Topology):
         return f"Torus({self.width}, {self.height}{shown})"
 
 
+@public
 @dataclass(frozen=True)
 class Klein(Topology):
     """A Klein bottle: a torus that mirrors x across the top and bottom, or y across the sides.
@@ -164,6 +168,7 @@ class Klein(Topology):
         return super().edges._replace(wraps=True, mirror_y=True, shift_y=-self.shift)
 
 
+@public
 @dataclass(frozen=True)
 class CrossSurface(Topology):
     """A grid whose opposite edges are both joined with a twist."""
@@ -180,6 +185,7 @@ class CrossSurface(Topology):
         return super().edges._replace(wraps=True, mirror_x=True, mirror_y=True)
 
 
+@public
 @dataclass(frozen=True, init=False)
 class Sphere(Topology):
     """A square whose top is joined to its left side, and its bottom to its right."""
@@ -200,6 +206,7 @@ class Sphere(Topology):
         return super().edges._replace(wraps=True, sphere=True)
 
 
+@public
 @dataclass(frozen=True)
 class Graph(Topology):
     """Any neighbour relation: a cell counts the cells in `neighbors(cell)`, repeats again.
