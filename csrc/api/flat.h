@@ -14,7 +14,8 @@ void flat_free(Flat *flat);
 
 /* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */
 Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
-/* Each pastes a source whose (0, 0) is at (x, y). Its cells lie on the grid, in the rule's states. */
+/* Each pastes a source whose (0, 0) is at (x, y). Its cells lie on the grid, in the rule's states.
+ */
 Status flat_paste_tree(Flat *flat, const Tree *tree, int64_t x, int64_t y, PasteMode mode);
 Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y, PasteMode mode);
 /* Steps until `generations` are done or about `seconds` have passed. A step that fails also

@@ -23,7 +23,8 @@ static bool add_move(Plan *plan, Move move) {
         return true;
     }
     if (batch->move_count == plan->capacity) {
-        Move *moves = realloc(batch->moves, (plan->capacity = 2 * plan->capacity + 8) * sizeof move);
+        Move *moves =
+            realloc(batch->moves, (plan->capacity = 2 * plan->capacity + 8) * sizeof move);
         if (!moves)
             return false;
         batch->moves = moves;

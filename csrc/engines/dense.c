@@ -132,8 +132,8 @@ Status dense_copy(const Flat *flat, Flat **made) {
     if (!copy)
         return STATUS_NO_MEMORY;
     size_t words = flat->stepper->planes * copy->layout.plane_stride;
-    memcpy(dense_row(copy, 0, -1) - copy->lanes, dense_row((const Dense *)flat, 0, -1) - copy->lanes,
-           words * sizeof(uint64_t));
+    memcpy(dense_row(copy, 0, -1) - copy->lanes,
+           dense_row((const Dense *)flat, 0, -1) - copy->lanes, words * sizeof(uint64_t));
     *made = &copy->flat;
     return STATUS_OK;
 }

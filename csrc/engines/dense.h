@@ -20,7 +20,9 @@ typedef struct {
     int bit;
 } Slot;
 
-static inline int64_t dense_row_words(const Dense *dense) { return dense->layout.vectors * dense->lanes; }
+static inline int64_t dense_row_words(const Dense *dense) {
+    return dense->layout.vectors * dense->lanes;
+}
 
 static inline Slot dense_slot(const Dense *dense, int64_t x) {
     int64_t vectors = dense->layout.vectors, place = x / vectors;

@@ -53,8 +53,12 @@ ALWAYS_INLINE void exchange_columns(const Dense *dense, uint64_t *restrict plain
 static Bitmap strip_of(const Dense *dense, int64_t top) {
     const Grid *grid = &dense->flat.grid;
     size_t pitch = dense->layout.pitch;
-    return (Bitmap){grid->width, MIN(BLOCK_SIDE, grid->height - top), dense->flat.stepper->planes,
-                    pitch,       BLOCK_SIDE * pitch,                  dense->strip};
+    return (Bitmap){grid->width,
+                    MIN(BLOCK_SIDE, grid->height - top),
+                    dense->flat.stepper->planes,
+                    pitch,
+                    BLOCK_SIDE * pitch,
+                    dense->strip};
 }
 
 static Bitmap read_strip(const Dense *dense, int64_t top, int64_t left, int64_t right) {

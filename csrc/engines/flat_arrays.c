@@ -30,7 +30,7 @@ Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y,
 void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y) {
     bitmap_clear(bitmap);
     flat->methods->scan(flat, (Box){-x, -y, bitmap->width, bitmap->height}, bitmap_add_block,
-                          &(PlacedBitmap){bitmap, x, y});
+                        &(PlacedBitmap){bitmap, x, y});
 }
 
 static void record_frame(Flat *flat, const Recording *recording) {

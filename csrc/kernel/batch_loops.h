@@ -33,7 +33,8 @@ VECTOR_INLINE vec mixed_outcome(const vec *rules, const Totals *totals, int i) {
     }
     vec odd_half = totals->carry[i] ^ totals->twos[i], fours = totals->fours[i];
     vec if_odd = choose(fours, by_half[3], by_half[1]);
-    vec if_even = choose(fours ^ totals->carry[i], by_half[2], choose(fours, by_half[4], by_half[0]));
+    vec if_even =
+        choose(fours ^ totals->carry[i], by_half[2], choose(fours, by_half[4], by_half[0]));
     return choose(odd_half, if_odd, if_even);
 }
 

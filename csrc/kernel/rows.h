@@ -22,7 +22,7 @@ typedef struct {
     int last_bit;
     uint64_t beyond_mask; /* 0 if the row is full, and the cell beyond is only in the ghost */
     uint64_t wraps;       /* 1 if the two ends see each other, else 0 */
-    bool unsealed; /* in a batch, whose ghosts are filled another way */
+    bool unsealed;        /* in a batch, whose ghosts are filled another way */
 } RowLayout;
 
 ALWAYS_INLINE void seal_beyond(uint64_t *row, const RowLayout *layout, uint64_t east) {

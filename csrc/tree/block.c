@@ -18,7 +18,8 @@ static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t
     return total;
 }
 #else
-/* Written without the popcount instruction, which x86-64 cannot assume. Compilers vectorise this. */
+/* Written without the popcount instruction, which x86-64 cannot assume. Compilers vectorise this.
+ */
 ALWAYS_INLINE uint64_t ones_per_byte(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555u;
     word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
