@@ -135,7 +135,8 @@ class Batch(Arrayed):
         left = whole_number(generations, "the number of generations", least=0)
         with self._lock:
             if left > _CYCLING_STEP or not len(self):
-                return self._step_worlds(left)
+                self._step_worlds(left)
+                return
             most = max(int(self._generations_per_slice()), 1)
             for done in range(0, left, most):
                 self._run(min(most, left - done))

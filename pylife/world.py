@@ -104,7 +104,7 @@ class World(Drawable, Arrayed):
 
     @property
     def background(self) -> int:
-        """1 while a B0 rule has an endless grid's background alive. Cells are what differs from it."""
+        """1 while a B0 rule has an endless grid's background alive. Cells differ from it."""
         return 0 if self.topology.box else self.rule.background(self.epoch)
 
     @property

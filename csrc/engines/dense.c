@@ -25,10 +25,6 @@ static Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     return STATUS_OK;
 }
 
-static Status dense_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
-    return flat_paste_tree(flat, tree, x, y, PASTE_OR);
-}
-
 static uint64_t dense_population(Flat *flat) {
     const Dense *dense = (const Dense *)flat;
     int64_t words = dense_row_words(dense);
@@ -54,9 +50,7 @@ static uint64_t dense_quick_hash(const Flat *flat) {
     return hash;
 }
 
-static const FlatMethods DENSE_METHODS = {dense_free,       dense_load,       dense_step,
-                                          dense_state_at,   dense_set_state,  dense_scan,
-                                          dense_population, dense_quick_hash, dense_paste};
+static const FlatMethods DENSE_METHODS = {.free = dense_free, .step = dense_step, .state_at = dense_state_at, .set_state = dense_set_state, .scan = dense_scan, .population = dense_population, .quick_hash = dense_quick_hash, .paste = dense_paste,};
 
 static void lay_out(Dense *dense) {
     const Grid *grid = &dense->flat.grid;
@@ -85,7 +79,7 @@ static double bytes_for(const Dense *plan, int buffers) {
 
 double dense_bytes(const Stepper *stepper, const Grid *grid) {
     if (stepper->method == METHOD_COUNTING)
-        return (grid->width + 96.0) * (grid->height + 96.0) * stepper->planes / 2;
+        return tiles_covering_bytes(stepper, grid);
     Dense plan = plan_for(stepper, grid);
     return bytes_for(&plan, 2);
 }

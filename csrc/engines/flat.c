@@ -9,7 +9,7 @@ void flat_free(Flat *flat) {
 }
 
 Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
-    return flat->methods->load(flat, tree, x, y);
+    return flat_paste_tree(flat, tree, x, y, PASTE_OR);
 }
 
 void slice_begin(Slice *slice, int threads, double seconds) {

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Edit = Literal["OR", "XOR", "ERASE"]
 
 FLAT_REACH = 1 << 60  # from the engine's origin
-_INSET = 16  # so that a small pattern starts in one tile, and not at the corner of four
+_INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, and not at the corner of four
 _MOST_PER_CALL = 1 << 32
 _FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14
@@ -51,23 +51,15 @@ class FlatEngine:
             check(lib.STATUS_TOO_FAR)
         self.name = name
         self._first_epoch, self._stepper, self._threads = epoch, stepper, threads
-        self._x = 0 if edges.width else cells.x - _INSET
-        self._y = 0 if edges.height else cells.y - _INSET
+        self._x = 0 if edges.width else cells.x - _INSET_X
+        self._y = 0 if edges.height else cells.y - _INSET_Y
         made = ffi.new("Flat **")
         make = lib.dense_new if name == "dense" else lib.tiles_new
         check(make(stepper.pointer, ffi.new("Grid *", edges), max_memory, made))
         self._pointer, self._aside = owned(made[0], lib.flat_free), Aside()
         self._edges, self._max_memory = edges, max_memory
         self._most_cells = edges.width * edges.height if name == "dense" else 0  # held at any time
-        if name == "dense" and isinstance(cells, LazyTree):
-            self.paste(cells, "OR")
-        elif cells:
-            heavy = self._admit(cells)
-            check(
-                self._call(
-                    heavy, lib.flat_load, cells.pointer, cells.x - self._x, cells.y - self._y
-                )
-            )
+        self.paste(cells, "OR")
 
     @property
     def _flat(self) -> Any:
@@ -91,7 +83,7 @@ class FlatEngine:
         """Refuses more new cells than could be held, and tells whether they will take long."""
         blocks = cells.block_count if cells.level > 12 else 0
         if self.name == "tiles":
-            if blocks * 256 > self._max_memory:  # a small tree can hold too many even to walk
+            if blocks * 570 > self._max_memory:  # a small tree can hold too many even to walk
                 check(lib.STATUS_OVER_BUDGET)
             self._most_cells = max(self._most_cells, blocks << 12)
         return blocks > _LONG_JOB_BLOCKS

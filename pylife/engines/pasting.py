@@ -44,7 +44,10 @@ def _brought_onto(grid: Topology, cells: Tree, area: Box) -> Tree:
         return cells
     if area.width > (grid.width or area.width) or area.height > (grid.height or area.height):
         raise GridError(f"the cells to paste are {area.size}, which is larger than the {grid}")
-    return grid.edges.folded(cells)
+    folded = grid.edges.folded(cells)
+    if folded.population != cells.population:
+        raise GridError(f"across that corner of the {grid}, some cells would land on each other")
+    return folded
 
 
 def _cover(engine: Engine, grid: Topology, area: Box) -> Tree:

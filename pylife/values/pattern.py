@@ -235,7 +235,7 @@ class Pattern(Drawable, Arrayed):
         return self._with(self._tree.oriented(False, axis == "x", axis == "y"))
 
     def orientations(self) -> list[Pattern]:
-        """Its distinct turns and mirror images, itself first. All keep the box's top-left corner."""
+        """Its distinct turns and mirrors, itself first. All keep the box's top-left corner."""
         return list(map(self._with, distinct_orientations(self._tree)))
 
     def canonical(self) -> Pattern:

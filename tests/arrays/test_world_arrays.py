@@ -35,8 +35,8 @@ def test_paste_on_every_engine_and_grid(kind, mode):
         at = rng.randint(-9, 9), rng.randint(-9, 9)
         if isinstance(grid, Bounded):
             at = (grid.width or shape[1]) - shape[1], (grid.height or shape[0]) - shape[0]
-        elif kind == "sphere":  # across a corner, two places would be one cell
-            at = 0, at[1]
+        elif kind in ("sphere", "cross"):  # across a corner, two places would be one cell
+            at = 0, at[1] * (kind == "cross")
         before = reference.step(start, rule, grid)
         expected = pasted(before, grid, array, at, mode)
         following = reference.step(expected, rule, grid)
@@ -69,6 +69,7 @@ def test_paste_on_a_graph_and_after_watching():
     [
         (Bounded(9, 9), (GLIDER, (7, 0)), r"3x3 at \(7, 0\), does not fit"),
         (Torus(9, 9), (np.ones((10, 2)),), "2x10, which is larger"),
+        (pylife.Sphere(9), (np.ones((2, 2)), (-1, -1)), "land on each other"),
         (Torus(9, 9), ([[2]],), "state 2"),
         (Torus(9, 9), (GLIDER, (0, 0), "and"), "or, xor, erase, copy"),
     ],
