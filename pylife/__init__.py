@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from pylife.analysis import census as census
     from pylife.batch import Batch as Batch
     from pylife.drawing.camera import Camera as Camera
-    from pylife.drawing.glyphs import SHADE_COLORS as SHADE_COLORS
     from pylife.drawing.glyphs import GlyphRun as GlyphRun
     from pylife.drawing.glyphs import GlyphStyle as GlyphStyle
     from pylife.drawing.glyphs import glyph_rows as glyph_rows
     from pylife.drawing.glyphs import pixels_for as pixels_for
-    from pylife.drawing.glyphs import state_shades as state_shades
     from pylife.drawing.glyphs import text_rows as text_rows
+    from pylife.drawing.palette import SHADE_COLORS as SHADE_COLORS
+    from pylife.drawing.palette import state_shades as state_shades
+    from pylife.drawing.rich_output import rich_segments as rich_segments
     from pylife.engines.recurrence import Cycle as Cycle
     from pylife.errors import ArgumentError as ArgumentError
     from pylife.errors import FileError as FileError
@@ -59,7 +60,6 @@ if TYPE_CHECKING:
     from pylife.plugin_api.registry import lookup as lookup
     from pylife.text import brief_number as brief_number
     from pylife.text import plain_text as plain_text
-    from pylife.values.drawable import rich_segments as rich_segments
     from pylife.values.geometry import Box as Box
     from pylife.values.pattern import Pattern as Pattern
     from pylife.values.rule import Rule as Rule
@@ -110,16 +110,15 @@ _HOMES = {
     "pictures.film": ("Film",),
     "values.geometry": ("Box",),
     "drawing.glyphs": (
-        "SHADE_COLORS",
         "GlyphRun",
         "GlyphStyle",
         "glyph_rows",
         "pixels_for",
-        "state_shades",
         "text_rows",
     ),
     "values.pattern": ("Pattern",),
-    "values.drawable": ("rich_segments",),
+    "drawing.rich_output": ("rich_segments",),
+    "drawing.palette": ("SHADE_COLORS", "state_shades"),
     "pictures.style": ("PictureStyle",),
     "values.view": ("Raster", "View"),
     "values.rule": ("Rule",),

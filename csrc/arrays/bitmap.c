@@ -131,7 +131,7 @@ uint64_t bitmap_block_count(const Bitmap *bitmap) {
 }
 
 Box bitmap_bounds(const Bitmap *bitmap) {
-    Extent extent = NO_EXTENT;
-    scan(bitmap, whole(bitmap), extent_add_block, &extent);
-    return extent_box(extent);
+    Outline outline = NO_OUTLINE;
+    scan(bitmap, whole(bitmap), outline_add_block, &outline);
+    return outline_box(outline);
 }

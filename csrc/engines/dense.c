@@ -50,7 +50,16 @@ static uint64_t dense_quick_hash(const Flat *flat) {
     return hash;
 }
 
-static const FlatMethods DENSE_METHODS = {.free = dense_free, .step = dense_step, .state_at = dense_state_at, .set_state = dense_set_state, .scan = dense_scan, .population = dense_population, .quick_hash = dense_quick_hash, .paste = dense_paste,};
+static const FlatMethods DENSE_METHODS = {
+    .free = dense_free,
+    .step = dense_step,
+    .state_at = dense_state_at,
+    .set_state = dense_set_state,
+    .scan = dense_scan,
+    .population = dense_population,
+    .quick_hash = dense_quick_hash,
+    .paste = dense_paste,
+};
 
 static void lay_out(Dense *dense) {
     const Grid *grid = &dense->flat.grid;

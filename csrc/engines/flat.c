@@ -57,9 +57,9 @@ Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state) {
 uint64_t flat_population(Flat *flat) { return flat->methods->population(flat); }
 
 Box flat_bounds(const Flat *flat) {
-    Extent extent = NO_EXTENT;
-    flat->methods->scan(flat, EVERYWHERE, extent_add_block, &extent);
-    return extent_box(extent);
+    Outline outline = NO_OUTLINE;
+    flat->methods->scan(flat, EVERYWHERE, outline_add_block, &outline);
+    return outline_box(outline);
 }
 
 static void add_fingerprint(void *sum, const Block *block) {

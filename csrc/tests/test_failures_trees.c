@@ -27,7 +27,8 @@ static uint64_t use_trees(void) {
     RETRY(left_edge(trees[6], edge));
     RETRY(tree_highest_state(trees[6], &highest));
     memset(pixels, 0, sizeof pixels);
-    RETRY(tree_raster(trees[6], BIG(5), BIG(9), (Raster){pixels, 64, 64, 6}));
+    RETRY(tree_raster(trees[6], BIG(5), BIG(9),
+                      (Raster){.pixels = pixels, .width = 64, .height = 64, .zoom = 6}));
     uint64_t result = digest(trees[6]) + listed[30] + load_word(edge) + highest +
                       pool_hash(pixels, sizeof pixels);
     for (int at = 0; at < 7; at++)

@@ -52,10 +52,10 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
     return total;
 }
 
-void extent_add_block(void *context, const Block *block) {
-    Extent *extent = context;
-    if (block->x >= extent->left && block->x + BLOCK_SIDE <= extent->right &&
-        block->y >= extent->top && block->y + block->height <= extent->bottom)
+void outline_add_block(void *context, const Block *block) {
+    Outline *outline = context;
+    if (block->x >= outline->left && block->x + BLOCK_SIDE <= outline->right &&
+        block->y >= outline->top && block->y + block->height <= outline->bottom)
         return;
     uint64_t columns = 0, rows = 0;
     for (int y = 0; y < block->height; y++) {
@@ -64,13 +64,13 @@ void extent_add_block(void *context, const Block *block) {
     }
     if (!rows)
         return;
-    extent->left = MIN(extent->left, block->x + __builtin_ctzll(columns));
-    extent->top = MIN(extent->top, block->y + __builtin_ctzll(rows));
-    extent->right = MAX(extent->right, block->x + bit_length(columns));
-    extent->bottom = MAX(extent->bottom, block->y + bit_length(rows));
+    outline->left = MIN(outline->left, block->x + __builtin_ctzll(columns));
+    outline->top = MIN(outline->top, block->y + __builtin_ctzll(rows));
+    outline->right = MAX(outline->right, block->x + bit_length(columns));
+    outline->bottom = MAX(outline->bottom, block->y + bit_length(rows));
 }
 
-Box extent_box(Extent all) {
+Box outline_box(Outline all) {
     if (all.left > all.right)
         return (Box){0};
     return (Box){all.left, all.top, all.right - all.left, all.bottom - all.top};

@@ -50,15 +50,15 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
 /* Takes the blocks of a scan. They may be empty, or reach outside the region that was asked for. */
 typedef void (*BlockVisitor)(void *context, const Block *block);
 
-/* The edges of the cells seen so far. Start from NO_EXTENT. */
+/* The edges of the cells seen so far. Start from NO_OUTLINE. */
 typedef struct {
     int64_t left, top, right, bottom;
-} Extent;
+} Outline;
 
-#define NO_EXTENT ((Extent){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
-void extent_add_block(void *extent, const Block *block);
+#define NO_OUTLINE ((Outline){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
+void outline_add_block(void *outline, const Block *block);
 /* Its width is 0 if there were no cells. */
-Box extent_box(Extent extent);
+Box outline_box(Outline outline);
 
 typedef struct {
     Raster raster;

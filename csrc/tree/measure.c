@@ -121,11 +121,11 @@ Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coor
 }
 
 Box tree_bounds(const Tree *tree) {
-    Extent extent = NO_EXTENT;
+    Outline outline = NO_OUTLINE;
     int64_t side = (int64_t)1 << tree->level;
-    tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, extent_add_block,
-                   &extent);
-    return extent_box(extent);
+    tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, outline_add_block,
+                   &outline);
+    return outline_box(outline);
 }
 
 /* States. */

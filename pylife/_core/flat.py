@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 Edit = Literal["OR", "XOR", "ERASE"]
 
 FLAT_REACH = 1 << 60  # from the engine's origin
-_INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, and not at the corner of four
+_INSET_X, _INSET_Y = (
+    8,
+    20,
+)  # so that a small pattern starts in one tile, and not at the corner of four
 _MOST_PER_CALL = 1 << 32
 _FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14

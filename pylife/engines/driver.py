@@ -14,6 +14,7 @@ from pylife.engines.seen_states import SeenStates, has_recurred
 from pylife.engines.settings import Settings
 from pylife.engines.table import ENGINE_KINDS
 from pylife.errors import LimitError
+from pylife.values.topology import Torus
 
 Progress = Callable[[int, int], object]
 
@@ -124,13 +125,20 @@ class Driver:
     def _engine_skips_cycles(self) -> bool:
         return ENGINE_KINDS[self.engine.name].skips_cycles
 
+    def _may_slide(self) -> bool:
+        """Whether the cells might go round a torus for ever without meeting themselves."""
+        grid = self.settings.topology
+        plain = isinstance(grid, Torus) and not grid.shift_x and not grid.shift_y
+        return plain and not ENGINE_KINDS[self.engine.name].whole_grid
+
     def _skip_cycles(self, target: int, report: Callable[[], None]) -> None:
         """Steps toward `target`, looking for a state that has been seen before.
 
         Each gap between looks is longer than the last, so they fall on every phase of a cycle, and
         two share a phase after about the square root of its period.
         """
-        seen, gap = SeenStates(self.settings.topology), FIRST_LOOK
+        sliding = self._may_slide()
+        seen, gap = SeenStates(self.settings, sliding=sliding), FIRST_LOOK
         while target - self.engine.epoch > gap:
             if self._engine_skips_cycles:
                 self._slice(target, target)
@@ -156,8 +164,11 @@ class Driver:
 
     def _skip(self, generations: int, dx: int, dy: int) -> None:
         engine = self.engine
-        if isinstance(engine, FlatEngine):
+        grid = self.settings.topology
+        if (dx and grid.width) or (dy and grid.height):
+            cells = grid.edges.folded(engine.snapshot().moved(dx, dy))
+            self.engine = self._start(cells, engine.epoch + generations)
+        elif isinstance(engine, FlatEngine):
             engine.skip(generations, dx, dy)
         else:
-            cells = engine.snapshot().moved(dx, dy)
-            self.engine = self.settings.make(engine.name, cells, engine.epoch + generations)
+            self.engine = self._start(engine.snapshot().moved(dx, dy), engine.epoch + generations)

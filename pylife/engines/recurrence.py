@@ -76,7 +76,7 @@ class Recurrence:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._first = driver.engine.epoch, driver.engine.snapshot()
-        self._seen_states = SeenStates(driver.settings.topology)
+        self._seen_states = SeenStates(driver.settings)
         self._latest = driver.engine.epoch - 1
         self._engine_name = driver.engine.name
         self._unbroken = True  # every generation was seen, and by one engine's fingerprints
@@ -91,44 +91,46 @@ class Recurrence:
         self._unbroken &= engine.epoch == self._latest + 1 and engine.name == self._engine_name
         self._latest, self._progress = engine.epoch, progress
         earlier = self._seen_states.note(engine)
-        if not self._driver.settings.rule.births_from_nothing and not engine.population:
+        if not self._driver.settings.fills_the_grid and not engine.population:
             since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
             self.cycle = Cycle(1, since, dead=True)
         elif earlier:
             self.cycle = self._confirm(earlier)
         return self.cycle
 
-    def _after(self, cells: Tree, generations: int) -> Tree:
-        driver = Driver(self._driver.settings, cells, 0)
+    def _after(self, cells: Tree, epoch: int, generations: int) -> Tree:
+        driver = Driver(self._driver.settings, cells, epoch)
         driver.step(generations, self._progress)
         return driver.engine.snapshot()
 
-    def _follows(self, cells: Tree, cycle: Cycle) -> bool:
-        return has_recurred(cells, self._after(cells, cycle.period), cycle.displacement)
+    def _follows(self, cells: Tree, epoch: int, cycle: Cycle) -> bool:
+        if cells and cycle.period % 2 and self._seen_states.flashes:
+            return False
+        return has_recurred(cells, self._after(cells, epoch, cycle.period), cycle.displacement)
 
     def _confirm(self, earlier: Sighting) -> Cycle | None:
         cells = self._driver.engine.snapshot()
         cycle = Cycle(self._latest - earlier.epoch, earlier.epoch, earlier.displacement)
-        if not self._follows(cells, cycle):
+        if not self._follows(cells, self._latest, cycle):
             return None
         if self._unbroken and not self._seen_states.forgets:
             return cycle
         for factor in _prime_factors(cycle.period):
             dx, dy = cycle.displacement
             shorter = Cycle(cycle.period // factor, cycle.since, (dx // factor, dy // factor))
-            if self._follows(cells, shorter):
+            if self._follows(cells, self._latest, shorter):
                 cycle = shorter
         return Cycle(cycle.period, self._first_in(cycle), cycle.displacement)
 
     def _first_in(self, cycle: Cycle) -> int:
         """Bisects for the first generation of a cycle that is known to hold at `cycle.since`."""
         (outside, cells), inside = self._first, cycle.since
-        if self._follows(cells, cycle):
+        if self._follows(cells, outside, cycle):
             return outside
         while inside - outside > 1:
             middle = (outside + inside) // 2
-            later = self._after(cells, middle - outside)
-            if self._follows(later, cycle):
+            later = self._after(cells, outside, middle - outside)
+            if self._follows(later, middle, cycle):
                 inside = middle
             else:
                 outside, cells = middle, later

@@ -1,4 +1,4 @@
-"""The recurrence detector's memory: which states have been seen, and when."""
+"""The one recurrence detector: which states have been seen, and when."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from pylife._core.tree import Tree
 from pylife.engines.base import Engine
+from pylife.engines.settings import Settings
 from pylife.values.geometry import Cell
-from pylife.values.topology import Graph, Topology
+from pylife.values.topology import Graph
 
 MOST_SIGHTINGS = 1 << 14
 
@@ -27,12 +28,16 @@ def has_recurred(before: Tree, after: Tree, displacement: Cell) -> bool:
 class SeenStates:
     """Fingerprints of past states. When full it forgets every other one, and records half as often.
 
-    Along an endless axis, a state that has only moved counts as the same.
+    Along an endless axis, a state that has only moved counts as the same. With `sliding`, so it
+    does along any axis.
     """
 
-    def __init__(self, topology: Topology) -> None:
+    def __init__(self, settings: Settings, *, sliding: bool = False) -> None:
+        topology = settings.topology
+        self.flashes = settings.rule.flashes and not topology.box
         free = not isinstance(topology, Graph)
-        self._free_x, self._free_y = free and not topology.width, free and not topology.height
+        self._free_x = free and (sliding or not topology.width)
+        self._free_y = free and (sliding or not topology.height)
         self._seen: dict[object, tuple[int, int, int]] = {}
         self._count, self._stride = 0, 1
 
@@ -51,6 +56,7 @@ class SeenStates:
             key = engine.fingerprint((x, y)), width, height, fixed
         else:
             key = engine.fingerprint(None)
+        key = key, self.flashes and engine.epoch % 2  # the background is part of the state
         earlier = self._seen.get(key)
         if self._count % self._stride == 0:
             if len(self._seen) >= MOST_SIGHTINGS:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-from functools import lru_cache
 from typing import NamedTuple
 
 from pylife._core.flat import dense_bytes
-from pylife._core.stepper import Stepper, kernels
+from pylife._core.stepper import Stepper
 from pylife._core.tree import Tree
 from pylife.arguments import whole_number
 from pylife.engines.base import Engine
@@ -16,27 +14,6 @@ from pylife.engines.table import ENGINE_KINDS, ENGINES
 from pylife.errors import ArgumentError, GridError, LifeError, OutOfMemoryError, RuleError
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology
-
-
-def kernel_in_use() -> str:
-    """The fastest kernel, unless PYLIFE_KERNEL names another."""
-    kernel = os.environ.get("PYLIFE_KERNEL") or kernels()[0]
-    if kernel not in kernels():
-        raise ArgumentError(f"PYLIFE_KERNEL is {kernel!r}; this machine has {', '.join(kernels())}")
-    return kernel
-
-
-@lru_cache(maxsize=64)
-def compile_rule(rule: Rule, kernel: str) -> Stepper:
-    """The rule as the C kernels take it."""
-    if rule.table is not None:
-        return Stepper.from_table(kernel, rule.states, rule.shape, rule.table)
-    fates = bytearray(1 + sum(last - first + 1 for _, first, last in rule.spans))
-    for low, high in rule.birth_ranges:
-        fates[low : high + 1] = b"\1" * len(fates[low : high + 1])
-    for low, high in rule.survive_ranges:
-        fates[low : high + 1] = fates[low : high + 1].translate(bytes.maketrans(b"\0\1", b"\2\3"))
-    return Stepper.from_spans(rule.states, rule.range, rule.spans, bytes(fates))
 
 
 class Settings(NamedTuple):
@@ -72,14 +49,12 @@ class Settings(NamedTuple):
         rule, topology, engine = self.rule, self.topology, self.engine
         if engine not in ENGINES:
             raise ArgumentError(f"the engine is one of {', '.join(ENGINES)}, not {engine!r}")
-        if rule.births_from_nothing and not self.fits_densely:
+        if self.fills_the_grid and not self.fits_densely:
             raise GridError(
                 f"{rule} gives birth with no neighbours, so it would fill the whole {topology}: "
                 "give a size that fits in memory, such as --size 200x200 or Torus(200, 200)"
             )
-        if rule.births_from_nothing and engine not in ("auto", "dense"):
-            raise GridError(f"{rule} gives birth with no neighbours, so it needs the dense engine")
-        if isinstance(topology, Graph) and rule.birth is None:
+        if isinstance(topology, Graph) and (rule.birth is None or rule.weights):
             raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
         if engine != "auto" and (objection := self.objection_to(engine)):
             raise objection
@@ -89,6 +64,8 @@ class Settings(NamedTuple):
         kind, rule, topology = ENGINE_KINDS[name], self.rule, self.topology
         if isinstance(topology, Graph):
             return GridError(f"the {name} engine cannot step a Graph: leave the engine to auto")
+        if self.fills_the_grid and not kind.whole_grid:
+            return GridError(f"{rule} gives birth with no neighbours, so it needs the dense engine")
         if kind.whole_grid and not topology.box:
             return GridError(
                 f"the {name} engine needs a finite grid, not the {topology}: give a size"
@@ -100,14 +77,27 @@ class Settings(NamedTuple):
             )
         if not kind.edges and not isinstance(topology, Infinite):
             return GridError(f"the {name} engine runs on the infinite plane, not on a {topology}")
-        if not kind.wide_rules and rule.range > 1:
-            return RuleError(f"the {name} engine takes rules of range 1, but this has {rule.range}")
+        if not kind.wide_rules and rule._method == "counting":
+            why = f"has {rule.range}" if rule.range > 1 else "weighs its neighbours"
+            return RuleError(f"the {name} engine takes rules of range 1, but this {why}")
         return None
 
     @property
+    def fills_the_grid(self) -> bool:
+        """Whether a B0 rule runs on true states. Endless grids hold what differs from the rest."""
+        rule, topology = self.rule, self.topology
+        return rule.births_from_nothing and bool(
+            topology.box or isinstance(topology, Graph) or not rule.runs_on_plane
+        )
+
+    @property
     def stepper(self) -> Stepper:
-        """The rule, compiled for the kernel in use."""
-        return compile_rule(self.rule, kernel_in_use())
+        """The rule, compiled for a finite grid."""
+        return self.rule._stepper()
+
+    def stepper_from(self, epoch: int) -> Stepper:
+        """The rule, compiled for an engine that starts at that epoch."""
+        return self.stepper if self.topology.box else self.rule._stepper(epoch)
 
     @property
     def dense_bytes(self) -> float:

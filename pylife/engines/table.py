@@ -22,18 +22,19 @@ class EngineKind(NamedTuple):
     make: Callable[[Settings, Tree, int], Engine]
     edges: bool = True  # runs grids with edges, finite or not
     whole_grid: bool = False  # holds every cell, so the grid must be finite and fit in memory
-    wide_rules: bool = True  # takes neighbours beyond range 1
+    wide_rules: bool = True  # takes those that need the counting kernel
     skips_cycles: bool = False  # by itself, so nothing need look for them
     named_by_users: bool = True  # is a value of `engine=`
 
 
 def _flat(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
-    stepper, edges = settings.stepper, settings.topology.edges
+    stepper, edges = settings.stepper_from(epoch), settings.topology.edges
     return FlatEngine(name, cells, epoch, stepper, edges, settings.threads, settings.max_memory)
 
 
 def _hash(settings: Settings, cells: Tree, epoch: int) -> Engine:
-    return HashEngine(cells, epoch, settings.stepper, settings.threads, settings.max_memory)
+    stepper = settings.stepper_from(epoch)
+    return HashEngine(cells, epoch, stepper, settings.threads, settings.max_memory)
 
 
 def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
