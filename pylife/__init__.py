@@ -7,8 +7,9 @@
 (250000000, 250000000, 3, 3)
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from pylife.analysis import Analysis as Analysis
@@ -138,14 +139,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-    __all__ = [name for names in _HOMES.values() for name in names]
-
-    def __getattr__(name):
-        for home, names in _HOMES.items():
-            if name in names:
-                globals()[name] = getattr(import_module(f"pylife.{home}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'pylife' has no attribute {name!r}")
+    __all__, __getattr__ = lazy_exports(__name__, _HOMES)
 
     def __dir__():
         return __all__

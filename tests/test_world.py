@@ -155,7 +155,7 @@ def test_a_threaded_world_steps_on_after_a_fork():
     [
         (lambda: World(GLIDER, topology=Torus(2, 9)), "3x3.*2x9"),
         (lambda: World(GLIDER.shift(-1, 0), topology=Bounded(9, 9)), "does not fit"),
-        (lambda: World(GLIDER, "B0/S8"), "size"),
+        (lambda: World(GLIDER, "R1,C3,S8,B0"), "size"),
         (lambda: World(GLIDER, "B0/S8", Torus(10**9, 10**9)), "size"),
         (lambda: World(GLIDER, topology=Torus(10**9, 10**9), engine="dense"), "too large"),
         (lambda: World(GLIDER, engine="dense"), "finite"),

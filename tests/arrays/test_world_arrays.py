@@ -14,8 +14,8 @@ from pylife import Bounded, Graph, LifeError, Pattern, Rule, Torus, World, soup
 
 def pasted(states, grid, array, at, mode):
     states = dict(states)
-    for (y, x), state in np.ndenumerate(array):
-        cell = reference.locate(grid, at[0] + x, at[1] + y)
+    for (y, x), number in np.ndenumerate(array):
+        cell, state = reference.locate(grid, at[0] + x, at[1] + y), int(number)
         if mode == "copy" or (state and mode == "or"):
             states[cell] = state
         elif state:
