@@ -58,9 +58,9 @@ def engines_for(pattern):
     engines = ["auto"]
     if grid and grid.box:
         engines.append("dense")
-    if not (rule and rule.births_from_nothing):
+    if not (grid and grid.box and rule and rule.births_from_nothing):
         engines.append("tiles")
-    if not (grid and (grid.width or grid.height)) and not (rule and rule.range > 1):
+    if not (grid and (grid.width or grid.height)) and not (rule and rule._method == "counting"):
         engines.append("hash")
     return engines
 

@@ -41,7 +41,7 @@ def read_cells(
     data = bytearray()
     for piece in pastes.pieces(text):
         data += piece.encode("ascii", "replace")
-    found = codecs.read_cells(syntax, memoryview(data)[start:], states or header.state_map())
+    found = codecs.read_cells(syntax, memoryview(data)[start:], states or range(header.states))
     if isinstance(found, Fault):
         raise _explain(found, text, start + found.offset, header)
     return found

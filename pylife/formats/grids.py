@@ -3,33 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from pylife.errors import FormatError, GridError, RuleError
+from pylife.errors import FormatError, GridError
 from pylife.values.geometry import Cell
 from pylife.values.rule import Rule
 from pylife.values.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Topology, Torus
 
-# Rules of Golly's that mark up a two-state rule's cells, and how many states that takes.
-_MARKED_STATES = {"history": 7, "super": 26}
 _SIDE = r"([0-9]{1,30})(\*?)([-+][0-9]{1,30})?(\*?)"
 
 
-def split_rule(text: str) -> tuple[Rule, Topology | None]:
-    """The rule and, if it has a suffix, the grid. `LifeHistory` and its kin give the base rule."""
+def split_rule(text: str, find: Callable[[str], Rule] = Rule) -> tuple[Rule, Topology | None]:
+    """The rule, which `find` makes from its name, and the grid if there is a suffix."""
     rule, colon, suffix = text.partition(":")
-    return _split_markings(rule)[0], parse_grid(suffix) if colon else None
-
-
-def marked_states(text: str) -> int | None:
-    """How many states the files of a `History` or `Super` rule use; None for other rules."""
-    return _split_markings(text.partition(":")[0])[1]
+    return find(rule.strip()), parse_grid(suffix) if colon else None
 
 
 def join_rule(rule: Rule, topology: Topology | None) -> str:
     """The rule with its grid's suffix, as files hold it."""
-    if rule.notation is None:
+    if rule._spelling is None:
         raise FormatError(f"no file format can spell the rule {rule}")
-    return rule.notation + spell_grid(topology)
+    return rule._spelling + spell_grid(topology)
 
 
 def parse_grid(suffix: str) -> Topology:
@@ -64,19 +58,6 @@ def golly_corner(topology: Topology | None) -> Cell:
     if topology is None:
         return 0, 0
     return -((topology.width or 0) // 2), -((topology.height or 0) // 2)
-
-
-def _split_markings(text: str) -> tuple[Rule, int | None]:
-    name = text.strip()
-    for ending, states in _MARKED_STATES.items():
-        if name.lower().endswith(ending) and len(name) > len(ending):
-            try:
-                base = Rule(name[: -len(ending)])
-            except RuleError:
-                break
-            if base.states == 2 and base.range == 1:
-                return base, states
-    return Rule(name), None
 
 
 def _spell_shift(shift: int) -> str:

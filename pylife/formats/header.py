@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
-from pylife._core.codecs import REFUSED
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, RuleError
 from pylife.formats import grids, notes
@@ -15,11 +14,9 @@ from pylife.formats.messages import quoted
 from pylife.formats.numbers import from_decimal
 from pylife.text import plain_text
 from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.values.rule import Rule, find_rule
 from pylife.values.topology import Topology
 
-# In History and Super rules this state kills its neighbours; the others only mark cells.
-BOUNDARY_STATE = 6
 _RULE_REMARK = r"(?i)(?:#R +|(?:!|[#/%]* *)rule *[:=] *)(.+)|(B[0-8]*/S[0-8]*)"
 
 
@@ -27,23 +24,32 @@ class Header:
     """A pattern's metadata, while its file is being read."""
 
     def __init__(self, content: Content) -> None:
-        self.content = content
+        self._path = content.path
+        self.embedded_rule: str | None = None
         self.rule: Rule | None = None
         self.rule_text = "B3/S23"
-        self.marked_states: int | None = None
         self.topology: Topology | None = None
         self.epoch = 0
         self.labels: dict[str, str] = {}
         self.comments: list[str] = []
 
+    def find_rule(self, name: str) -> Rule:
+        """The rule that this file means by a name: perhaps one that is in it, or beside it."""
+        folder = None
+        # No rule file has a slash in its name, and pathlib is slow to import.
+        if "/" not in name and os.path.isfile(self._path):
+            from pathlib import Path
+
+            folder = Path(self._path).absolute().parent
+        return find_rule(name, folder=folder, embedded=self.embedded_rule)
+
     def set_rule(self, text: str) -> None:
         """Takes a rule string, perhaps with a grid. A second one must agree with the first."""
-        rule, topology = grids.split_rule(text)
+        rule, topology = grids.split_rule(text, self.find_rule)
         grids_differ = topology and self.topology and topology != self.topology
         if self.rule and (rule != self.rule or grids_differ):
             raise FormatError(f"two different rules, {quoted(self.rule_text)} and {quoted(text)}")
         self.rule, self.rule_text, self.topology = rule, text, topology or self.topology
-        self.marked_states = grids.marked_states(text) or self.marked_states
 
     def set_epoch(self, text: str) -> None:
         if not re.fullmatch(r"\+?[0-9][0-9,]*", text):
@@ -83,23 +89,16 @@ class Header:
             return self.add_tagged(line[1:])
         return self.add_comment(re.sub("^(!|(#+|//|%) ?)", "", line))
 
-    def state_map(self) -> Sequence[int]:
-        """The state that each written state is read as."""
-        if self.marked_states:
-            return [REFUSED if n == BOUNDARY_STATE else n % 2 for n in range(self.marked_states)]
-        return range(self.rule.states if self.rule else 2)
+    @property
+    def states(self) -> int:
+        return self.rule.states if self.rule else 2
 
     def explain_state(self, state: int) -> str:
-        """Why `state_map` refuses a state."""
-        if self.marked_states and state == BOUNDARY_STATE:
-            return (
-                f"state 6 (F), the boundary cell of {quoted(self.rule_text)}, "
-                "changes the evolution and is not supported"
-            )
+        """Why a state is refused."""
         letter = f" ({chr(ord('A') + state - 1)})" if state <= 24 else ""
         return (
             f"state {state}{letter} does not exist in the rule {quoted(self.rule_text)}, "
-            f"which has {len(self.state_map())} states"
+            f"which has {self.states} states"
         )
 
     def pattern(self, tree: Tree, x: int = 0, y: int = 0) -> Pattern:

@@ -32,7 +32,7 @@ def read(content: Content) -> Pattern:
     _read_rule(text, settings, header)
     header.topology = _read_board(text, settings) or header.topology
 
-    known = header.state_map()
+    known = range(header.states)
     # As in Golly, a state that the rule lacks is state 1.
     tree = read_cells("MCELL", text, 0, header, [*known, *[1] * (256 - len(known))]).tree
     grid = header.topology.box if header.topology else None

@@ -50,6 +50,8 @@ def later_pattern(text: str) -> int | None:
     """Where a second pattern starts, if one follows the first."""
     first = find_header(text)
     end = _end_of_data(text, first.start() if first else 0)
+    if embedded := _embedded_rule(text, end):
+        text = text[: embedded.end()]
     if another := find_header(text, end):
         return another.start()
     bare = re.compile(r"\n[ \t]*(?=[0-9b$]*o[0-9bo$\n]*!)").search(text, end, end + 10_000)
@@ -61,6 +63,8 @@ def read(content: Content) -> Pattern:
     found = find_header(text)
     start = found.start() if found else 0
     end = _end_of_data(text, start)
+    if embedded := _embedded_rule(text, end):
+        header.embedded_rule = text[embedded.end() :]
     corner = _read_comments(text, end, header)
     size = 0, 0
     if found:
@@ -89,7 +93,8 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
     size = f"x = {to_decimal(width)}, y = {to_decimal(height)}"
     lines.append(f"{size}, rule = {grids.join_rule(rule, pattern.topology)}")
-    return write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
+    data = write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
+    return data + table.encode() if (table := rule.rule_file) else data
 
 
 def _is_headerless(content: Content) -> bool:
@@ -130,6 +135,11 @@ def _end_of_data(text: str, start: int) -> int:
     return len(text)
 
 
+def _embedded_rule(text: str, end: int) -> re.Match[str] | None:
+    """Ends where a rule file starts that follows the data, as Golly 5 allows."""
+    return re.compile(r"(?m)(?:^|!)[ \t]*(?=@RULE\b)").search(text, end)
+
+
 def _read_comments(text: str, end: int, header: Header) -> Cell | None:
     """Takes in the # lines, and returns the position of the data if they give one."""
     corner = None
@@ -165,7 +175,7 @@ def _read_header(text: str, start: int, header: Header) -> tuple[tuple[int, int]
             break
         rest = rest[key.end() :]
         if key[1].lower() == "rule":
-            value = _leading_rule(rest[:_LONGEST_HEADER], has_data=has_data)
+            value = _leading_rule(rest[:_LONGEST_HEADER], header, has_data=has_data)
             if rule := value.rstrip(", \t"):
                 header.set_rule(rule)
         else:
@@ -178,7 +188,7 @@ def _read_header(text: str, start: int, header: Header) -> tuple[tuple[int, int]
     return (int(values["x"]), int(values["y"])), end - len(rest.lstrip(", \t"))
 
 
-def _leading_rule(text: str, *, has_data: bool) -> str:
+def _leading_rule(text: str, header: Header, *, has_data: bool) -> str:
     """The rule that `text` starts with. It may hold spaces, and data may follow it."""
     text = re.split(r"[ \t,][A-Za-z]+[ \t]*=(?!=)|[ \t]#", text, maxsplit=1)[0]
     if not has_data:
@@ -187,13 +197,13 @@ def _leading_rule(text: str, *, has_data: bool) -> str:
     candidates: list[str] = [text[: word.end()] for word in islice(words, _MOST_WORDS_IN_RULE)]
     for candidate in reversed(candidates):
         with suppress(LifeError):
-            grids.split_rule(candidate.rstrip(","))
+            grids.split_rule(candidate.rstrip(","), header.find_rule)
             return candidate
     return candidates[0] if candidates else text
 
 
 def _state_map(text: str, start: int, end: int, header: Header) -> Sequence[int]:
-    states = header.state_map()
+    states = range(header.states)
     other_letter = re.compile(r"(?m)^[ \t]*#.*|([AC-NP-Za-z])")
     if len(states) > 2 or any(found[1] for found in other_letter.finditer(text, start, end)):
         return states

@@ -9,7 +9,7 @@ from pylife.formats import grids
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
-_HOLD_STATES = ("rle", "macrocell")
+_HOLD_STATES_AND_EPOCH = ("rle", "macrocell")
 
 
 def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pattern], bytes]:
@@ -26,11 +26,26 @@ def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pat
             raise FormatError(
                 f"the pattern has cells in state {state}, which the rule {rule} lacks"
             )
-        if state > 1 and name not in _HOLD_STATES:
+        if state > 1 and name not in _HOLD_STATES_AND_EPOCH:
             raise FormatError(
                 f"{name} holds only live and dead cells, so it would lose state {state}; "
                 "use RLE or macrocell"
             )
+        _check_rule_is_kept(name, pattern, rule)
         return write(pattern, rule)
 
     return check_and_write
+
+
+def _check_rule_is_kept(name: str, pattern: Pattern, rule: Rule) -> None:
+    if name != "rle" and not rule.found_by_name:
+        raise FormatError(
+            f"{name} can only name a rule, and {rule} cannot be found by its name; "
+            "use RLE, which holds the rule itself"
+        )
+    is_finite = pattern.topology and pattern.topology.box
+    if rule.flashes and pattern.epoch % 2 and not is_finite and name not in _HOLD_STATES_AND_EPOCH:
+        raise FormatError(
+            f"{name} holds no generation, so it would lose that the background of {rule} is alive "
+            "at this odd one; use RLE or macrocell"
+        )

@@ -36,4 +36,4 @@ def test_bad_suffixes_are_refused(suffix):
 
 def test_split_rule():
     assert split_rule("HighLife") == (Rule("B36/S23"), None)
-    assert split_rule("LifeHistory:T0,0") == (Rule("Life"), Infinite())
+    assert split_rule("LifeHistory:T0,0") == (Rule("LifeHistory"), Infinite())

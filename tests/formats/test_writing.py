@@ -99,7 +99,6 @@ def test_numbers_of_any_size_come_back(format):
         (Pattern({(0, 0): 2}, rule="/2/3"), "plaintext", FormatError, "lose state 2"),
         (Pattern({(0, 0): 2}, rule="/2/3"), "life106", FormatError, "lose state 2"),
         (Pattern({(0, 0): 2}), "rle", FormatError, "state 2"),
-        (Pattern(rule=Rule(birth={1}, neighborhood=[(2, 1)])), "rle", FormatError, "the rule"),
         (Pattern(topology=Graph(lambda cell: [])), "macrocell", FormatError, "topology"),
         (GLIDER.replace(topology=Torus(2, 2)), "rle", GridError, "3x3.*2x2"),
         (GLIDER | GLIDER.shift(10**6, 10**6), "plaintext", LimitError, "macrocell"),

@@ -37,14 +37,15 @@ def read(content: Content) -> Pattern:
     with showing_example(EXAMPLE_GRID):
         rows = content.rows
         header = heading.read_notes(content, rows)
-        errors = []
+        errors = {}
         for separator in rows.separators():
             try:
                 return header.pattern(_Grid(rows, separator).tree(header))
             except FormatError as error:
-                errors.append(error)
+                errors[separator] = error
         # Spaces beside one mark are dead cells, so that reading's complaint is the one that helps.
-        raise errors[-1] if len(set("".join(rows.sample())[:9999])) == 2 else errors[0]
+        has_one_mark = len(set("".join(rows.sample())[:9999])) == 2
+        raise errors["" if has_one_mark else rows.separators()[0]]
 
 
 class _Grid:

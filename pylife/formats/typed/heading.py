@@ -32,7 +32,8 @@ def count_size_lines(lines: list[str], separator: str) -> int:
             continue
         start = count + (not lines[count])
         sample = lines[start : start + _SAMPLED_ROWS]
-        width = max((len(split_fields(line, separator)) for line in sample), default=0)
+        rows = [split_fields(line.rstrip("\t ,;"), separator) for line in sample]
+        width = max(map(len, rows), default=0)
         sizes = [int(size) for size in re.findall("[0-9]+", " ".join(top))]
         fits = {len(lines) - start, width} <= set(sizes) or sizes == [len(lines) - start]
         marks = "".join(line[:400] for line in sample)
@@ -47,7 +48,7 @@ def count_size_lines(lines: list[str], separator: str) -> int:
 
 def _is_no_row(line: str, separator: str, width: int, marks: str, *, fits: bool) -> bool:
     """Whether a line of numbers cannot be a row like those of that width and with those marks."""
-    fields = split_fields(line, separator)
+    fields = split_fields(line.rstrip("\t ,;"), separator)
     if not line.strip("1 "):
         return fits and line.strip() != "1"
     if not all(field.strip().isdecimal() for field in fields if field):

@@ -56,10 +56,11 @@ class Rows:
         return _filled(self.lines[-_SAMPLED_ROWS:])
 
     def separators(self) -> list[str]:
-        """What may be between the fields, likeliest first. The last is "", for nothing."""
+        """What may be between the fields, likeliest first. "" is for nothing."""
         sample = self.sample()[-max(len(self.sample()) - 2, 1) :]
         found = [mark for mark in _SEPARATORS if 2 * sum(mark in x for x in sample) >= len(sample)]
-        return [*found[:1], *[" "] * any(" " in line.strip() for line in sample), ""]
+        spaced = sum(" " in line.strip() for line in sample)
+        return found[:1] + ([" ", ""] if 2 * spaced >= len(sample) else ["", " "][: 1 + spaced])
 
     def _keep(self, indices: Sequence[int]) -> None:
         self.lines = [self.lines[index] for index in indices]
@@ -166,7 +167,8 @@ def _is_wordless_comment(line: str, marks: set[str], among_comments: bool) -> bo
         return False
     if not rest.strip(start):
         return start not in marks and (among_comments or not rest)
-    return rest[0] == " " and not set(rest) & (marks | {start})
+    is_one_thing = is_sizes(rest) or re.fullmatch(r" +[^\s,;|]{3,}", rest)
+    return rest[0] == " " and bool(is_one_thing) and not set(rest) & (marks | {start})
 
 
 def _could_be_two_marks(drawn: list[str]) -> bool:
