@@ -57,6 +57,7 @@ class Batch(Arrayed):
         topology: Topology | None,
         threads: int | None,
         as_given: NDArray[Any],
+        brief: bool = False,
     ) -> None:
         count, height, width = self._shape = grids.shape
         self._rules = None if isinstance(rule, str | Rule) else _rule_for_each(rule, count)
@@ -68,10 +69,10 @@ class Batch(Arrayed):
         grid = _grid_of(topology, width, height)
         self._settings = Settings.checked(first, grid, "auto", threads, None)
         self._threads, self._lock = threads, RLock()
-        self._load(grids, 0, as_given)
+        self._load(grids, 0, as_given, brief)
 
-    def _load(self, grids: NDArray[Any], epoch: int, as_given: NDArray[Any]) -> None:
-        parts = make_parts(self._settings, self._rules, len(grids))
+    def _load(self, grids: NDArray[Any], epoch: int, as_given: NDArray[Any], brief: bool = False) -> None:
+        parts = make_parts(self._settings, self._rules, len(grids), brief)
         for part in parts:
             own = grids[part.grids]
             if not (part.load(own) or (own.dtype.kind == "b" and part.load(as_true_bools(own)))):

@@ -63,7 +63,8 @@ def evolve(
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
     shape = prod(given.shape[:-2]), *given.shape[-2:]
     batch = Batch.__new__(Batch)
-    batch._start(given.reshape(shape), "B3/S23" if rule is None else rule, topology, threads, given)
+    brief = generations <= 16 and given.itemsize == 1
+    batch._start(given.reshape(shape), "Life" if rule is None else rule, topology, threads, given, brief)
     _check_room(given, batch.rule)
     batch.step(generations)
     return batch._store(load_numpy().empty(shape, given.dtype)).reshape(given.shape)

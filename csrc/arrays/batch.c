@@ -10,7 +10,7 @@ enum { ARRAY_COST = 6 }; /* of packing or unpacking a cell, in steps of Life */
 static void cut_into_bands(Batch *batch, int bands) {
     batch->band_rows = ceil_div(batch->grid.height, bands);
     batch->bands = ceil_div(batch->grid.height, batch->band_rows);
-    batch->group_size = 64 / batch->bands * batch->lanes;
+    batch->group_size = 64 * batch->lanes / batch->bands;
     batch->groups = ceil_div(batch->count, batch->group_size);
     batch->layout.plane_stride = batch->layout.pitch * (batch->band_rows + 2);
     batch->group_words = batch->layout.plane_stride * batch->stepper->planes;
@@ -21,7 +21,7 @@ static void choose_bands(Batch *batch) {
     enum { CACHED_BYTES = 96 << 10 };
     int best = 1;
     double least = 0;
-    for (int bands = 1; bands <= MIN(64, batch->grid.height); bands++) {
+    for (int bands = 1; bands <= MIN(64 * batch->lanes, batch->grid.height); bands++) {
         cut_into_bands(batch, bands);
         double beyond_cache = (double)batch->group_words * sizeof(uint64_t) / CACHED_BYTES;
         double cost = batch->groups * (batch->band_rows + (bands > 1 ? 2.0 : 1.2)) *
@@ -30,6 +30,7 @@ static void choose_bands(Batch *batch) {
             best = bands, least = cost;
     }
     cut_into_bands(batch, best);
+    batch_slots(batch, best - 1, best - 1, batch->last_band);
 }
 
 static uint64_t *aligned_zeros(size_t words, void **memory) {
@@ -74,11 +75,12 @@ Status batch_set_rules(Batch *batch, const uint32_t *rules) {
     if (!(batch->rules = aligned_zeros(batch->groups * group_words, &batch->rule_memory)))
         return STATUS_NO_MEMORY;
     for (size_t grid = 0; grid < batch->count; grid++) {
-        int slot = batch_slot(batch, grid % batch->group_size, 0);
-        uint64_t *word = batch->rules + grid / batch->group_size * group_words + slot / 64;
-        uint32_t vectors = mixed_rule_bits(rules[grid]);
-        for (int at = 0; at < MIXED_RULE_VECTORS; at++)
-            word[at * batch->lanes] |= (vectors >> at & 1) * low_bits(batch->bands) << slot % 64;
+        uint64_t *vectors = batch->rules + grid / batch->group_size * group_words;
+        int first = grid % batch->group_size * batch->bands, end = first + batch->bands;
+        for (uint32_t bits = mixed_rule_bits(rules[grid]); bits; bits &= bits - 1)
+            for (int lane = first / 64; 64 * lane < end; lane++)
+                vectors[__builtin_ctz(bits) * batch->lanes + lane] |=
+                    low_bits(end - 64 * lane) & ~low_bits(first - 64 * lane);
     }
     return STATUS_OK;
 }
@@ -159,9 +161,9 @@ static void count_group(const Batch *batch, const uint64_t *cells, int grids,
     int64_t last_band_rows = batch->grid.height - (batch->bands - 1) * batch->band_rows;
     row_routines(batch->stepper)
         ->count_slots(&batch->layout, batch->stepper->planes, cells, batch->band_rows,
-                      last_band_rows, batch_band_slots(batch, batch->bands - 1), counts);
+                      last_band_rows, batch->last_band, counts);
     for (int grid = 0; grid < grids; grid++) {
-        const uint32_t *bands = counts + batch_slot(batch, grid, 0);
+        const uint32_t *bands = counts + grid * batch->bands;
         populations[grid] = 0;
         for (int band = 0; band < batch->bands; band++)
             populations[grid] += bands[band];

@@ -3,8 +3,7 @@
  * the grid's size, and a group steps as the dense engine's rows do. A ring of ghost vectors holds
  * what lies beyond the edges.
  *
- * Where grids are few or large, each is cut into bands of rows, which take adjacent slots of a
- * word. With 3 bands of 2 rows, grids A and B of 5 rows lie like this, where ? is rubbish:
+ * Where grids are few or large, each is cut into bands of rows, which take adjacent slots. With 3 bands of 2 rows, grids A and B of 5 rows lie like this, where ? is rubbish:
  *
  *     slot       0   1   2   3   4   5
  *     ghost     A4  A1  A3  B4  B1  B3
@@ -28,6 +27,7 @@ struct Batch {
     uint64_t *words; /* each group, then a spare one for each worker */
     Move *moves;     /* fill the ghosts, all but those that the layout wraps */
     size_t move_count;
+    uint64_t last_band[MAX_LANES]; /* its slots */
     void *rule_memory;
     uint64_t *rules; /* NULL, or MIXED_RULE_VECTORS for each group */
 };
@@ -37,18 +37,14 @@ static inline uint64_t *batch_group(const Batch *batch, size_t group) {
     return batch->words + group * batch->group_words + batch->layout.pitch + batch->lanes;
 }
 
-/* The slot of a band of one of a group's grids. */
-static inline int batch_slot(const Batch *batch, int grid, int band) {
-    int per_word = 64 / batch->bands;
-    return grid / per_word * 64 + grid % per_word * batch->bands + band;
-}
-
-/* The slots of a word that hold one band of each grid. */
-static inline uint64_t batch_band_slots(const Batch *batch, int band) {
-    uint64_t slots = 0;
-    for (int slot = band; slot < 64 / batch->bands * batch->bands; slot += batch->bands)
-        slots |= (uint64_t)1 << slot;
-    return slots;
+/* Sets the bits of a vector that hold those bands of each grid, and clears the rest. */
+static inline void batch_slots(const Batch *batch, int first_band, int last_band, uint64_t *slots) {
+    memset(slots, 0, batch->lanes * sizeof *slots);
+    for (size_t grid = 0; grid < batch->group_size; grid++)
+        for (int band = first_band; band <= last_band; band++) {
+            size_t slot = grid * batch->bands + band;
+            slots[slot / 64] |= (uint64_t)1 << slot % 64;
+        }
 }
 
 Status batch_plan_moves(Batch *batch);

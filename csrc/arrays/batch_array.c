@@ -18,10 +18,6 @@ typedef struct {
     uint8_t spares[8][STRETCH]; /* stand in for slots that end within the stretch */
 } Stretch;
 
-#define EACH_SIXTEEN(at, count)                                                                    \
-    for (int64_t at = 0, last_ = (count)-16; at <= last_;                                          \
-         at = at < last_ ? MIN(at + 16, last_) : last_ + 1)
-
 ALWAYS_INLINE void transpose_bytes(Bytes rows[16]) {
     EVERY(round, 4) {
         Bytes next[16];
@@ -32,27 +28,31 @@ ALWAYS_INLINE void transpose_bytes(Bytes rows[16]) {
 
 ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane, bool packing) {
     const Batch *batch = stretch->batch;
-    int64_t width = batch->grid.width, step = batch->lanes, ghosts = 2 * step;
-    int64_t x = stretch->first % width, done = 0;
+    int64_t width = batch->grid.width, step = batch->lanes, left = width - stretch->first % width;
     int64_t count = MIN(stretch->count, batch->band_rows * width);
     uint64_t *cell = cells + plane * batch->layout.plane_stride + stretch->first_slot / 64 +
-                     stretch->first / width * batch->layout.pitch + x * step;
-    for (; done < count; done += 16) {
+                     stretch->first / width * batch->layout.pitch + (width - left) * step;
+    for (int64_t done = 0, at = plane * stretch->room; done < count; done += 16, at += 16) {
         Bytes rows[16];
-        int64_t at = plane * stretch->room + done;
         if (packing) {
             EVERY(i, 16) rows[i] = load_bytes(&stretch->streams[i][at]);
             transpose_bytes(rows);
         }
-        EVERY(i, 16) {
-            if (packing && done + i < count)
-                store_bytes(cell, rows[i]);
-            if (!packing)
-                rows[i] = done + i < count ? load_bytes(cell) : (Bytes){0};
-            bool ends_row = ++x == width;
-            cell += ends_row ? step + ghosts : step, x = ends_row ? 0 : x;
+        uint64_t spare[2] = {0}, *places[16];
+        if (left > 16 && done + 16 <= count) {
+            EVERY(i, 16) places[i] = cell + i * step;
+            cell += 16 * step, left -= 16;
+        } else {
+            EVERY(i, 16) {
+                places[i] = done + i < count ? cell : spare;
+                cell += --left ? step : 3 * step; /* past the ghosts */
+                left = left ? left : width;
+            }
         }
-        if (!packing) {
+        if (packing) {
+            EVERY(i, 16) store_bytes(places[i], rows[i]);
+        } else {
+            EVERY(i, 16) rows[i] = load_bytes(places[i]);
             transpose_bytes(rows);
             EVERY(i, 16) store_bytes(&stretch->streams[i][at], rows[i]);
         }
@@ -87,65 +87,80 @@ NEVER_INLINE void exchange_spare(Stretch *stretch, int slot, bool packing) {
     }
 }
 
+ALWAYS_INLINE void pack_sixteen(uint8_t *const slots[8], int64_t at, int plane, int planes,
+                                uint8_t *packed, Bytes seen[2]) {
+    Bytes bits[8];
+    EVERY(bit, 8) {
+        Bytes states = load_bytes(slots[bit] + at), *most = &seen[bit % 2];
+        *most = planes == 1 ? *most | states : *most ^ ((*most ^ states) & (Bytes)(states > *most));
+        bits[bit] = plane_of_states(states, plane, planes);
+    }
+    EVERY(i, 4) bits[i] = JOIN_BITS(bits[2 * i], bits[2 * i + 1], 1);
+    EVERY(i, 2) bits[i] = JOIN_BITS(bits[2 * i], bits[2 * i + 1], 2);
+    store_bytes(packed + at, JOIN_BITS(bits[0], bits[1], 4));
+}
+
+/* Marks states that the rule lacks. */
 ALWAYS_INLINE Bytes pack_stream(Stretch *stretch, int stream, int planes) {
     uint8_t *slots[8], highest = stretch->batch->stepper->states - 1;
-    int first_slot = stretch->first_slot + 8 * stream;
-    Bytes wrong = {0};
+    int64_t first_slot = stretch->first_slot + 8 * stream, last = stretch->count - 16;
+    Bytes seen[2] = {0};
     if (!find_slots(stretch, first_slot, slots)) {
         memset(stretch->streams[stream], 0, planes == 1 ? stretch->count : STRETCH);
-        return wrong;
+        return seen[0];
     }
     EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
         exchange_spare(stretch, first_slot + bit, true);
     }
     for (int plane = 0; plane < planes; plane++) {
         uint8_t *packed = stretch->streams[stream] + plane * stretch->room;
-        EACH_SIXTEEN(at, stretch->count) {
-            Bytes bits[8], seen = {0};
-            EVERY(bit, 8) {
-                Bytes states = load_bytes(slots[bit] + at);
-                seen |= planes == 1 ? states : (Bytes)(states > highest);
-                bits[bit] = plane_of_states(states, plane, planes) << bit;
-            }
-            wrong |= seen;
-            store_bytes(packed + at, ((bits[0] + bits[1]) + (bits[2] + bits[3])) +
-                                         ((bits[4] + bits[5]) + (bits[6] + bits[7])));
-        }
+        for (int64_t at = 0; at < last; at += 16)
+            pack_sixteen(slots, at, plane, planes, packed, seen);
+        pack_sixteen(slots, last, plane, planes, packed, seen);
     }
-    return wrong & 0xfe;
+    return (Bytes)((seen[0] > highest) | (seen[1] > highest));
+}
+
+ALWAYS_INLINE void unpack_sixteens(uint8_t *const slots[8], int64_t at, int count, int planes,
+                                   const uint8_t *packed, int64_t room) {
+    Bytes streams[4][MAX_PLANES], bits[MAX_PLANES];
+    EVERY(i, count) for (int plane = 0; plane < MAX(planes, 1); plane++) {
+        streams[i][plane] = load_bytes(packed + plane * room + at + 16 * i);
+    }
+    EVERY(bit, 8) EVERY(i, count) {
+        for (int plane = 0; plane < MAX(planes, 1); plane++)
+            bits[plane] = bit_of_bytes(streams[i][plane], bit);
+        store_bytes(slots[bit] + at + 16 * i, states_of_planes(bits, planes));
+    }
 }
 
 ALWAYS_INLINE void unpack_stream(Stretch *stretch, int stream, int planes) {
     uint8_t *slots[8];
     const uint8_t *packed = stretch->streams[stream];
     int64_t first_slot = stretch->first_slot + 8 * stream, room = stretch->room;
+    int64_t at = 0, count = stretch->count;
     if (!find_slots(stretch, first_slot, slots))
         return;
-    EVERY(bit, 8) {
-        EACH_SIXTEEN(at, stretch->count) {
-            Bytes bits[MAX_PLANES];
-            for (int plane = 0; plane < MAX(planes, 1); plane++)
-                bits[plane] = load_bytes(packed + plane * room + at) >> bit & 1;
-            store_bytes(slots[bit] + at, states_of_planes(bits, planes));
-        }
-        if (slots[bit] == stretch->spares[bit])
-            exchange_spare(stretch, first_slot + bit, false);
+    for (; planes == 1 && at + 64 <= count; at += 64) /* a cache line of each slot at once */
+        unpack_sixteens(slots, at, 4, planes, packed, room);
+    for (; at < count; at += 16)
+        unpack_sixteens(slots, MIN(at, count - 16), 1, planes, packed, room);
+    EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
+        exchange_spare(stretch, first_slot + bit, false);
     }
 }
 
 static void place_slots(Stretch *stretch, const Batch *batch, int grids, uint8_t *states) {
     int64_t area = batch->grid.width * batch->grid.height;
     int64_t band_cells = batch->band_rows * batch->grid.width;
-    int per_word = 64 / batch->bands;
     stretch->batch = batch;
     stretch->room = STRETCH / batch->stepper->planes & -16;
-    memset(stretch->lengths, 0, 64 * batch->lanes * sizeof *stretch->lengths);
-    for (int first = 0, word = 0; first < grids; first += per_word, word++)
-        for (int grid = first, slot = 64 * word; grid < MIN(first + per_word, grids); grid++)
-            for (int64_t at = 0; at < area; at += band_cells, slot++) {
-                stretch->starts[slot] = states + grid * area + at;
-                stretch->lengths[slot] = MIN(band_cells, area - at);
-            }
+    int slot = 0;
+    for (int grid = 0; grid < grids; grid++, states += area)
+        for (int64_t at = 0; at < area; at += band_cells, slot++)
+            stretch->starts[slot] = states + at, stretch->lengths[slot] = MIN(band_cells, area - at);
+    for (; slot < 64 * batch->lanes; slot++)
+        stretch->lengths[slot] = 0;
 }
 
 ALWAYS_INLINE bool exchange(const Batch *batch, uint64_t *cells, int grids, uint8_t *states,

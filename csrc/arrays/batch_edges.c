@@ -2,61 +2,91 @@
 #include "arrays/batch.h"
 #include <stdlib.h>
 
+/* Ghosts side by side in some bands, which stand for cells side by side that are `by` bands before.
+ * Places count vectors from cell (0, 0). */
+typedef struct {
+    int32_t to, from, count;
+    int first_band, last_band, by;
+    bool dead;
+} Run;
+
 typedef struct {
     Batch *batch;
-    uint64_t first_band; /* its slots */
+    Run run; /* still growing */
     size_t capacity;
+    bool failed;
 } Plan;
 
-/* In vectors from cell (0, 0). */
 static int32_t place(const Batch *batch, int64_t x, int64_t row) {
     return row * (batch->grid.width + 2) + x;
 }
 
-/* Joins it to the last move if it only makes that one longer. */
-static bool add_move(Plan *plan, Move move) {
+static void add_move(Plan *plan, const Move *move) {
     Batch *batch = plan->batch;
-    Move *last = batch->move_count ? batch->moves + batch->move_count - 1 : NULL;
-    if (last && last->slots == move.slots && last->kept == move.kept && last->by == move.by &&
-        last->to + last->count == move.to && last->from + last->count == move.from) {
-        last->count += move.count;
-        return true;
-    }
+    if (plan->failed || all_zeros(move->slots, sizeof move->slots))
+        return;
     if (batch->move_count == plan->capacity) {
-        Move *moves =
-            realloc(batch->moves, (plan->capacity = 2 * plan->capacity + 8) * sizeof move);
-        if (!moves)
-            return false;
+        plan->capacity = 2 * plan->capacity + 8;
+        Move *moves = realloc(batch->moves, plan->capacity * sizeof *moves);
+        if ((plan->failed = !moves))
+            return;
         batch->moves = moves;
     }
-    batch->moves[batch->move_count++] = move;
-    return true;
+    batch->moves[batch->move_count++] = *move;
+}
+
+/* Bits move only within words, so those that cross into the next word take a second move. */
+static void add_run(Plan *plan, Run run) {
+    const Batch *batch = plan->batch;
+    int words = floor_div(run.by, 64), bits = floor_mod(run.by, 64);
+    int64_t from = (int64_t)run.from * batch->lanes - words;
+    Move moves[2] = {{run.to, run.count, from, bits, run.dead, {0}},
+                     {run.to, run.count, from - 1, bits - 64, run.dead, {0}}};
+    uint64_t slots[MAX_LANES];
+    batch_slots(batch, run.first_band, run.last_band, slots);
+    for (int lane = 0; run.count && lane < batch->lanes; lane++) {
+        moves[0].slots[lane] = slots[lane] & ~low_bits(bits);
+        moves[1].slots[lane] = slots[lane] & low_bits(bits);
+    }
+    add_move(plan, &moves[0]);
+    add_move(plan, &moves[1]);
+}
+
+static void extend(Plan *plan, Run next) {
+    Run *run = &plan->run;
+    if (run->first_band == next.first_band && run->last_band == next.last_band &&
+        run->by == next.by && run->dead == next.dead && run->to + run->count == next.to &&
+        run->from + run->count == next.from) {
+        run->count += next.count;
+    } else {
+        add_run(plan, *run);
+        *run = next;
+    }
 }
 
 /* Fills the place of (x, y), which is just off the grid, in the band that is nearest to it. */
-static bool add_ghost(Plan *plan, int64_t x, int64_t y) {
+static void add_ghost(Plan *plan, int64_t x, int64_t y) {
     const Batch *batch = plan->batch;
     int64_t rows = batch->band_rows, band = MIN(MAX(y, 0) / rows, batch->bands - 1);
-    uint64_t slots = plan->first_band << band;
     int32_t to = place(batch, x, y - band * rows);
-    if (!grid_locate(&batch->grid, &x, &y))
-        return add_move(plan, (Move){to, to, 1, 0, 0, ~slots});
-    return add_move(plan, (Move){to, place(batch, x, y % rows), 1, band - y / rows, slots, ~slots});
+    if (grid_locate(&batch->grid, &x, &y))
+        extend(plan, (Run){to, place(batch, x, y % rows), 1, band, band, band - y / rows, false});
+    else
+        extend(plan, (Run){to, to, 1, band, band, 0, true});
 }
 
 Status batch_plan_moves(Batch *batch) {
-    Plan plan = {batch, batch_band_slots(batch, 0), 0};
+    Plan plan = {.batch = batch};
     int64_t width = batch->grid.width, height = batch->grid.height, rows = batch->band_rows;
-    bool ok = true;
-    for (int64_t y = 0; ok && batch->grid.wraps && !batch->layout.wraps && y < height; y++)
-        ok = add_ghost(&plan, -1, y) && add_ghost(&plan, width, y);
-    if (ok && batch->bands > 1) {
-        Move down = {place(batch, -1, -1), place(batch, -1, rows - 1), width + 2, 1, -1, 0};
-        Move up = {place(batch, -1, rows), place(batch, -1, 0), width + 2, -1, -1, 0};
-        ok = add_move(&plan, down) && add_move(&plan, up);
-    }
+    for (int64_t y = 0; batch->grid.wraps && !batch->layout.wraps && y < height; y++)
+        add_ghost(&plan, -1, y), add_ghost(&plan, width, y);
+    int32_t above = place(batch, -1, -1), top = place(batch, -1, 0), last = batch->bands - 1;
+    int32_t below = place(batch, -1, rows), bottom = place(batch, -1, rows - 1);
+    extend(&plan, (Run){above, bottom, width + 2, 1, last, 1, false});
+    extend(&plan, (Run){below, top, width + 2, 0, last - 1, -1, false});
     for (int64_t y = -1; y <= height; y += height + 1)
-        for (int64_t x = -1; ok && x <= width; x++)
-            ok = add_ghost(&plan, x, y);
-    return ok ? STATUS_OK : STATUS_NO_MEMORY;
+        for (int64_t x = -1; x <= width; x++)
+            add_ghost(&plan, x, y);
+    add_run(&plan, plan.run);
+    return plan.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }

@@ -61,14 +61,27 @@ Tree *tree_from_bytes(const uint8_t *states, int64_t width, int64_t height) {
     return tree;
 }
 
+/* Byte i of an entry is bit i of its number. Looking that up is quicker than any arithmetic. */
+#define SPREAD_4(n) BITS_TO_BYTES(n), BITS_TO_BYTES(n + 1), BITS_TO_BYTES(n + 2), BITS_TO_BYTES(n + 3)
+#define SPREAD_16(n) SPREAD_4(n), SPREAD_4(n + 4), SPREAD_4(n + 8), SPREAD_4(n + 12)
+#define SPREAD_64(n) SPREAD_16(n), SPREAD_16(n + 16), SPREAD_16(n + 32), SPREAD_16(n + 48)
+static const uint64_t SPREAD[256] = {SPREAD_64(0), SPREAD_64(64), SPREAD_64(128), SPREAD_64(192)};
+
 ALWAYS_INLINE void unpack_word(const Bitmap *bitmap, int planes, const uint64_t *word,
                                uint8_t *states) {
-    Bytes bits[4][MAX_PLANES], one_plane[4];
-    for (int plane = 0; plane < MAX(planes, 1); plane++) {
-        bytes_of_word(word[plane * bitmap->plane_stride], one_plane);
-        EVERY(i, 4) bits[i][plane] = one_plane[i];
+    if (planes == 1) {
+        uint64_t cells = *word;
+        EVERY(i, 8) memcpy(states + 8 * i, &SPREAD[cells >> 8 * i & 255], 8);
+        return;
     }
-    EVERY(i, 4) store_bytes(states + 16 * i, states_of_planes(bits[i], planes));
+    for (int at = 0; at < 64; at += 16) {
+        Bytes bits[MAX_PLANES];
+        for (int plane = 0; plane < MAX(planes, 1); plane++) {
+            uint64_t cells = word[plane * bitmap->plane_stride] >> at;
+            bits[plane] = (Bytes)(Words){SPREAD[cells & 255], SPREAD[cells >> 8 & 255]};
+        }
+        store_bytes(states + at, states_of_planes(bits, planes));
+    }
 }
 
 ALWAYS_INLINE void unpack(const Bitmap bitmap, int planes, uint8_t *states) {

@@ -69,19 +69,21 @@ ALWAYS_INLINE Bytes interleaved(Bytes a, Bytes b, bool second_halves) {
                : PICK_BYTES(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
-ALWAYS_INLINE void bytes_of_word(uint64_t word, Bytes bytes[4]) {
-    const Bytes own_bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    Bytes once = (Bytes)(Words){word, word};
-    EVERY(i, 4) {
-#if defined(__ARM_NEON)
-        const Bytes first_two = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
-        Bytes spread = vqtbl1q_u8(once, first_two + (uint8_t)(2 * i));
+/* `low`, with `high` from bit `at` of each byte. Neither has more bits than there is room for. */
+#ifdef __ARM_NEON
+#define JOIN_BITS(low, high, at) vsliq_n_u8(low, high, at)
 #else
-        Bytes twice = interleaved(once, once, false), fours = interleaved(twice, twice, i / 2);
-        Bytes spread = interleaved(fours, fours, i % 2);
+#define JOIN_BITS(low, high, at) ((low) | (Bytes)((Words)(high) << (at)))
 #endif
-        bytes[i] = (Bytes)((spread & own_bit) != 0) & 1;
-    }
+
+/* One bit of each byte. */
+ALWAYS_INLINE Bytes bit_of_bytes(Bytes bytes, int bit) {
+#ifdef __ARM_NEON
+    const Bytes nibbles = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vqtbl1q_u8(nibbles >> bit % 4 & 1, bit < 4 ? bytes & 15 : bytes >> 4);
+#else
+    return (Bytes)((Words)bytes >> bit) & 1;
+#endif
 }
 
 #endif

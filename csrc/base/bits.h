@@ -39,10 +39,8 @@ static inline uint64_t shifted(uint64_t word, int64_t distance) {
 }
 
 /* Byte i of the result is bit i of `bits`. */
-static inline uint64_t bits_to_bytes(uint8_t bits) {
-    uint64_t own_bit = bits * 0x0101010101010101u & 0x8040201008040201u;
-    return (own_bit + 0x7f7f7f7f7f7f7f7fu) >> 7 & 0x0101010101010101u;
-}
+#define BITS_TO_BYTES(bits) ((((bits) * 0x0101010101010101u & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) >> 7 & 0x0101010101010101u)
+static inline uint64_t bits_to_bytes(uint8_t bits) { return BITS_TO_BYTES(bits); }
 
 /* Bit i of the result is the lowest bit of byte i. */
 static inline uint64_t bytes_to_bits(uint64_t bytes) {

@@ -61,6 +61,10 @@ static const FlatMethods DENSE_METHODS = {
     .paste = dense_paste,
 };
 
+const Dense *as_dense(const Flat *flat) {
+    return flat->methods == &DENSE_METHODS ? (const Dense *)flat : NULL;
+}
+
 static void lay_out(Dense *dense) {
     const Grid *grid = &dense->flat.grid;
     RowLayout *layout = &dense->layout;
@@ -113,6 +117,12 @@ static Dense *allocate(Dense plan, int buffers) {
     for (int64_t x = 0; x < dense_row_words(&plan); x++)
         plan.on_grid[dense_slot(&plan, x).word] =
             low_bits(ceil_div(plan.flat.grid.width - x, dense_row_words(&plan)));
+    plan.short_rows = (ShortRows){plan.flat.grid.width, dense_row_words(&plan), pitch, {0}, {0}};
+    for (int x = 0; plan.short_rows.words <= SHORT_ROW_WORDS && x < 16 * plan.short_rows.words; x++) {
+        Slot slot = dense_slot(&plan, x);
+        plan.short_rows.bytes[x] = 2 * slot.word + slot.bit / 8;
+        plan.short_rows.bits[x] = 1 << slot.bit % 8;
+    }
     plan.flat.activity = plan.flat.grid.width * plan.flat.grid.height;
     *dense = plan;
     return dense;
@@ -129,7 +139,7 @@ Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
 
 Status dense_copy(const Flat *flat, Flat **made) {
     *made = NULL;
-    if (flat->methods != &DENSE_METHODS)
+    if (!as_dense(flat))
         return STATUS_OK;
     Dense *copy = allocate(plan_for(flat->stepper, &flat->grid), 1);
     if (!copy)

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t *buffers[2]; /* cell (0, 0) of even and odd generations; rows -1 and `height` exist */
     uint64_t *on_grid;    /* a row with the bits of real cells set */
     uint64_t *columns, *strip; /* scratch: 64 rows, and 64 for each plane */
+    ShortRows short_rows;
     bool sealed;
     size_t bands_done; /* of a generation that was paused */
 } Dense;
@@ -35,6 +36,10 @@ static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
     return dense->buffers[(dense->flat.generation + ahead) % 2] + y * (int64_t)dense->layout.pitch;
 }
 
+/* NULL for any other engine. */
+const Dense *as_dense(const Flat *flat);
+/* Writes a byte for each cell of the grid, or returns false if this quick way does not suit it. */
+bool dense_unpack_short_rows(const Flat *flat, uint8_t *states);
 Status dense_step(Flat *flat, uint64_t most, Slice *slice);
 void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
 Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);

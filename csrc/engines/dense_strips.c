@@ -8,10 +8,21 @@
 
 /* Swaps the top-right and bottom-left quarters of squares of 2 * side bits. */
 ALWAYS_INLINE void swap_quarters(Words *upper, Words *lower, int side) {
-    uint64_t left = UINT64_MAX / (((uint64_t)1 << side) + 1);
-    Words was = *upper;
-    *upper = (was & left) | (*lower << side & ~left);
-    *lower = (was >> side & left) | (*lower & ~left);
+#ifdef __ARM_NEON
+    Words a = *upper, b = *lower;
+    if (side >= 8) {
+        *upper = side == 8    ? (Words)vtrn1q_u8((uint8x16_t)a, (uint8x16_t)b)
+                 : side == 16 ? (Words)vtrn1q_u16((uint16x8_t)a, (uint16x8_t)b)
+                              : (Words)vtrn1q_u32((uint32x4_t)a, (uint32x4_t)b);
+        *lower = side == 8    ? (Words)vtrn2q_u8((uint8x16_t)a, (uint8x16_t)b)
+                 : side == 16 ? (Words)vtrn2q_u16((uint16x8_t)a, (uint16x8_t)b)
+                              : (Words)vtrn2q_u32((uint32x4_t)a, (uint32x4_t)b);
+        return;
+    }
+#endif
+    Words change = (*upper >> side ^ *lower) & UINT64_MAX / (((uint64_t)1 << side) + 1);
+    *upper ^= change << side;
+    *lower ^= change;
 }
 
 /* Three of a transposition's six rounds, on eight rows that are `apart` from each other. */
@@ -132,4 +143,19 @@ Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode
         paste_rows(dense, strip, top, mode, strip.planes);
     dense->sealed = false;
     return STATUS_OK;
+}
+
+bool dense_unpack_short_rows(const Flat *flat, uint8_t *states) {
+    const Dense *dense = as_dense(flat);
+    if (!dense || dense_row_words(dense) > SHORT_ROW_WORDS || flat->stepper->planes > 1)
+        return false;
+    int64_t width = flat->grid.width, spilling = ceil_div(64 * dense->short_rows.words, width) - 1;
+    int64_t rows = MAX(flat->grid.height - spilling, 0);
+    row_routines(flat->stepper)->unpack(&dense->short_rows, dense_row(dense, 0, 0), rows, states);
+    for (int64_t y = rows; y < flat->grid.height; y++) {
+        uint8_t row[64 * SHORT_ROW_WORDS];
+        row_routines(flat->stepper)->unpack(&dense->short_rows, dense_row(dense, 0, y), 1, row);
+        memcpy(states + y * width, row, width);
+    }
+    return true;
 }

@@ -1,7 +1,7 @@
 /* Pasting into a flat engine, and recording its generations in arrays. */
 #include "arrays/bitmap.h"
 #include "base/system.h"
-#include "engines/flat.h"
+#include "engines/dense.h"
 
 typedef struct {
     Flat *flat;
@@ -38,9 +38,14 @@ static void record_frame(Flat *flat, const Recording *recording) {
     Bitmap *bitmap = recording->bitmap;
     if (recording->populations)
         recording->populations[at] = flat_population(flat);
-    if (recording->states) {
+    if (!recording->states)
+        return;
+    uint8_t *states = recording->states + at * bitmap->width * bitmap->height;
+    bool whole = !recording->x && !recording->y && bitmap->width == flat->grid.width &&
+                 bitmap->height == flat->grid.height;
+    if (!whole || !dense_unpack_short_rows(flat, states)) {
         flat_to_bitmap(flat, bitmap, recording->x, recording->y);
-        bitmap_to_array(bitmap, recording->states + at * bitmap->width * bitmap->height);
+        bitmap_to_array(bitmap, states);
     }
 }
 

@@ -1,20 +1,27 @@
 /* The loops that only batches need, where each bit of a vector is a different grid. */
 
+VECTOR_INLINE vec load_vector(const uint64_t *words) {
+    vec vector;
+    memcpy(&vector, words, sizeof vector);
+    return vector;
+}
+
 TARGETED static void fill_ghosts(const RowLayout *layout, uint64_t *words, int64_t rows,
                                  const Move *moves, size_t move_count) {
     vec *cells = (vec *)words;
     int64_t width = layout->vectors;
     for (vec *row = cells; layout->wraps && rows--; row += width + 2)
         row[-1] = row[width - 1], row[width] = row[0];
-    for (const Move *next = moves; next < moves + move_count; next++) {
-        const Move move = *next;
-        vec *to = cells + move.to, *from = cells + move.from;
-        if (move.by >= 0)
-            for (int at = 0; at < move.count; at++)
-                to[at] = (to[at] & move.kept) | (from[at] << move.by & move.slots);
+    for (const Move *move = moves; move < moves + move_count; move++) {
+        vec *to = cells + move->to, *end = to + move->count, slots = load_vector(move->slots);
+        const uint64_t *from = words + move->from;
+        int by = move->by;
+        if (move->clears)
+            for (; to < end; to++)
+                *to &= ~slots;
         else
-            for (int at = 0; at < move.count; at++)
-                to[at] = (to[at] & move.kept) | (from[at] >> -move.by & move.slots);
+            for (; to < end; to++, from += LANES)
+                *to = choose(slots, moved_up(load_vector(from), by), *to);
     }
 }
 
@@ -89,7 +96,7 @@ VECTOR_INLINE void add_fours(Counter *counter, vec carry) {
 }
 
 VECTOR_INLINE void count_rows(Counter *counter, const RowLayout *layout, int planes, const vec *row,
-                              int64_t rows, uint64_t slots) {
+                              int64_t rows, vec slots) {
     int64_t width = layout->vectors, plane_stride = layout->plane_stride / LANES;
     vec ones = counter->digits[0], twos = counter->digits[1];
     for (; rows--; row += width + 2)
@@ -106,15 +113,15 @@ VECTOR_INLINE void count_rows(Counter *counter, const RowLayout *layout, int pla
 }
 
 TARGETED static void count_slots(const RowLayout *layout, int planes, const uint64_t *words,
-                                 int64_t rows, int64_t short_rows, uint64_t short_slots,
+                                 int64_t rows, int64_t short_rows, const uint64_t *short_slots,
                                  uint32_t *counts) {
     Counter counter = {0};
     const vec *top = (const vec *)words, *rest = top + short_rows * (layout->vectors + 2);
     if (planes == 1)
-        count_rows(&counter, layout, 1, top, short_rows, -1);
+        count_rows(&counter, layout, 1, top, short_rows, ~(vec){0});
     else
-        count_rows(&counter, layout, planes, top, short_rows, -1);
-    count_rows(&counter, layout, planes, rest, rows - short_rows, ~short_slots);
+        count_rows(&counter, layout, planes, top, short_rows, ~(vec){0});
+    count_rows(&counter, layout, planes, rest, rows - short_rows, ~load_vector(short_slots));
     int digits = 2 + bit_length(counter.fours_added);
     vec carry = {0};
     for (int digit = 2; digit < digits; digit++) {

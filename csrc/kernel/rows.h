@@ -58,11 +58,23 @@ ALWAYS_INLINE void seal_rows(uint64_t *top, const RowLayout *layout, int lanes, 
                     row[0] & layout->wraps);
 }
 
-/* In a batch: each of `count` vectors from `to` keeps its `kept` bits, and takes its `slots` from
- * a vector from `from`, moved up `by` so many bits. Places count vectors from cell (0, 0). */
+/* Rows of a few words can be unpacked without transposing them. The same 16 bits of each word hold
+ * a quarter of the row, and each quarter's cells lie among those bytes in the same way. */
+enum { SHORT_ROW_WORDS = 8 };
+
 typedef struct {
-    int32_t to, from, count, by;
-    uint64_t slots, kept;
+    int64_t width, words, pitch;
+    uint8_t bytes[16 * SHORT_ROW_WORDS], bits[16 * SHORT_ROW_WORDS]; /* of each cell */
+} ShortRows;
+
+/* In a batch, the `slots` of `count` vectors are cleared, or filled from as many vectors elsewhere
+ * whose words are moved up `by` so many bits. */
+typedef struct {
+    int32_t to, count; /* in vectors, from cell (0, 0) */
+    int64_t from;      /* in words */
+    int by;
+    bool clears;
+    uint64_t slots[MAX_LANES];
 } Move;
 
 /* A B/S rule's bit in each vector that step_mixed reads. For each total, centre included, there is
@@ -78,6 +90,9 @@ typedef struct {
     /* Steps and seals `rows` dense rows, whose neighbours are sealed. */
     void (*step)(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
                  uint64_t *to, int64_t rows);
+    /* Writes a byte for each cell of short rows in one plane, and then rubbish until the last row
+     * is 64 * `words` long. */
+    void (*unpack)(const ShortRows *plan, const uint64_t *from, int64_t rows, uint8_t *states);
 
     /* For batches. Steps rows in which each bit of a vector has a rule of its own. */
     void (*step_mixed)(const uint64_t *rules, const RowLayout *layout, const uint64_t *from,
@@ -87,7 +102,7 @@ typedef struct {
                         size_t move_count);
     /* Counts the cells in each bit of a vector. The `short_slots` have only `short_rows`. */
     void (*count_slots)(const RowLayout *layout, int planes, const uint64_t *cells, int64_t rows,
-                        int64_t short_rows, uint64_t short_slots, uint32_t *counts);
+                        int64_t short_rows, const uint64_t *short_slots, uint32_t *counts);
 } RowRoutines;
 
 const RowRoutines *row_routines(const Stepper *stepper);

@@ -17,10 +17,36 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     seal_rows(to_words, &layout, LANES, rows);
 }
 
+VECTOR_INLINE void unpack_words(const ShortRows *plan, int words, const uint64_t *from, int64_t rows,
+                                uint8_t *restrict states) {
+    int vectors = 16 * words / sizeof(vec8);
+    vec8 bytes[16 * SHORT_ROW_WORDS / sizeof(vec8)], bits[sizeof bytes / sizeof *bytes];
+    memcpy(bytes, plan->bytes, sizeof bytes), memcpy(bits, plan->bits, sizeof bits);
+    for (int64_t width = plan->width, pitch = plan->pitch; rows--; from += pitch, states += width) {
+        uint16_t parts[SHORT_ROW_WORDS][4], quarters[4][SHORT_ROW_WORDS];
+        memcpy(parts, from, sizeof parts);
+        for (int word = 0; word < SHORT_ROW_WORDS; word++)
+            UNROLLED for (int part = 0; part < 4; part++) quarters[part][word] = parts[word][part];
+        UNROLLED for (int part = 0; part < 4; part++) UNROLLED for (int i = 0; i < vectors; i++) {
+            vec8 found = look_up((const uint8_t *)quarters[part], 16, bytes[i]);
+            vec8 cells = (vec8)((found & bits[i]) != 0) & 1;
+            memcpy(states + (part * vectors + i) * sizeof cells, &cells, sizeof cells);
+        }
+    }
+}
+
+TARGETED static void unpack_rows(const ShortRows *plan, const uint64_t *from, int64_t rows,
+                                 uint8_t *states) {
+    UNROLLED for (int words = LANES; words <= SHORT_ROW_WORDS; words += LANES) {
+        if (plan->words == words)
+            unpack_words(plan, words, from, rows, states);
+    }
+}
+
 #define DEFINE_ROW_ROUTINES(circuit)                                                               \
     TARGETED static void rows_##circuit(const Stepper *stepper, const RowLayout *layout,           \
                                         const uint64_t *from, uint64_t *to, int64_t rows) {        \
         step_rows(stepper, CIRCUIT_##circuit, layout, from, to, rows);                             \
     }
 #define LIST_ROW_ROUTINES(circuit)                                                                 \
-    { rows_##circuit, step_mixed, fill_ghosts, count_slots }
+    { rows_##circuit, unpack_rows, step_mixed, fill_ghosts, count_slots }

@@ -130,12 +130,16 @@ def life_like_bits(rule: Rule) -> int | None:
     return sum(1 << count for count in rule.birth) + sum(1 << 9 + count for count in rule.survive)
 
 
-def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int) -> list[Part]:
-    """Empty parts for so many grids, under the settings' rule or one of `rules` each."""
+def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int, brief: bool) -> list[Part]:
+    """Empty parts for so many grids, under the settings' rule or one of `rules` each.
+
+    Packing is the quicker way in and out, and the dense engine steps a large grid faster. So it
+    matters whether the grids will be stepped only for a `brief` while.
+    """
     assert settings.topology.box
     _, _, width, height = settings.topology.box
     narrow = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
-    packs = narrow and width * height <= 1 << 28
+    packs = width * height <= (1 << 28 if narrow else _CHUNK_CELLS if brief and height >= 128 else 0)
     if rules and packs and None not in (bits := list(map(life_like_bits, rules))):
         part = PackedPart(settings, slice(0, count))
         if len(set(bits)) > 1:
