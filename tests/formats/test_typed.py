@@ -252,6 +252,7 @@ def test_the_first_of_several_frames_is_read_with_a_warning():
         (drawn("O", "X"), "either 'O' or 'X'"),
         (drawn("a", "b", " "), "either 'a' or 'b'"),
         (drawn("-1", "1", ","), "either '1' or '-1'"),
+        (drawn("", "0", ","), "either"),
         (drawn(" ", "."), "either ' ' or '.'"),
         ("0 1\n1 1\n1 0", "coordinates or a grid"),
         ("[[1, 1], [1, 1]]", "coordinates or a grid"),

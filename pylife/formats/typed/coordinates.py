@@ -13,10 +13,12 @@ from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
 from pylife.formats.typed import heading
+from pylife.formats.typed.lines import is_sizes, split_fields
 from pylife.formats.typed.marks import WORDS, as_number
-from pylife.formats.typed.rows import Rows, is_sizes, split_fields
+from pylife.formats.typed.rows import Rows
+from pylife.values.arrays import MAX_STATE
 from pylife.values.geometry import Cell
-from pylife.values.pattern import MAX_STATE, Pattern
+from pylife.values.pattern import Pattern
 
 EXAMPLE = "x,y\n1,0\n2,1"
 _COLUMNS = {

@@ -12,8 +12,9 @@ from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
 from pylife.formats.typed import heading
+from pylife.formats.typed.lines import is_text, split_fields
 from pylife.formats.typed.marks import DEAD, EMPTY_FIELD, Marks
-from pylife.formats.typed.rows import Rows, is_text, split_fields
+from pylife.formats.typed.rows import Rows
 from pylife.values.pattern import Pattern
 
 _NO_SPACES = {ord(" "): None}
@@ -98,7 +99,8 @@ class _Grid:
     def _check_marks(self) -> None:
         marks, drawn = self._marks, [mark for mark in self._used if mark != EMPTY_FIELD]
         for mark in drawn:
-            if isinstance(meaning := marks.meaning(mark), str) and len(meaning) > 1:
+            meaning = marks.meaning(mark)
+            if isinstance(meaning, str) and (len(meaning) > 1 or meaning in "\t,;"):
                 raise self._fault(self._used[mark], f"{quoted(meaning)} is not the mark of a cell")
         numbers = "".join(
             f"{value:g}" for value in map(marks.meaning, drawn) if isinstance(value, float)

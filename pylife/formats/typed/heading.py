@@ -7,9 +7,8 @@ import re
 from pylife.formats import notes
 from pylife.formats.content import Content
 from pylife.formats.header import Header
-from pylife.formats.typed.rows import Rows, is_sizes, split_fields
-
-_SAMPLED_ROWS = 40
+from pylife.formats.typed.lines import SAMPLED_ROWS, is_sizes, split_fields
+from pylife.formats.typed.rows import Rows
 
 
 def read_notes(content: Content, rows: Rows, *, but: str = "") -> Header:
@@ -31,7 +30,7 @@ def count_size_lines(lines: list[str], separator: str) -> int:
         if count == 2 and not any(line.strip("\t ,;").isdecimal() for line in top):
             continue
         start = count + (not lines[count])
-        sample = lines[start : start + _SAMPLED_ROWS]
+        sample = lines[start : start + SAMPLED_ROWS]
         rows = [split_fields(line.rstrip("\t ,;"), separator) for line in sample]
         width = max(map(len, rows), default=0)
         sizes = [int(size) for size in re.findall("[0-9]+", " ".join(top))]

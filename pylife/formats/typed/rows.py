@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pylife.errors import FormatError
 from pylife.formats import pastes
-from pylife.formats.messages import quoted
 from pylife.formats.typed import brackets
-from pylife.formats.typed.marks import DEAD, NUMBER, USUALLY_ALIVE, WORDS
+from pylife.formats.typed.lines import (
+    PUNCTUATION,
+    SAMPLED_ROWS,
+    SEPARATORS,
+    is_heading,
+    is_sizes,
+    is_text,
+    is_wordless_comment,
+)
 
-_SEPARATORS = "\t;|,"
-_PUNCTUATION = _SEPARATORS + " $'\""
 _COMMENT_STARTS = ("#", "!", "//", "%")
 _MOST_TITLES = 20
-_SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,6}[!?])(?:[\t,;]|$)"
-_SAMPLED_ROWS = 40
-_SAMPLED_LENGTH = 400
 # Each is replaced only if the text holds its sign, since the expressions are slow.
 _DECORATIONS = (
     ("\ufe0f", "\ufe0f", ""),  # asks for the emoji form of a square
@@ -53,12 +54,12 @@ class Rows:
 
     def sample(self) -> list[str]:
         """The last few rows, which are past any sizes and column names."""
-        return _filled(self.lines[-_SAMPLED_ROWS:])
+        return _filled(self.lines[-SAMPLED_ROWS:])
 
     def separators(self) -> list[str]:
         """What may be between the fields, likeliest first. "" is for nothing."""
         sample = self.sample()[-max(len(self.sample()) - 2, 1) :]
-        found = [mark for mark in _SEPARATORS if 2 * sum(mark in x for x in sample) >= len(sample)]
+        found = [mark for mark in SEPARATORS if 2 * sum(mark in x for x in sample) >= len(sample)]
         spaced = sum(" " in line.strip() for line in sample)
         return found[:1] + ([" ", ""] if 2 * spaced >= len(sample) else ["", " "][: 1 + spaced])
 
@@ -72,15 +73,15 @@ class Rows:
             self._set_comments_aside(boxed=boxed)
         lines, start, end = self.lines, 0, len(self.lines)
         titles = 0
-        while start < end and titles < _MOST_TITLES and _is_heading(lines, start):
+        while start < end and titles < _MOST_TITLES and is_heading(lines, start):
             titles += bool(lines[start])
             start += 1
         # Text below the cells must be set off by a blank line.
         tail = end
-        while tail > max(start, end - _SAMPLED_ROWS) and _is_heading(lines, tail - 1):
+        while tail > max(start, end - SAMPLED_ROWS) and is_heading(lines, tail - 1):
             tail -= 1
-            end = end if lines[tail].strip(_PUNCTUATION) else tail
-        self.titles = [line for line in lines[:start] if line.strip(_PUNCTUATION)]
+            end = end if lines[tail].strip(PUNCTUATION) else tail
+        self.titles = [line for line in lines[:start] if line.strip(PUNCTUATION)]
         self.comments += _filled(lines[end:])
         self.lines, self._numbers = lines[start:end], self._numbers[start:end]
 
@@ -90,9 +91,9 @@ class Rows:
         if doubtful := set(marked) - comments:
             aside = comments | doubtful
             rest = set("".join(x for i, x in enumerate(self.lines) if i not in aside)[:100_000])
-            marks, commented = rest - set(_PUNCTUATION), bool(comments)
+            marks, commented = rest - set(PUNCTUATION), bool(comments)
             comments |= {
-                i for i in doubtful if _is_wordless_comment(self.lines[i], marks, commented)
+                i for i in doubtful if is_wordless_comment(self.lines[i], marks, commented)
             }
         self.comments += [self.lines[index].strip() for index in sorted(comments)]
         if boxed:
@@ -116,77 +117,6 @@ class Rows:
             ended = sum(line[-1] == "$" for line in filled)
             if 2 * ended > len(filled):
                 self.lines = [line.removesuffix("$").rstrip() for line in self.lines]
-
-
-def split_fields(line: str, separator: str) -> list[str]:
-    """The fields of a row, less the empty ones at its end."""
-    if separator in " ":
-        return line.split() if separator else list(line)
-    line = line.rstrip(separator + " ")
-    if '"' not in line:
-        return line.split(separator) if line else []
-    import csv
-
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        raise FormatError(f"the quotes in {quoted(line)} are malformed") from None
-
-
-def is_sizes(line: str) -> bool:
-    """Whether a line is one, two or three whole numbers."""
-    return bool(re.fullmatch(r"\s*[1-9][0-9]{0,8}(?:[\s,;xX\xd7]+[0-9]{1,9}){0,2}[\s,;]*", line))
-
-
-def is_text(line: str, *, marked: bool = False) -> bool:
-    """Whether a line is words, and so cannot be cells. A `marked` one starts as comments do."""
-    if marked and re.match(_SPREADSHEET_ERROR, line):
-        return False
-    start = line[:_SAMPLED_LENGTH]
-    if len(line) > _SAMPLED_LENGTH:
-        start = re.sub("[\t;|, ][^\t;|, ]{0,40}$", "", start)
-    words = [word for word in re.findall(r"[^\W\d_]+", start) if word.lower() not in WORDS]
-    if any(len(set(word)) > 2 and set(word) - set("oOxX") for word in words):
-        return True
-    fields = re.split("[\t;|, '\"]+", start)
-    if all(re.fullmatch(NUMBER, field) or field.lower() in WORDS for field in fields):
-        return False
-    drawn = [mark for mark in start if mark not in _PUNCTUATION]
-    kinds = set(drawn)
-    if len(kinds) < 2 or (len(kinds) == 2 and _could_be_two_marks(drawn)) or kinds <= set("TFtf"):
-        return False
-    if not any(set(word) - set("oOxX") for word in words):
-        return marked and bool(kinds - set(DEAD + USUALLY_ALIVE + "!")) and len(kinds) > 2
-    return marked or sum(mark in DEAD + USUALLY_ALIVE for mark in drawn) < 0.6 * len(drawn)
-
-
-def _is_wordless_comment(line: str, marks: set[str], among_comments: bool) -> bool:
-    """Whether a line such as "#", "####" or "# ---" cannot be a row, given the others' marks."""
-    start, rest = line.lstrip()[0], line.lstrip()[1:].rstrip()
-    if len(marks) < 2:
-        return False
-    if not rest.strip(start):
-        return start not in marks and (among_comments or not rest)
-    is_one_thing = is_sizes(rest) or re.fullmatch(r" +[^\s,;|]{3,}", rest)
-    return rest[0] == " " and bool(is_one_thing) and not set(rest) & (marks | {start})
-
-
-def _could_be_two_marks(drawn: list[str]) -> bool:
-    """A name such as B3 or p22 has only two characters too."""
-    return any(mark in DEAD for mark in drawn) or (
-        len(drawn) > 2 and not any(mark in "23456789" for mark in drawn)
-    )
-
-
-def _is_heading(lines: list[str], index: int) -> bool:
-    line = lines[index].strip()
-    if len(line) > 2 and line[0] in "-=~" and not line.strip(line[0]):
-        # It underlines a title, unless the rows are drawn with the same mark.
-        below = lines[index + 1 : index + _SAMPLED_ROWS]
-        titled = any(map(is_text, lines[max(index - 1, 0) : index + 2]))
-        return titled and not any(line[0] in row and row.strip() != line for row in below)
-    # A spreadsheet's empty row is a blank line too, once there is a title.
-    return not (line.strip("\t,;") if index else line) or is_text(line)
 
 
 def _filled(lines: list[str]) -> list[str]:
