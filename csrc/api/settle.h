@@ -1,26 +1,118 @@
-/* Ash: what is left when a pattern on a flat engine settles. */
+/* Settling: running a pattern on the plane until it is only objects that will never meet.
+ *
+ * A settler keeps its memory, and the shapes that it has met, from one pattern to the next. It
+ * takes one caller at a time, and its stepper must outlive it. Places count from the tree's (0, 0).
+ */
 
-enum { STEADY_STRIDE = 16, STEADY_PERIODS = 64 };
+typedef struct Settler Settler;
+typedef struct AshShape AshShape; /* cells, wherever they are; it lasts as long as its settler */
 
-/* Populations every STEADY_STRIDE generations. Zero it to start afresh. */
+/* `symmetries` has xx, xy, yx and yy for each map that keeps the rule; there are at most 12. */
+Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symmetry_count);
+void settler_free(Settler *settler);
+uint64_t settler_bytes(const Settler *settler);
+/* What later calls may use. They pause after `seconds`, unless that is 0, and may be made again. */
+void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds);
+/* From any thread: makes the present call pause soon, and every later one at once. */
+void settler_interrupt(Settler *settler);
+
+enum { MOST_CELLS_IN_ALL_PHASES = 20000000 }; /* a shape with more is not seen to recur */
+
 typedef struct {
-    uint32_t recent[STEADY_PERIODS];  /* the latest first */
-    uint32_t matches[STEADY_PERIODS]; /* how many in a row equal the one index + 1 before */
-    int period;                       /* in generations, once they seem to repeat; else 0 */
-} Steadiness;
+    uint32_t period; /* 0 if the cells were not seen to recur */
+    int64_t dx, dy;
+    size_t population;
+    const int64_t *cells; /* x, y and state for each, in reading order, from the first of them */
+} AshShapeFacts;
 
-/* Steps until the population seems periodic or passes `most_cells`, or until generation `end`. */
-Status ash_await_steady(Flat *flat, Steadiness *steadiness, uint64_t end, uint64_t most_cells,
-                        double seconds);
+AshShapeFacts ash_shape_facts(const AshShape *shape);
+/* What follows the `_` in the apgcode of a shape that recurs, until the settler's next call.
+ * It is NULL if a phase is more than `widest` cells a side. */
+Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, const char **text);
 
-/* Cells grouped so that, now and one generation ago, no group affects another. */
 typedef struct {
-    size_t count;
-    int64_t *corners; /* x and y of each group's box */
-    size_t *ends;     /* where each group ends in `cells`, in bytes */
-    int32_t *cells;   /* x, y and state, from the group's corner, in reading order */
-} Clusters;
+    AshShape *shape;
+    int64_t x, y;
+} AshObject;
 
-/* Steps one generation, then groups the cells. `crowd` is the fewest neighbours that give birth. */
-Status ash_cluster(Flat *flat, int crowd, Clusters *clusters);
-void ash_free_clusters(Clusters *clusters);
+typedef enum { SETTLE_ACTIVE, SETTLE_SETTLED, SETTLE_REPLICATES, SETTLE_CROWDED } SettleOutcome;
+
+typedef struct {
+    uint64_t generations, cells;
+    bool stop_at_replicators;
+} SettleLimits;
+
+/* Where one pattern stands. `objects` last until the settler's next call. */
+typedef struct {
+    SettleOutcome outcome;
+    uint64_t generation, population;
+    uint64_t lifespan, final_population; /* after settler_find_lifespan */
+    const AshObject *objects;
+    size_t object_count;
+} SettleReport;
+
+const SettleReport *settler_report(const Settler *settler);
+/* Starts on a pattern, from a tree of level 60 at most. */
+Status settler_load(Settler *settler, const Tree *tree);
+/* Runs it on until it has an outcome, or is past a limit. Once settled, it has `objects`. */
+Status settler_run(Settler *settler, SettleLimits limits);
+/* For a pattern that has settled: the first generation at which it was already its objects. */
+Status settler_find_lifespan(Settler *settler);
+/* Makes `objects` of the present cells, whether or not they will meet. Groups that do not recur
+ * within `period` are tried with their neighbours, `tries` times in all, and then listed too. */
+Status settler_separate(Settler *settler, uint32_t period, int tries);
+/* The present cells as one shape, which recurs if they come back within `period`. */
+Status settler_whole_shape(Settler *settler, uint32_t period, AshShape **shape);
+/* Steps on by `count` generations, and writes the population after each. It counts `done` up. */
+Status settler_populations(Settler *settler, uint64_t *populations, size_t count, size_t *done);
+Status settler_snapshot(Settler *settler, Tree **tree, int64_t origin[2]);
+
+/* Many patterns. */
+
+typedef struct {
+    SettleOutcome outcome;
+    uint64_t lifespan, final_population;
+    size_t shapes_end; /* where its objects end in the list of shapes */
+} SettleFate;
+
+/* The limit on cells is what each may gain. `shapes` last until the settler's next call. */
+Status settler_fates(Settler *settler, const Tree *const *trees, size_t count, SettleLimits limits,
+                     SettleFate *fates, AshShape *const **shapes);
+
+enum { SOUP_BYTES = 32, CENSUS_SAMPLES = 10, CENSUS_LONGEST = 10 };
+
+/* The bits of 16x16 soups from successive seeds, as tree_from_soup makes them at density 1/2: in
+ * reading order, from the highest bit of each byte. */
+void numbered_soups(uint64_t first_seed, size_t count, uint8_t *bits);
+
+typedef struct {
+    const uint8_t *bits; /* SOUP_BYTES for each soup */
+    uint32_t count;
+    const int16_t *layout; /* a bit's number, then the x and y of a cell that it brings to life */
+    size_t layout_count;
+    uint64_t least_lifespan; /* shorter lives are of no interest */
+} SoupBatch;
+
+/* Soups are numbered from 0 in their batch. */
+typedef struct {
+    AshShape *shape; /* NULL for replicators, which count once in a soup */
+    uint64_t count;
+    uint32_t sample_count, samples[CENSUS_SAMPLES];
+} ShapeCount;
+
+typedef struct {
+    uint32_t soup;
+    uint64_t lifespan;
+} SoupLifespan;
+
+/* Its lists last until the settler's next call. */
+typedef struct {
+    const ShapeCount *counts;
+    size_t count_count;
+    const uint32_t *unsettled;
+    size_t unsettled_count;
+    SoupLifespan longest[CENSUS_LONGEST]; /* longest first, and then earliest */
+    size_t longest_count;
+} SoupCounts;
+
+Status settler_census(Settler *settler, SoupBatch batch, SettleLimits limits, SoupCounts *found);

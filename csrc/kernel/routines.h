@@ -3,12 +3,14 @@
 #define PYLIFE_ROUTINES_H
 #include "kernel/leaves.h"
 #include "kernel/rows.h"
+#include "kernel/settle.h"
 #include "kernel/stack.h"
 
 typedef struct {
     RowRoutines rows;
     StackRoutines stack;
     LeafRoutines leaves;
+    BoardRoutines board;
 } Routines;
 
 #endif

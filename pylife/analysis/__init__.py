@@ -1,6 +1,7 @@
-"""Questions about patterns: what one is, and what soups leave behind."""
+"""Questions about patterns: what one is, what it is made of, and what many of them become."""
 
-from pylife.analysis.identify import Analysis, analyze
-from pylife.analysis.tally import Census, census
+from pylife.analysis.analyze import Analysis, analyze
+from pylife.analysis.census import census
+from pylife.analysis.census_results import Census
 
 __all__ = ["Analysis", "Census", "analyze", "census"]

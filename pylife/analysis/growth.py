@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 from operator import sub
 from typing import NamedTuple
 
-from pylife.analysis.objects import Checkpoint
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.view import View
 from pylife.world import World
+
+Checkpoint = Callable[..., object]  # called often during long work; raising from it cancels
 
 LEAST_PERIODS_AHEAD = 1 << 32
 MOST_POPULATION_PERIODS = 12  # in one period of the engine

@@ -1,73 +1,94 @@
-"""Objects: still lifes, oscillators and spaceships, by themselves on the plane."""
+"""The objects that a settled pattern is made of."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from dataclasses import dataclass, replace
 
-from pylife.engines.recurrence import Cycle, first_return
-from pylife.formats import apgcode
-from pylife.values.geometry import Box, Cell
+from pylife._core.settle import Settler, Shape
+from pylife.analysis.names import name_of_apgcode
+from pylife.analysis.subjects import Subject, cells_and_rule
+from pylife.engines.settling import borrow_settler, check_settles
+from pylife.errors import ArgumentError, GridError
+from pylife.values.geometry import Box, Cell, as_cell
 from pylife.values.pattern import Pattern
-from pylife.world import World
+from pylife.values.rule import Rule
+from pylife.values.topology import Infinite
 
-Checkpoint = Callable[..., object]  # called often during long work; raising from it cancels
-
-MOST_CELLS_TO_ENCODE = 2_000_000  # over all phases
-WIDEST_TO_ENCODE = 2000
+PERIOD_LIMITS = 64, 512, 4096, 32768  # each is tried if the one before left something out
+FIRST_TRIES = 6
+MOST_EFFORT = 1 << 24  # cells that do not recur, times the generations that they are run for
+FIRST_REACH = 32
 
 
 @dataclass(frozen=True)
-class Periodic:
-    """Cells that recur from the start. They carry their rule."""
+class AshObject:
+    """A still life, an oscillator or a spaceship, where it lies in a pattern.
+
+    `displacement` is how far it moves in one `period`. Only two-state objects have apgcodes.
+    """
 
     cells: Pattern
+    apgcode: str | None
+    name: str | None
     period: int
     displacement: Cell
 
-    @classmethod
-    def of(cls, cells: Pattern, limit: int, checkpoint: Checkpoint) -> Periodic | None:
-        """The object, if the cells come back within `limit` generations."""
-        cycle = first_return(World(cells, threads=1)._driver, limit, checkpoint)
-        return cls(cells, cycle.period, cycle.displacement) if cycle else None
 
-    @property
-    def moves(self) -> bool:
-        return self.displacement != (0, 0)
+def _separate(settler: Settler) -> list[tuple[Shape, int, int]]:
+    for attempt, limit in enumerate(PERIOD_LIMITS, 1):
+        parts = settler.separate(limit, FIRST_TRIES * attempt)
+        active = [part for part in parts if not part[0].period]
+        if not active:
+            return parts
+        if sum(shape.population for shape, _, _ in active) * limit > MOST_EFFORT:
+            break
+    _, x, y = active[0]
+    raise ArgumentError(
+        f"the pattern has not settled: the cells at ({x}, {y}) do not recur within {limit:,} "
+        "generations. Step it on first; analyze() gives its lifespan"
+    )
 
-    @property
-    def kind(self) -> str:
-        return "spaceship" if self.moves else "oscillator" if self.period > 1 else "still life"
 
-    @cached_property
-    def phases(self) -> list[Pattern]:
-        if self.period == 1:
-            return [self.cells]
-        return [phase.cells for phase in World(self.cells, threads=1).generations(self.period - 1)]
+def objects(pattern: Subject, rule: Rule | str | None = None) -> list[AshObject]:
+    """The smallest parts of a settled pattern that each recur alone, in reading order.
 
-    def at(self, generation: int) -> Pattern:
-        """The cells that many generations on, or before."""
-        cycles, phase = divmod(generation, self.period)
-        return self.phases[phase].shift(
-            cycles * self.displacement[0], cycles * self.displacement[1]
+    Their cells add up to the pattern. Ships count even if they will hit something later.
+    """
+    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    check_settles(rule, "objects()")
+    if cells.topology and not isinstance(cells.topology, Infinite):
+        raise GridError(
+            f"objects() works on the plane, not on a {cells.topology}: if the edges do not matter, "
+            "give it pattern.replace(topology=None)"
         )
+    known: dict[Shape, AshObject] = {}
+    with borrow_settler(rule) as settler:
+        settler.load(cells._tree)
+        parts = sorted(_separate(settler), key=lambda part: (part[2], part[1]))
+        for shape in {shape for shape, _, _ in parts}:
+            own = Pattern._of(shape.tree()).replace(rule=rule, epoch=cells.epoch)
+            code = settler.apgcode(shape) if rule.states == 2 else None
+            name = code and name_of_apgcode(code, rule)
+            known[shape] = AshObject(own, code, name, shape.period, shape.displacement)
+    return [replace(known[shape], cells=known[shape].cells.shift(x, y)) for shape, x, y in parts]
 
-    @cached_property
-    def envelope(self) -> Box:
-        """A box that holds it at all times, if the box glides at its mean speed."""
-        box = reduce(Box.union, filter(None, (phase.bbox for phase in self.phases)))
-        return box.union(
-            box._replace(x=box.x - self.displacement[0], y=box.y - self.displacement[1])
-        )
 
-    @cached_property
-    def apgcode(self) -> str | None:
-        """Its name in Catagolue, if it has two states and a sane size."""
-        box, rule = self.cells.bbox, self.cells.rule
-        if not box or (rule and rule.states > 2) or max(box[2:]) > WIDEST_TO_ENCODE:
-            return None
-        if self.period * self.cells.population > MOST_CELLS_TO_ENCODE:
-            return None
-        prefix = apgcode.prefix(Cycle(self.period, 0, self.displacement), self.cells.population)
-        return f"{prefix}_{apgcode.encode(self.phases)}"
+def group_at(pattern: Pattern, cell: Cell) -> Pattern:
+    """The cells that are linked to `cell` by being near enough to affect each other.
+
+    The pattern need not have settled. It costs what the group's surroundings cost.
+    """
+    (x, y), rule = as_cell(cell), pattern.rule or Rule("Life")
+    reach, margin = FIRST_REACH * rule.range, 2 * rule.range
+    group = pattern.crop((x, y, 1, 1))
+    with borrow_settler(rule) as settler:
+        while group:
+            near = Box(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)
+            settler.load(pattern.crop(near)._tree)
+            trees = (shape.tree().moved(u, v) for shape, u, v in settler.separate(0, 1))
+            group = pattern._with(next(tree for tree in trees if tree.state_at(x, y)))
+            inner = near.x + margin, near.y + margin, *(side - 2 * margin for side in near[2:])
+            if group.crop(Box(*inner)) == group:
+                break
+            reach *= 4
+    return group

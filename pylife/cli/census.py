@@ -87,7 +87,10 @@ def _workers(
 def _print_json(result: pylife.Census) -> None:
     import json
 
-    facts = {**vars(result), "rule": str(result.rule), "names": result.names}
+    facts = {
+        key: getattr(result, key)
+        for key in ("seed", "soups", "unsettled", "objects", "samples", "names")
+    } | {"rule": str(result.rule)}
     print(json.dumps(facts))
 
 

@@ -6,7 +6,6 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -47,6 +46,7 @@ def info(pattern: str, generations: int, seconds: float, as_json: bool, **option
       pylife info r-pentomino
       pylife info xq4_6frc --json
     """
+    from pylife.analysis.report import facts, leaves
     from pylife.cli.worlds import WorldOptions
 
     world = WorldOptions(**options).world(pattern)
@@ -58,37 +58,14 @@ def info(pattern: str, generations: int, seconds: float, as_json: bool, **option
             extras = {"rule": str(found.rule), "speed": found.speed, "names": found.names}
             print(json.dumps(vars(found) | extras))
             return
-        print_table(("", ""), (row for row in _facts(found, world) if row[1] is not None))
+        advice = "; raise -g and --seconds to look further" if found.kind == "unknown" else ""
+        lines = facts(found, world)
+        print_table(("", ""), ((label, text + advice * (label == "Kind")) for label, text in lines))
         if found.objects:
-            names = found.names
-            rows = (
-                (names.get(code), f"{number:,}", code) for code, number in found.objects.items()
-            )
+            rows = ((name, f"{number:,}", code) for name, number, code in leaves(found))
             print()
             print_table(("Leaves", ">Count", "apgcode"), rows)
         _plot(world, found)
-
-
-def _facts(found: pylife.Analysis, world: pylife.World) -> Iterator[tuple[str, object]]:
-    def number(value: int | None) -> str | None:
-        return None if value is None else pylife.brief_number(value)
-
-    yield "Name", found.name or world.cells.name
-    notes = {"unknown": " within the budget; raise -g and --seconds to look further"}
-    if found.displacement:
-        notes["grows"] = " (a puffer)" if found.speed else " (a gun)"
-    yield "Kind", found.kind + notes.get(found.kind, "")
-    yield "Rule", found.rule
-    yield "Grid", None if isinstance(world.topology, pylife.Infinite) else world.topology
-    yield "Population", number(found.population)
-    yield "Size", found.bbox and found.bbox.size
-    yield "Period", number(found.period)
-    yield "Displacement", found.displacement if found.speed else None
-    yield "Speed", found.speed
-    yield "Growth", found.growth and f"{number(found.growth)} cells a period"
-    yield "apgcode", found.apgcode
-    yield "Lifespan", number(found.lifespan)
-    yield "Final population", number(found.final_population)
 
 
 def _plot(world: pylife.World, found: pylife.Analysis) -> None:

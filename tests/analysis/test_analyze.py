@@ -3,7 +3,6 @@ from samples import GLIDER, picture
 
 import pylife
 from pylife import Pattern, Torus, World, analyze, lookup
-from pylife.analysis.ash import Separator
 
 
 @pytest.mark.parametrize(
@@ -79,39 +78,43 @@ def test_other_rules_grids_and_edge_cases():
     on_torus = analyze(GLIDER.replace(topology=Torus(8, 8)))
     assert (on_torus.kind, on_torus.period, on_torus.apgcode) == ("oscillator", 32, None)
     crashed = analyze(GLIDER.replace(topology=pylife.Bounded(8, 8)))
-    assert (crashed.kind, crashed.final_population) == ("methuselah", 4)
+    assert (crashed.kind, crashed.final_population) == ("settles", 4)
     assert analyze(pylife.soup(9, 9, seed=1), "Seeds", generations=300).kind == "unknown"
     assert analyze(lookup("acorn"), seconds=0).kind == "unknown"
 
 
-@pytest.mark.parametrize(
-    ("pattern", "codes"),
-    [
-        (picture("**.** **.**"), ["xs4_33"] * 2),
-        (lookup("traffic-light"), ["xp2_7"] * 4),
-        (lookup("beacon"), ["xp2_318c"]),
-        (lookup("pulsar"), ["xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"]),
-        (lookup("pentadecathlon"), ["xp15_4r4z4r4"]),
-        (lookup("aircraft-carrier"), ["xs6_39c"]),
-        (picture("*..* **** .... **** *..*"), ["xs12_raar"]),
-        (lookup("lwss"), ["xq4_6frc"]),
-        (GLIDER | GLIDER.shift(5, 0), ["xq4_153"] * 2),
-    ],
-)
-def test_ash_is_split_as_catagolue_does(pattern, codes):
-    separator = Separator(pylife.Rule("Life"))
-    for generation in World(pattern).generations(15):
-        assert (
-            separator.settle(separator.start(generation.cells._tree), 5000, 1000).apgcodes == codes
-        )
+def test_only_a_long_life_makes_a_methuselah():
+    pre_block = analyze(picture("** *."))
+    assert (pre_block.kind, pre_block.lifespan, pre_block.objects) == ("settles", 1, {"xs4_33": 1})
+    apart = analyze(GLIDER | GLIDER.flip().shift(-20, 0))
+    assert (apart.kind, apart.lifespan, apart.objects) == ("settles", 0, {"xq4_153": 2})
 
 
-@pytest.mark.parametrize("rule", ["Life", "HighLife", "B3/S2-i34q", "Day & Night", "B36/S125"])
-def test_settled_ash_really_is_the_whole_future(rule):
-    separator = Separator(pylife.Rule(rule))
-    for seed in range(80):
-        start = pylife.soup(16, 16, seed=seed)
-        ash = separator.settle(separator.start(start._tree), 50_000, 20_000)
-        world = World(start, rule)
-        world.step(ash.epoch + 3001)
-        assert world.cells == ash.at(world.epoch), seed
+@pytest.mark.parametrize(("side", "code"), [(159, "xs11236_"), (2004, "ov_s1784896")])
+def test_a_field_of_blocks(side, code):
+    row = Pattern((x, y) for x in range(side) for y in (0, 1) if x % 3 < 2)
+    field = row
+    for y in range(3, side, 3):
+        field |= row.shift(0, y)
+    found = analyze(field)
+    assert found.kind == "still life"
+    assert found.apgcode.startswith(code)
+
+
+def test_a_worlds_memory_limit_holds():
+    world = World(pylife.soup(300, 300, seed=1), max_memory=1_000_000)
+    with pytest.raises(pylife.OutOfMemoryError):
+        analyze(world)
+
+
+def test_progress_can_cancel():
+    calls = []
+
+    def cancel_later():
+        calls.append(1)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        analyze(pylife.soup(14, 14, seed=1), "Seeds", progress=cancel_later)
+    assert analyze(picture("** *."), "Seeds", generations=64).kind == "unknown"

@@ -2,7 +2,7 @@ import pytest
 
 from pylife.errors import FormatError
 from pylife.formats import parse, to_text
-from pylife.formats.apgcode import decode, encode
+from pylife.formats.apgcode import decode
 from pylife.values.pattern import Pattern
 
 PULSAR = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"
@@ -18,11 +18,13 @@ def test_a_turned_and_moved_object_gets_its_canonical_code(code):
 )
 def test_gaps(gap, spelling):
     bars = decode("xs5_v") | decode("xs5_v").shift(gap + 1)
-    assert (decode(f"xs10_v{spelling}v"), encode([bars])) == (bars, f"v{spelling}v")
+    assert decode(f"xs10_v{spelling}v") == bars
+    frozen = bars.replace(rule="B/S012345678")
+    assert to_text(frozen, "apgcode") == f"xs10_v{spelling}v\n"
 
 
 def test_nothing_has_a_code_too():
-    assert (encode([Pattern()]), decode("xs0_0")) == ("0", Pattern())
+    assert (to_text(Pattern(), "apgcode"), decode("xs0_0")) == ("xs0_0\n", Pattern())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,124 @@
+#include "settle/field.h"
+
+enum { BOARD_MIDDLE = BOARD_TILES / 2 * BOARD_CORE + BOARD_CORE / 2 };
+static const double TILES_SECONDS = 0.005;
+
+void field_free(Field *field) {
+    board_free(&field->board);
+    flat_free(field->tiles);
+    free(field->moving.at);
+}
+
+static bool load_tiles(Field *field, CellSpan cells) {
+    Work *work = field->work;
+    int64_t origin[2];
+    Tree *tree = tree_from_cells((const int64_t *)cells.at, cells.count, origin);
+    Flat *tiles = NULL;
+    Status status = tree ? tiles_new(work->stepper, &(Grid){0}, work->budget - work->bytes, &tiles)
+                         : STATUS_NO_MEMORY;
+    if (!status && (status = flat_load(tiles, tree, origin[0], origin[1])))
+        flat_free(tiles);
+    tree_free(tree);
+    field->tiles = status ? NULL : tiles;
+    return work_note(work, status);
+}
+
+bool field_load(Field *field, CellSpan cells, uint64_t generation) {
+    const Stepper *stepper = field->work->stepper;
+    flat_free(field->tiles);
+    field->tiles = NULL, field->generation = generation;
+    field->glider_count = field->stride = field->heat = 0;
+    Edges edges = cells.count ? cells_edges(cells) : (Edges){0};
+    field->left = edges.left + (edges.right - edges.left + 1) / 2 - BOARD_MIDDLE;
+    field->top = edges.top + (edges.bottom - edges.top + 1) / 2 - BOARD_MIDDLE;
+    if (stepper->method != METHOD_CIRCUIT || stepper->planes > 1 ||
+        !board_holds(edges_moved(edges, -field->left, -field->top)))
+        return load_tiles(field, cells);
+    if (!field->board.tiles && !board_init(field->work, &field->board))
+        return false;
+    board_clear(&field->board);
+    for (const Cell *cell = cells.at; cell < cells.at + cells.count; cell++)
+        board_put(&field->board, cell->x - field->left, cell->y - field->top, true);
+    return true;
+}
+
+static void leave_board(Field *field) {
+    field->moving.count = 0;
+    if (field_append_cells(field, &field->moving))
+        load_tiles(field, span_of(field->moving));
+}
+
+/* Goes no further than the next review. */
+static void step_board(Field *field, uint64_t most) {
+    const Stepper *stepper = field->work->stepper;
+    Board *board = &field->board;
+    int generations = MIN(most, REVIEW_STRIDE - field->generation % REVIEW_STRIDE);
+    int stride = generations > 1 ? 2 : 1;
+    if (field->stride && stride != field->stride) /* what slept at one stride may not at another */
+        board_wake_all(board);
+    field->stride = stride;
+    if (!gliders_guard(field) || board_rim_is_awake(board)) {
+        leave_board(field);
+        return;
+    }
+    int busy_rows = bit_length(board->used.rows) - __builtin_ctzll(board->used.rows | 1ull << 63);
+    int rounds = stepper->run.board.step(stepper, board, stride, generations / stride);
+    field->generation += rounds * stride;
+    if (stride == 2 && field->generation % REVIEW_STRIDE == 0)
+        gliders_lift(field);
+    work_goes_on(field->work, 1 + rounds * (board->used.rows ? busy_rows * busy_rows : 0));
+}
+
+static void step_tiles(Field *field, uint64_t most) {
+    uint64_t before = flat_generation(field->tiles);
+    Status status = flat_step(field->tiles, most, field->work->threads, TILES_SECONDS);
+    field->generation += flat_generation(field->tiles) - before;
+    if (status > STATUS_PAUSED)
+        work_note(field->work, status);
+    work_goes_on(field->work, UINT32_MAX);
+}
+
+bool field_step(Field *field, uint64_t generations) {
+    for (uint64_t end = field->generation + generations;
+         field->generation < end && !field->work->status;)
+        (field->tiles ? step_tiles : step_board)(field, end - field->generation);
+    return !field->work->status;
+}
+
+uint64_t field_population(Field *field) {
+    return field->tiles ? flat_population(field->tiles)
+                        : board_population(&field->board) + GLIDER_CELLS * field->glider_count;
+}
+
+bool field_append_cells(Field *field, Cells *cells) {
+    if (!field->tiles) {
+        size_t first = cells->count;
+        return board_append_cells(field->work, &field->board, field->left, field->top, cells) &&
+               gliders_merge(field, cells, first);
+    }
+    int64_t origin[2];
+    Tree *tree = flat_to_tree(field->tiles, origin);
+    bool done = tree ? cells_append_tree(field->work, cells, tree, origin[0], origin[1])
+                     : work_note(field->work, STATUS_NO_MEMORY);
+    tree_free(tree);
+    return done;
+}
+
+uint64_t field_signature(Field *field) {
+    return field->tiles ? flat_population(field->tiles) : field->heat;
+}
+
+bool field_is_asleep(Field *field) { return !field->tiles && !board_awake(&field->board)->rows; }
+
+static int span_of_bits(uint64_t bits) {
+    return bits ? bit_length(bits) - __builtin_ctzll(bits) : 0;
+}
+
+int64_t field_active_span(Field *field) {
+    if (field->tiles)
+        return INT64_MAX;
+    const BoardSet *awake = board_awake(&field->board);
+    uint64_t columns = 0;
+    EACH_BIT(y, awake->rows) columns |= awake->columns[y];
+    return BOARD_CORE * MAX(span_of_bits(awake->rows), span_of_bits(columns));
+}

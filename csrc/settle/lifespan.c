@@ -1,0 +1,76 @@
+/* The first generation at which a settled pattern was already its objects, found by bisection. */
+#include "settle/settler.h"
+
+/* An object's cells at any generation, had it always been there, and how far to move them. */
+static CellSpan cells_at(AshObject object, int64_t since_settling, int64_t *dx, int64_t *dy) {
+    const Track *track = &object.shape->track;
+    int64_t cycles = floor_div(since_settling, track->period);
+    *dx = object.x + cycles * track->dx, *dy = object.y + cycles * track->dy;
+    return shape_phase(object.shape, since_settling - cycles * track->period);
+}
+
+static uint64_t population_at(const SettleReport *report, uint64_t generation) {
+    uint64_t population = 0;
+    int64_t dx, dy;
+    for (size_t at = 0; at < report->object_count; at++)
+        population +=
+            cells_at(report->objects[at], generation - report->generation, &dx, &dy).count;
+    return population;
+}
+
+static bool is_ash(Settler *settler, Cells cells, uint64_t generation) {
+    const SettleReport *report = &settler->report;
+    bool same = cells.count == population_at(report, generation);
+    if (!same)
+        return false;
+    /* Objects that are traced back may overlap, so each cell's state is negated once it is taken.
+     */
+    for (size_t at = 0; same && at < report->object_count; at++) {
+        int64_t dx, dy;
+        CellSpan own = cells_at(report->objects[at], generation - report->generation, &dx, &dy);
+        for (const Cell *cell = own.at; same && cell < own.at + own.count; cell++) {
+            size_t place = cells_search(span_of(cells), cell->x + dx, cell->y + dy);
+            CellSpan found = {cells.at + place, cells.count - place};
+            if ((same = cells_matching((CellSpan){cell, 1}, dx, dy, found)))
+                cells.at[place].state *= -1;
+        }
+    }
+    for (size_t at = 0; at < cells.count; at++)
+        cells.at[at].state = llabs(cells.at[at].state);
+    work_goes_on(&settler->work, cells.count);
+    return same;
+}
+
+bool find_lifespan(Settler *settler) {
+    Field *field = &settler->shapes.field;
+    Cells *earlier = &settler->earlier, *later = &settler->present;
+    uint64_t active = 0, settled = settler->report.generation;
+    earlier->count = 0;
+    if (!cells_append(&settler->work, earlier, span_of(settler->start)))
+        return false;
+    if (is_ash(settler, *earlier, 0))
+        settled = 0;
+    for (bool rewind = true; settled - active > 1;) {
+        uint64_t step = (settled - active) / 2;
+        step -= step > 2 && step % 2; /* the board takes two generations at a time */
+        later->count = 0;
+        if ((rewind && !field_load(field, span_of(*earlier), active)) || !field_step(field, step) ||
+            !field_append_cells(field, later))
+            return false;
+        if ((rewind = is_ash(settler, *later, active + step))) {
+            settled = active + step;
+        } else {
+            Cells spare = *earlier;
+            *earlier = *later, *later = spare, active += step;
+        }
+    }
+    settler->report.lifespan = settled;
+    settler->report.final_population = population_at(&settler->report, settled);
+    return !settler->work.status;
+}
+
+Status settler_find_lifespan(Settler *settler) {
+    work_begin(&settler->work);
+    find_lifespan(settler);
+    return settler->work.status;
+}

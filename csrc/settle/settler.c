@@ -1,0 +1,218 @@
+/* Running one pattern, and choosing when to examine it. */
+#include "settle/settler.h"
+
+enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, REPLICATOR_PERIOD = 1024, CELL_COUNT_STRIDE = 256 };
+/* Routine examinations are for the long-lived, and for those that spread as replicators do. */
+enum { FIRST_ROUTINE = 2048, LONG_LIVED = 16384, REPLICATOR_SPAN = 400 };
+
+Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symmetry_count) {
+    Settler *settler = calloc(1, sizeof *settler);
+    if (!settler)
+        return NULL;
+    Work *work = &settler->work;
+    Shapes *shapes = settler->separator.shapes = &settler->shapes;
+    work->stepper = stepper, work->threads = 1, work->budget = INT64_MAX;
+    settler->field.work = shapes->work = shapes->field.work = work;
+    shapes->symmetry_count = symmetry_count;
+    memcpy(shapes->symmetries, symmetries, symmetry_count * sizeof *shapes->symmetries);
+    for (int at = 0; at < symmetry_count; at++) { /* only a hexagon's mix x with y */
+        const int8_t *map = shapes->symmetries[at];
+        shapes->hexagonal |= (map[0] && map[1]) || (map[2] && map[3]);
+    }
+    if (memo_init(&shapes->by_hash))
+        return settler;
+    settler_free(settler);
+    return NULL;
+}
+
+void settler_free(Settler *settler) {
+    if (!settler)
+        return;
+    separator_free(&settler->separator);
+    shapes_free(&settler->shapes);
+    field_free(&settler->field);
+    void *lists[] = {settler->start.at,       settler->present.at,   settler->earlier.at,
+                     settler->code.at,        settler->candidate.at, settler->code_cells.at,
+                     settler->fate_shapes.at, settler->counts.at,    settler->unsettled.at};
+    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++)
+        free(lists[at]);
+    free(settler);
+}
+
+uint64_t settler_bytes(const Settler *settler) { return settler->work.bytes; }
+
+void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds) {
+    Work *work = &settler->work;
+    work->threads = threads, work->budget = MAX(budget, work->bytes), work->patience = seconds;
+}
+
+void settler_interrupt(Settler *settler) { settler->work.interrupted = true; }
+
+const SettleReport *settler_report(const Settler *settler) { return &settler->report; }
+
+void settler_restart(Settler *settler) {
+    settler->progress = (Progress){.next_routine = FIRST_ROUTINE};
+    settler->report = (SettleReport){.population = settler->start.count};
+}
+
+Status settler_load(Settler *settler, const Tree *tree) {
+    work_begin(&settler->work);
+    settler->start.count = 0;
+    cells_append_tree(&settler->work, &settler->start, tree, 0, 0);
+    settler_restart(settler);
+    return settler->work.status;
+}
+
+static bool list_present(Settler *settler) {
+    settler->present.count = 0;
+    return settler->progress.loaded
+               ? field_append_cells(&settler->field, &settler->present)
+               : cells_append(&settler->work, &settler->present, span_of(settler->start));
+}
+
+static void report_objects(Settler *settler) {
+    settler->report.objects = settler->separator.objects.at;
+    settler->report.object_count = settler->separator.objects.count;
+}
+
+/* Returns the period with which the signatures seem to repeat, or 0. */
+static uint32_t note_signature(Steadiness *steadiness, uint32_t signature) {
+    uint32_t latest = signature + 1, ready = 0; /* 0 is no sample */
+    for (uint32_t at = 0; at < STEADY_PERIODS; at++) {
+        steadiness->matches[at] =
+            steadiness->recent[at] == latest ? steadiness->matches[at] + 1 : 0;
+        ready |= steadiness->matches[at] >= at + LEAST_MATCHES;
+    }
+    memmove(steadiness->recent + 1, steadiness->recent, (STEADY_PERIODS - 1) * sizeof latest);
+    steadiness->recent[0] = latest;
+    for (uint32_t at = 0; ready; at++)
+        if (steadiness->matches[at] >= at + LEAST_MATCHES)
+            return (at + 1) * REVIEW_STRIDE;
+    return 0;
+}
+
+/* Decides from cheap signs whether an examination is due. Each false alarm makes the next more
+ * thorough, in case the cause was a long period or an object in many pieces. */
+static void review(Settler *settler, SettleLimits limits) {
+    Progress *progress = &settler->progress;
+    Field *field = &settler->field;
+    uint64_t generation = field->generation;
+    uint32_t period = note_signature(&progress->steadiness, field_signature(field));
+    if (field_is_asleep(field))
+        period = gliders_have_left(field) ? LEAST_PERIOD : 0;
+    if (generation < progress->not_before)
+        return;
+    int doubts = MIN(progress->examinations, 16);
+    if (period) {
+        uint64_t longer = MIN((uint64_t)LEAST_PERIOD << doubts, generation / 2);
+        progress->due = (Thoroughness){MIN(MAX(MAX(period, LEAST_PERIOD), longer), INT32_MAX),
+                                       3 + doubts, (size_t)4 << 2 * MIN(doubts, 12), false};
+    } else if (generation >= progress->next_routine) {
+        progress->next_routine = generation + generation / 4;
+        if (generation >= LONG_LIVED ||
+            (limits.stop_at_replicators && field_active_span(field) >= REPLICATOR_SPAN))
+            progress->due = (Thoroughness){MIN(MAX(REPLICATOR_PERIOD, generation / 16), INT32_MAX),
+                                           3, generation / 1024, limits.stop_at_replicators};
+    }
+}
+
+static void examine(Settler *settler) {
+    Progress *progress = &settler->progress;
+    Separator *separator = &settler->separator;
+    if (!list_present(settler))
+        return;
+    int64_t wait = 0;
+    if (!separate(separator, span_of(settler->present), progress->due)) {
+        bool replicates = false;
+        for (size_t at = 0; at < separator->objects.count; at++)
+            replicates |= !separator->objects.at[at].shape->period;
+        if (replicates ? replicator_has_left(separator)
+                       : (wait = next_parting(separator)) == NEVER_NEAR && !settler->work.status)
+            settler->report.outcome = replicates ? SETTLE_REPLICATES : SETTLE_SETTLED;
+    }
+    if (settler->work.status)
+        return;
+    progress->due.period = 0;
+    uint64_t generation = settler->field.generation;
+    uint64_t patience =
+        MIN((uint64_t)REVIEW_STRIDE << MIN(progress->examinations, 32), generation / 4);
+    progress->not_before = generation + MAX((uint64_t)MAX(wait, 0), patience);
+    progress->examinations++;
+}
+
+static bool load_field(Settler *settler) {
+    return settler->progress.loaded ||
+           (settler->progress.loaded = field_load(&settler->field, span_of(settler->start), 0));
+}
+
+bool settle(Settler *settler, SettleLimits limits) {
+    Progress *progress = &settler->progress;
+    SettleReport *report = &settler->report;
+    Field *field = &settler->field;
+    if (!load_field(settler))
+        return false;
+    while (report->outcome == SETTLE_ACTIVE && !settler->work.status) {
+        if (progress->due.period) {
+            examine(settler);
+            continue;
+        }
+        if (field->generation >= limits.generations)
+            break;
+        uint64_t next = (field->generation / REVIEW_STRIDE + 1) * REVIEW_STRIDE;
+        field_step(field, next - field->generation);
+        if (field->generation < next)
+            break;
+        if ((field->tiles || next % CELL_COUNT_STRIDE == 0) &&
+            field_population(field) > limits.cells)
+            report->outcome = SETTLE_CROWDED;
+        else
+            review(settler, limits);
+    }
+    report->generation = field->generation;
+    report_objects(settler);
+    return !settler->work.status;
+}
+
+Status settler_run(Settler *settler, SettleLimits limits) {
+    work_begin(&settler->work);
+    if (settle(settler, limits))
+        settler->report.population = field_population(&settler->field);
+    return settler->work.status;
+}
+
+Status settler_separate(Settler *settler, uint32_t period, int tries) {
+    work_begin(&settler->work);
+    if (list_present(settler))
+        separate(&settler->separator, span_of(settler->present),
+                 (Thoroughness){period, tries, SIZE_MAX - 1, false});
+    report_objects(settler);
+    return settler->work.status;
+}
+
+Status settler_whole_shape(Settler *settler, uint32_t period, AshShape **shape) {
+    work_begin(&settler->work);
+    *shape = NULL;
+    if (list_present(settler) && settler->present.count)
+        *shape = shapes_find(&settler->shapes, span_of(settler->present), period).shape;
+    return settler->work.status;
+}
+
+Status settler_populations(Settler *settler, uint64_t *populations, size_t count, size_t *done) {
+    Field *field = &settler->field;
+    work_begin(&settler->work);
+    while (*done < count && !settler->work.status && load_field(settler)) {
+        uint64_t before = field->generation;
+        field_step(field, 1);
+        if (field->generation > before)
+            populations[(*done)++] = field_population(field);
+    }
+    return settler->work.status;
+}
+
+Status settler_snapshot(Settler *settler, Tree **tree, int64_t origin[2]) {
+    work_begin(&settler->work);
+    if (!list_present(settler))
+        return settler->work.status;
+    *tree = tree_from_cells((const int64_t *)settler->present.at, settler->present.count, origin);
+    return *tree ? STATUS_OK : STATUS_NO_MEMORY;
+}

@@ -1,0 +1,51 @@
+/* Shapes: groups of cells, remembered with what they do when left alone. */
+#ifndef PYLIFE_SETTLE_SHAPES_H
+#define PYLIFE_SETTLE_SHAPES_H
+#include "base/pool.h"
+#include "settle/field.h"
+#include "settle/tracks.h"
+
+typedef LIST(AshObject) AshObjects;
+
+/* Places count from its first cell. */
+struct AshShape {
+    uint32_t tried;         /* how many generations it has been run for */
+    uint32_t period;        /* 0 unless it came back in that time */
+    uint32_t replicates_in; /* if not 0, it was two copies of itself then, and at half that time */
+    Track track;            /* a box that holds it at all times; if it does not recur, only now */
+    Cells cells;            /* of each phase in turn; if it does not recur, only of the first */
+    Numbers starts;         /* where each phase starts in `cells`, and the last ends */
+    AshObjects parts;       /* the objects in it, once it has been split */
+    uint32_t count_number;  /* its place, from 1, in the counts of the present census */
+};
+
+typedef struct {
+    Work *work;
+    Pool by_hash;
+    Field field; /* where they are run */
+    Cells cells;
+    int8_t symmetries[12][4];
+    int symmetry_count;
+    bool hexagonal;
+} Shapes;
+
+void shapes_free(Shapes *shapes);
+/* The cells as a shape that has been run for at least `period` generations, unless it came back
+ * sooner. The shape is NULL after a failure or a pause. */
+AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period);
+
+static inline CellSpan shape_phase(const AshShape *shape, uint32_t phase) {
+    const uint32_t *starts = shape->starts.at + phase;
+    return (CellSpan){shape->cells.at + starts[0], starts[1] - starts[0]};
+}
+
+static inline Track object_track(AshObject object) {
+    Track track = object.shape->track;
+    track.edges = edges_moved(track.edges, object.x, object.y);
+    return track;
+}
+
+/* split.c: fills in the parts of a shape that recurs. */
+bool shape_split(Shapes *shapes, AshShape *shape);
+
+#endif

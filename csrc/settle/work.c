@@ -1,0 +1,45 @@
+#include "settle/work.h"
+#include "base/system.h"
+
+enum { EFFORT_BETWEEN_CLOCKS = 1 << 13 };
+
+void work_begin(Work *work) {
+    work->status = STATUS_OK;
+    work->deadline = work->patience ? seconds_now() + work->patience : 0;
+}
+
+bool work_note(Work *work, Status status) {
+    if (work->status <= STATUS_PAUSED)
+        work->status = MAX(work->status, status);
+    return !work->status;
+}
+
+bool work_goes_on(Work *work, uint64_t effort) {
+    if ((work->effort += effort) >= EFFORT_BETWEEN_CLOCKS) {
+        work->effort = 0;
+        if (work->interrupted || (work->deadline && seconds_now() > work->deadline))
+            work_note(work, STATUS_PAUSED);
+    }
+    return !work->status;
+}
+
+void *work_resize(Work *work, void *memory, size_t old_size, size_t size) {
+    bool fits = work->bytes - old_size + size <= work->budget;
+    void *resized = fits ? realloc(memory, size) : NULL;
+    if (resized)
+        work->bytes += size - old_size;
+    else
+        work_note(work, fits ? STATUS_NO_MEMORY : STATUS_OVER_BUDGET);
+    return resized;
+}
+
+bool work_grow_list(Work *work, void *items, size_t *capacity, size_t count, size_t item_size) {
+    size_t room = MAX(count + 16, *capacity + *capacity / 2);
+    void *memory;
+    memcpy(&memory, items, sizeof memory);
+    if (!(memory = work_resize(work, memory, *capacity * item_size, room * item_size)))
+        return false;
+    memcpy(items, &memory, sizeof memory);
+    *capacity = room;
+    return true;
+}

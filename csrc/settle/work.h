@@ -1,0 +1,46 @@
+/* What every part of a settler shares: its status, its time, and lists that keep their memory.
+ *
+ * The first failure or pause stays in `status`, so that a whole job can check once, at its end. */
+#ifndef PYLIFE_SETTLE_WORK_H
+#define PYLIFE_SETTLE_WORK_H
+#include "kernel/stepper.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Stepper *stepper;
+    int threads;
+    uint64_t bytes, budget;
+    Status status;
+    atomic_bool interrupted;
+    double patience, deadline;
+    uint64_t effort; /* since the clock was last read */
+} Work;
+
+/* Starts a call from Python. */
+void work_begin(Work *work);
+/* Records a status, and tells whether all is still well. */
+bool work_note(Work *work, Status status);
+/* Whether to go on, after about so many cells or tiles were dealt with. */
+bool work_goes_on(Work *work, uint64_t effort);
+/* As realloc, within the budget. */
+void *work_resize(Work *work, void *memory, size_t old_size, size_t size);
+
+#define LIST(Item)                                                                                 \
+    struct {                                                                                       \
+        Item *at;                                                                                  \
+        size_t count, capacity;                                                                    \
+    }
+
+bool work_grow_list(Work *work, void *items, size_t *capacity, size_t count, size_t item_size);
+
+/* Each is false if there is no memory. They evaluate their arguments more than once. */
+#define RESERVE(work, list, total)                                                                 \
+    ((total) < (list).capacity ||                                                                  \
+     work_grow_list(work, &(list).at, &(list).capacity, total, sizeof *(list).at))
+#define RESIZE(work, list, total) (RESERVE(work, list, total) && ((list).count = (total), true))
+#define APPEND(work, list, ...)                                                                    \
+    (RESERVE(work, list, (list).count + 1) && ((list).at[(list).count++] = __VA_ARGS__, true))
+#define RELEASE(work, list) ((work)->bytes -= (list).capacity * sizeof *(list).at, free((list).at))
+
+#endif

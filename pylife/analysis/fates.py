@@ -1,0 +1,133 @@
+"""What becomes of each of many patterns."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from pylife._core.settle import Limits, Settler, narrowed
+from pylife._core.tree import Tree
+from pylife.analysis.subjects import Subject, cells_and_rule
+from pylife.arguments import whole_number
+from pylife.engines.limits import usable_cores
+from pylife.engines.settling import SettlingThreads, check_settles
+from pylife.errors import ArgumentError, GridError
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.values.topology import Infinite
+from pylife.world import World
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+MOST_CELLS_GAINED = 100_000
+LARGEST_BATCH = 256
+LARGEST_BATCH_BYTES = 1 << 20
+
+
+class Fate(NamedTuple):
+    """What became of `pattern`. If it has not `settled`, nothing else is known.
+
+    `lifespan` is the first generation at which it was already its final objects, which is 0 for a
+    pattern that starts so. `objects` maps their apgcodes to their counts, commonest first.
+    """
+
+    pattern: Pattern
+    settled: bool
+    lifespan: int | None
+    final_population: int | None
+    objects: Mapping[str, int]
+
+
+def count_apgcodes(codes: list[str]) -> dict[str, int]:
+    """Commonest first, and then in alphabetical order."""
+    if len(codes) < 2:
+        return dict.fromkeys(codes, 1)
+    return dict(Counter(sorted(codes)).most_common())
+
+
+def _settle_batch(
+    settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], limits: Limits
+) -> list[Fate]:
+    found = settler.fates(trees, limits, spell=rule.states == 2)
+    return [
+        Fate(pattern, True, *fate[:2], count_apgcodes(fate[2]))
+        if fate
+        else Fate(pattern, False, None, None, {})
+        for pattern, fate in zip(patterns, found, strict=True)
+    ]
+
+
+def _batches(
+    subjects: Iterator[Subject], rule: Rule | None
+) -> Iterator[tuple[Rule, list[Pattern], list[Tree]]]:
+    """Runs of patterns with one rule. They start short, so that the first fates come at once."""
+    batch: tuple[Rule, list[Pattern], list[Tree]] | None = None
+    taken = room = 0
+    try:
+        for subject in subjects:
+            cells, own = cells_and_rule(subject, rule)
+            if cells.topology and not isinstance(cells.topology, Infinite):
+                raise GridError(
+                    f"fates() works on the plane, not on a {cells.topology}: use analyze()"
+                )
+            if batch and own is not batch[0] and own != batch[0]:
+                yield batch
+                batch = None
+            if not batch:
+                check_settles(own, "fates()")
+                batch, room = (own, [], []), LARGEST_BATCH_BYTES
+            batch[2].append(narrowed(cells._tree))
+            batch[1].append(subject if isinstance(subject, Pattern) else cells)
+            taken, room = taken + 1, room - cells._tree.stored_bytes
+            if len(batch[1]) >= min(taken // 4, LARGEST_BATCH) or room < 0:
+                yield batch
+                batch = None
+    except Exception:
+        if batch and batch[1]:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def _fates(
+    subjects: Iterator[Subject], rule: Rule | None, limits: Limits, threads: int
+) -> Iterator[Fate]:
+    pending: deque[Future[list[Fate]]] = deque()
+    batches, failure = _batches(subjects, rule), None
+    with SettlingThreads(threads) as workers:
+        while True:
+            try:
+                batch = next(batches, None)
+            except Exception as error:  # it comes after the fates of the patterns before it
+                batch, failure = None, error
+            if batch:
+                pending.append(workers.submit(_settle_batch, *batch, limits))
+            while pending and (not batch or pending[0].done() or len(pending) > 4 * threads):
+                yield from pending.popleft().result()
+            if failure:
+                raise failure
+            if not batch:
+                return
+
+
+def fates(
+    patterns: Iterable[Subject],
+    rule: Rule | str | None = None,
+    *,
+    generations: int = 200_000,
+    threads: int | None = None,
+) -> Iterator[Fate]:
+    """Runs each pattern on the plane until it settles, and yields their fates in order.
+
+    It reads a little ahead, so `patterns` may be endless. A pattern that is still active after
+    about so many `generations`, or that grows, has not settled.
+    """
+    if isinstance(patterns, Pattern | World | str) or not isinstance(patterns, Iterable):
+        raise ArgumentError("fates() takes many patterns, such as a list: for one, use analyze()")
+    generations = min(whole_number(generations, "generations", least=1), 1 << 60)
+    threads = usable_cores() if threads is None else whole_number(threads, "threads", least=1)
+    limits = Limits(generations, MOST_CELLS_GAINED, stop_at_replicators=False)
+    return _fates(iter(patterns), None if rule is None else Rule(rule), limits, threads)

@@ -1,0 +1,105 @@
+"""Lending out settlers, which are worth keeping for their memory and the shapes that they know."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PHASES
+from pylife._core.settle import Progress, Settler
+from pylife._core.stepper import Stepper
+from pylife.engines.limits import usable_memory
+from pylife.errors import OutOfMemoryError, RuleError
+from pylife.values.rule import Rule
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Result = TypeVar("Result")
+
+MOST_IDLE = 64
+LARGEST_KEPT = 8 << 20  # bytes; a larger one starts afresh, so that long searches stay flat
+
+# No lock guards it, so that a fork cannot inherit one that is held. Each operation is atomic.
+_idle: deque[tuple[Stepper, Settler]] = deque(maxlen=MOST_IDLE)
+
+
+def _carry_on() -> None:
+    pass
+
+
+def check_settles(rule: Rule, what: str) -> None:
+    """Refuses a rule under which nothing stands alone."""
+    if rule.births_from_nothing:
+        raise RuleError(f"{what} needs a rule without B0, not {rule}")
+
+
+def _take_idle(stepper: Stepper) -> Settler | None:
+    for entry in reversed(_idle.copy()):
+        if entry[0] is stepper:
+            with suppress(ValueError, IndexError, RuntimeError):  # another thread came first
+                _idle.remove(entry)
+                return entry[1]
+    return None
+
+
+@contextmanager
+def borrow_settler(
+    rule: Rule,
+    progress: Progress | None = _carry_on,
+    threads: int = 1,
+    max_memory: int | None = None,
+) -> Iterator[Settler]:
+    """A settler for the rule. With `progress=None`, its long calls do not answer Ctrl-C."""
+    stepper = rule._stepper(plane_epoch=0)
+    settler = _take_idle(stepper) or Settler(stepper, rule.symmetries)
+    settler.allow(threads, max_memory or usable_memory() // 2, progress)
+    yield settler
+    settler.allow(1, 0, None)
+    if not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
+        _idle.append((stepper, settler))
+
+
+class SettlingThreads:
+    """Threads that run jobs on settlers. Leaving its `with` block ends them all at once."""
+
+    def __init__(self, count: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._pool = ThreadPoolExecutor(count, "pylife-settle")
+        self._max_memory = max(usable_memory() // (2 * count), 1)
+        self._lock = Lock()
+        self._busy: set[Settler] = set()
+        self._ended = False
+
+    def submit(self, job: Callable[..., Result], rule: Rule, *arguments: Any) -> Future[Result]:
+        """Calls `job(settler, rule, *arguments)` on one of the threads."""
+        try:
+            return self._pool.submit(self._run, job, rule, *arguments)
+        except RuntimeError:
+            raise OutOfMemoryError("out of memory: no thread could be started") from None
+
+    def _run(self, job: Callable[..., Result], rule: Rule, *arguments: Any) -> Result:
+        with borrow_settler(rule, None, max_memory=self._max_memory) as settler:
+            with self._lock:
+                self._busy.add(settler)
+                if self._ended:
+                    settler.interrupt()
+            try:
+                return job(settler, rule, *arguments)
+            finally:
+                with self._lock:
+                    self._busy.remove(settler)
+
+    def __enter__(self) -> SettlingThreads:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._ended = True
+            for settler in self._busy:
+                settler.interrupt()
+        self._pool.shutdown(cancel_futures=True)
