@@ -35,7 +35,8 @@ def bgolly_times(source: Path, algorithm: str, repeats: int) -> dict[str, float]
 
 def typed_files(side: int) -> dict[str, str]:
     """The same soup as people export it."""
-    rows = pylife.to_text(pylife.soup(side, side, seed=1), "plaintext")
+    cells = pylife.soup(side, side, seed=1).replace(name=None, comments=())
+    rows = pylife.to_text(cells, "plaintext")
     bits = rows.translate(str.maketrans(".O", "01")).split()
     return {
         "bits.txt": "\n".join(bits),

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from pylife._core.tree import Tree
+from pylife._core.bitmap import LazyTree
 from pylife.errors import FormatError, LifeError, LimitError
 from pylife.formats.content import Content
 from pylife.values.pattern import Pattern
@@ -68,7 +68,7 @@ def _read_pixels(image: Image, *, is_pbm: bool) -> Pattern:
     band = next(band for band in range(4) if live[band] != dead[band])
     table = [int(value == live[band]) for value in range(256)]
     states = b"".join([strip.getchannel(band).point(table).tobytes() for strip in _strips(image)])
-    return Pattern._of(Tree.from_states(states, *image.size))
+    return Pattern._of(LazyTree.from_states(states, *image.size))
 
 
 def _count_colors(image: Image) -> Counter[Any]:
