@@ -45,8 +45,8 @@ def read(content: Content) -> Pattern:
             except FormatError as error:
                 errors[separator] = error
         # Spaces beside one mark are dead cells, so that reading's complaint is the one that helps.
-        has_one_mark = len(set("".join(rows.sample())[:9999])) == 2
-        raise errors["" if has_one_mark else rows.separators()[0]]
+        marks = set("".join(rows.sample())[:9999])
+        raise errors["" if len(marks) == 2 and " " in marks else rows.separators()[0]]
 
 
 class _Grid:
