@@ -20,7 +20,7 @@ static Stepper *random_states_stepper(void) {
 static Stepper *random_stepper(void) {
     uint8_t table[64];
     switch (random_below(8)) {
-    case -1: return random_states_stepper();
+    case 0: return random_states_stepper();
     case 1: /* it decays */
         counting_table(table, 0757, 1 << 3 | 1 << 4, random_below(64));
         return stepper_from_table(0, 3 + random_below(5), SHAPE_MOORE, table);
@@ -29,6 +29,10 @@ static Stepper *random_stepper(void) {
         for (int flips = 0; flips < 6; flips++)
             table[8 + random_below(56)] ^= 1 << random_below(8);
         return stepper_from_table(0, 2, SHAPE_OTHER, table);
+    case 3:
+    case 4: /* it leaves many oscillators of period 4 */
+        counting_table(table, 0757, 1 << 3 | 1 << 6 | 1 << 8, 1 << 2 | 1 << 4 | 1 << 5);
+        return stepper_from_table(0, 2, SHAPE_MOORE, table);
     default: return life_stepper();
     }
 }
@@ -79,7 +83,7 @@ static void compare_runs(bool on_the_plane) {
     for (int pastes = random_below(30); pastes--;)
         paste_at_random(pair, area);
     for (uint64_t generation = 0;;) {
-        generation += 1 + random_below(random_below(2) ? 3 : 40);
+        generation += 1 + random_below(random_below(2) ? 3 : random_below(4) ? 40 : 200);
         if (generation > MOST_ON_THE_PLANE)
             break;
         CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));

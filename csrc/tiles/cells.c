@@ -74,23 +74,6 @@ Status tiles_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode
     return status;
 }
 
-typedef struct {
-    Tiles *tiles;
-    Status status;
-} Loading;
-
-static void load_block(void *context, const Block *block) {
-    Loading *loading = context;
-    if (!loading->status)
-        loading->status = tiles_paste_block(loading->tiles, block, PASTE_OR);
-}
-
-Status tiles_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
-    Loading loading = {(Tiles *)flat, STATUS_OK};
-    tree_scan_node(tree, tree->root, tree->level, x, y, EVERYWHERE, load_block, &loading);
-    return loading.status;
-}
-
 Status tiles_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     uint64_t rows[MAX_PLANES] = {0};
     planes_set_state(rows, 1, flat->stepper->planes, 0, state ? state : 1);

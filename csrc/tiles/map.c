@@ -1,16 +1,15 @@
 /* Which tiles exist, and how they neighbour each other. */
+#include "base/system.h"
 #include "tiles/tiles.h"
 #include <stdlib.h>
 
 static const TileRange NO_TILES = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
 
-static size_t record_bytes(const Layout *layout) {
-    return sizeof(Tile) + 2 * layout->slot_words * sizeof(uint64_t);
-}
+static size_t cell_bytes(const Layout *layout) { return 2 * layout->slot_words * sizeof(uint64_t); }
 
 size_t tile_bytes(const Layout *layout) {
-    return pool_record_bytes(&(Pool){.record_size = record_bytes(layout)}) + sizeof(TileState) +
-           sizeof(Links) + sizeof(Visit) + (1 + LIST_COUNT) * sizeof(uint32_t);
+    return cell_bytes(layout) + pool_record_bytes(&(Pool){.record_size = sizeof(Tile)}) +
+           sizeof(TileState) + sizeof(Links) + sizeof(Visit) + (1 + LIST_COUNT) * sizeof(uint32_t);
 }
 
 /* Keeps the array as it was, and sets `failed`, if there is no room. */
@@ -20,12 +19,35 @@ static void *resized(void *array, size_t bytes, bool *failed) {
     return moved ? moved : array;
 }
 
+static void *words_allocation(const Tiles *tiles) {
+    return tiles->words ? (char *)tiles->words - tiles->words_offset : NULL;
+}
+
+static bool resize_words(Tiles *tiles, size_t capacity) {
+    size_t each = cell_bytes(&tiles->layout);
+    char *memory = realloc(words_allocation(tiles), capacity * each + CACHE_LINE);
+    if (!memory)
+        return false;
+    size_t offset = -(uintptr_t)memory % CACHE_LINE;
+    if (tiles->capacity && offset != tiles->words_offset)
+        memmove(memory + offset, memory + tiles->words_offset, tiles->pool.count * each);
+    prefer_huge_pages(memory, capacity * each);
+    tiles->words = (uint64_t *)(memory + offset), tiles->words_offset = offset;
+    return true;
+}
+
+static uint64_t *both_slots(const Tiles *tiles, uint32_t number) {
+    return tiles->words + number * 2 * tiles->layout.slot_words;
+}
+
 /* Makes room for one more tile in every array and list, so that no other use of them can fail. */
 static bool reserve(Tiles *tiles) {
-    if (tiles->pool.count < tiles->capacity)
+    if (tiles->pool.count + 1 < tiles->capacity)
         return true;
-    size_t capacity = 2 * (size_t)tiles->pool.count + 62, list_bytes = capacity * sizeof(uint32_t);
-    bool failed = false;
+    size_t count = tiles->pool.count, within_budget = tiles->budget / tile_bytes(&tiles->layout);
+    size_t capacity = MAX(MIN(count + count / 2 + 16, within_budget), count) + 2;
+    size_t list_bytes = capacity * sizeof(uint32_t);
+    bool failed = !resize_words(tiles, capacity);
     tiles->states = resized(tiles->states, capacity * sizeof(TileState), &failed);
     tiles->links = resized(tiles->links, capacity * sizeof(Links), &failed);
     tiles->round.visits = resized(tiles->round.visits, capacity * sizeof(Visit), &failed);
@@ -38,16 +60,17 @@ static bool reserve(Tiles *tiles) {
 }
 
 Status tiles_init_map(Tiles *tiles) {
-    if (!pool_init(&tiles->pool, 2 * sizeof(int64_t), record_bytes(&tiles->layout)) ||
-        !reserve(tiles))
+    if (!pool_init(&tiles->pool, 2 * sizeof(int64_t), sizeof(Tile)) || !reserve(tiles))
         return STATUS_NO_MEMORY;
     tiles->states[0] = (TileState){0};
+    memset(tiles->words, 0, cell_bytes(&tiles->layout));
     tiles->range = NO_TILES;
     return STATUS_OK;
 }
 
 void tiles_free_map(Tiles *tiles) {
     pool_free(&tiles->pool);
+    free(words_allocation(tiles));
     free(tiles->states), free(tiles->links), free(tiles->round.visits), free(tiles->awake.numbers);
     for (int name = 0; name < LIST_COUNT; name++)
         free(tiles->lists[name].numbers);
@@ -82,7 +105,8 @@ Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number) {
     }
     bool at_edge = near_edge(column, layout->width, tiles->flat.grid.width, layout->reach) ||
                    near_edge(row, layout->height, tiles->flat.grid.height, layout->reach);
-    tiles->states[*number] = (TileState){.marks = at_edge * MARK_AT_EDGE};
+    tiles->states[*number] = (TileState){2 * *number, .marks = at_edge * MARK_AT_EDGE};
+    memset(both_slots(tiles, *number), 0, cell_bytes(layout));
     widen_range(&tiles->range, tile_at(tiles, *number));
     return STATUS_OK;
 }
@@ -95,13 +119,17 @@ static bool is_needed(Tiles *tiles, uint32_t number) {
     TileState state = tiles->states[number];
     if (state.stirred || state.marks & MARK_UNSPREAD || !is_empty(tiles, tile_cells(tiles, number)))
         return true;
-    if (state.marks & MARK_STALE) {
-        if (tiles->lists[LIST_UNSPREAD].count) /* it may yet be woken */
+    if (!(state.marks & MARK_STALE))
+        return !is_empty(tiles, tile_spare(tiles, number));
+    if (tiles->lists[LIST_UNSPREAD].count) /* it may yet be woken */
+        return true;
+    /* A neighbour's oscillator may reach into it at another phase. */
+    for (int ahead = 1; ahead < tiles->period; ahead++) {
+        tiles_visit(tiles, &(Visit){number, .bands = all_bands(&tiles->layout)}, 1, ahead, 0);
+        if (!is_empty(tiles, tile_spare(tiles, number)))
             return true;
-        /* A neighbour's blinker may reach into it at the other phase. */
-        tiles_visit(tiles, &(Visit){number, .bands = all_bands(&tiles->layout)}, 1, 1, 0);
     }
-    return !is_empty(tiles, tile_spare(tiles, number));
+    return false;
 }
 
 static void renumber_list(TileList *list, const Visit *renumbered) {
@@ -136,8 +164,12 @@ void tiles_sweep(Tiles *tiles) {
         widen_range(&tiles->range, tile);
         for (int way = 0; way < 9; way++)
             tiles->links[to].around[way] = renumbered[tiles->links[number].around[way]].number;
+        if (to == number)
+            continue;
         tiles->states[to] = tiles->states[number];
-        memmove(tile_at(tiles, to), tile, pool->record_size);
+        tiles->states[to].even_slot -= 2 * (number - to);
+        *tile_at(tiles, to) = *tile;
+        memcpy(both_slots(tiles, to), both_slots(tiles, number), cell_bytes(&tiles->layout));
     }
     renumber_list(&tiles->awake, renumbered);
     for (int name = 0; name < LIST_COUNT; name++)

@@ -22,6 +22,7 @@ void tiles_note_edit(Tiles *tiles, uint32_t number, Changes changes);
 Status tiles_spread(Tiles *tiles, double deadline);
 /* Makes a finished round the present, and wakes the tiles that its changes reach. */
 void tiles_commit_round(Tiles *tiles);
+void tiles_wake_stale(Tiles *tiles);
 /* Forgets a round that is part done, if there is one. */
 void tiles_cancel_round(Tiles *tiles);
 
@@ -55,7 +56,6 @@ void counting_room_free(CountingRoom *room);
 /* cells.c: cells in and out. */
 
 Status tiles_paste_block(Tiles *tiles, const Block *block, PasteMode mode);
-Status tiles_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
 Status tiles_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
 int tiles_state_at(const Flat *flat, int64_t x, int64_t y);
 Status tiles_set_state(Flat *flat, int64_t x, int64_t y, int state);

@@ -1,7 +1,7 @@
 /* A round: visit every tile that is awake, in parallel, then commit them all at once. */
 #include "tiles/tiles.h"
 
-enum { LEAST_TO_LIFT = 8, LEAST_PER_BATCH = 16, BATCHES_PER_THREAD = 4 };
+enum { LEAST_TO_LIFT = 8, LEAST_FOR_PERIOD_4 = 128, LEAST_PER_BATCH = 16, BATCHES_PER_THREAD = 4 };
 /* In cell steps of Life. A round with more work than this watches the clock. */
 static const double LONG_ROUND = 2e8;
 
@@ -21,6 +21,23 @@ static void visit_batch(void *context, size_t batch, int worker) {
     size_t first = batch * round->batch_size;
     tiles_visit(tiles, round->visits + first, MIN(round->batch_size, round->count - first),
                 round->generations, worker);
+}
+
+/* Life leaves almost nothing of period 4, and changes cover less ground with a period of 2. */
+static bool gains_by_period_4(const Tiles *tiles) {
+    const Flat *flat = &tiles->flat;
+    return flat->stepper->method == METHOD_CIRCUIT && flat->stepper->circuit != CIRCUIT_LIFE &&
+           edges_allow_long_rounds(tiles);
+}
+
+/* The period goes back to 2 a round before it must, in which most tiles fall asleep again. */
+static void choose_period(Tiles *tiles, uint64_t most) {
+    if (tiles->period == 4 && most < 8 && most != 4) {
+        tiles_wake_stale(tiles);
+        tiles->period = 2;
+    } else if (most >= LEAST_FOR_PERIOD_4 && gains_by_period_4(tiles)) {
+        tiles->period = 4;
+    }
 }
 
 /* Turns the tiles that are awake into the visits of a round. */
@@ -108,11 +125,12 @@ Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
     if (status)
         return status;
     flat->activity = tiles->awake.count * tiles->layout.width * tiles->layout.height;
-    if (!tiles->awake.count && most > 1) {
+    if (!tiles->awake.count && most >= 8) {
         uint64_t safe = tiles->flock.count ? tiles->flock.safe_until - flat->generation : most;
-        flat->generation += MIN(most, safe) & ~(uint64_t)1;
+        flat->generation += MIN(most - 4, safe) / 4 * 4;
         return STATUS_OK;
     }
+    choose_period(tiles, most);
     begin_round(tiles, most);
     return finish_round(tiles, most, slice);
 }

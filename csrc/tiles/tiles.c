@@ -12,7 +12,7 @@ static void tiles_free(Flat *flat) {
 }
 
 static const FlatMethods TILES_METHODS = {.free = tiles_free,
-                                          .load = tiles_load,
+
                                           .step = tiles_step,
                                           .state_at = tiles_state_at,
                                           .set_state = tiles_set_state,
@@ -47,6 +47,7 @@ Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
     tiles->flat = (Flat){.methods = &TILES_METHODS, .stepper = stepper, .grid = *grid};
     tiles->layout = layout_for(stepper);
     tiles->budget = budget;
+    tiles->period = 2;
     Status status = tiles_init_map(tiles);
     if (status)
         tiles_free(&tiles->flat);

@@ -7,16 +7,19 @@
  * A round visits the tiles that are awake. A tile has two slots, and a visit reads the present from
  * one and writes the other. A round is one generation or an even number of them. After one, the
  * spare slot holds the generation before, so a sleeping tile has both of its phases. After more,
- * the spare slot is stale, and the next round of one generation must fill it. */
+ * the spare slot is stale, and the next round of one generation must fill it.
+ *
+ * Many rules leave oscillators of period 4 too. On a long step, their changes are measured from
+ * four generations before. Stale tiles must then be woken before any shorter round. */
 #ifndef PYLIFE_TILES_H
 #define PYLIFE_TILES_H
 #include "engines/tiles.h"
 #include "kernel/counting.h"
 
 /* A window is a tile with the halo that a visit uses up, at one cell for each generation. */
-enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO };
-enum { CIRCUIT_HEIGHT = 64 - 2 * CIRCUIT_HALO };
+enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO, CIRCUIT_HEIGHT = 64 };
 enum { STATES_HALO = 8, STATES_SIDE = 64 - 2 * STATES_HALO };
+enum { CACHE_LINE = 64 };
 enum { MOST_PER_BATCH = 128 }; /* visits that one thread takes at a time */
 
 /* A plane of a tile is one or more columns of rows, and no row crosses the end of a word. */
@@ -37,10 +40,9 @@ typedef struct {
 } Changes;
 
 typedef struct {
-    int64_t column, row;           /* the key */
-    int32_t population[2];         /* as last counted, by the generation's parity */
-    Changes changes;               /* while it is marked as edited or unspread */
-    _Alignas(16) uint64_t words[]; /* [slot][plane][column of rows][row] */
+    int64_t column, row;   /* the key */
+    int32_t population[2]; /* as last counted, by the generation's parity */
+    Changes changes;       /* while it is marked as edited or unspread */
 } Tile;
 
 /* Tiles that have work put off. Each is in a list, and has the mark `1 << list`. */
@@ -60,9 +62,9 @@ enum {
 
 /* What neighbours read and write, kept apart from the cells so that it stays in the cache. */
 typedef struct {
-    Bands stirred; /* within reach of a change; a tile with any is awake */
+    uint32_t even_slot; /* of even generations: tile n has slots 2 * n and 2 * n + 1 */
+    Bands stirred;      /* within reach of a change; a tile with any is awake */
     uint8_t marks;
-    uint8_t even_slot; /* the slot of even generations */
 } TileState;
 
 /* In reading order, with the tile itself. Tile 0, which is empty, stands for any that is missing.
@@ -118,12 +120,15 @@ typedef struct {
     bool covering; /* every tile of the grid exists */
     Pool pool;
     TileRange range;
-    uint32_t sweep_at; /* the count at which empty tiles are next dropped */
-    size_t capacity;   /* of each array and list, in tiles */
+    uint32_t sweep_at;   /* the count at which empty tiles are next dropped */
+    size_t capacity;     /* of each array and list, in tiles */
+    uint64_t *words;     /* [slot][plane][column of rows][row], aligned to a cache line */
+    size_t words_offset; /* in bytes, from the start of their allocation */
     TileState *states;
     Links *links;
     TileList awake, lists[LIST_COUNT];
     Round round;
+    int period;             /* how many generations back a change is measured from */
     uint64_t population[2]; /* the sums of the tiles' */
     Flock flock;
     CountingRoom rooms[MAX_THREADS];
@@ -134,8 +139,8 @@ static inline Tile *tile_at(const Tiles *tiles, uint32_t number) {
 }
 
 static inline uint64_t *tile_slot(const Tiles *tiles, uint32_t number, uint64_t generation) {
-    return tile_at(tiles, number)->words +
-           (tiles->states[number].even_slot ^ generation % 2) * tiles->layout.slot_words;
+    size_t slot = tiles->states[number].even_slot ^ generation % 2;
+    return tiles->words + slot * tiles->layout.slot_words;
 }
 
 static inline uint64_t *tile_cells(const Tiles *tiles, uint32_t number) {

@@ -11,6 +11,7 @@ enum { CORE = ((1 << CIRCUIT_WIDTH) - 1) << HALO, SIDES = 15 << HALO | 15 << CIR
 
 typedef uint32_t Four __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint16_t Halves __attribute__((vector_size(16)));
+enum { BANDS_PER_LINE = CACHE_LINE / sizeof(Four) };
 
 #ifdef __clang__
 #define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -35,50 +36,63 @@ typedef struct {
 typedef struct {
     Visit *visit;
     int first_band;
+    const Four
+        *from[3][3]; /* the band above, the first and the one below, in three tiles abreast */
+    Four *to;        /* the first band in the spare slot */
 } Lane;
 
-/* Bands of three tiles that lie side by side. */
-typedef struct {
-    const Four *left, *middle, *right;
-} Across;
+ALWAYS_INLINE void prefetch(const Four *band) { __builtin_prefetch(band, 0, 2); }
 
-ALWAYS_INLINE Four *slot_of(Plan plan, uint32_t number, bool spare) {
+/* One band of three tiles abreast, in the slots of the present. */
+ALWAYS_INLINE void aim_across(Plan plan, const uint32_t *three, size_t band,
+                              const Four **restrict across) {
     const Tiles *tiles = plan.tiles;
-    size_t slot_bytes = plan.planes * BANDS * sizeof(Four);
-    size_t slot = (tiles->states[number].even_slot ^ tiles->flat.generation ^ spare) & 1;
-    return (Four *)(tiles->pool.records + number * (sizeof(Tile) + 2 * slot_bytes) + sizeof(Tile) +
-                    slot * slot_bytes);
+    const Four *in_first_slot = (const Four *)tiles->words + band;
+    for (int column = 0; column < 3; column++) {
+        size_t slot = tiles->states[three[column]].even_slot ^ tiles->flat.generation % 2;
+        across[column] = in_first_slot + slot * plan.planes * BANDS;
+    }
 }
 
-/* The band may be the one above the tile or below it. */
-ALWAYS_INLINE Across across_at(Plan plan, Lane lane, int band) {
-    int down = (band >= BANDS) - (band < 0);
-    const uint32_t *three = plan.tiles->links[lane.visit->number].around + 3 + 3 * down;
-    band -= down * BANDS;
-    return (Across){slot_of(plan, three[0], false) + band, slot_of(plan, three[1], false) + band,
-                    slot_of(plan, three[2], false) + band};
+/* Finds a lane's cells, and starts fetching them. */
+ALWAYS_INLINE void aim_lane(Plan plan, Visit *visit, Lane *restrict lane) {
+    const uint32_t *around = plan.tiles->links[visit->number].around;
+    size_t first = MIN(__builtin_ctz(visit->bands), BANDS - plan.bands), end = first + plan.bands;
+    aim_across(plan, around + 3 * (first > 0), (first - 1) % BANDS, lane->from[0]);
+    aim_across(plan, around + 3, first, lane->from[1]);
+    aim_across(plan, around + 3 + 3 * (end / BANDS), end % BANDS, lane->from[2]);
+    lane->visit = visit, lane->first_band = first;
+    lane->to = (Four *)tile_spare(plan.tiles, visit->number) + first;
+    for (int column = 0; column < 3; column++)
+        prefetch(lane->from[0][column]), prefetch(lane->from[2][column]);
+    for (int band = 0; band < plan.bands; band += BANDS_PER_LINE)
+        for (int column = 0; column < 3; column++)
+            prefetch(lane->from[1][column] + band);
+    for (int band = 0; band < BANDS; band += BANDS_PER_LINE)
+        prefetch(lane->to - first + band);
 }
 
 ALWAYS_INLINE Four *stack_row(Plan plan, uint32_t *stack, int plane, ptrdiff_t row) {
     return (Four *)(stack + (plane * STACK_ROWS + row) * plan.lanes);
 }
 
-/* Fills `count` bands of four lanes, from `first` bands below each lane's first. */
-ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int first, int count,
+/* Fills `count` bands of four lanes from one of their three parts, at band `first` of the stack. */
+ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int part, int first, int count,
                                 uint32_t *stack) {
-    Across from[QUAD];
-    EACH_OF_FOUR(i) from[i] = across_at(plan, quad[i], quad[i].first_band + first);
+    const Four *from[QUAD][3];
+    EACH_OF_FOUR(i)
+    from[i][0] = quad[i].from[part][0],
+    from[i][1] = quad[i].from[part][1], from[i][2] = quad[i].from[part][2];
     for (int plane = 0; plane < plan.planes; plane++)
         for (ptrdiff_t band = 0; band < count; band++) {
             ptrdiff_t at = plane * BANDS + band;
             Four rows[QUAD];
             EACH_OF_FOUR(i) {
-                rows[i] = from[i].middle[at] + (from[i].left[at] >> CIRCUIT_WIDTH);
-                rows[i] |= from[i].right[at] << CIRCUIT_WIDTH;
+                rows[i] = from[i][1][at] + (from[i][0][at] >> CIRCUIT_WIDTH);
+                rows[i] |= from[i][2][at] << CIRCUIT_WIDTH;
             }
             transpose(rows);
-            EACH_OF_FOUR(i) * stack_row(plan, stack, plane, HALO * (1 + first + band) + i) =
-                rows[i];
+            EACH_OF_FOUR(i) * stack_row(plan, stack, plane, HALO * (first + band) + i) = rows[i];
         }
 }
 
@@ -88,11 +102,10 @@ ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32
     Four *to[QUAD], any = {0};
     Halves sides = {0};
     EACH_OF_FOUR(i) {
-        to[i] = slot_of(plan, quad[i].visit->number, true);
+        to[i] = quad[i].to;
         if (plan.generations > 1 && plan.bands < BANDS)
-            memcpy(to[i], slot_of(plan, quad[i].visit->number, false),
+            memcpy(to[i] - quad[i].first_band, quad[i].from[1][1] - quad[i].first_band,
                    plan.planes * BANDS * sizeof(Four));
-        to[i] += quad[i].first_band;
     }
     for (ptrdiff_t band = plan.bands; band--;) {
         Four changed = {0};
@@ -179,31 +192,28 @@ ALWAYS_INLINE int band_span(const Visit *visit) {
     return 32 - __builtin_clz(visit->bands) - __builtin_ctz(visit->bands);
 }
 
-/* The first visit has the most bands. */
-ALWAYS_INLINE void visit_stack(Plan plan, Visit *const *visits, int count) {
+ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     const Tiles *tiles = plan.tiles;
     _Alignas(MAX_VECTOR_BYTES) uint32_t stacks[3][STACK_SIZE];
-    Lane each[MOST_LANES];
     unsigned at_edge = 0;
-    plan.bands = band_span(visits[0]);
-    for (int lane = 0; lane < count || lane % QUAD; lane++) {
-        Visit *visit = visits[MIN(lane, count - 1)]; /* lanes to spare do the last one again */
-        each[lane] = (Lane){visit, MIN(__builtin_ctz(visit->bands), BANDS - plan.bands)};
-        at_edge |= !!(tiles->states[visit->number].marks & MARK_AT_EDGE) << lane;
-    }
+    for (int lane = 0;
+         (tiles->flat.grid.width || tiles->flat.grid.height) && (lane < count || lane % QUAD);
+         lane++)
+        at_edge |= !!(tiles->states[each[lane].visit->number].marks & MARK_AT_EDGE) << lane;
     for (int lane = 0; lane < count; lane += QUAD) {
-        gather_bands(plan, each + lane, -1, 1, stacks[0] + lane);
-        gather_bands(plan, each + lane, 0, plan.bands, stacks[0] + lane);
-        gather_bands(plan, each + lane, plan.bands, 1, stacks[0] + lane);
+        gather_bands(plan, each + lane, 0, 0, 1, stacks[0] + lane);
+        gather_bands(plan, each + lane, 1, 1, plan.bands, stacks[0] + lane);
+        gather_bands(plan, each + lane, 2, 1 + plan.bands, 1, stacks[0] + lane);
     }
     if (at_edge)
         mend_edges(plan, each, at_edge, stacks[0], true);
 
-    /* The last generation goes to the third stack, which leaves that of two before in the first. */
+    /* The first stack is left with the generation of a period before the last. */
+    bool keeps_first = plan.generations <= tiles->period;
+    uint32_t *from = stacks[0], *to;
     const Stepper *stepper = stepper_at(tiles->flat.stepper, tiles->flat.generation);
-    for (int left = plan.generations; left--; stepper = stepper->next) {
-        uint32_t *from = stacks[(plan.generations - 1 - left) % 2];
-        uint32_t *to = stacks[left ? (plan.generations - left) % 2 : 2];
+    for (int left = plan.generations; left--; stepper = stepper->next, from = to) {
+        to = stacks[left % 2 ? 1 : left && !keeps_first ? 0 : 2];
         int first = (HALO - left) * plan.lanes;
         stepper->run.stack.step(stepper, (uint64_t *)(from + first), (uint64_t *)(to + first),
                                 HALO * plan.bands + 2 * left);
@@ -217,8 +227,17 @@ ALWAYS_INLINE void visit_stack(Plan plan, Visit *const *visits, int count) {
 }
 
 ALWAYS_INLINE void visit_sorted(Plan plan, Visit *const *sorted, int count) {
-    for (int at = 0; at < count; at += plan.lanes)
-        visit_stack(plan, sorted + at, MIN(plan.lanes, count - at));
+    Lane lanes[2][MOST_LANES];
+    Plan next = plan;
+    for (int at = 0, turn = 0; at < count + plan.lanes; at += plan.lanes, turn ^= 1) {
+        plan.bands = next.bands;
+        next.bands = band_span(sorted[MIN(at, count - 1)]);
+        /* Lanes to spare do the last visit again. */
+        for (int lane = 0; lane < plan.lanes && (at + lane < count || lane % QUAD); lane++)
+            aim_lane(next, sorted[MIN(at + lane, count - 1)], &lanes[turn][lane]);
+        if (at)
+            visit_stack(plan, lanes[!turn], MIN(plan.lanes, count - at + plan.lanes));
+    }
 }
 
 /* A counting sort. */

@@ -2,7 +2,7 @@
 #include "base/system.h"
 #include "tiles/tiles.h"
 
-enum { NO_BAND = 1 << 15, SPREADS_PER_CLOCK_READING = 1024 };
+enum { SPREADS_PER_CLOCK_READING = 1024 };
 
 void changes_add(Changes *changes, const Layout *layout, int x, uint64_t columns, int top,
                  int bottom) {
@@ -32,6 +32,17 @@ ALWAYS_INLINE void wake(TileState *states, TileList *awake, uint32_t number, Ban
     awake->count += !before & !!bands;
 }
 
+/* Tile 0 was woken within the last few, if at all, in place of one that is missing. */
+ALWAYS_INLINE void unwake_missing_tile(TileState *states, TileList *awake) {
+    if (!states[0].stirred)
+        return;
+    uint32_t *place = awake->numbers + --awake->count;
+    while (*place)
+        place--;
+    *place = awake->numbers[awake->count];
+    states[0].stirred = 0;
+}
+
 void tiles_cancel_round(Tiles *tiles) {
     Round *round = &tiles->round;
     for (size_t at = 0; round->generations && at < round->count; at++) {
@@ -39,6 +50,12 @@ void tiles_cancel_round(Tiles *tiles) {
         tiles_list(tiles, LIST_STALE, round->visits[at].number);
     }
     round->generations = 0;
+}
+
+void tiles_wake_stale(Tiles *tiles) {
+    const TileList *stale = &tiles->lists[LIST_STALE];
+    for (size_t at = 0; at < stale->count; at++)
+        wake(tiles->states, &tiles->awake, stale->numbers[at], all_bands(&tiles->layout));
 }
 
 void tiles_note_edit(Tiles *tiles, uint32_t number, Changes changes) {
@@ -143,7 +160,6 @@ void tiles_commit_round(Tiles *tiles) {
     int band_count = tiles->layout.band_count;
     int uncounted = 1 << (LIST_UNCOUNTED + tiles->flat.generation % 2);
     int settled = uncounted | !single * MARK_STALE;
-    states[0].stirred = NO_BAND; /* so that a missing tile is never listed, and shows if woken */
     for (const Visit *visit = round.visits; visit < round.visits + round.count; visit++) {
         uint32_t number = visit->number;
         int marks = states[number].marks;
@@ -155,8 +171,8 @@ void tiles_commit_round(Tiles *tiles) {
 #pragma GCC unroll 9
         for (int way = 0; way < 9; way++)
             wake(states, &awake, around[way], reached(changes, band_count, way));
-        if (states[0].stirred != NO_BAND || (marks & MARK_AT_EDGE && changes.any)) {
-            states[0].stirred = NO_BAND;
+        if (states[0].stirred || (marks & MARK_AT_EDGE && changes.any)) {
+            unwake_missing_tile(states, &awake);
             tile_at(tiles, number)->changes = changes;
             tiles_list(tiles, LIST_UNSPREAD, number);
         }
