@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 
+from pylife._core.aside import Aside
 from pylife.errors import FormatError
 from pylife.formats.content import Content
 from pylife.values.pattern import Pattern
@@ -19,7 +20,8 @@ def read(content: Content) -> Pattern:
     except ImportError:
         raise FormatError("reading a .npy file needs NumPy: pip install numpy") from None
     try:
-        array = numpy.load(io.BytesIO(content), allow_pickle=False)
+        # Python's parser reads the header, and may recurse too deeply for a small stack.
+        array = Aside().run(lambda: numpy.load(io.BytesIO(content), allow_pickle=False))
         if array.shape[1:] != (2,) or array.dtype == bool:
             return Pattern.from_array(array)
     except Exception as error:  # a damaged header raises many kinds

@@ -111,12 +111,25 @@ def test_all_bytes_pass_through_a_non_blocking_pipe():
     assert (received, received.comments[0]) == (pattern, "buffered")
 
 
-def test_a_deep_macrocell_needs_no_large_stack():
-    far = GLIDER | GLIDER.shift(2**4000, 2**4000)
+def on_a_small_stack(function):
     usual = threading.stack_size(256 << 10)
     try:
         with ThreadPoolExecutor() as threads:
-            copy = threads.submit(lambda: parse(to_bytes(far, "macrocell"))).result()
+            return threads.submit(function).result()
     finally:
         threading.stack_size(usual)
-    assert copy == far
+
+
+def test_a_deep_macrocell_needs_no_large_stack():
+    far = GLIDER | GLIDER.shift(2**4000, 2**4000)
+    assert on_a_small_stack(lambda: parse(to_bytes(far, "macrocell"))) == far
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b'{"a":' + b"[" * 9999 + b"]" * 9999 + b"}", b"\x93NUMPY\1\0\0\x10" + b"-" * 4094 + b"1\n"],
+    ids=["json", "npy"],
+)
+def test_deep_nesting_is_refused_on_a_small_stack(data):
+    with pytest.raises(LifeError):
+        on_a_small_stack(lambda: parse(data))
