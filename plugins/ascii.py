@@ -27,6 +27,7 @@ class AsciiRenderer:
         self._camera, self._status = drawing.Camera(), drawing.Status(", ")
         self._framing = pictures.Framing(ships=ships, tight=True)
         self._size: os.terminal_size | None = None
+        self._shape: object = None  # of the last frame; one that differs would not cover it
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
@@ -35,7 +36,7 @@ class AsciiRenderer:
     @pylife.hookimpl
     def pylife_redraw(self, frame: pylife.Frame) -> None:
         if self._in_place:
-            self._size = None
+            self._shape = None
             self.pylife_frame(frame)
 
     @pylife.hookimpl
@@ -54,8 +55,7 @@ class AsciiRenderer:
     def _over_last(self, frame: pylife.Frame) -> str:
         from rich.cells import cell_len, set_cell_size
 
-        size, earlier_size = shutil.get_terminal_size(), self._size
-        self._size = size
+        size = self._size = shutil.get_terminal_size()
         width = max(1, *map(cell_len, self._symbols))
         alive, dead, decaying, *crowded = (set_cell_size(each, width) for each in self._symbols)
         box = self._framing.box(frame, frame.epoch)
@@ -63,8 +63,11 @@ class AsciiRenderer:
         _, view = self._camera.choose(box, [room], fixed=frame.shows_grid)
         rows = drawing.shaded_text_rows(frame, view, alive, dead, decaying, crowded)
         self._status.update(frame, view.zoom, brief=True)
-        heading = self._status.line(size.columns - 1)[0]
-        clear = "\x1b[2J" if size != earlier_size else ""
+        heading, rest = self._status.line(size.columns - 1)
+        if rest and len(rows) + 2 <= size.lines:
+            rows.append(", ".join(rest)[: size.columns - 1] + "\x1b[K")
+        clear = "\x1b[2J" if (size, len(rows), view.width) != self._shape else ""
+        self._shape = size, len(rows), view.width
         return f"{clear}\x1b[H" + "\n".join([*rows, heading]) + "\x1b[J"
 
 

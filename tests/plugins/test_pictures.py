@@ -1,8 +1,10 @@
-"""GIF, PNG and CSV files, read back and compared with the cells."""
+"""GIF, PNG, SVG and CSV files, read back and compared with the cells."""
 
 import gc
 import io
+import re
 from contextlib import closing
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -24,9 +26,11 @@ def named(name):
 def draw(tmp_path):
     """Runs a world into a file, and returns its frames as RGB arrays."""
 
-    def run(world, name="out.gif", generations=None, every=1, **options):
+    def run(world, name="out.gif", generations=None, every=1, view=None, **options):
         path = tmp_path / name
-        pylife.run(world, generations=generations, every=every, output=path, options=options)
+        pylife.run(
+            world, generations=generations, every=every, output=path, view=view, options=options
+        )
         with Image.open(path) as image:
             return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
 
@@ -73,14 +77,14 @@ def test_shots_at_any_zoom_land_in_the_right_pixels(shots):
         left, top = (min((cell[axis] for f in frames for cell in f), default=0) for axis in (0, 1))
         return [{(x - left, y - top) for x, y in frame} for frame in frames]
 
-    seen = from_corner([pylife.Pattern.from_array(np.array(image)) for image in images])
+    seen = from_corner([pylife.Pattern.from_array(np.array(image) > 0) for image in images])
     zoomed = ([{(x >> z, y >> z) for x, y in cells} for cells in shots] for z in range(72))
     assert seen in map(from_corner, zoomed)
 
 
 def test_a_vast_run_zooms_out(draw):
     first, *_, last = draw(
-        named("gosper-glider-gun"), generations=10**9, every=10**8, **PLAIN | {"image_size": 100}
+        named("gosper-glider-gun"), "out.gif", 10**9, 10**8, **PLAIN, image_size=100, ships=True
     )
     assert max(last.shape) <= 100
     assert cells_in(first).population == 1
@@ -127,7 +131,7 @@ def test_without_loop_a_spaceship_crosses_the_view(draw):
 def test_a_png_is_a_still_unless_given_generations(draw):
     [still] = draw(named("r-pentomino"), "out.png", **PLAIN)
     assert cells_in(still) == pylife.lookup("r-pentomino").shift(2, 2)
-    [ash] = draw(named("r-pentomino"), "out.png", 1103, still=True, **PLAIN)
+    [ash] = draw(named("r-pentomino"), "out.png", 1103, still=True, ships=True, **PLAIN)
     assert cells_in(ash).population == 116
     [far] = draw(named("glider"), "out.png", 10**12, still=True, **PLAIN)
     assert cells_in(far).population == 5
@@ -201,6 +205,9 @@ def test_an_interrupted_run_leaves_the_old_file(tmp_path, name):
         ("-o nowhere/out.gif", "cannot write"),
         ("-o nowhere/out.csv", "cannot write"),
         ("-o out.gif --option alive=greeen", "alive is a colour"),
+        ("-o out.gif --option dead=rgb(300,0,0)", "from 0 to 255"),
+        ("-o out.svg --option decaying=hsl(0,900%,50%)", "from 0 to 255"),
+        ("-o out.png --option image_size=20 --option caption=true", "its caption"),
         ("-o out.png --option cell_size=0", "at least 1"),
         ("-o out.png --option cell_size=2000", "smaller cell_size"),
         ("-o out.png --option image_size=99999", "at most 8192"),
@@ -227,3 +234,96 @@ def test_refusals_come_first_and_in_one_line(command, tmp_path, words, reason):
 def test_jupyter_gets_a_picture(cells, size, colors):
     image = Image.open(io.BytesIO(cells._repr_png_()))
     assert (image.size, len(image.getcolors())) == (size, colors)
+
+
+def test_escaping_ships_do_not_set_the_frame(draw):
+    [ash] = draw(named("acorn"), "out.png", 5206, still=True, **PLAIN)
+    assert (cells_in(ash).population, cells_in(ash).bbox[2:]) == (633 - 13 * 5, (168, 215))
+
+
+def test_ships_stay_in_the_picture_until_they_leave_it(draw):
+    world = named("r-pentomino")
+    expected = [each.cells for each in world.replace().generations(1100)][::20]
+    frames = draw(world, "out.png", 1100, 20, **PLAIN)
+    height, width, _ = frames[0].shape
+    dx, dy = (expected[0].bbox[axis] - cells_in(frames[0]).bbox[axis] for axis in (0, 1))
+    assert width < expected[-1].bbox.width / 2
+    for frame, cells in zip(frames, expected, strict=True):
+        assert cells_in(frame).shift(dx, dy) == cells.crop((dx, dy, width, height))
+
+
+@pytest.mark.parametrize("still", [False, True])
+def test_a_view_is_the_picture(draw, still):
+    world, view = named("glider"), (-1, 2, 9, 5)
+    frames = draw(world, "out.png", 12, view=view, still=still, **PLAIN)
+    assert len(frames) == (1 if still else 13)
+    assert np.array_equal(frames[-1].any(axis=2), world.to_array(view))
+
+
+def test_shots_are_shaded_alike_whatever_zoom_they_were_taken_at():
+    small = pylife.soup(64, 32, 0.04, seed=1) | pylife.soup(64, 32, seed=2).shift(0, 32)
+    with closing(pylife.Film(pylife.PictureStyle(image_size=32, cell_size=1))) as film:
+        film.add(small)
+        film.add(small | pylife.Pattern([(400, 400)]))
+        first, second = (np.array(image)[:10, :10].astype(int) for image in film.images())
+    assert np.array_equal(first > 0, second > 0) and abs(first - second).max() <= 1
+    assert 0 < first[2:4, 2:6].max() < first[4:6, 2:6].min()
+
+
+@BOTH
+def test_all_256_colours_of_a_rule_are_used(draw, name):
+    colors = [(state, 255 - state, 7) for state in range(256)]
+    rule = many_states(colors)
+    world = pylife.World(pylife.Pattern.from_array([range(256)]), rule, pylife.Torus(256, 1))
+    [frame] = draw(world, name, 0, cell_size=8, caption=True)
+    assert list(map(tuple, frame[2, 2::8])) == colors
+
+
+def many_states(colors):
+    tree = f"@TABLE\nn_states:{len(colors)}\nneighborhood:vonNeumann\nsymmetries:none\n1,1,1,1,1,2"
+    listed = "\n".join(f"{state} {r} {g} {b}" for state, (r, g, b) in enumerate(colors))
+    return pylife.parse(
+        f"x = 1, y = 1, rule = Many\nA!\n@RULE Many\n{tree}\n@COLORS\n{listed}\n"
+    ).rule
+
+
+def test_a_hexagonal_rule_has_neighbours_equally_far(draw):
+    rule = pylife.Rule("B2/S34H")
+    ring = pylife.Pattern(dict(zip(rule.neighborhood, range(1, 7), strict=True)))
+    [frame] = draw(
+        pylife.World(ring, "B2/S34/C7H"), "out.png", cell_size=40, grid=False, dead="black"
+    )
+    colors = {tuple(color) for color in frame.reshape(-1, 3)} - {(0, 0, 0)}
+    centres = np.array([np.argwhere((frame == color).all(axis=2)).mean(axis=0) for color in colors])
+    assert np.allclose(np.hypot(*(centres - centres.mean(axis=0)).T), [40] * 6, atol=1)
+
+
+def test_a_caption_goes_under_the_cells_and_counts(draw):
+    bare = draw(named("block"), "out.png", 2, loop=False, image_size=200)
+    frames = draw(named("block"), "out.png", 2, loop=False, image_size=200, caption=True)
+    assert max(frames[0].shape) <= 200 and frames[0].shape[0] > 180
+    assert len({frame.tobytes() for frame in bare}) == len({f[:-24].tobytes() for f in frames}) == 1
+    assert len({frame[-24:].tobytes() for frame in frames}) == 3
+
+
+def test_an_svg_is_the_last_generation(tmp_path):
+    world, path = named("acorn"), tmp_path / "out.svg"
+    pylife.run(world, generations=40, output=path, options=PLAIN | {"caption": True})
+    root = ElementTree.parse(path).getroot()
+    [alive] = root.findall(".//{*}path")
+    runs = [map(int, run) for run in re.findall(r"M(\d+) (\d+)h(\d+)v1", alive.get("d"))]
+    cells = pylife.Pattern([(x + at, y) for x, y, length in runs for at in range(length)])
+    assert cells.shift(world.bbox.x - 2, world.bbox.y - 2) == world.cells
+    assert alive.get("fill") == "#ffffff"
+    assert root.find("{*}text").text == f"generation 40, population {world.population}"
+
+
+def test_a_recorder_gets_the_options_without_declaring_them(tmp_path):
+    sizes = []
+
+    def develop(film, run):
+        sizes.append(next(film.images()).size)
+
+    own = pylife.Renderer("own", "", lambda: pylife.Recorder(develop), suffixes=[".own"])
+    pylife.run(named("block"), own, 0, output=tmp_path / "x.own", options={"cell_size": "3"})
+    assert sizes == [(18, 18)]
