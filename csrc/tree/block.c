@@ -1,4 +1,5 @@
 #include "tree/block.h"
+#include "base/ones.h"
 
 #ifdef __ARM_NEON
 #include <arm_neon.h>
@@ -18,14 +19,6 @@ static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t
     return total;
 }
 #else
-/* Written without the popcount instruction, which x86-64 cannot assume. Compilers vectorise this.
- */
-ALWAYS_INLINE uint64_t ones_per_byte(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555u;
-    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
-    return (word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fu;
-}
-
 static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t count) {
     enum { WORDS_BEFORE_OVERFLOW = 30 };
     uint64_t total = 0;
@@ -33,8 +26,7 @@ static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t
         uint64_t bytes = 0;
         for (size_t at = first; at < MIN(count, first + WORDS_BEFORE_OVERFLOW); at++)
             bytes += ones_per_byte(words[at] & mask[at]);
-        uint64_t pairs = (bytes & 0x00ff00ff00ff00ffu) + (bytes >> 8 & 0x00ff00ff00ff00ffu);
-        total += pairs * 0x0001000100010001u >> 48;
+        total += sum_of_bytes(bytes);
     }
     return total;
 }

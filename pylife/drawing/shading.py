@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
 # Close up, a glider's five cells are a large share of a pixel, so a level needs some cells too.
 _LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
+_MOST_CELLS = 1 << 32  # a density cannot tell less than one in so many
 _PLUS_ONE = bytes([*range(1, 256), 0])
 _FULL = bytes([0] + [255] * 255)
 
@@ -64,7 +65,7 @@ class Densities(NamedTuple):
 
     def levels(self) -> bytearray:
         """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
-        return bytearray(self.densities.translate(_level_table(min(self.cells_each, 1 << 40))))
+        return bytearray(self.densities.translate(_level_table(min(self.cells_each, _MOST_CELLS))))
 
     def colored(self, palette: Palette) -> ColorRaster:
         table = palette.shaded if self.view.zoom else palette.exact

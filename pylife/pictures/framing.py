@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from pylife.errors import LifeError
@@ -24,6 +25,7 @@ MOST_MOTIONS = 16
 LARGEST_TREE_BYTES = 4 << 20  # a larger pattern would take longer to frame than to draw
 _LEAST_GENERATIONS_KEPT = 8
 _SMALLEST_FRAMED = 24  # cells a side; less is large on any screen
+_REACHES = 2, 4  # a glider in a close stream needs the first, and a ship in pieces the second
 _OUTWARD = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
@@ -43,12 +45,13 @@ def _outermost(cells: Pattern, box: Box, way: Cell) -> Cell:
     return next(iter(cells.crop((x, y, width, height))))
 
 
-def _cluster(cells: Pattern, start: Cell) -> frozenset[tuple[Cell, int]]:
-    """The cells linked to `start` by gaps of one at most, counted from it."""
+def _cluster(cells: Pattern, start: Cell, reach: int) -> frozenset[tuple[Cell, int]]:
+    """The cells linked to `start` by steps of `reach` at most, counted from it."""
     near = dict(cells.crop(_grown(Box(*start, 1, 1), LARGEST_SHIP)).items())
     found, queue = {(0, 0): near.pop(start)}, [start]
+    steps = list(product(range(-reach, reach + 1), repeat=2))
     for x, y in queue:
-        for cell in near.keys() & {(x + i, y + j) for i in range(-2, 3) for j in range(-2, 3)}:
+        for cell in near.keys() & {(x + i, y + j) for i, j in steps}:
             found[cell[0] - start[0], cell[1] - start[1]] = near.pop(cell)
             queue.append(cell)
         if len(queue) > 4 * LARGEST_SHIP:
@@ -72,10 +75,10 @@ def _motion(cluster: frozenset[tuple[Cell, int]], rule: Rule | None, parity: int
 
 def _leading_motion(cells: Pattern, rest: Pattern, known: list[Motion]) -> Motion | None:
     """A new motion, of a ship that is on an edge of `rest` and is heading away from it."""
-    box = rest.bbox
-    for way in _OUTWARD if box else ():
-        assert box
-        cluster = _cluster(cells, _outermost(rest, box, way))
+    if not (box := rest.bbox):
+        return None
+    for reach, way in product(_REACHES, _OUTWARD):
+        cluster = _cluster(cells, _outermost(rest, box, way), reach)
         motion = _motion(cluster, cells.rule, cells.epoch % 2) if cluster else None
         if motion and motion not in known and motion[1] * way[0] + motion[2] * way[1] > 0:
             return motion

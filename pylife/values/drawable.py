@@ -79,11 +79,3 @@ class Drawable(ABC):
         from pylife.drawing.rich_output import measure
 
         return measure(self, options)
-
-
-def __getattr__(name: str) -> object:
-    if name == "rich_segments":
-        from pylife.drawing.rich_output import rich_segments
-
-        return rich_segments
-    raise AttributeError(name)

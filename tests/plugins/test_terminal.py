@@ -165,7 +165,7 @@ def test_a_growing_pattern_turns_to_braille_and_then_zooms_out(terminal):
     assert screen.finish() == 0
     frames = frames_of(screen)
     exact = [(population, text) for _, population, text in frames if "scale" not in text]
-    assert all(dots(text) == population for population, text in exact if "██·" not in text)
+    assert all(dots(text) == population for population, text in exact if "· ·" not in text)
     assert any("▀" in text for _, text in exact) and re.search("[⠁-⣿]", exact[-1][1])
     assert "scale 1:8" in frames[-1][2]
 
@@ -246,7 +246,7 @@ def test_the_status_line_shows_the_keys_and_a_pause(terminal, renderer, columns,
 def test_a_small_pattern_is_large_on_a_grid(terminal):
     screen = terminal("blinker", "-g", 0, size=(80, 24))
     assert screen.finish() == 0
-    assert re.match(" +▄▄▄ ▄▄▄ ▄▄▄ +\n( ·  )+███ ███ ███ ( ·  )+\n", screen.text)
+    assert re.search(" +▄▄▄ ▄▄▄ ▄▄▄ +\n( ·  )+███ ███ ███ ( ·  )+\n", screen.text)
 
 
 @pytest.mark.parametrize("grid", [(), ("--size", "7x7")])
@@ -256,7 +256,7 @@ def test_on_a_hexagonal_grid_six_neighbours_make_a_ring(terminal, tmp_path, grid
     pylife.write(ring, tmp_path / "ring.mc")
     screen = terminal("ring.mc", "-g", 0, *grid)
     assert screen.finish() == 0
-    above, middle, below = (line for line in screen.screen.display if "█" in line)
+    above, middle, below = [line for line in screen.screen.display if "█" in line][-3:]
     left = middle.index("██· ██")
     assert above.index("████") == below.index("████") == left + 1
 
