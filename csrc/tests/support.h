@@ -40,9 +40,10 @@ static inline Stepper *life_stepper(void) {
 
 /* A rule of range 2 that keeps a soup busy. */
 static inline Stepper *wide_stepper(void) {
-    const int32_t spans[] = {-2, -1, 1, -1, -2, 2, 0, -2, 2, 1, -2, 2, 2, -1, 1};
-    const uint8_t fates[22] = {[5] = 2, [6] = 3, [7] = 3, [8] = 2};
-    return stepper_from_spans(2, 2, spans, 5, fates, sizeof fates);
+    const int16_t disc[25] = {0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1,
+                              1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 0};
+    const int32_t birth[] = {6, 7}, survival[] = {5, 8};
+    return stepper_from_weights(2, 2, disc, NULL, (Counts){birth, 1}, (Counts){survival, 1});
 }
 
 static inline Status step_fully(Flat *flat, uint64_t generation, int threads) {

@@ -30,10 +30,16 @@ def locate(grid, x, y):
     return x, y
 
 
-def step(states, rule, grid, generations=1):
-    """`states` maps each cell that is not dead to its state."""
+def step(states, rule, grid, generations=1, epoch=0):
+    """`states` maps each cell that is not dead to its state.
+
+    On an endless grid they are the cells that differ from the background, which B0 brings alive.
+    """
+    background = 0
+    if not grid.box and rule.births_from_nothing:
+        background = rule.next_state(1, [1] * len(rule.neighborhood)) or epoch % 2
     for _ in range(generations):
-        if rule.births_from_nothing:
+        if grid.box and rule.births_from_nothing:
             candidates = {(x, y) for x in range(grid.width) for y in range(grid.height)}
         else:
             reach = range(-rule.range, rule.range + 1)
@@ -41,7 +47,10 @@ def step(states, rule, grid, generations=1):
             candidates = {locate(grid, *cell) for cell in near} - {None}
         following = {}
         for x, y in candidates:
-            seen = [states.get(locate(grid, x + dx, y + dy)) == 1 for dx, dy in rule.neighborhood]
-            following[x, y] = rule.next_state(states.get((x, y), 0), seen)
-        states = {cell: state for cell, state in following.items() if state}
+            around = [locate(grid, x + dx, y + dy) for dx, dy in rule.neighborhood]
+            seen = [states.get(cell, 0) ^ background for cell in around]
+            following[x, y] = rule.next_state(states.get((x, y), 0) ^ background, seen)
+        if not grid.box:
+            background = rule.next_state(background, [background] * len(rule.neighborhood))
+        states = {cell: new ^ background for cell, new in following.items() if new != background}
     return states

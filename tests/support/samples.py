@@ -5,7 +5,11 @@ import base64
 from pylife import Bounded, CrossSurface, Infinite, Klein, Pattern, Rule, Sphere, Torus
 
 GLIDER = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
-RULE_FAMILIES = ("life", "moore", "V", "H", "generations", "map", "offsets", "NM", "NN", "NC")
+RULE_FAMILIES = (
+    *("life", "moore", "V", "H", "generations", "map", "offsets", "NM", "NN", "NC"),
+    *("shapes", "weights", "wolfram", "marked", "function"),
+)
+SHAPES = "MNC2+X*#BDHA3G"
 GRID_KINDS = ("torus", "bounded", "shifted", "klein", "cross", "sphere", "tube", "strip", "plane")
 
 
@@ -42,8 +46,46 @@ def random_rule(rng, family, allow_b0=False):
         return Rule(
             birth=birth, survive=survive, neighborhood=offsets, states=rng.choice([2, 2, 3])
         )
+    if family in ("shapes", "weights"):
+        return Rule(
+            random_hrot(rng, rng.choice(SHAPES + "@") if family == "shapes" else "W", allow_b0)
+        )
+    if family == "wolfram":
+        return Rule(f"W{2 * rng.randrange(128)}")
+    if family == "marked":
+        base = random_rule(rng, rng.choice(["life", "moore", "V", "H"]))
+        return Rule(f"{base}{rng.choice(['History', 'Super'])}")
+    if family == "function":
+        states, shape = rng.choice([(3, "moore"), (3, "hexagonal"), (5, "vonneumann")])
+        outcomes = [rng.choice([0, rng.randrange(states)]) for _ in range(1009)]
+
+        def transition(state, seen):
+            return outcomes[hash((state, seen)) % 1009] if allow_b0 or state or any(seen) else 0
+
+        return Rule.from_function(transition, states, shape)
     reach, low = rng.randint(2, 3), rng.randint(2, 5)
     return Rule(f"R{reach},C{rng.choice([0, 5])},M1,S{low}..{low + 6},B{low}..{low + 3},{family}")
+
+
+def random_hrot(rng, shape, allow_b0=False):
+    """A rule string with one of HROT's neighbourhoods, given by its letter."""
+    reach, states = rng.randint(1, 4), rng.choice([2, 2, 4])
+    area, most = (2 * reach + 1) ** 2, 2 * reach + 1 if shape != "G" else (reach + 1) ** 3
+    if shape == "@":
+        shape += f"{rng.getrandbits(area - 1) | 255:0{area // 4}x}"
+    elif shape == "W":
+        digits = rng.choice(["0012379", ["00", "01", "0b", "7f", "85"]])
+        shape += "".join(["77"[: len(digits[0])]] * 4 + rng.choices(digits, k=area - 4))
+        if rng.random() < 0.4:
+            weights = [rng.randrange(3) * allow_b0, 2, *rng.choices(range(16), k=states - 2)]
+            shape += "," + "".join(f"{weight:x}" for weight in weights)
+        most = 14
+    least = 0 if allow_b0 and states == 2 else 1
+    survive, birth = (
+        ",".join(str(count) for count in range(first, most + 1) if rng.random() < 0.4)
+        for first in (0, least)
+    )
+    return f"R{reach},C{states},S{survive},B{birth},N{shape}"
 
 
 def random_grid(rng, kind, widths=(1, 2, 3, 7, 47, 48, 49, 63, 64, 65, 127, 128, 129, 257, 600)):
@@ -78,7 +120,7 @@ def random_states(rng, grid, states, side=9):
 
 def engines_for(rule, grid):
     """Every engine that can take this world."""
-    if rule.births_from_nothing:
+    if rule.births_from_nothing and grid.box:
         return ["auto", "dense"]
-    hashable = isinstance(grid, Infinite) and rule.range == 1
+    hashable = isinstance(grid, Infinite) and rule._method != "counting"
     return ["auto", "tiles"] + ["dense"] * bool(grid.box) + ["hash"] * hashable

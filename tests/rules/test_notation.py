@@ -1,12 +1,12 @@
 import pickle
-import random
-from collections import Counter
 
 import pytest
+import reference
 
+from pylife import Infinite, soup
 from pylife.errors import ArgumentError, RuleError
-from pylife.values.notation.names import NAMED_RULES
 from pylife.values.rule import Rule
+from pylife.values.rule_names import BUILT_IN
 
 KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
 LIFE_MAP = (
@@ -30,9 +30,22 @@ SPELLINGS = {
     "MAPGAFCKA": ["MAPGAFCKA=="],
     "MAPIAx5PqIHBBGEAUFKIbDAOA": ["MAPIAx5PqIHBBGEAUFKIbDAOA=="],
     "MAPIAx5PqIHBBGEAUFKIbDAOA/4": ["MAPIAx5PqIHBBGEAUFKIbDAOA==/4"],
-    BOSCO: ["5,34,45,34,58", "R5,C2,S33-57,B34-45", "r5,c1,m0,s33..57,b34..45,nm", "Bugs"],
+    BOSCO: ["5,34,45,34,58", "R5,C2,S33-57,B34-45", "r5,c1,m0,s33..57,b34..45,nm", "bosco"],
     "R2,C2,S2,4-5,B3,6-7,NN": ["R2,C0,S4,5,2,B3,6-7,NN,"],
-    "R2,C3,M1,S0..0,B3..3,NM": ["R2,C3,S,B3,"],
+    "R2,C3,S,B3": ["R2,C3,S,B3,", "R2,C3,M1,S0..0,B3..3,NM"],
+    "R2,C2,S2,B3,N+": ["r2,c0,m1,s3..3,b3..3,n+", "R2,C2,S2,B3,N@213c84"],
+    "R2,C2,S2-4,B3,N@8918a1": ["R2,C2,S3-5,B3,NW1000100100011100010100001"],
+    "R2,C2,S2-4,B3,N@8918a1H": [],
+    "R2,C2,S24-48,B30-40,NG": ["R2,C2,M1,S25..49,B30..40,NG"],
+    "R1,C4,S6-20,B9-15,NW121202121,0123": ["R1,C4,S6-20,B9-15,NW010201020002010201,0123"],
+    "W30": ["w30"],
+    "B3/S234c": ["Conway++", "conway ++"],
+    "B3/S2-ei3": ["Conway--"],
+    "LifeHistory": ["B3/S23History", "lifehistory", "23/3 History", "AntiLifeHistory"],
+    "B36/S23Super": ["b36s23super", "HighLifeSuper"],
+    "B2/S34HHistory": ["34/2hhistory"],
+    "MAPIAx5PqIHBBGEAUFKIbDAOAHistory": [],
+    "B/SVHistory": [],
     "R1,C3,M1,S3..3,B0..1,NM": ["R1,C3,S2,B0-1"],
 }
 
@@ -44,7 +57,7 @@ def test_equal_rules_are_spelled_one_way(canonical):
         assert {Rule(text)} == {Rule(canonical)}
 
 
-@pytest.mark.parametrize(("name", "spelling"), NAMED_RULES.items())
+@pytest.mark.parametrize(("name", "spelling"), [(known.name, known.rule) for known in BUILT_IN])
 def test_named_rules_know_their_names(name, spelling):
     assert (Rule(name.upper()).notation, Rule(spelling).name) == (spelling, name)
 
@@ -68,11 +81,23 @@ def test_named_rules_know_their_names(name, spelling):
         ("R501,C0,S1,B1", "range must be"),
         ("R2,C0,S5-3,B1", "reversed"),
         ("R2,C0,S25,B1", "count 25"),
-        ("R2,C0,S2,B1,N+", "'N\\+' is not supported"),
+        ("R2,C0,S2,B1,NL", "triangular"),
+        ("R1,C0,S2,B1,N@ffL", "triangular"),
+        ("R2,C0,S2,B1,NQ", "no neighbourhood 'NQ'"),
+        ("R2,C0,S2,B1,N@ff", "needs 6 digits"),
+        ("R1,C0,S2,B1,NW11", "needs 9 or 18 digits"),
+        ("R1,C3,S2,B1,NW111101111,01", "3 states, but weights for 2"),
+        ("R51,C0,S2,B1,NG", "from 1 to 50"),
         ("B3/S23:T20,20", "Torus"),
         ("HihgLife", "did you mean HighLife"),
-        ("WireWorld", "is a rule table"),
-        ("W30", "one-dimensional"),
+        ("Bugs", "ambiguous.*Bosco's Rule.*B3567/S15678"),
+        *((name, "unknown name") for name in ("Life+", "Life-", "Conway+", "Life*", "Life\u00b2")),
+        ("LifeInvestigator", "Investigator rules are not supported"),
+        ("JvN29", "JvN.*no JvN29.rule in"),
+        ("W31", "even number"),
+        ("B03/S23History", "flashes"),
+        ("345/2/4History", "two states and range 1"),
+        ("LifeHistoryHistory", "two states and range 1"),
         ("\x1b[2J", r"'\\x1b\[2J'"),
     ],
 )
@@ -105,20 +130,50 @@ def test_custom_offsets_take_a_notation_where_one_fits():
     assert (drift.shape, drift.neighborhood, Rule(str(drift))) == (None, ((1, 0),), drift)
     knight = Rule(birth={3}, survive={2, 3}, neighborhood=KNIGHT)
     assert (knight.notation, knight.table, knight.range) == (None, None, 2)
-    assert str(knight) == "B3/S2-3 on 8 custom neighbours"
+    assert str(knight) == "R2,C2,S2-3,B3,N@54422a"
     assert eval(repr(knight)) == knight != Rule("Life")
 
 
-def test_spans_add_up_to_the_neighborhood():
-    rng = random.Random(1)
-    offsets = [(rng.randint(-3, 3), rng.randint(-3, 3)) for _ in range(90)]
-    rule = Rule(birth={3}, neighborhood=offsets)
-    covered = Counter((dx, dy) for dy, first, last in rule.spans for dx in range(first, last + 1))
-    assert covered == Counter(offsets) == Counter(rule.neighborhood)
-    assert [len(Rule(f"R4,C0,S,B1,N{shape}").neighborhood) for shape in "MNC"] == [80, 40, 68]
+def test_neighborhoods_have_their_sizes():
+    sizes = [len(Rule(f"R4,C0,S,B1,N{shape}").neighborhood) for shape in "MNC2+X*#BDHA3G"]
+    assert sizes == [80, 40, 68, 48, 16, 16, 32, 32, 40, 40, 60, 24, 12, 81]
 
 
-@pytest.mark.parametrize("text", [text for text in SPELLINGS if Rule(text).range == 1])
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        *((text, 8) for text in ("Life", "B2-a/S12", "B1/SV", BOSCO, "LifeSuper", "R9,C2,S,B1,NG")),
+        *((text, 12) for text in ("B2/S34H", "R3,C2,S2,B1,NA", "B2/S34HHistory")),
+        ("R9,C2,S2,B1,N3", 6),
+        ("W90", 2),
+        ("W30", 1),
+        ("R2,C2,S2-4,B3,N@8918a1", 1),
+    ],
+)
+def test_symmetries_commute_with_stepping(text, count):
+    def step(cells):
+        return set(reference.step(dict.fromkeys(cells, 1), rule, Infinite()))
+
+    rule, cells = Rule(text), set(soup(4, 4, seed=1))
+    assert (len(set(rule.symmetries)), rule.symmetries[0]) == (count, (1, 0, 0, 1))
+    assert rule.hexagonal == (count % 3 == 0)
+    for xx, xy, yx, yy in rule.symmetries[: 2 if rule.range > 4 else None]:
+        before, after = (
+            {(xx * x + xy * y, yx * x + yy * y) for x, y in each} for each in (cells, step(cells))
+        )
+        assert step(before) == after
+
+
+def test_the_background_follows_the_rule():
+    rules = [
+        Rule(text) for text in ("Life", "B013/S123", "AntiLife", "R2,C2,S2,B0", "R2,C2,S24,B0")
+    ]
+    assert [(rule.background(4), rule.background(7)) for rule in rules] == [
+        *((0, 0), (0, 1), (1, 1), (0, 1), (1, 1))
+    ]
+
+
+@pytest.mark.parametrize("text", [text for text in SPELLINGS if Rule(text).table])
 def test_the_table_agrees_with_next_state(text):
     rule = Rule(text)
     for block in range(512):
@@ -134,7 +189,7 @@ def test_what_engines_read():
     assert [Rule(text).shape for text in ("Life", "B1/SV", "B2/SH", "B2a/S", BOSCO)] == [
         *("moore", "von_neumann", "hexagonal", None, None)
     ]
-    assert (Rule(BOSCO).birth_ranges, Rule(BOSCO).survive_ranges) == (((34, 45),), ((33, 57),))
+    assert (Rule(BOSCO).birth, Rule(BOSCO).survive) == ({*range(34, 46)}, {*range(33, 58)})
     assert (Rule("Life").survive, Rule("B2a/S").survive) == ({2, 3}, None)
     assert Rule("AntiLife").births_from_nothing
     assert not Rule("Life").births_from_nothing
@@ -145,3 +200,9 @@ def test_rules_are_immutable_and_picklable():
     assert pickle.loads(pickle.dumps(rule)) == rule == Rule(rule)
     with pytest.raises(AttributeError):
         rule.birth = {2}
+
+
+@pytest.mark.parametrize("text", SPELLINGS)
+def test_pickles_hold_plain_data(text):
+    data = pickle.dumps(rule := Rule(text))
+    assert (pickle.loads(data), data.count(b"pylife")) == (rule, 1)

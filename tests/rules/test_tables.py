@@ -1,0 +1,202 @@
+"""State tables: what they do, where they are found, and what is refused."""
+
+import os
+import pickle
+import random
+import re
+
+import pytest
+import reference
+from plain_table import STYLES, PlainTable
+from samples import GRID_KINDS, engines_for, random_grid
+
+import pylife
+from pylife import Infinite, Pattern, Rule, RuleError, World
+from pylife.values.rule import find_rule
+from pylife.values.rule_files import sections, transitions
+
+HEAD = "@RULE Trial\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
+TRIAL = HEAD + "var a={1,2}\n0,a,0,0,0,a\n1,0,0,0,0,2\n@NAMES\n1 bud\n@COLORS\n2 1 2 3 ink\n"
+TREE = "@RULE Trial\n@TREE\nnum_states=3\nnum_neighbors=4\nnum_nodes=5\n1 0 2 1\n"
+TREE += "".join(f"{depth}{f' {depth - 2}' * 3}\n" for depth in range(2, 6))
+
+
+def load(text):
+    return find_rule("Trial", embedded=text)
+
+
+def check_engines(rng, table, grid, side):
+    rule = load(table.text)
+    corner = rng.choice([-2, 44])
+    places = [(corner + x, corner + y) for x in range(side) for y in range(side)]
+    start = {reference.locate(grid, *cell): rng.choice(table.used) for cell in places}
+    start = {cell: state for cell, state in start.items() if cell and state} or {(0, 0): 1}
+    generations = rng.randint(1, 2 * side - 3)
+    expected = reference.step(start, table, grid, generations)
+    for engine in engines_for(rule, grid):
+        world = World(Pattern(start), rule, grid, engine=engine)
+        world.step(generations)
+        assert dict(world.cells.items()) == expected, (engine, grid, table.text)
+
+
+@pytest.mark.parametrize(("shape", "symmetry"), STYLES)
+def test_random_tables_agree_with_a_plain_interpreter(shape, symmetry):
+    rng = random.Random(shape + symmetry)
+    slow = (shape, symmetry) == ("Moore", "permute")
+    for kind in ["plane", *rng.sample(GRID_KINDS, 0 if slow else 2)]:
+        table = PlainTable(rng, shape, symmetry, rng.choice([2, 3, 4, 9, 18, 129, 130, 256]), 8)
+        check_engines(rng, table, random_grid(rng, kind), 2 if slow else 6)
+
+
+@pytest.mark.parametrize("setting", [("QUICK_WORK", 0), ("LONG_LIST", 2)])
+@pytest.mark.parametrize("symmetry", ["rotate4", "permute"])
+def test_the_ways_of_compiling_large_tables_agree(monkeypatch, symmetry, setting):
+    monkeypatch.setattr(transitions, *setting)
+    rng = random.Random(f"{symmetry} {setting}")
+    for states in (3, 5):
+        check_engines(rng, PlainTable(rng, "vonNeumann", symmetry, states), Infinite(), 7)
+    sections.read.cache_clear()
+
+
+def test_names_and_colors_are_read():
+    rule = load(TRIAL)
+    assert (rule.name, str(rule), rule.state_names) == (
+        "Trial",
+        "Trial",
+        ("empty", "bud", "state 2"),
+    )
+    assert (rule.colors[2], len(rule.colors), load(TREE).colors) == ((1, 2, 3), 3, None)
+    assert load(TREE + "@COLORS\n0 0 255 255 0 0 blue to red\n").colors[1:] == (
+        (0, 0, 255),
+        (255, 0, 0),
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TRIAL.replace("\n", "\r\n"),
+        TRIAL.replace("\n", "\r"),
+        TRIAL.replace("\n", " # note\n\n  ").replace(",", " , "),
+        TRIAL.replace("1,0,0,0,0,2", "100002").replace("var a={1,2}", "var b={1}\nvar a = {b, 2}"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(tmp_path, text, encoding):
+    (path := tmp_path / "Trial.rule").write_bytes(text.encode(encoding))
+    assert Rule.from_file(path) == Rule(str(path)) == load(TRIAL)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("@RULE Trial\n", "no @TABLE or @TREE"),
+        ("@RULE Trial\n@TABLE\n0,1,0,0,0,1", "line 3: n_states: must come before"),
+        (HEAD.replace(":3", ":257"), "line 3: n_states is a number from 2 to 256"),
+        (HEAD.replace("vonNeumann", "Margolus"), "line 4: neighborhood is one of"),
+        (HEAD.replace("rotate4", "rotate8"), "line 5: symmetries is one of"),
+        (HEAD + "0,1,0,0,1", "line 6: a transition has 6 states or variables, not 5"),
+        (HEAD + "0,1,0,0,0,0,1", "line 6: a transition has 6 states or variables, not 7"),
+        (HEAD + "0,1,0,0,0,3", "line 6: a state is a number from 0 to 2, not '3'"),
+        (HEAD + "\n0,x,0,0,0,1", "line 7: 'x' is neither a state nor a variable"),
+        (HEAD + "var a={1,2}\n0,1,0,0,0,a", "line 7: the new state is the variable 'a'"),
+        (HEAD + "var a", "line 6: a variable is defined like this"),
+        (HEAD + "0,1,0,0,0,1\nn_states:4", "line 7: n_states cannot change"),
+        (TREE.replace("1 0 2 1", "1 0 3 1"), "line 6: '3' is not a state"),
+        (TREE.replace("3 1 1 1", "3 1 0 1"), "line 8: '0' is not an earlier node of depth 2"),
+        (TREE.replace("2 0 0 0", "2 0 0"), "line 7: a node has its depth and 3 entries"),
+        (TREE.replace("nodes=5", "nodes=6"), "num_nodes is 6, but there are 5"),
+        (TREE.replace("neighbors=4", "neighbors=6"), "line 4: num_neighbors is 4 or 8"),
+    ],
+)
+def test_a_malformed_table_gets_its_line_and_cause(text, message):
+    with pytest.raises(RuleError, match=message):
+        load(text)
+
+
+def test_huge_tables_are_refused(monkeypatch):
+    head = "@RULE Trial\n@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:none\n"
+    head += f"var a={{{','.join(map(str, range(200)))}}}\n" + "".join(
+        f"var {v}=a\n" for v in "bcdefghi"
+    )
+    with pytest.raises(RuleError, match=r"line 15: .* over 1,000,000 transitions"):
+        load(head + "0,a,a,b,b,c,c,d,d,1")
+    monkeypatch.setattr(transitions, "MAX_WORK", 1_000_000)
+    with pytest.raises(RuleError, match="too large"):
+        load(
+            head
+            + "0,a,b,a,c,d,e,f,g,1\n0,a,b,c,b,d,e,f,g,2\n0,a,b,c,d,e,f,g,f,3\n0,a,b,c,d,e,f,e,g,4"
+        )
+
+
+def test_damaged_files_are_read_or_refused():
+    rng = random.Random(1)
+    pieces = [
+        *"0123789,:={}#@\n\r\0 a-\u00b2\u0663",
+        "var ",
+        "@TREE\n",
+        "9" * 5000,
+        "symmetries:permute\n",
+    ]
+    read = 0
+    for _ in range(1500):
+        parts = re.findall(r"\w+|\W", rng.choice([TRIAL, TREE]))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(4, len(parts))
+            parts[at : at + rng.randrange(3)] = rng.choices([*pieces, *parts], k=rng.randrange(3))
+        try:
+            rule = load("".join(parts))
+        except RuleError:
+            continue
+        read += 1
+        assert find_rule(str(rule), embedded=rule.rule_file) == rule
+    assert read > 100
+
+
+def test_rules_are_found_in_order(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYLIFE_RULES", f"{tmp_path / 'first'}{os.pathsep}{tmp_path / 'second'}")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with pytest.raises(
+        RuleError, match=r"no Trial\.rule in .*beside, .*first, .*second, "
+    ) as error:
+        find_rule("Trial", folder=tmp_path / "beside")
+    searched = re.search(r"rule in (.*); set", str(error.value))[1].split(", ")
+    for states, folder in enumerate(reversed(searched[:5]), 3):
+        os.makedirs(folder)
+        (tmp_path / folder / "Trial.rule").write_text(HEAD.replace(":3", f":{states}"))
+        rule = find_rule("Trial", folder=tmp_path / "beside")
+        assert (rule.states, rule.found_by_name) == (states, True)
+    embedded = find_rule("Trial", folder=tmp_path / "beside", embedded=TRIAL)
+    assert (embedded.states, embedded.found_by_name) == (3, False)
+
+
+def test_a_name_in_a_file_is_never_a_path(tmp_path):
+    (tmp_path / "Trial.rule").write_text(TRIAL)
+    (folder := tmp_path / "patterns").mkdir()
+    for name in ("../Trial", str(tmp_path / "Trial"), str(tmp_path / "Trial.rule")):
+        with pytest.raises(RuleError):
+            find_rule(name, folder=folder)
+
+
+def test_a_table_that_comes_with_a_pattern_keeps_a_known_name(tmp_path):
+    for name in ("Seeds", "LifeHistory", "B3", "2x2"):
+        assert find_rule(name, embedded=TRIAL.replace("Trial", name)) == load(TRIAL)
+    for name in ("Seeds", "Maple", "FooHistory"):
+        (tmp_path / f"{name}.rule").write_text(TRIAL.replace("Trial", name))
+        assert find_rule(name, folder=tmp_path) == load(TRIAL)
+
+
+def test_related_rules_share_colors(tmp_path):
+    (tmp_path / "Trial-1.rule").write_text(TREE)
+    (tmp_path / "Trial-shared.rule").write_text(TRIAL)
+    rule = find_rule("Trial-1", folder=tmp_path)
+    assert rule.colors == find_rule("Trial-1", embedded=rule.rule_file).colors == load(TRIAL).colors
+
+
+def test_a_saved_pattern_and_a_pickle_need_no_rule_file(tmp_path):
+    (path := tmp_path / "Trial.rule").write_text(TRIAL)
+    pylife.write(Pattern({(0, 0): 2}, rule=Rule.from_file(path)), saved := tmp_path / "saved.rle")
+    path.unlink()
+    for rule in (pylife.read(saved).rule, pickle.loads(pickle.dumps(load(TRIAL)))):
+        assert (rule, rule.name, rule.colors) == (load(TRIAL), "Trial", load(TRIAL).colors)
