@@ -34,3 +34,42 @@ int stepper_planes(const Stepper *stepper);
 /* Roughly how long a cell takes, if a cell of Life takes 1. */
 int stepper_cost(const Stepper *stepper);
 void stepper_free(Stepper *stepper);
+
+/* Building the diagrams that stepper_from_diagram takes. After a failure, only freeing is left. */
+
+typedef struct DiagramBuilder DiagramBuilder;
+
+/* The cell's own state is asked for first or last, as `centre_depth` says. */
+DiagramBuilder *diagram_new(int states, int place_count, int centre_depth, int64_t most_entries);
+void diagram_free(DiagramBuilder *builder);
+/* Adds `count` nodes, whose entries are numbers in the next layer, and gives their own numbers. */
+Status diagram_add(DiagramBuilder *builder, int depth, const uint32_t *entries, size_t count,
+                   uint32_t *numbers);
+size_t diagram_node_count(const DiagramBuilder *builder);
+/* Writes the nodes that `root` leads to, in the order of their first use, and the size of each
+ * layer. That is 0 for a place that never matters. */
+Status diagram_finish(const DiagramBuilder *builder, uint32_t root, uint32_t *entries,
+                      uint32_t *sizes);
+
+typedef struct {
+    uint64_t words[4];
+} StateSet;
+
+/* Each row has the numbers of the sets that its neighbours match, in the diagram's order, then that
+ * for the cell itself, then the new state. To `permute`, the neighbours' numbers must be sorted. */
+typedef struct {
+    const uint32_t *rows;
+    size_t count; /* under 2^24 */
+    const StateSet *sets;
+    uint32_t any_state; /* the number of the set of all states */
+    bool permute;
+} Transitions;
+
+typedef struct TableCompiler TableCompiler;
+
+/* It borrows the builder and the table's arrays. */
+TableCompiler *table_compiler_new(DiagramBuilder *builder, Transitions table);
+/* Adds the nodes of a rule in which the first row that matches wins, and with none the cell stays.
+ * It pauses after `work`, whose unit takes about a nanosecond. */
+Status table_compile(TableCompiler *compiler, int64_t work, uint32_t *root);
+void table_compiler_free(TableCompiler *compiler);

@@ -67,9 +67,9 @@ class Stepper:
 
     @classmethod
     def from_diagram(
-        cls, kernel: str, states: int, places: bytes, entries: Iterable[int]
+        cls, kernel: str, states: int, places: bytes, entries: bytes
     ) -> Stepper:
-        packed = ffi.from_buffer("uint32_t[]", array("I", entries))
+        packed = ffi.from_buffer("uint32_t[]", entries)
         pointer = lib.stepper_from_diagram(
             kernels().index(kernel), states, places, len(places), packed, len(packed) // states
         )

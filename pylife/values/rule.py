@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from pylife._core.stepper import Stepper, kernel_in_use
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
 from pylife.errors import ArgumentError, LifeError, RuleError
 from pylife.values import rule_kinds
 from pylife.values.geometry import Cell, as_cell
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 MAX_CUSTOM_OFFSETS = 4096
 
 
+@public
 class Rule:
     """An immutable rule, from a rule string, a name, a .rule file, or counts for birth and survival.
 

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
+from pylife.arguments import public
 from pylife.errors import PluginError
 
 if TYPE_CHECKING:
     from pylife.values.rule import Rule
 
 
+@public
 @dataclass(frozen=True)
 class NamedRule:
     """A rule that a plugin offers by name: a rule string, a Rule, or a function that gives one."""

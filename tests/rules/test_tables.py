@@ -1,5 +1,6 @@
 """State tables: what they do, where they are found, and what is refused."""
 
+import itertools
 import os
 import pickle
 import random
@@ -12,8 +13,8 @@ from samples import GRID_KINDS, engines_for, random_grid
 
 import pylife
 from pylife import Infinite, Pattern, Rule, RuleError, World
+from pylife._core.state_tables import DiagramBuilder
 from pylife.values.rule import find_rule
-from pylife.values.rule_files import sections, transitions
 
 HEAD = "@RULE Trial\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
 TRIAL = HEAD + "var a={1,2}\n0,a,0,0,0,a\n1,0,0,0,0,2\n@NAMES\n1 bud\n@COLORS\n2 1 2 3 ink\n"
@@ -48,14 +49,18 @@ def test_random_tables_agree_with_a_plain_interpreter(shape, symmetry):
         check_engines(rng, table, random_grid(rng, kind), 2 if slow else 6)
 
 
-@pytest.mark.parametrize("setting", [("QUICK_WORK", 0), ("LONG_LIST", 2)])
 @pytest.mark.parametrize("symmetry", ["rotate4", "permute"])
-def test_the_ways_of_compiling_large_tables_agree(monkeypatch, symmetry, setting):
-    monkeypatch.setattr(transitions, *setting)
-    rng = random.Random(f"{symmetry} {setting}")
+def test_asking_for_the_cell_itself_first_gives_the_same_rule(monkeypatch, symmetry):
+    def refuse_the_first_try(*arguments):
+        return add_transitions(*arguments) if next(tries) % 2 else None
+
+    add_transitions, tries = DiagramBuilder.add_transitions, itertools.count()
+    monkeypatch.setattr(DiagramBuilder, "add_transitions", refuse_the_first_try)
+    rng = random.Random(symmetry)
     for states in (3, 5):
-        check_engines(rng, PlainTable(rng, "vonNeumann", symmetry, states), Infinite(), 7)
-    sections.read.cache_clear()
+        table = PlainTable(rng, "vonNeumann", symmetry, states)
+        assert load(table.text)._kind.diagram.places[0] == (0, 0)
+        check_engines(rng, table, Infinite(), 7)
 
 
 def test_names_and_colors_are_read():
@@ -121,7 +126,7 @@ def test_huge_tables_are_refused(monkeypatch):
     )
     with pytest.raises(RuleError, match=r"line 15: .* over 1,000,000 transitions"):
         load(head + "0,a,a,b,b,c,c,d,d,1")
-    monkeypatch.setattr(transitions, "MAX_WORK", 1_000_000)
+    monkeypatch.setattr("pylife.values.rule_files.table.SLICES", [2])
     with pytest.raises(RuleError, match="too large"):
         load(
             head

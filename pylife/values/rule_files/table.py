@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import product
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, product
 from math import prod
+from operator import itemgetter
 
+from pylife._core.state_tables import DiagramBuilder
 from pylife.errors import RuleError
 from pylife.values.geometry import Cell
 from pylife.values.notation.definition import MAX_STATES
 from pylife.values.rule_files.lines import Section, number
-from pylife.values.rule_files.transitions import MAX_TRANSITIONS, Transition, to_diagram
 from pylife.values.rule_kinds.diagram import CENTER, Diagram, places_for
+
+MAX_TRANSITIONS = 1_000_000
+SLICES = 5, 150  # of about 10 ms, for a quick try and a patient one
 
 _N, _NE, _E, _SE, _S, _SW, _W, _NW = (
     (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)
@@ -43,96 +48,109 @@ def read(section: Section) -> tuple[Diagram, tuple[Cell, ...]]:
         else:
             table.add(line)
     table.check_described()
-    places, permute = places_for(table.ring), table.symmetry == "permute"
-    offsets = tuple(sorted(table.ring, key=lambda offset: offset[::-1]))
-    return to_diagram(table.states, places, list(table.transitions.items()), permute), offsets
+    return table.compile(), tuple(sorted(table.ring, key=lambda offset: offset[::-1]))
 
 
 class _Table:
-    """A table, while it is being read. A set of states is an int with a bit for each."""
+    """A table, while it is being read."""
 
     def __init__(self) -> None:
-        self.given: dict[str, str] = {}
         self.states, self.symmetry = 0, ""
         self.ring: tuple[Cell, ...] = ()
-        self.transitions: dict[Transition, int] = {}
-        self._values: dict[str, list[int]] = {}
-        self._sets: dict[str, int] = {}
-        self._orders: list[list[int]] = []
+        self._given: dict[str, str] = {}
+        self._orders: list[Callable[[list[int]], tuple[int, ...]]] = []
+        self._variables: dict[str, list[int]] = {}
+        # Sets of states, as the bits of an int, are numbered; a single state's number is itself.
+        self._set_numbers: dict[int, int] = {}
+        self._sets_by_name: dict[str, int] = {}
+        self._rows = array("I")
         self._room = MAX_TRANSITIONS
 
     def describe(self, name: str, value: str) -> None:
         if name not in _DESCRIPTORS:
             raise RuleError(f"{name[:30]!r} is not one of {', '.join(_DESCRIPTORS)}")
-        if (
-            self._sets
-            and value != self.given[name]
-            and (name != "symmetries" or "permute" in (value, self.symmetry))
-        ):
-            raise RuleError(f"{name} cannot change after the first variable or transition")
-        self.given[name] = value
         if name == "n_states":
             self.states = number(value, name, 2, MAX_STATES)
         elif name == "neighborhood":
-            self.given[name] = _choice(value, list(_NEIGHBORHOODS), name)
-        if "neighborhood" in self.given and "symmetries" in self.given:
-            self.ring, others = _NEIGHBORHOODS[self.given["neighborhood"]]
+            value = _choice(value, list(_NEIGHBORHOODS), name)
+        earlier, self._given[name] = self._given.get(name, value), value
+        turns_differently = name == "symmetries" and "permute" not in (earlier + value).lower()
+        if self._set_numbers and value != earlier and not turns_differently:
+            raise RuleError(f"{name} cannot change after the first variable or transition")
+        if "neighborhood" in self._given and "symmetries" in self._given:
+            self.ring, others = _NEIGHBORHOODS[self._given["neighborhood"]]
             choices = ["none", *others.split(), "permute"]
-            self.symmetry = _choice(self.given["symmetries"], choices, "symmetries")
-            listed = [CENTER, *self.ring]
+            self.symmetry = _choice(self._given["symmetries"], choices, "symmetries")
+            listed = [self.ring.index(place) for place in places_for(self.ring)[:-1]]
             self._orders = [
-                [[0, *order][listed.index(place)] for place in places_for(self.ring)]
+                itemgetter(*(order[at] for at in listed), 0, len(self.ring) + 1)
                 for order in _arrangements(len(self.ring), self.symmetry)
             ]
 
     def check_described(self) -> None:
-        if self._sets:
+        if self._set_numbers:
             return
-        if missing := [name for name in _DESCRIPTORS if name not in self.given]:
+        if missing := [name for name in _DESCRIPTORS if name not in self._given]:
             raise RuleError(f"{missing[0]}: must come before the variables and transitions")
-        self._sets = {str(state): 1 << state for state in range(self.states)}
+        self._sets_by_name = {str(state): self._number([state]) for state in range(self.states)}
+        self._number(range(self.states))
 
     def define(self, text: str) -> None:
         self.check_described()
         name, *items = re.findall(r"[^\s={},]+", text) or [""]
         if "=" not in text or not items or name.isdigit():
             raise RuleError("a variable is defined like this: var a={0,1,2}")
-        listed = [
-            value
-            for item in dict.fromkeys(items)
-            for value in self._values.get(item) or [self._state(item)]
-        ]
-        self._values[name] = list(dict.fromkeys(listed))
-        self._sets[name] = sum(1 << value for value in self._values[name])
+        lists = [self._variables.get(item) or [self._state(item)] for item in dict.fromkeys(items)]
+        self._spend(sum(map(len, lists)) // 16 + 1)
+        self._variables[name] = list(dict.fromkeys(chain.from_iterable(lists)))
+        self._sets_by_name[name] = self._number(self._variables[name])
 
     def add(self, line: str) -> None:
         self.check_described()
-        items, needed = re.findall(r"[^\s,]+", line), len(self.ring) + 2
+        items = self._split(line)
+        # Of the variables that occur twice, the one that is first by name changes fastest.
+        twice = {item for item in self._variables.keys() & items if items.count(item) > 1}
+        bound = sorted(twice, reverse=True)
+        if items[-1] in self._variables and items[-1] not in bound:
+            raise RuleError(f"the new state is the variable {items[-1]!r}, which no input binds")
+        self._spend(prod(len(self._variables[name]) for name in bound) * len(self._orders))
+        for values in product(*map(self._variables.__getitem__, bound)):
+            fixed = dict(zip(bound, values, strict=True))
+            row = [fixed.get(item, self._sets_by_name[item]) for item in items]
+            if self.symmetry == "permute":
+                self._rows.extend([*sorted(row[1:-1]), row[0], row[-1]])
+            else:
+                self._rows.extend(chain(*dict.fromkeys(order(row) for order in self._orders)))
+
+    def compile(self) -> Diagram:
+        """Asks for the cell's own state last, as other rules' diagrams do, unless asking for it
+        first, which keeps its states' cases apart, is much quicker."""
+        *around, _ = places_for(self.ring)
+        for slices, places in product(SLICES, ([*around, CENTER], [CENTER, *around])):
+            builder = DiagramBuilder(self.states, len(places), places.index(CENTER))
+            sets, permute = list(self._set_numbers), self.symmetry == "permute"
+            if root := builder.add_transitions(self._rows, sets, permute, slices):
+                return Diagram.of(builder, root, places)
+        raise RuleError("it is too large: its transitions overlap in too many ways to compile")
+
+    def _split(self, line: str) -> list[str]:
+        items, needed = line.replace(",", " ").split(), len(self.ring) + 2
         if "," not in line and self.states <= 10 and len(items[0]) == needed:
             items = list(items[0])
-        if len(items) < needed or (
-            len(items) > needed and line.count(",") >= needed and not line.endswith(",")
-        ):
+        # Golly ignores what follows a transition, and some files have a remark there.
+        if len(items) < needed or items[needed:][:1] and items[needed] in self._sets_by_name:
             raise RuleError(f"a transition has {needed} states or variables, not {len(items)}")
-        *inputs, output = items = [
-            item if item in self._sets else str(self._state(item)) for item in items[:needed]
-        ]
-        bound = sorted(
-            {item for item in items if item in self._values and items.count(item) > 1}, reverse=True
-        )
-        if output in self._values and output not in bound:
-            raise RuleError(
-                f"the new state is the variable {output!r}, which is not among the inputs"
-            )
-        self._room -= prod(len(self._values[name]) for name in bound) * len(self._orders)
+        known = self._sets_by_name
+        return [item if item in known else str(self._state(item)) for item in items[:needed]]
+
+    def _number(self, states: Iterable[int]) -> int:
+        bits = sum(1 << state for state in states)
+        return self._set_numbers.setdefault(bits, len(self._set_numbers))
+
+    def _spend(self, transitions: int) -> None:
+        self._room -= transitions
         if self._room < 0:
             raise RuleError(f"it is too large: it stands for over {MAX_TRANSITIONS:,} transitions")
-        for values in product(*map(self._values.__getitem__, bound)):
-            fixed = dict(zip(bound, values, strict=True))
-            sets = [1 << fixed[item] if item in fixed else self._sets[item] for item in inputs]
-            result = fixed[output] if output in fixed else int(output)
-            for order in self._orders:
-                self.transitions.setdefault(tuple(map(sets.__getitem__, order)), result)
 
     def _state(self, text: str) -> int:
         if not text.isdigit():

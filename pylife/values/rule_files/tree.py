@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pylife._core.state_tables import MAX_ENTRIES, DiagramBuilder
 from pylife.errors import RuleError
 from pylife.values.geometry import Cell
 from pylife.values.notation.definition import MAX_STATES
 from pylife.values.notation.neighborhood import MOORE, VON_NEUMANN
 from pylife.values.rule_files.lines import Section, number
-from pylife.values.rule_kinds.diagram import MAX_ENTRIES, Builder, Diagram, places_for
+from pylife.values.rule_kinds.diagram import Diagram, places_for
 
 _LIMITS = {"num_states": (2, MAX_STATES), "num_neighbors": (4, 8), "num_nodes": (1, MAX_ENTRIES)}
 
@@ -26,10 +27,10 @@ def read(section: Section) -> tuple[Diagram, tuple[Cell, ...]]:
             raise RuleError(f"num_neighbors is 4 or 8, not {value}")
     states, neighbors, count = (header[name] for name in _LIMITS)
     offsets = (MOORE if neighbors == 8 else VON_NEUMANN).offsets()
-    builder = Builder(states, places_for(offsets))
+    builder = DiagramBuilder(states, neighbors + 1, neighbors)
     # For each height, what the numbers that are written stand for.
     known: list[dict[str, int]] = [{str(state): state for state in range(states)}]
-    known += [{} for _ in builder.places]
+    known += [{} for _ in range(neighbors + 1)]
     written = -1
     for written, line in enumerate(lines):
         first, *entries = line.split()
@@ -41,27 +42,33 @@ def read(section: Section) -> tuple[Diagram, tuple[Cell, ...]]:
         except KeyError as error:
             expected = f"an earlier node of depth {height - 1}" if height > 1 else "a state"
             raise RuleError(f"{error.args[0][:30]!r} is not {expected}") from None
-        known[height][str(written)] = builder.add(neighbors + 1 - height, node)
+        known[height][str(written)] = builder.add(neighbors + 1 - height, node)[0]
     if written + 1 != count:
         raise RuleError(f"num_nodes is {count}, but there are {written + 1}")
     if str(written) not in known[-1]:
         raise RuleError(f"the last node is the root, and must have depth {neighbors + 1}")
-    return builder.finish(known[-1][str(written)]), offsets
+    return Diagram.of(builder, known[-1][str(written)], places_for(offsets)), offsets
 
 
 def write(diagram: Diagram, offsets: tuple[Cell, ...]) -> Iterator[str]:
     """The section's lines."""
     upright = set(offsets) <= set(VON_NEUMANN.offsets())
     places = places_for((VON_NEUMANN if upright else MOORE).offsets())
-    layers = dict(zip(diagram.places, diagram.layers, strict=True))
+    sizes, states = dict(zip(diagram.places, diagram.sizes, strict=True)), diagram.states
     lines: list[str] = []
-    first_below, count_below = 0, 0
+    # The layer below starts at `written` among the lines, and at `end` among the diagram's nodes.
+    end, written = sum(diagram.sizes), 0
     for height, place in enumerate(reversed(places), 1):
-        layer = layers.get(place) or [(below,) * diagram.states for below in range(count_below)]
-        first = len(lines)
-        lines += [
-            " ".join(map(str, [height, *(first_below + at for at in node)])) for node in layer
-        ]
-        first_below, count_below = first, len(layer)
-    yield from (f"num_states={diagram.states}", f"num_neighbors={len(places) - 1}")
+        if place in sizes:
+            first, shift = end - sizes[place], written - end if lines else 0
+            starts = range(first * states, end * states, states)
+            nodes = [
+                [entry + shift for entry in diagram.numbers[at : at + states]] for at in starts
+            ]
+            end = first
+        else:
+            nodes = [[below] * states for below in range(written, len(lines))]
+        written = len(lines)
+        lines += [" ".join(map(str, [height, *node])) for node in nodes]
+    yield from (f"num_states={states}", f"num_neighbors={len(places) - 1}")
     yield from (f"num_nodes={len(lines)}", *lines)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from array import array
 from zlib import crc32
 
 from pylife.values.rule_files import tree
@@ -16,10 +15,8 @@ def file_name(kind: StateTable, legend: Legend) -> str:
     name = re.sub(r"[^\w+.-]+", "-", re.sub("['\u2019]", "", legend.name or "")).lstrip(".-")
     if name.lower().endswith(".rule"):  # which would be taken for a path
         name = name[:-5]
-    return (
-        name
-        or f"Table-{crc32(array('I', kind.diagram.entries()), crc32(repr(kind.diagram.places).encode())):08x}"
-    )
+    digest = crc32(kind.diagram.entries, crc32(repr(kind.diagram.places).encode()))
+    return name or f"Table-{digest:08x}"
 
 
 def file_text(kind: StateTable, legend: Legend) -> str:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain, combinations_with_replacement, product
 from math import comb
 from typing import Any
 
+from pylife._core.state_tables import DiagramBuilder
 from pylife.errors import ArgumentError, RuleError
 from pylife.text import plain_text
 from pylife.values.notation.definition import checked_states
 from pylife.values.notation.neighborhood import HEXAGONAL, MOORE, VON_NEUMANN
 from pylife.values.rule_kinds.base import Kind
-from pylife.values.rule_kinds.diagram import Builder, Node, places_for
+from pylife.values.rule_kinds.diagram import Diagram, places_for
 from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.state_table import StateTable
 
@@ -34,36 +36,49 @@ def tabulate(function: Transition, states: int, neighborhood: str, by_counts: bo
         raise ArgumentError(f"the neighborhood is one of {choices}, not {neighborhood!r}")
     offsets = around.offsets()
     _check_cases(checked_states(states), len(offsets), by_counts)
-    builder, every_state = Builder(states, places_for(offsets)), range(states)
-    last, valid = len(offsets), frozenset(every_state)
+    builder, places = DiagramBuilder(states, len(offsets) + 1, len(offsets)), places_for(offsets)
+    every_state, valid = range(states), frozenset(range(states))
 
-    def outcomes(neighbors: tuple[int, ...]) -> Node:
+    def outcomes(neighbors: tuple[int, ...]) -> list[int]:
         given = [function(state, neighbors) for state in every_state]
-        try:
-            if valid.issuperset(node := tuple(map(operator.index, given))):
+        with suppress(TypeError):
+            if valid.issuperset(node := list(map(operator.index, given))):
                 return node
-        except TypeError:
-            pass
         state = next(at for at in every_state if not _is_state(given[at], states))
         raise RuleError(
             f"the function gave {given[state]!r} for ({state}, {neighbors}), "
             f"but states go from 0 to {states - 1}"
         )
 
-    def follow(tally: tuple[int, ...], depth: int) -> Sequence[Any]:
-        if depth == last:
-            return outcomes(tally)
-        return [(*tally[:at], tally[at] + 1, *tally[at + 1 :]) for at in every_state]
-
     if by_counts:
-        return StateTable.of(builder.finish(builder.explore((0,) * states, follow)), offsets)
-    in_reading_order = operator.itemgetter(*map(builder.places.index, offsets))
-    cases = map(in_reading_order, product(every_state, repeat=last))
-    numbers = [builder.add(last, outcomes(neighbors)) for neighbors in cases]
-    for depth in reversed(range(last)):
-        nodes = zip(*[iter(numbers)] * states, strict=True)
-        numbers = [builder.add(depth, node) for node in nodes]
-    return StateTable.of(builder.finish(numbers[0]), offsets)
+        root = _add_by_counts(builder, states, len(offsets), outcomes)
+    else:
+        in_reading_order = operator.itemgetter(*map(places.index, offsets))
+        cases = map(in_reading_order, product(every_state, repeat=len(offsets)))
+        numbers = builder.add(len(offsets), chain.from_iterable(map(outcomes, cases)))
+        for depth in reversed(range(len(offsets))):
+            numbers = builder.add(depth, numbers)
+        root = numbers[0]
+    return StateTable.of(Diagram.of(builder, root, places), offsets)
+
+
+def _add_by_counts(
+    builder: DiagramBuilder,
+    states: int,
+    size: int,
+    outcomes: Callable[[tuple[int, ...]], list[int]],
+) -> int:
+    """There is a node for each tally of the neighbours so far: an int with a byte for each state."""
+    units = [1 << 8 * state for state in range(states)]
+    below: dict[int, int] = {}
+    for depth in reversed(range(size + 1)):
+        tallies = list(map(sum, combinations_with_replacement(units, depth)))
+        if depth == size:
+            nodes = (outcomes(tuple(tally.to_bytes(states, "little"))) for tally in tallies)
+        else:
+            nodes = ([below[tally + unit] for unit in units] for tally in tallies)
+        below = dict(zip(tallies, builder.add(depth, chain.from_iterable(nodes)), strict=True))
+    return below[0]
 
 
 def checked_legend(states: int, name: Any, colors: Any, state_names: Any) -> Legend:

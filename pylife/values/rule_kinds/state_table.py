@@ -41,11 +41,11 @@ class StateTable(Kind):
         return Block(Definition.from_table(2, table))
 
     @staticmethod
-    def from_plain(places: Any, layers: Any, offsets: Any) -> StateTable:
-        return StateTable(Diagram(places, layers), offsets)
+    def from_plain(offsets: tuple[Cell, ...], *diagram: Any) -> StateTable:
+        return StateTable(Diagram(*diagram), offsets)
 
     def plain(self) -> tuple[Any, ...]:
-        return "state table", *self.diagram, self._offsets
+        return "state table", self._offsets, *self.diagram
 
     @cached_property
     def meaning(self) -> Diagram:
@@ -64,4 +64,4 @@ class StateTable(Kind):
 
     def compile(self, kernel: str) -> Stepper:
         places = bytes(3 * dy + dx + 4 for dx, dy in self.diagram.places)
-        return Stepper.from_diagram(kernel, self.states, places, self.diagram.entries())
+        return Stepper.from_diagram(kernel, self.states, places, self.diagram.entries)
