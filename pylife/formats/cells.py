@@ -12,7 +12,7 @@ from pylife.errors import FormatError, LifeError, LimitError
 from pylife.formats import pastes
 from pylife.formats.header import Header
 from pylife.formats.messages import line_number, quoted
-from pylife.formats.streams import MAX_BYTES
+from pylife.formats.streams import MAX_BYTES, QUICK_COPY
 
 _MAX_BLOCKS_SPELLED_OUT = 1 << 22
 _LIMITS = {
@@ -38,9 +38,7 @@ def read_cells(
 ) -> Cells:
     """The cells from `start` on, with the header's states unless others are given."""
     # One byte for each character, so that an offset means the same on both sides.
-    data = bytearray()
-    for piece in pastes.pieces(text):
-        data += piece.encode("ascii", "replace")
+    data = b"".join([piece.encode("ascii", "replace") for piece in pastes.pieces(text, QUICK_COPY)])
     found = codecs.read_cells(syntax, memoryview(data)[start:], states or range(header.states))
     if isinstance(found, Fault):
         raise _explain(found, text, start + found.offset, header)

@@ -33,11 +33,11 @@ def normalized(text: str) -> str:
     return text
 
 
-def pieces(text: str) -> Iterator[str]:
+def pieces(text: str, length: int = _PIECE) -> Iterator[str]:
     """`text` in runs of whole lines, short enough for Ctrl-C to act between them."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        end = text.find("\n", start + length) + 1 or len(text)
         yield text[start:end]
         start = end
 
