@@ -66,9 +66,8 @@ def picture(text: str, *, comment: str) -> tuple[str, int]:
 
 def _block_extents(text: str) -> Iterator[tuple[int, int]]:
     # The expression is slow, so keep it off the bulk of a large file.
-    last = max(map(text.rfind, "`~"))
-    if "[" in text:
-        last = max(last, *map(text.rfind, ("[c", "[C", "[/")))
+    reach = text.rfind("[") + 2
+    last = max(*map(text.rfind, "`~"), *(text.rfind(tag, 0, reach) for tag in ("[c", "[C", "[/")))
     if last < 0:
         return
     start, end = None, text.find("\n", last) + 1 or len(text)
