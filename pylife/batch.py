@@ -17,7 +17,7 @@ from pylife.values.arrays import Arrayed, as_numbers, as_true_bools, first_bad_s
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology, Torus, as_topology
-from pylife.world import World
+from pylife.world import LIFE, World
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -43,7 +43,7 @@ class Batch(Arrayed):
     def __init__(
         self,
         grids: ArrayLike,
-        rule: Rules = "B3/S23",
+        rule: Rules = LIFE,
         topology: Topology | None = None,
         threads: int | None = None,
     ) -> None:
@@ -57,22 +57,18 @@ class Batch(Arrayed):
         topology: Topology | None,
         threads: int | None,
         as_given: NDArray[Any],
-        brief: bool = False,
     ) -> None:
         count, height, width = self._shape = grids.shape
         self._rules = None if isinstance(rule, str | Rule) else _rule_for_each(rule, count)
-        first = (
-            self._rules[0]
-            if self._rules
-            else Rule(rule if isinstance(rule, str | Rule) else "Life")
-        )
+        first = self._rules[0] if self._rules else Rule(rule) if isinstance(rule, str) else rule
+        first = first if isinstance(first, Rule) else LIFE  # no grids, so no rules
         grid = _grid_of(topology, width, height)
         self._settings = Settings.checked(first, grid, "auto", threads, None)
         self._threads, self._lock = threads, RLock()
-        self._load(grids, 0, as_given, brief)
+        self._load(grids, 0, as_given)
 
-    def _load(self, grids: NDArray[Any], epoch: int, as_given: NDArray[Any], brief: bool = False) -> None:
-        parts = make_parts(self._settings, self._rules, len(grids), brief)
+    def _load(self, grids: NDArray[Any], epoch: int, as_given: NDArray[Any]) -> None:
+        parts = make_parts(self._settings, self._rules, len(grids))
         for part in parts:
             own = grids[part.grids]
             if not (part.load(own) or (own.dtype.kind == "b" and part.load(as_true_bools(own)))):

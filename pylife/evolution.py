@@ -12,7 +12,7 @@ from pylife.values.arrays import as_numbers, load_numpy
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology
-from pylife.world import World
+from pylife.world import LIFE, World
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -63,8 +63,7 @@ def evolve(
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
     shape = prod(given.shape[:-2]), *given.shape[-2:]
     batch = Batch.__new__(Batch)
-    brief = generations <= 16 and given.itemsize == 1
-    batch._start(given.reshape(shape), "Life" if rule is None else rule, topology, threads, given, brief)
+    batch._start(given.reshape(shape), LIFE if rule is None else rule, topology, threads, given)
     _check_room(given, batch.rule)
     batch.step(generations)
     return batch._store(load_numpy().empty(shape, given.dtype)).reshape(given.shape)

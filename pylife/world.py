@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pylife.values.arrays import Populations, States
 
 
-_LIFE = Rule("B3/S23")
+LIFE = Rule("B3/S23")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class World(Drawable, Arrayed):
         max_memory: int | None = None,
     ) -> None:
         pattern = Pattern(pattern) if rule is None else Pattern(pattern, rule=rule)
-        rule = pattern.rule or _LIFE
+        rule = pattern.rule or LIFE
         topology = as_topology((pattern.topology or Infinite()) if topology is None else topology)
         settings = Settings.checked(rule, topology, engine, threads, max_memory)
         settings.check_cells(pattern._tree)

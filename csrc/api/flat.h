@@ -33,6 +33,10 @@ Box flat_bounds(const Flat *flat);
 uint64_t flat_fingerprint(const Flat *flat, bool movable);
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);
+/* Quick ways for whole rows of a two-state dense grid. Each is false where it does not apply, and
+ * the first also for a state above 1, which spoils those rows. */
+bool dense_from_array(Flat *flat, int64_t top, int64_t rows, const uint8_t *states);
+bool dense_to_array(const Flat *flat, Box box, uint8_t *states);
 /* As bitmap_copy_tree. */
 void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y);
 

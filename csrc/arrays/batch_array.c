@@ -18,14 +18,6 @@ typedef struct {
     uint8_t spares[8][STRETCH]; /* stand in for slots that end within the stretch */
 } Stretch;
 
-ALWAYS_INLINE void transpose_bytes(Bytes rows[16]) {
-    EVERY(round, 4) {
-        Bytes next[16];
-        EVERY(i, 16) next[i] = interleaved(rows[i / 2], rows[8 + i / 2], i % 2);
-        EVERY(i, 16) rows[i] = next[i];
-    }
-}
-
 ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane, bool packing) {
     const Batch *batch = stretch->batch;
     int64_t width = batch->grid.width, step = batch->lanes, left = width - stretch->first % width;
@@ -95,9 +87,7 @@ ALWAYS_INLINE void pack_sixteen(uint8_t *const slots[8], int64_t at, int plane, 
         *most = planes == 1 ? *most | states : *most ^ ((*most ^ states) & (Bytes)(states > *most));
         bits[bit] = plane_of_states(states, plane, planes);
     }
-    EVERY(i, 4) bits[i] = JOIN_BITS(bits[2 * i], bits[2 * i + 1], 1);
-    EVERY(i, 2) bits[i] = JOIN_BITS(bits[2 * i], bits[2 * i + 1], 2);
-    store_bytes(packed + at, JOIN_BITS(bits[0], bits[1], 4));
+    store_bytes(packed + at, join_bits(bits));
 }
 
 /* Marks states that the rule lacks. */
@@ -112,41 +102,51 @@ ALWAYS_INLINE Bytes pack_stream(Stretch *stretch, int stream, int planes) {
     EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
         exchange_spare(stretch, first_slot + bit, true);
     }
+    /* The processor cannot foresee so many short runs, so the next stream's are asked for. */
+    const uint8_t *coming[8];
+    EVERY(bit, 8) {
+        int slot = stretch->first_slot + (8 * stream + 8 + bit) % PART_SLOTS;
+        int64_t at = stretch->first + (stream + 1 < STREAMS ? 0 : stretch->count);
+        coming[bit] = at < stretch->lengths[slot] ? stretch->starts[slot] + at : slots[bit];
+    }
     for (int plane = 0; plane < planes; plane++) {
         uint8_t *packed = stretch->streams[stream] + plane * stretch->room;
-        for (int64_t at = 0; at < last; at += 16)
+        for (int64_t at = 0; at < last; at += 16) {
+            EVERY(i, 2) __builtin_prefetch(coming[at / 16 % 4 * 2 + i] + (at & -64));
             pack_sixteen(slots, at, plane, planes, packed, seen);
+        }
         pack_sixteen(slots, last, plane, planes, packed, seen);
     }
     return (Bytes)((seen[0] > highest) | (seen[1] > highest));
 }
 
-ALWAYS_INLINE void unpack_sixteens(uint8_t *const slots[8], int64_t at, int count, int planes,
-                                   const uint8_t *packed, int64_t room) {
-    Bytes streams[4][MAX_PLANES], bits[MAX_PLANES];
-    EVERY(i, count) for (int plane = 0; plane < MAX(planes, 1); plane++) {
-        streams[i][plane] = load_bytes(packed + plane * room + at + 16 * i);
-    }
-    EVERY(bit, 8) EVERY(i, count) {
-        for (int plane = 0; plane < MAX(planes, 1); plane++)
-            bits[plane] = bit_of_bytes(streams[i][plane], bit);
-        store_bytes(slots[bit] + at + 16 * i, states_of_planes(bits, planes));
-    }
+ALWAYS_INLINE void unpack_sixteen(uint8_t *states, const uint8_t *packed, int bit, int planes,
+                                  int64_t room) {
+    Bytes bits[MAX_PLANES];
+    for (int plane = 0; plane < MAX(planes, 1); plane++)
+        bits[plane] = bit_of_bytes(load_bytes(packed + plane * room), bit);
+    store_bytes(states, states_of_planes(bits, planes));
 }
 
+/* One slot at a time, since memory takes writes fastest in order. */
 ALWAYS_INLINE void unpack_stream(Stretch *stretch, int stream, int planes) {
     uint8_t *slots[8];
     const uint8_t *packed = stretch->streams[stream];
     int64_t first_slot = stretch->first_slot + 8 * stream, room = stretch->room;
-    int64_t at = 0, count = stretch->count;
+    int64_t last = stretch->count - 16;
     if (!find_slots(stretch, first_slot, slots))
         return;
-    for (; planes == 1 && at + 64 <= count; at += 64) /* a cache line of each slot at once */
-        unpack_sixteens(slots, at, 4, planes, packed, room);
-    for (; at < count; at += 16)
-        unpack_sixteens(slots, MIN(at, count - 16), 1, planes, packed, room);
-    EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
-        exchange_spare(stretch, first_slot + bit, false);
+    for (int bit = 0; bit < 8; bit++) {
+        uint8_t *states = slots[bit];
+        int64_t at = 0;
+        for (; at + 48 < last; at += 64)
+            EVERY(i, 4)
+            unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
+        for (; at < last; at += 16)
+            unpack_sixteen(states + at, packed + at, bit, planes, room);
+        unpack_sixteen(states + last, packed + last, bit, planes, room);
+        if (states == stretch->spares[bit])
+            exchange_spare(stretch, first_slot + bit, false);
     }
 }
 
@@ -158,7 +158,8 @@ static void place_slots(Stretch *stretch, const Batch *batch, int grids, uint8_t
     int slot = 0;
     for (int grid = 0; grid < grids; grid++, states += area)
         for (int64_t at = 0; at < area; at += band_cells, slot++)
-            stretch->starts[slot] = states + at, stretch->lengths[slot] = MIN(band_cells, area - at);
+            stretch->starts[slot] = states + at,
+            stretch->lengths[slot] = MIN(band_cells, area - at);
     for (; slot < 64 * batch->lanes; slot++)
         stretch->lengths[slot] = 0;
 }

@@ -11,11 +11,6 @@
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 typedef uint64_t Words __attribute__((vector_size(16)));
 
-#ifdef __clang__
-#define PICK_BYTES(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define PICK_BYTES(a, b, ...) __builtin_shuffle(a, b, (Bytes){__VA_ARGS__})
-#endif
 #define EVERY(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
 
 ALWAYS_INLINE Bytes load_bytes(const void *at) {
@@ -65,25 +60,32 @@ ALWAYS_INLINE uint64_t word_of_bytes(const Bytes bytes[4]) {
 /* The bytes of the first halves of two vectors, or of their second halves, in turn. */
 ALWAYS_INLINE Bytes interleaved(Bytes a, Bytes b, bool second_halves) {
     return second_halves
-               ? PICK_BYTES(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
-               : PICK_BYTES(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+               ? PICK_FROM(Bytes, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15,
+                           31)
+               : PICK_FROM(Bytes, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
-/* `low`, with `high` from bit `at` of each byte. Neither has more bits than there is room for. */
+ALWAYS_INLINE void transpose_bytes(Bytes rows[16]) {
+    EVERY(round, 4) {
+        Bytes next[16];
+        EVERY(i, 16) next[i] = interleaved(rows[i / 2], rows[8 + i / 2], i % 2);
+        EVERY(i, 16) rows[i] = next[i];
+    }
+}
+
 #ifdef __ARM_NEON
-#define JOIN_BITS(low, high, at) vsliq_n_u8(low, high, at)
+#define JOIN(low, high, at) vsliq_n_u8(low, high, at)
 #else
-#define JOIN_BITS(low, high, at) ((low) | (Bytes)((Words)(high) << (at)))
+#define JOIN(low, high, at) ((low) | (Bytes)((Words)(high) << (at)))
 #endif
 
-/* One bit of each byte. */
-ALWAYS_INLINE Bytes bit_of_bytes(Bytes bytes, int bit) {
-#ifdef __ARM_NEON
-    const Bytes nibbles = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return vqtbl1q_u8(nibbles >> bit % 4 & 1, bit < 4 ? bytes & 15 : bytes >> 4);
-#else
-    return (Bytes)((Words)bytes >> bit) & 1;
-#endif
+/* Bit i of each byte is that byte, 0 or 1, of `bits[i]`. It overwrites them. */
+ALWAYS_INLINE Bytes join_bits(Bytes bits[8]) {
+    EVERY(i, 4) bits[i] = JOIN(bits[2 * i], bits[2 * i + 1], 1);
+    EVERY(i, 2) bits[i] = JOIN(bits[2 * i], bits[2 * i + 1], 2);
+    return JOIN(bits[0], bits[1], 4);
 }
+
+ALWAYS_INLINE Bytes bit_of_bytes(Bytes bytes, int bit) { return (Bytes)((Words)bytes >> bit) & 1; }
 
 #endif

@@ -7,6 +7,12 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 /* For the last step of a deep recursion, whose buffers would otherwise be in every frame. */
 #define NEVER_INLINE static __attribute__((noinline))
+/* A vector of those elements of two others. */
+#ifdef __clang__
+#define PICK_FROM(Vector, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK_FROM(Vector, a, b, ...) __builtin_shuffle(a, b, (Vector){__VA_ARGS__})
+#endif
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
@@ -39,7 +45,9 @@ static inline uint64_t shifted(uint64_t word, int64_t distance) {
 }
 
 /* Byte i of the result is bit i of `bits`. */
-#define BITS_TO_BYTES(bits) ((((bits) * 0x0101010101010101u & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) >> 7 & 0x0101010101010101u)
+#define BITS_TO_BYTES(bits)                                                                        \
+    ((((bits)*0x0101010101010101u & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) >> 7 &             \
+     0x0101010101010101u)
 static inline uint64_t bits_to_bytes(uint8_t bits) { return BITS_TO_BYTES(bits); }
 
 /* Bit i of the result is the lowest bit of byte i. */

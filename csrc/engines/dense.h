@@ -38,8 +38,6 @@ static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
 
 /* NULL for any other engine. */
 const Dense *as_dense(const Flat *flat);
-/* Writes a byte for each cell of the grid, or returns false if this quick way does not suit it. */
-bool dense_unpack_short_rows(const Flat *flat, uint8_t *states);
 Status dense_step(Flat *flat, uint64_t most, Slice *slice);
 void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
 Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);

@@ -144,18 +144,3 @@ Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode
     dense->sealed = false;
     return STATUS_OK;
 }
-
-bool dense_unpack_short_rows(const Flat *flat, uint8_t *states) {
-    const Dense *dense = as_dense(flat);
-    if (!dense || dense_row_words(dense) > SHORT_ROW_WORDS || flat->stepper->planes > 1)
-        return false;
-    int64_t width = flat->grid.width, spilling = ceil_div(64 * dense->short_rows.words, width) - 1;
-    int64_t rows = MAX(flat->grid.height - spilling, 0);
-    row_routines(flat->stepper)->unpack(&dense->short_rows, dense_row(dense, 0, 0), rows, states);
-    for (int64_t y = rows; y < flat->grid.height; y++) {
-        uint8_t row[64 * SHORT_ROW_WORDS];
-        row_routines(flat->stepper)->unpack(&dense->short_rows, dense_row(dense, 0, y), 1, row);
-        memcpy(states + y * width, row, width);
-    }
-    return true;
-}

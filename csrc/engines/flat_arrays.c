@@ -1,7 +1,7 @@
 /* Pasting into a flat engine, and recording its generations in arrays. */
 #include "arrays/bitmap.h"
 #include "base/system.h"
-#include "engines/dense.h"
+#include "engines/flat.h"
 
 typedef struct {
     Flat *flat;
@@ -41,9 +41,8 @@ static void record_frame(Flat *flat, const Recording *recording) {
     if (!recording->states)
         return;
     uint8_t *states = recording->states + at * bitmap->width * bitmap->height;
-    bool whole = !recording->x && !recording->y && bitmap->width == flat->grid.width &&
-                 bitmap->height == flat->grid.height;
-    if (!whole || !dense_unpack_short_rows(flat, states)) {
+    Box box = {-recording->x, -recording->y, bitmap->width, bitmap->height};
+    if (!dense_to_array(flat, box, states)) {
         flat_to_bitmap(flat, bitmap, recording->x, recording->y);
         bitmap_to_array(bitmap, states);
     }

@@ -82,7 +82,7 @@ typedef struct {
 enum { MIXED_RULE_VECTORS = 18 };
 
 static inline uint32_t mixed_rule_bits(uint32_t birth_and_survival) {
-    uint32_t birth = birth_and_survival & 0x1ff, if_alive = birth_and_survival >> 9 << 1;
+    uint32_t birth = birth_and_survival & 0x1ff, if_alive = birth_and_survival >> 8 & 0x3fe;
     return (birth & 1) | if_alive | ((birth ^ if_alive) & 0x1fe) << 9;
 }
 

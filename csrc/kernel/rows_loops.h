@@ -17,18 +17,29 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     seal_rows(to_words, &layout, LANES, rows);
 }
 
-VECTOR_INLINE void unpack_words(const ShortRows *plan, int words, const uint64_t *from, int64_t rows,
-                                uint8_t *restrict states) {
+typedef uint16_t Shorts __attribute__((vector_size(16)));
+
+/* The even ones of 32, then the odd ones. */
+VECTOR_INLINE void deal_shorts(const Shorts from[4], Shorts to[4]) {
+    UNROLLED for (int i = 0; i < 2; i++) {
+        to[i] = PICK_FROM(Shorts, from[2 * i], from[2 * i + 1], 0, 2, 4, 6, 8, 10, 12, 14);
+        to[2 + i] = PICK_FROM(Shorts, from[2 * i], from[2 * i + 1], 1, 3, 5, 7, 9, 11, 13, 15);
+    }
+}
+
+VECTOR_INLINE void unpack_words(const ShortRows *plan, int words, const uint64_t *from,
+                                int64_t rows, uint8_t *restrict states) {
     int vectors = 16 * words / sizeof(vec8);
     vec8 bytes[16 * SHORT_ROW_WORDS / sizeof(vec8)], bits[sizeof bytes / sizeof *bytes];
     memcpy(bytes, plan->bytes, sizeof bytes), memcpy(bits, plan->bits, sizeof bits);
     for (int64_t width = plan->width, pitch = plan->pitch; rows--; from += pitch, states += width) {
-        uint16_t parts[SHORT_ROW_WORDS][4], quarters[4][SHORT_ROW_WORDS];
-        memcpy(parts, from, sizeof parts);
-        for (int word = 0; word < SHORT_ROW_WORDS; word++)
-            UNROLLED for (int part = 0; part < 4; part++) quarters[part][word] = parts[word][part];
+        Shorts quarters[4], halves[4];
+        UNROLLED for (int i = 0; i < 4; i++) {
+            memcpy(&quarters[i], from + 2 * i % words, sizeof *quarters);
+        }
+        deal_shorts(quarters, halves), deal_shorts(halves, quarters);
         UNROLLED for (int part = 0; part < 4; part++) UNROLLED for (int i = 0; i < vectors; i++) {
-            vec8 found = look_up((const uint8_t *)quarters[part], 16, bytes[i]);
+            vec8 found = look_up((const uint8_t *)&quarters[part], 16, bytes[i]);
             vec8 cells = (vec8)((found & bits[i]) != 0) & 1;
             memcpy(states + (part * vectors + i) * sizeof cells, &cells, sizeof cells);
         }

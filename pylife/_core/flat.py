@@ -174,14 +174,27 @@ class FlatEngine:
         place, mode = (cells.x - self._x, cells.y - self._y), getattr(lib, f"PASTE_{edit}")
         check(self._call(self._admit(cells), paste, (bitmap or cells).pointer, *place, mode))
 
-    def bitmap(self, box: Bounds) -> Bitmap:
-        """The cells in a box."""
-        if not self._reaches_all(box):
-            return bitmap_of(self.snapshot(), box)
+    def load_rows(self, top: int, states: Any, state_count: int) -> bool:
+        """Fills empty rows from a contiguous array. False if the rule lacks one of its states."""
+        height, width = states.shape
+        if lib.dense_from_array(self._flat, top, height, ffi.from_buffer("uint8_t[]", states)):
+            return True
+        cells = LazyTree.from_states(states, width, height)
+        if fits := cells.highest_state < state_count:
+            self.paste(cells.moved(0, top), "OR")
+        return fits
+
+    def fill(self, states: Any, box: Bounds) -> None:
+        """Writes the states in a box to a contiguous array."""
         x, y, width, height = box
-        bitmap = Bitmap.blank(width, height, self._stepper.planes)
-        self._call(bitmap.heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
-        return bitmap
+        if not self._reaches_all(box):
+            bitmap_of(self.snapshot(), box).fill(states)
+            return
+        heavy, given = width * height > LONG_JOB_CELLS, ffi.from_buffer("uint8_t[]", states)
+        if self.name != "dense" or not self._call(heavy, lib.dense_to_array, box, given):
+            bitmap = Bitmap.blank(width, height, self._stepper.planes)
+            self._call(heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
+            bitmap.fill(states)
 
     def record(
         self, epoch: int, every: int, frames: Any, box: Bounds | None, stride: int = 1

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pylife._core.batch import PackedGrids, frame_stride
-from pylife._core.bitmap import LazyTree
 from pylife._core.flat import FlatEngine
 from pylife._core.tree import EMPTY
 from pylife.engines.settings import Settings
@@ -68,8 +67,9 @@ class PackedPart(PackedGrids):
 
     def __init__(self, settings: Settings, grids: slice) -> None:
         count = grids.stop - grids.start
-        super().__init__(settings.stepper, settings.topology.edges, count, settings.threads)
-        self.grids, self.cost = grids, settings.stepper.cost
+        stepper = settings.stepper
+        super().__init__(stepper, settings.topology.edges, count, settings.threads)
+        self.grids, self.cost = grids, stepper.cost
 
     def load(self, grids: NDArray[Any]) -> bool:
         return all(
@@ -96,18 +96,15 @@ class DensePart:
         return self._engine.epoch
 
     def load(self, grids: NDArray[Any]) -> bool:
-        for top, chunk in _chunks(grids[0], 64):
-            if (states := as_bytes(chunk)) is None:
-                return False
-            cells = LazyTree.from_states(states, self._box.width, len(states))
-            if cells.highest_state >= self._states:
-                return False
-            self._engine.paste(cells.moved(0, top), "OR")
-        return True
+        return all(
+            (states := as_bytes(chunk)) is not None
+            and self._engine.load_rows(top, states, self._states)
+            for top, chunk in _chunks(grids[0], 64)
+        )
 
     def store(self, grids: NDArray[Any]) -> None:
         for top, states in _chunks_to_fill(grids[0], 64):
-            self._engine.bitmap((0, top, self._box.width, len(states))).fill(states)
+            self._engine.fill(states, (0, top, self._box.width, len(states)))
 
     def run(self, every: int, states: Any = None, populations: Any = None, *, long: bool) -> None:
         frames = states if populations is None else populations
@@ -123,27 +120,24 @@ class DensePart:
 
 
 @lru_cache(maxsize=1 << 14)
-def life_like_bits(rule: Rule) -> int | None:
-    """A two-state B/S rule as `PackedGrids.set_rules` takes it; None for any other."""
+def life_like_bits(rule: Rule) -> int:
+    """A two-state B/S rule as `PackedGrids.set_rules` takes it; 0 for any other."""
     if rule.states != 2 or rule.shape != "moore" or rule.birth is None or rule.survive is None:
-        return None
-    return sum(1 << count for count in rule.birth) + sum(1 << 9 + count for count in rule.survive)
+        return 0
+    counts = *rule.birth, *(9 + count for count in rule.survive), 31  # so that B/S is not 0
+    return sum(1 << count for count in counts)
 
 
-def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int, brief: bool) -> list[Part]:
-    """Empty parts for so many grids, under the settings' rule or one of `rules` each.
-
-    Packing is the quicker way in and out, and the dense engine steps a large grid faster. So it
-    matters whether the grids will be stepped only for a `brief` while.
-    """
+def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int) -> list[Part]:
+    """Empty parts for so many grids, under the settings' rule or one of `rules` each."""
     assert settings.topology.box
     _, _, width, height = settings.topology.box
     narrow = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
-    packs = width * height <= (1 << 28 if narrow else _CHUNK_CELLS if brief and height >= 128 else 0)
-    if rules and packs and None not in (bits := list(map(life_like_bits, rules))):
+    packs = narrow and width * height <= 1 << 28
+    if rules and packs and all(bits := list(map(life_like_bits, rules))):
         part = PackedPart(settings, slice(0, count))
         if len(set(bits)) > 1:
-            part.set_rules(filter(lambda rule: rule is not None, bits))  # type: ignore[arg-type]
+            part.set_rules(bits)
             part.cost = 2.5
         return [part]
     runs = [(settings.rule, count)]

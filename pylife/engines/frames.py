@@ -12,7 +12,7 @@ from pylife.engines.driver import SHORT_STEP, Driver
 from pylife.engines.limits import usable_memory
 from pylife.errors import LimitError, OutOfMemoryError
 from pylife.text import brief_number
-from pylife.values.arrays import bitmap_to_array, load_numpy
+from pylife.values.arrays import load_numpy
 from pylife.values.geometry import Box
 from pylife.values.view import View
 
@@ -45,10 +45,12 @@ def new_frames(generations: int, every: int, shape: tuple[int, ...], dtype: str)
 
 def states_in(engine: Engine, box: Box) -> States:
     """The present states, as [y, x]."""
-    if isinstance(engine, FlatEngine):
-        return bitmap_to_array(engine.bitmap(box))
-    states: States = load_numpy().frombuffer(engine.raster(View(*box)), "uint8")
-    return states.reshape(box.height, box.width)
+    if not isinstance(engine, FlatEngine):
+        states: States = load_numpy().frombuffer(engine.raster(View(*box)), "uint8")
+        return states.reshape(box.height, box.width)
+    states = load_numpy().empty((box.height, box.width), "uint8")
+    engine.fill(states, box)
+    return states
 
 
 def history(driver: Driver, generations: int, every: int, box: Box | None) -> States:

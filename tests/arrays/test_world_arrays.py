@@ -10,6 +10,7 @@ from samples import GLIDER, GRID_KINDS, engines_for, random_grid, random_rule, r
 
 import pylife
 from pylife import Bounded, Graph, LifeError, Pattern, Rule, Torus, World, soup
+from pylife._core.stepper import kernels
 
 
 def pasted(states, grid, array, at, mode):
@@ -135,6 +136,19 @@ def test_a_pattern_from_an_array_is_like_any_other(shape, states):
     assert (np.asarray(fresh()) == np.asarray(plain)).all()
     assert dict(pickle.loads(pickle.dumps(fresh())).items()) == cells
     assert (fresh(), hash(fresh())) == (plain, hash(plain))
+
+
+@pytest.mark.parametrize("width", [1, 100, 129, 300, 512, 513, 1100, 2048, 2100, 4500])
+def test_rows_of_any_length_go_in_and_out(width, monkeypatch):
+    array = np.random.default_rng(width).integers(0, 2, (9, width))
+    plain = World(Pattern.from_array(array), topology=Torus(width, 9), engine="tiles")
+    plain.step()
+    for kernel in kernels():
+        monkeypatch.setenv("PYLIFE_KERNEL", kernel)
+        world = World(Pattern.from_array(array), topology=Torus(width, 9), engine="dense")
+        assert (world.to_array((0, 2, width, 3)) == array[2:5]).all()
+        assert (world.history(1) == [array, plain.to_array()]).all()
+        assert (pylife.evolve(array) == plain.to_array()).all()
 
 
 def test_a_pattern_keeps_nothing_of_its_array():
