@@ -12,10 +12,14 @@ from typing import TYPE_CHECKING
 from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from pylife.analysis import Analysis as Analysis
-    from pylife.analysis import Census as Census
-    from pylife.analysis import analyze as analyze
-    from pylife.analysis import census as census
+    from pylife.analysis.analyze import Analysis as Analysis
+    from pylife.analysis.analyze import analyze as analyze
+    from pylife.analysis.census import census as census
+    from pylife.analysis.census_results import Census as Census
+    from pylife.analysis.fates import Fate as Fate
+    from pylife.analysis.fates import fates as fates
+    from pylife.analysis.objects import AshObject as AshObject
+    from pylife.analysis.objects import objects as objects
     from pylife.batch import Batch as Batch
     from pylife.drawing.camera import Camera as Camera
     from pylife.drawing.glyphs import GlyphRun as GlyphRun
@@ -65,6 +69,7 @@ if TYPE_CHECKING:
     from pylife.values.pattern import Pattern as Pattern
     from pylife.values.rule import Rule as Rule
     from pylife.values.rule_names import NamedRule as NamedRule
+    from pylife.values.soup import hashed_soup as hashed_soup
     from pylife.values.soup import soup as soup
     from pylife.values.topology import Bounded as Bounded
     from pylife.values.topology import CrossSurface as CrossSurface
@@ -81,7 +86,11 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts quickly.
 _HOMES = {
-    "analysis": ("Analysis", "Census", "analyze", "census"),
+    "analysis.analyze": ("Analysis", "analyze"),
+    "analysis.census": ("census",),
+    "analysis.census_results": ("Census",),
+    "analysis.fates": ("Fate", "fates"),
+    "analysis.objects": ("AshObject", "objects"),
     "batch": ("Batch",),
     "evolution": ("evolve",),
     "formats.record": ("Format",),
@@ -123,7 +132,7 @@ _HOMES = {
     "pictures.style": ("PictureStyle",),
     "values.view": ("Raster", "View"),
     "values.rule": ("Rule",),
-    "values.soup": ("soup",),
+    "values.soup": ("hashed_soup", "soup"),
     "text": ("brief_number", "plain_text"),
     "values.topology": (
         "Bounded",

@@ -141,7 +141,7 @@ ALWAYS_INLINE void unpack_stream(Stretch *stretch, int stream, int planes) {
         int64_t at = 0;
         for (; at + 48 < last; at += 64)
             EVERY(i, 4)
-            unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
+        unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
         for (; at < last; at += 16)
             unpack_sixteen(states + at, packed + at, bit, planes, room);
         unpack_sixteen(states + last, packed + last, bit, planes, room);

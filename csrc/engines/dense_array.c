@@ -32,7 +32,8 @@ static void pack_row(const Dense *dense, const uint8_t *states, uint64_t *row, B
             }
             transpose_bytes(streams);
             EVERY(i, 16)
-            if (first + i < run) store_bytes(row + (first + i) * lanes + lane, streams[i]);
+            if (first + i < run)
+                store_bytes(row + (first + i) * lanes + lane, streams[i]);
         }
     *seen = any;
 }

@@ -16,7 +16,6 @@ typedef struct {
 
 typedef struct {
     void (*free)(Flat *flat);
-    Status (*load)(Flat *flat, const Tree *tree, int64_t x, int64_t y);
     /* Adds from 1 to `most` to the generation, or pauses part of the way through. */
     Status (*step)(Flat *flat, uint64_t most, Slice *slice);
     int (*state_at)(const Flat *flat, int64_t x, int64_t y);

@@ -86,7 +86,7 @@ class FlatEngine:
         """Refuses more new cells than could be held, and tells whether they will take long."""
         blocks = cells.block_count if cells.level > 12 else 0
         if self.name == "tiles":
-            if blocks * 570 > self._max_memory:  # a small tree can hold too many even to walk
+            if blocks * 630 > self._max_memory:  # a small tree can hold too many even to walk
                 check(lib.STATUS_OVER_BUDGET)
             self._most_cells = max(self._most_cells, blocks << 12)
         return blocks > _LONG_JOB_BLOCKS
@@ -161,7 +161,9 @@ class FlatEngine:
             return True
         blocks = sum(cells.block_count for cells, edit in edits if edit != "ERASE")
         near = all(self._reaches_tree(cells.flat()) for cells, _ in edits)
-        return near and blocks <= _FEW_BLOCKS + self.activity // 4096
+        width, height = self._edges[:2]
+        crowds = blocks > _FEW_BLOCKS and 0 < width * height < 8 * 4096 * blocks
+        return near and not crowds and blocks * 3000 < self._max_memory // 8
 
     def _reaches_tree(self, cells: Tree) -> bool:
         return self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level))
