@@ -148,8 +148,9 @@ class Rule:
     @cached_property
     def state_names(self) -> tuple[str, ...]:
         """What each state is called."""
-        given = dict(enumerate(self._legend.state_names or self._kind.state_names))
-        return tuple(given.get(state) or f"state {state}" for state in range(self.states))
+        given = dict(enumerate(self._kind.state_names))
+        given |= {state: name for state, name in enumerate(self._legend.state_names) if name}
+        return tuple(given.get(state, f"state {state}") for state in range(self.states))
 
     @cached_property
     def rule_file(self) -> str | None:

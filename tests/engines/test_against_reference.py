@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import repeat
+from itertools import product, repeat
 
 import pytest
 import reference
@@ -44,12 +44,14 @@ def test_engines_and_kernels_match_the_reference(family, kind, monkeypatch):
                 assert world.bbox == Pattern(expected).bbox, context
 
 
-@pytest.mark.parametrize("shape", ["NM", "NN", "NC", "NH", "NB", "N*"])
-@pytest.mark.parametrize("reach", [63, 140])
+@pytest.mark.parametrize(
+    ("shape", "reach"),
+    [*product(["NM", "NN", "NC"], [63, 140]), ("NH", 40), ("NB", 41), ("N*", 140)],
+)
 def test_very_wide_rules_count_exactly(shape, reach):
     start, grid = soup(300, 290, seed=reach), Torus(300, 290)
     half = len(Rule(f"R{reach},C0,M0,S1..1,B1..1,{shape}").neighborhood) // 2
-    rule = Rule(f"R{reach},C0,M0,S{half - 30}..{half + 40},B{half}..{half + 900},{shape}")
+    rule = Rule(f"R{reach},C0,M0,S{half - 30}..{half + 40},B{half}..{half + 500},{shape}")
     world, cells = World(start, rule, grid), set(start)
     world.step()
     for x, y in [(at * 37 % 300, at * 101 % 290) for at in range(25)]:

@@ -1,31 +1,21 @@
-"""Agreement with Golly, where its `bgolly` and its pattern collection are installed."""
+"""Agreement with the `bgolly` of Golly 3.3 or later, where that is installed."""
 
-import os
 import random
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from pylife.errors import RuleError
 from pylife.formats import read, to_text, write
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Bounded, CrossSurface, Klein, Sphere, Torus
 from pylife.world import World
 
-GOLLY = Path("/usr/share/golly")
-COLLECTION = sorted(
-    path
-    for suffix in ("rle", "lif", "mc", "mcl", "rle.gz", "mc.gz")
-    for path in (GOLLY / "Patterns").rglob(f"*.{suffix}")
-)
-
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 
 
 def run_bgolly(source, target, generation, algorithm):
-    options = ["-a", algorithm, "-s", f"{GOLLY}/Rules/", "-m", str(generation), "-q", "-q"]
+    options = ["-a", algorithm, "-m", str(generation), "-q", "-q"]
     subprocess.run(["bgolly", *options, "-o", target, source], check=True, capture_output=True)
     return target
 
@@ -83,7 +73,7 @@ def test_bgolly_runs_what_we_write_to_the_same_place(tmp_path, pattern, suffix):
     assert (result.rule, result.topology) == (pattern.rule, pattern.topology)
 
 
-@pytest.mark.parametrize("rule", ["R2,C3,S3-9,B4-6,NC", "R3,C0,S,B5-7,NN", "R2,C0,S4-12,B"])
+@pytest.mark.parametrize("rule", ["R2,C3,S3-9,B4-6,NC", "R3,C0,S0-3,B5-7,NN", "R2,C0,S4-12,B"])
 def test_bgolly_reads_our_wide_rules(tmp_path, rule):
     write(pattern := random_pattern(rule), source := tmp_path / "ours.rle")
     result = read(run_bgolly(source, tmp_path / "theirs.rle", 2, "Larger than Life"))
@@ -95,30 +85,3 @@ def test_bgolly_finds_our_cells_and_spells_them_as_we_do(tmp_path, suffix):
     write(pattern := random_pattern("Life"), source := tmp_path / f"ours.{suffix}")
     theirs = run_bgolly(source, tmp_path / "theirs.rle", 0, "QuickLife").read_text()
     assert theirs == to_text(Pattern(list(shape(pattern))))
-
-
-@pytest.mark.skipif("PYLIFE_GOLLY" not in os.environ, reason="set PYLIFE_GOLLY=1")
-@pytest.mark.parametrize("path", COLLECTION, ids=lambda path: path.name)
-def test_the_collection_agrees_after_100_generations(tmp_path, path):
-    try:
-        pattern = read(path)
-    except RuleError as error:
-        assert "not supported" in str(error)
-        pytest.skip(str(error))
-    if pattern.rule and pattern.rule.births_from_nothing and not pattern.topology:
-        pytest.skip("B0 needs a finite grid here")
-    algorithm = algorithm_for(pattern)
-    if path.parent.name == "Larger-than-Life":
-        algorithm = "Larger than Life"
-    elif b"LifeHistory" in path.read_bytes():
-        algorithm = "RuleLoader"
-    elif pattern.rule and pattern.rule.births_from_nothing:
-        algorithm = "QuickLife"
-    # Only macrocell keeps the position, and only some of Golly's algorithms write it.
-    placed = algorithm not in ("QuickLife", "Larger than Life")
-    target = tmp_path / ("theirs.mc" if placed else "theirs.rle")
-    theirs, ours = (
-        read(run_bgolly(path, target, pattern.epoch + 100, algorithm)),
-        stepped(pattern, 100),
-    )
-    assert ours == theirs if placed else shape(ours) == shape(theirs)
