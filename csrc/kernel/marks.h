@@ -10,7 +10,7 @@ enum { NO_TRAIL = (LIVE_STATES & -(1 << 13)) | 1 << 7 };
 /* Marked parents give way to some others; parents that disagree give a plain cell. */
 static inline int newborn(uint32_t parents) {
     uint32_t unmarked = parents & ~(1 << 3);
-    if (unmarked & NO_TRAIL && !(unmarked & (unmarked - 1)))
+    if (unmarked >= 1 << 13 && !(unmarked & (unmarked - 1)))
         parents = unmarked;
     else if (parents == (1 << 7 | 1 << 9) || parents == (1 << 7 | 1 << 11))
         parents ^= 1 << 7;

@@ -134,7 +134,7 @@ class Marked(Kind):
 
 def _newborn(parents: set[int]) -> int:
     """Marked parents give way to some others; parents that disagree give a plain cell."""
-    if len(parents) == 2 and 3 in parents and parents & _NO_TRAIL:
+    if len(parents) == 2 and 3 in parents and max(parents) >= 13:
         parents = parents - {3}
     elif parents in ({7, 9}, {7, 11}):
         parents = parents - {7}
