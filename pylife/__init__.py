@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from pylife.formats.files import check_writable as check_writable
     from pylife.formats.files import replacing as replacing
     from pylife.formats.record import Format as Format
+    from pylife.generations import Generation as Generation
     from pylife.pictures.film import Film as Film
     from pylife.pictures.html_page import Animation as Animation
     from pylife.pictures.html_page import animate as animate
@@ -81,7 +82,6 @@ if TYPE_CHECKING:
     from pylife.values.topology import Torus as Torus
     from pylife.values.view import Raster as Raster
     from pylife.values.view import View as View
-    from pylife.world import Generation as Generation
     from pylife.world import World as World
 
 # Names load on first use, so that the command starts quickly.
@@ -144,7 +144,8 @@ _HOMES = {
         "Topology",
         "Torus",
     ),
-    "world": ("Generation", "World"),
+    "generations": ("Generation",),
+    "world": ("World",),
 }
 
 if not TYPE_CHECKING:

@@ -40,6 +40,8 @@ class Batch(Arrayed):
     is another finite grid of their size.
     """
 
+    _shape: tuple[int, ...]
+
     def __init__(
         self,
         grids: ArrayLike,
@@ -119,7 +121,8 @@ class Batch(Arrayed):
 
     def to_array(self) -> States:
         """A uint8 copy of the grids, as [n, y, x]."""
-        return self._store(load_numpy().empty(self._shape, "uint8"))
+        grids: States = load_numpy().empty(self._shape, "uint8")
+        return self._store(grids)
 
     def _store(self, grids: Frames) -> Frames:
         with self._lock:

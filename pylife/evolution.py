@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @overload
-def evolve(  # type: ignore[overload-overlap]
+def evolve(
     cells: Pattern,
     generations: int = 1,
     *,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from pylife.engines.driver import Driver, Progress
 from pylife.engines.pasting import PasteMode, edits_for
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError
+from pylife.generations import Generation, generations_of
 from pylife.text import brief_number
 from pylife.values.arrays import Arrayed, tree_from_array
 from pylife.values.cell_lists import as_state
@@ -31,18 +31,6 @@ if TYPE_CHECKING:
 
 
 LIFE = Rule("B3/S23")
-
-
-@dataclass(frozen=True)
-class Generation:
-    """A world as it was at one epoch."""
-
-    epoch: int
-    cells: Pattern
-
-    @property
-    def population(self) -> int:
-        return self.cells.population
 
 
 @public
@@ -74,7 +62,7 @@ class World(Drawable, Arrayed):
             "max_memory": max_memory,
         }
         self._metadata = pattern._metadata._replace(rule=rule, topology=topology)
-        self._lock = RLock()
+        self._lock, self._edits = RLock(), 0
         self._recurrence: Recurrence | None = None
 
     @property
@@ -177,7 +165,7 @@ class World(Drawable, Arrayed):
         with self._lock:
             driver = self._driver
             edits = edits_for(driver.engine, driver.settings, tree, area, mode)
-            self._recurrence = None
+            self._note_edit()
             driver.paste(edits)
 
     def watch(self, progress: Progress | None = None) -> Cycle | None:
@@ -201,18 +189,9 @@ class World(Drawable, Arrayed):
         """
         if limit is not None:
             limit = whole_number(limit, "the number of generations", least=0)
-        return self._generations(limit, until_settled)
-
-    def _generations(self, left: int | None, until_settled: bool) -> Iterator[Generation]:
         if until_settled:
             self._recurrence = None
-        while True:
-            cells = self.cells
-            yield Generation(cells.epoch, cells)
-            if left == 0 or (until_settled and self.watch()):
-                return
-            self.step()
-            left = left and left - 1
+        return generations_of(self, limit, until_settled)
 
     def replace(self, **changes: Any) -> World:
         """A new world with these cells and epoch, and any other of the constructor's arguments."""
@@ -239,8 +218,11 @@ class World(Drawable, Arrayed):
         if state >= self.rule.states:
             raise RuleError(f"{self.rule} has states 0 to {self.rule.states - 1}, not {state}")
         with self._lock:
-            self._recurrence = None
+            self._note_edit()
             self._driver.set_state(*place, state)
+
+    def _note_edit(self) -> None:
+        self._recurrence, self._edits = None, self._edits + 1
 
     __iter__ = None  # __getitem__ would otherwise make a world look like a sequence
 

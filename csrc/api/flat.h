@@ -8,8 +8,6 @@ Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
 /* What dense_new would take of the budget. */
 double dense_bytes(const Stepper *stepper, const Grid *grid);
 Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
-/* A copy of a dense engine's cells that can be read but not stepped. Makes NULL for tiles. */
-Status dense_copy(const Flat *flat, Flat **made);
 void flat_free(Flat *flat);
 
 /* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */

@@ -83,10 +83,10 @@ static Dense plan_for(const Stepper *stepper, const Grid *grid) {
     return plan;
 }
 
-/* The buffers, a strip of each plane and one of columns, the mask row, and room to align them. */
-static double bytes_for(const Dense *plan, int buffers) {
+/* Two buffers, a strip of each plane and one of columns, the mask row, and room to align them. */
+static double bytes_for(const Dense *plan) {
     int planes = plan->flat.stepper->planes;
-    double rows = planes * (buffers * (plan->flat.grid.height + 2.0) + BLOCK_SIDE) + BLOCK_SIDE + 2;
+    double rows = planes * (2 * (plan->flat.grid.height + 2.0) + BLOCK_SIDE) + BLOCK_SIDE + 2;
     return rows * plan->layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
 }
 
@@ -94,14 +94,13 @@ double dense_bytes(const Stepper *stepper, const Grid *grid) {
     if (stepper->method == METHOD_COUNTING)
         return tiles_covering_bytes(stepper, grid);
     Dense plan = plan_for(stepper, grid);
-    return bytes_for(&plan, 2);
+    return bytes_for(&plan);
 }
 
-/* With one buffer the memory is not cleared, as it is for a copy. */
-static Dense *allocate(Dense plan, int buffers) {
-    size_t bytes = bytes_for(&plan, buffers), pitch = plan.layout.pitch;
+static Dense *allocate(Dense plan) {
+    size_t bytes = bytes_for(&plan), pitch = plan.layout.pitch;
     Dense *dense = malloc(sizeof *dense);
-    plan.memory = !dense ? NULL : buffers == 1 ? malloc(bytes) : calloc(bytes, 1);
+    plan.memory = dense ? calloc(bytes, 1) : NULL;
     if (!plan.memory) {
         free(dense);
         return NULL;
@@ -109,7 +108,7 @@ static Dense *allocate(Dense plan, int buffers) {
     prefer_huge_pages(plan.memory, bytes);
     int planes = plan.flat.stepper->planes;
     uint64_t *words = vector_aligned(plan.memory);
-    for (int buffer = 0; buffer < buffers; buffer++, words += planes * plan.layout.plane_stride)
+    for (int buffer = 0; buffer < 2; buffer++, words += planes * plan.layout.plane_stride)
         plan.buffers[buffer] = words + pitch + plan.lanes;
     plan.on_grid = words;
     plan.columns = plan.on_grid + pitch;
@@ -118,7 +117,8 @@ static Dense *allocate(Dense plan, int buffers) {
         plan.on_grid[dense_slot(&plan, x).word] =
             low_bits(ceil_div(plan.flat.grid.width - x, dense_row_words(&plan)));
     plan.short_rows = (ShortRows){plan.flat.grid.width, dense_row_words(&plan), pitch, {0}, {0}};
-    for (int x = 0; plan.short_rows.words <= SHORT_ROW_WORDS && x < 16 * plan.short_rows.words; x++) {
+    for (int x = 0; plan.short_rows.words <= SHORT_ROW_WORDS && x < 16 * plan.short_rows.words;
+         x++) {
         Slot slot = dense_slot(&plan, x);
         plan.short_rows.bytes[x] = 2 * slot.word + slot.bit / 8;
         plan.short_rows.bits[x] = 1 << slot.bit % 8;
@@ -133,20 +133,6 @@ Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
         return tiles_new_covering(stepper, grid, budget, made);
     if (dense_bytes(stepper, grid) > budget)
         return STATUS_OVER_BUDGET;
-    *made = (Flat *)allocate(plan_for(stepper, grid), 2);
+    *made = (Flat *)allocate(plan_for(stepper, grid));
     return *made ? STATUS_OK : STATUS_NO_MEMORY;
-}
-
-Status dense_copy(const Flat *flat, Flat **made) {
-    *made = NULL;
-    if (!as_dense(flat))
-        return STATUS_OK;
-    Dense *copy = allocate(plan_for(flat->stepper, &flat->grid), 1);
-    if (!copy)
-        return STATUS_NO_MEMORY;
-    size_t words = flat->stepper->planes * copy->layout.plane_stride;
-    memcpy(dense_row(copy, 0, -1) - copy->lanes,
-           dense_row((const Dense *)flat, 0, -1) - copy->lanes, words * sizeof(uint64_t));
-    *made = &copy->flat;
-    return STATUS_OK;
 }

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cached_property
-from threading import Lock
 from typing import Any
 
 from pylife._core.aside import aside_if
@@ -36,34 +34,25 @@ class Bitmap:
 class _Store:
     """Cells as a bitmap until they are needed as a tree. Moved copies of a tree share one."""
 
-    def __init__(self, read: Callable[[], Bitmap]) -> None:
-        self._cells: Callable[[], Bitmap] | Bitmap | Tree = read
-        self._lock = Lock()
+    def __init__(self, bitmap: Bitmap) -> None:
+        self.cells: Bitmap | Tree = bitmap
 
-    def cells(self, *, as_tree: bool = False) -> Bitmap | Tree:
-        with self._lock:
-            if not isinstance(self._cells, Bitmap | Tree):
-                self._cells = self._cells()
-            if as_tree and isinstance(self._cells, Bitmap):
-                self._cells = Tree.adopt(lib.bitmap_to_tree(self._cells.pointer))
-            return self._cells
+    def tree(self) -> Tree:
+        if isinstance(cells := self.cells, Bitmap):
+            cells = self.cells = Tree.adopt(lib.bitmap_to_tree(cells.pointer))
+        return cells
 
 
 class LazyTree(Tree):
     """A rectangle of cells that becomes a tree only when it must.
 
-    Sharing equal parts takes several times as long as packing them, and an array or a crowded
-    snapshot is often only counted, loaded into an engine, or unpacked again.
+    Sharing equal parts takes several times as long as packing them, and an array is
+    often only counted, loaded into an engine, or unpacked again.
     """
 
     def __init__(self, store: _Store, width: int, height: int, x: int = 0, y: int = 0) -> None:
         self._store, self.width, self.height, self.x, self.y = store, width, height, x, y
         self.level = level_for(max(width, height))
-
-    @classmethod
-    def reading(cls, read: Callable[[], Bitmap], width: int, height: int) -> LazyTree:
-        """The cells that `read` gives, when first asked."""
-        return cls(_Store(read), width, height)
 
     @classmethod
     def from_states(cls, states: Any, width: int, height: int) -> LazyTree:
@@ -73,7 +62,7 @@ class LazyTree(Tree):
             width * height > LONG_JOB_CELLS,
             lambda: Bitmap(lib.bitmap_from_array(given, width, height, highest), width, height),
         )
-        tree = cls.reading(lambda: bitmap, width, height)
+        tree = cls(_Store(bitmap), width, height)
         tree.highest_state = highest[0]
         return tree
 
@@ -82,17 +71,17 @@ class LazyTree(Tree):
         return self.width * self.height > LONG_JOB_CELLS
 
     @cached_property
-    def pointer(self) -> Any:  # type: ignore[override]
-        return aside_if(self.heavy, lambda: self._store.cells(as_tree=True)).pointer
+    def pointer(self) -> Any:
+        return aside_if(self.heavy, self._store.tree).pointer
 
     @property
     def bitmap(self) -> Bitmap | None:
         """The cells, unless they have become a tree."""
-        cells = aside_if(self.heavy, self._store.cells)
+        cells = self._store.cells
         return cells if isinstance(cells, Bitmap) else None
 
     def __bool__(self) -> bool:
-        return bool(self.__dict__.get("highest_state") or self.population)
+        return self.highest_state > 0
 
     @cached_property
     def population(self) -> int:
@@ -105,12 +94,6 @@ class LazyTree(Tree):
         if bitmap := self.bitmap:
             return int(aside_if(self.heavy, lib.bitmap_block_count, bitmap.pointer))
         return super().block_count
-
-    @cached_property
-    def highest_state(self) -> int:
-        if (bitmap := self.bitmap) and lib.bitmap_planes(bitmap.pointer) == 1:
-            return min(self.population, 1)
-        return super().highest_state
 
     @cached_property
     def bounds(self) -> Bounds | None:

@@ -26,7 +26,6 @@ _INSET_X, _INSET_Y = (
 _MOST_PER_CALL = 1 << 32
 _FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14
-_LEAST_LAZY_AREA = 1 << 14
 
 
 def dense_bytes(stepper: Stepper, edges: Edges) -> float:
@@ -228,27 +227,5 @@ class FlatEngine:
             pointer = lib.flat_to_tree(flat, origin)
             return Tree.adopt(pointer, origin[0] + self._x, origin[1] + self._y)
 
-        tree: Tree = self._lazy_snapshot() or self._call(self._heavy, read)
-        return tree
-
-    def _lazy_snapshot(self) -> Tree | None:
-        """A plain copy, where the grid is too crowded for a tree to be much smaller."""
-        width, height = self._edges[:2]
-        if self.name != "dense" or width < 128 or width * height < _LEAST_LAZY_AREA:
-            return None
-        if (population := self.population) < width * height // 128:
-            return None
-        made, stepper = ffi.new("Flat **"), self._stepper
-        check(lib.dense_copy(self._flat, made))
-        if not made[0]:
-            return None
-        copy = owned(made[0], lib.flat_free)
-
-        def read() -> Bitmap:
-            bitmap = Bitmap.blank(width, height, stepper.planes)
-            lib.flat_to_bitmap(copy, bitmap.pointer, 0, 0)
-            return bitmap
-
-        tree = LazyTree.reading(read, width, height)
-        tree.population = population
+        tree: Tree = self._call(self._heavy, read)
         return tree

@@ -65,6 +65,8 @@ def _chunks_to_fill(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, N
 class PackedPart(PackedGrids):
     """Small grids, many to a vector."""
 
+    cost: float
+
     def __init__(self, settings: Settings, grids: slice) -> None:
         count = grids.stop - grids.start
         stepper = settings.stepper
@@ -84,6 +86,8 @@ class PackedPart(PackedGrids):
 
 class DensePart:
     """One grid on the dense engine: a large one, or one under a rule that reaches far."""
+
+    cost: float
 
     def __init__(self, settings: Settings, grids: slice) -> None:
         engine = settings.make("dense", EMPTY, 0)

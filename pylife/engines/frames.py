@@ -46,8 +46,12 @@ def new_frames(generations: int, every: int, shape: tuple[int, ...], dtype: str)
 def states_in(engine: Engine, box: Box) -> States:
     """The present states, as [y, x]."""
     if not isinstance(engine, FlatEngine):
-        states: States = load_numpy().frombuffer(engine.raster(View(*box)), "uint8")
-        return states.reshape(box.height, box.width)
+        states: States = (
+            load_numpy()
+            .frombuffer(engine.raster(View(*box)), "uint8")
+            .reshape(box.height, box.width)
+        )
+        return states
     states = load_numpy().empty((box.height, box.width), "uint8")
     engine.fill(states, box)
     return states

@@ -80,22 +80,28 @@ class Recurrence:
         self._latest = driver.engine.epoch - 1
         self._engine_name = driver.engine.name
         self._unbroken = True  # every generation was seen, and by one engine's fingerprints
+        self._unfinished = False  # the latest look was cancelled
+        self._earlier: Sighting | None = None  # what that look found
         self._progress: Progress | None = None
         self.cycle: Cycle | None = None
 
     def observe(self, progress: Progress | None = None) -> Cycle | None:
         """Looks at the present state, and returns the cycle once it is known."""
         engine = self._driver.engine
-        if self.cycle or engine.epoch == self._latest:
+        if self.cycle or (engine.epoch == self._latest and not self._unfinished):
             return self.cycle
-        self._unbroken &= engine.epoch == self._latest + 1 and engine.name == self._engine_name
-        self._latest, self._progress = engine.epoch, progress
-        earlier = self._seen_states.note(engine)
+        self._progress = progress
+        if engine.epoch != self._latest:
+            follows = engine.epoch == self._latest + 1 and engine.name == self._engine_name
+            self._unbroken &= follows and not self._unfinished
+            self._unfinished = True
+            self._latest, self._earlier = engine.epoch, self._seen_states.note(engine)
         if not self._driver.settings.fills_the_grid and not engine.population:
             since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
             self.cycle = Cycle(1, since, dead=True)
-        elif earlier:
-            self.cycle = self._confirm(earlier)
+        elif self._earlier and self._earlier.epoch < engine.epoch:
+            self.cycle = self._confirm(self._earlier)
+        self._unfinished = False
         return self.cycle
 
     def _after(self, cells: Tree, epoch: int, generations: int) -> Tree:

@@ -9,7 +9,7 @@ import reference
 from samples import GLIDER, GRID_KINDS, engines_for, random_grid, random_rule, random_states
 
 import pylife
-from pylife import Bounded, Graph, LifeError, Pattern, Rule, Torus, World, soup
+from pylife import Bounded, Graph, LifeError, Pattern, Rule, Torus, World
 from pylife._core.stepper import kernels
 
 
@@ -156,15 +156,3 @@ def test_a_pattern_keeps_nothing_of_its_array():
     pattern = Pattern.from_array(array)
     array[:] = 0
     assert pattern.population == 81
-
-
-@pytest.mark.parametrize("rule", ["Life", "Star Wars"])
-def test_crowded_snapshots_outlive_their_world(rule):
-    start, grid = soup(300, 170, seed=1), Torus(300, 170)
-    kept = list(World(start, rule, grid, engine="dense").generations(3))
-    plain = World(start, rule, grid, engine="tiles")
-    for generation in kept:
-        assert generation.population == plain.population
-        assert (np.asarray(World(generation.cells)) == np.asarray(plain)).all()
-        assert generation.cells == plain.cells
-        plain.step()

@@ -68,3 +68,20 @@ def test_an_edit_starts_the_watch_afresh():
     list(world.generations(until_settled=True))
     world[2, 2] = 1
     assert world.watch() is None
+
+
+@pytest.mark.parametrize("steps_before_next_look", [0, 1, 5])
+@pytest.mark.parametrize("name", ["pulsar", "glider", "diehard"])
+def test_a_cancelled_look_does_not_spoil_later_ones(name, steps_before_next_look):
+    def cancel(done, total):
+        raise KeyboardInterrupt
+
+    world, undisturbed = World(lookup(name)), World(lookup(name))
+    *_, _last = undisturbed.generations(until_settled=True)
+    with pytest.raises(KeyboardInterrupt):
+        while not world.watch(cancel):
+            world.step(3 if name == "diehard" else 1)
+    world.step(steps_before_next_look)
+    while not world.watch():
+        world.step()
+    assert world.watch() == undisturbed.watch()

@@ -1,0 +1,111 @@
+"""The process's limits: memory, cores, small stacks and Ctrl-C."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pylife.engines import limits
+
+
+def python(program):
+    done = subprocess.run(
+        [sys.executable, "-c", f"from pylife import *\n{program}"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def control_groups(tmp_path, monkeypatch):
+    def lay_out(listing, files):
+        for name, text in {"list": listing, **files}.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text + "\n")
+
+    monkeypatch.setattr(limits, "CGROUP_LIST", str(tmp_path / "list"))
+    monkeypatch.setattr(limits, "CGROUP_ROOT", str(tmp_path))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    for cached in ("_installed_memory", "_cpu_quotas"):
+        monkeypatch.setattr(limits, cached, getattr(limits, cached).__wrapped__)
+    return lay_out
+
+
+@pytest.mark.parametrize(
+    ("listing", "files", "cores"),
+    [
+        ("0::/", {"memory.max": "5000000", "cpu.max": "350000 100000"}, 3),
+        (
+            "0::/a/b",
+            {"a/b/memory.max": "max", "a/memory.high": "5000000", "a/b/cpu.max": "max 100000"},
+            64,
+        ),
+        (
+            "4:memory:/docker/c\n2:cpu,cpuacct:/docker/c",
+            {
+                "memory/memory.limit_in_bytes": "5000000",
+                "cpu/docker/cpu.cfs_quota_us": "-1",
+                "cpu/docker/cpu.cfs_period_us": "100000",
+                "cpu/docker/c/cpu.cfs_quota_us": "50000",
+                "cpu/docker/c/cpu.cfs_period_us": "100000",
+            },
+            1,
+        ),
+    ],
+)
+def test_control_groups_bound_the_defaults(control_groups, listing, files, cores):
+    control_groups(listing, files)
+    assert (limits.usable_memory(), limits.usable_cores()) == (5000000, cores)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these")
+@pytest.mark.parametrize("kind", ["RLIMIT_AS", "RLIMIT_DATA"])
+def test_a_ulimit_bounds_the_default_memory(kind):
+    shown = python(
+        f"import resource; resource.setrlimit(resource.{kind}, (2**30, 2**30))\n"
+        "print(World()._driver.settings.max_memory)"
+    )
+    assert 2**27 < int(shown) < 2**29
+
+
+def test_the_deepest_patterns_need_only_a_small_stack():
+    program = """
+import pickle, threading
+def work():
+    glider = lookup("glider")
+    far = glider | glider.shift(2**4000, 2**4000 + 1) | Pattern({(9, 9): 3})
+    same = pickle.loads(pickle.dumps(far.rotate(180).rotate(180)))
+    assert same == far and hash(same) == hash(far) and far.canonical().population == 11
+    assert far.crop((1, 1, 2**4001, 2**4001)).population == len(list(far)) - 2
+    assert sum(far.raster(View.fitting(far.bbox, 9, 9)).pixels) == 2
+    assert parse(to_text(far.live, "macrocell")) == far.live
+    world = World(far.live)
+    world.step(400)
+    world[2**3999, 0] = 1
+    world.paste(glider, (-50, 0))
+    assert world.population == world.cells.population == 16 and world.bbox.width > 2**4000
+    assert world.to_array((100, 100, 3, 3)).sum() == 5 and not world.watch()
+    world.draw()
+    print("done")
+threading.stack_size(256 << 10)
+threading.Thread(target=work).start()
+"""
+    assert python(program).endswith("done\n")
+
+
+@pytest.mark.parametrize("work", ["soup(65536, 65536)", "Batch(grids).populations(10**6)"])
+def test_ctrl_c_does_not_wait_for_long_work(work):
+    """The work takes many seconds of the processor, and must be left long before that."""
+    program = f"""
+import numpy, os, signal, threading, time
+grids = numpy.ones((5000, 64, 64), bool)
+threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+started = time.process_time()
+try:
+    {work}
+except KeyboardInterrupt:
+    print(time.process_time() - started, flush=True)
+    os._exit(0)
+"""
+    assert float(python(program)) < 2
