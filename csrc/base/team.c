@@ -2,13 +2,24 @@
 #include "base/system.h"
 #include <sched.h>
 
-enum { SPINS_BEFORE_YIELD = 2000 };
+enum { SPINS_BEFORE_YIELD = 200000 }; /* about 100 microseconds */
 enum { STACK_BYTES = 8 << 20 }; /* the deepest tree needs more than some systems give by default */
 
-/* Jobs follow each other within microseconds, which is less than a sleep would cost. */
+/* Jobs follow each other within microseconds, which is less than a sleep would cost. On a busy
+ * machine a yield gives up milliseconds, so it comes only after longer than most items take. */
 static void wait_a_little(unsigned *spins) {
     if (++*spins > SPINS_BEFORE_YIELD)
         sched_yield();
+}
+
+void spin_lock(atomic_bool *locked) {
+    for (unsigned spins = 0; atomic_exchange_explicit(locked, true, memory_order_acquire);)
+        while (atomic_load_explicit(locked, memory_order_relaxed))
+            wait_a_little(&spins);
+}
+
+void spin_unlock(atomic_bool *locked) {
+    atomic_store_explicit(locked, false, memory_order_release);
 }
 
 static void take_items(Team *team, int worker) {

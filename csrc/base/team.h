@@ -38,6 +38,10 @@ typedef struct {
     atomic_bool dismissed;
 } Team;
 
+/* A lock for work so short that waiting for it costs less than a sleep would. */
+void spin_lock(atomic_bool *locked);
+void spin_unlock(atomic_bool *locked);
+
 void team_init(Team *team);
 /* Starts helpers until there are `threads` in all. Any that cannot start are done without. */
 void team_recruit(Team *team, int threads);

@@ -114,6 +114,7 @@ static void compare_cancelled_rounds(void) {
         CHECK(flat_step(pair[1], round / 2 % 2 ? 1 : 4, 1, -1) == STATUS_PAUSED);
         CHECK(flat_generation(pair[1]) == generation);
         stepper->cost = cost;
+        CHECK(flat_population(pair[0]) == flat_population(pair[1]));
         if (round % 2)
             paste_at_random(pair, (Box){0, 0, SIDE, SIDE});
         CHECK(flat_fingerprint(pair[0], true) == flat_fingerprint(pair[1], true));

@@ -143,14 +143,19 @@ uint64_t tiles_population(Flat *flat) {
     Tiles *tiles = (Tiles *)flat;
     int parity = flat->generation % 2;
     size_t plane_words = tiles->layout.plane_words;
-    for (TileList *list = &tiles->lists[LIST_UNCOUNTED + parity]; list->count;) {
-        uint32_t number = list->numbers[--list->count];
+    TileList *list = &tiles->lists[LIST_UNCOUNTED + parity];
+    bool is_final =
+        !tiles->round.generations; /* a paused round lists tiles ahead of their change */
+    for (size_t at = 0; at < list->count; at++) {
+        uint32_t number = list->numbers[at];
         int32_t *known = &tile_at(tiles, number)->population[parity];
         tiles->population[parity] -= *known;
         *known = count_occupied(tile_cells(tiles, number), NULL, plane_words, plane_words,
                                 flat->stepper->planes);
         tiles->population[parity] += *known;
-        tiles->states[number].marks &= ~(1 << (LIST_UNCOUNTED + parity));
+        tiles->states[number].marks &= ~(is_final << (LIST_UNCOUNTED + parity));
     }
+    if (is_final)
+        list->count = 0;
     return tiles->population[parity] + GLIDER_CELLS * tiles->flock.count;
 }

@@ -9,7 +9,7 @@ static size_t cell_bytes(const Layout *layout) { return 2 * layout->slot_words *
 
 size_t tile_bytes(const Layout *layout) {
     return cell_bytes(layout) + pool_record_bytes(&(Pool){.record_size = sizeof(Tile)}) +
-           sizeof(TileState) + sizeof(Links) + sizeof(Visit) + (1 + LIST_COUNT) * sizeof(uint32_t);
+           sizeof(TileState) + sizeof(Links) + sizeof(Visit) + (2 + LIST_COUNT) * sizeof(uint32_t);
 }
 
 /* Keeps the array as it was, and sets `failed`, if there is no room. */
@@ -50,7 +50,10 @@ static bool reserve(Tiles *tiles) {
     bool failed = !resize_words(tiles, capacity);
     tiles->states = resized(tiles->states, capacity * sizeof(TileState), &failed);
     tiles->links = resized(tiles->links, capacity * sizeof(Links), &failed);
-    tiles->round.visits = resized(tiles->round.visits, capacity * sizeof(Visit), &failed);
+    Round *round = &tiles->round;
+    round->visits = resized(round->visits, capacity * sizeof(Visit), &failed);
+    round->batches = resized(round->batches, capacity * sizeof(VisitBatch), &failed);
+    round->spare_numbers = resized(round->spare_numbers, list_bytes, &failed);
     tiles->awake.numbers = resized(tiles->awake.numbers, list_bytes, &failed);
     for (TileList *list = tiles->lists; list < tiles->lists + LIST_COUNT; list++)
         list->numbers = resized(list->numbers, list_bytes, &failed);
@@ -71,7 +74,8 @@ Status tiles_init_map(Tiles *tiles) {
 void tiles_free_map(Tiles *tiles) {
     pool_free(&tiles->pool);
     free(words_allocation(tiles));
-    free(tiles->states), free(tiles->links), free(tiles->round.visits), free(tiles->awake.numbers);
+    free(tiles->states), free(tiles->links), free(tiles->awake.numbers);
+    free(tiles->round.visits), free(tiles->round.batches), free(tiles->round.spare_numbers);
     for (int name = 0; name < LIST_COUNT; name++)
         free(tiles->lists[name].numbers);
 }
@@ -125,7 +129,8 @@ static bool is_needed(Tiles *tiles, uint32_t number) {
         return true;
     /* A neighbour's oscillator may reach into it at another phase. */
     for (int ahead = 1; ahead < tiles->period; ahead++) {
-        tiles_visit(tiles, &(Visit){number, .bands = all_bands(&tiles->layout)}, 1, ahead, 0);
+        tiles_visit(tiles, &(Visit){number, all_bands(&tiles->layout), .marks = state.marks}, 1,
+                    ahead, 0);
         if (!is_empty(tiles, tile_spare(tiles, number)))
             return true;
     }

@@ -20,11 +20,9 @@ void changes_add(Changes *changes, const Layout *layout, int x, uint64_t columns
 void tiles_note_edit(Tiles *tiles, uint32_t number, Changes changes);
 /* Adds and wakes every tile that unspread changes reach. It may pause. */
 Status tiles_spread(Tiles *tiles, double deadline);
-/* Makes a finished round the present, and wakes the tiles that its changes reach. */
-void tiles_commit_round(Tiles *tiles);
+/* Wakes the tiles that some visits' changes reach, and lists the work that they leave. */
+void tiles_wake_around(Tiles *tiles, const Visit *visits, size_t count);
 void tiles_wake_stale(Tiles *tiles);
-/* Forgets a round that is part done, if there is one. */
-void tiles_cancel_round(Tiles *tiles);
 
 /* pieces.c: a tile's surroundings, on any grid. */
 
@@ -42,9 +40,18 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
 /* Whether a window that reaches past an edge can be stepped for more than one generation. */
 bool edges_allow_long_rounds(const Tiles *tiles);
 
-/* step.c, and a visit_*.c for each method. Visits fill in a tile's spare slot and its changes. */
+/* step.c and round.c */
 
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
+/* `most` is how many generations are to come, this round's among them. */
+void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice);
+/* It may pause or fail, and can then be called again. */
+Status tiles_finish_round(Tiles *tiles, Slice *slice);
+/* Forgets a round that is part done, if there is one. */
+void tiles_cancel_round(Tiles *tiles);
+
+/* A visit_*.c for each method. Visits fill in a tile's spare slot and its changes. */
+
 void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker);
 void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int generations);
 void tiles_visit_states(const Tiles *tiles, Visit *visit, int generations);

@@ -1,27 +1,7 @@
-/* A round: visit every tile that is awake, in parallel, then commit them all at once. */
+/* Choosing the next round, and getting the tiles ready for it. */
 #include "tiles/tiles.h"
 
-enum { LEAST_TO_LIFT = 8, LEAST_FOR_PERIOD_4 = 128, LEAST_PER_BATCH = 16, BATCHES_PER_THREAD = 4 };
-/* In cell steps of Life. A round with more work than this watches the clock. */
-static const double LONG_ROUND = 2e8;
-
-void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker) {
-    Method method = tiles->flat.stepper->method;
-    if (method == METHOD_CIRCUIT)
-        tiles_visit_circuit(tiles, visits, count, generations);
-    for (int at = 0; method == METHOD_STATES && at < count; at++)
-        tiles_visit_states(tiles, visits + at, generations);
-    for (int at = 0; method == METHOD_COUNTING && at < count; at++)
-        tiles_visit_counting(tiles, visits + at, &tiles->rooms[worker]);
-}
-
-static void visit_batch(void *context, size_t batch, int worker) {
-    Tiles *tiles = context;
-    const Round *round = &tiles->round;
-    size_t first = batch * round->batch_size;
-    tiles_visit(tiles, round->visits + first, MIN(round->batch_size, round->count - first),
-                round->generations, worker);
-}
+enum { LEAST_TO_LIFT = 8, LEAST_FOR_PERIOD_4 = 128 }; /* generations still to step */
 
 /* Life leaves almost nothing of period 4, and changes cover less ground with a period of 2. */
 static bool gains_by_period_4(const Tiles *tiles) {
@@ -40,64 +20,14 @@ static void choose_period(Tiles *tiles, uint64_t most) {
     }
 }
 
-/* Turns the tiles that are awake into the visits of a round. */
-static void begin_round(Tiles *tiles, uint64_t most) {
-    Round *round = &tiles->round;
-    TileState *states = tiles->states;
-    Visit *visits = round->visits;
-    size_t count = tiles->awake.count;
-    int marks = 0;
-    for (size_t at = 0; at < count; at++) {
-        uint32_t number = tiles->awake.numbers[at];
-        visits[at] = (Visit){number, states[number].stirred, .bands = states[number].stirred};
-        marks |= states[number].marks;
-    }
+static int generations_for_round(const Tiles *tiles, uint64_t most) {
     int generations = MIN(most, (uint64_t)tiles->layout.most_generations) & ~1;
-    if (!generations || (marks & MARK_AT_EDGE && !edges_allow_long_rounds(tiles))) {
-        const TileList *stale = &tiles->lists[LIST_STALE];
-        for (size_t at = 0; at < stale->count; at++)
-            if (!states[stale->numbers[at]].stirred)
-                visits[count++] = (Visit){.number = stale->numbers[at]};
-        for (size_t at = 0; stale->count && at < count; at++)
-            if (states[visits[at].number].marks & MARK_STALE)
-                visits[at].bands = all_bands(&tiles->layout);
-        generations = 1;
-    }
-    for (size_t at = 0; at < tiles->awake.count; at++)
-        states[visits[at].number].stirred = 0;
-    tiles->awake.count = 0;
-    *round = (Round){generations, visits, .count = count};
-}
-
-/* Circuits step many tiles at once, and do it best with many to choose from. */
-static size_t batch_size(const Tiles *tiles, int threads) {
-    if (tiles->flat.stepper->method != METHOD_CIRCUIT)
-        return tiles->flat.stepper->method == METHOD_STATES ? 4 : 1;
-    size_t share =
-        threads == 1 ? MOST_PER_BATCH : tiles->round.count / threads / BATCHES_PER_THREAD;
-    return MIN(MAX(share / LEAST_PER_BATCH, 1) * LEAST_PER_BATCH, MOST_PER_BATCH);
-}
-
-static Status finish_round(Tiles *tiles, uint64_t most, Slice *slice) {
-    const Stepper *stepper = tiles->flat.stepper;
-    const Layout *layout = &tiles->layout;
-    Round *round = &tiles->round;
-    double work = (double)round->count * layout->width * layout->height * (1 + stepper->cost);
-    slice_recruit(slice, work * round->generations, work * most);
-    int threads = 1 + slice->team.helper_count;
-    for (int worker = 0; stepper->method == METHOD_COUNTING && worker < threads; worker++)
-        if (!counting_room_prepare(&tiles->rooms[worker], tiles))
-            return STATUS_NO_MEMORY;
-
-    if (!round->batches_done)
-        round->batch_size = batch_size(tiles, threads);
-    Job job = {visit_batch, tiles, round->batches_done, ceil_div(round->count, round->batch_size),
-               work * round->generations > LONG_ROUND ? slice->deadline : 0};
-    round->batches_done = team_run(&slice->team, job);
-    if (round->batches_done < job.count)
-        return STATUS_PAUSED;
-    tiles_commit_round(tiles);
-    return STATUS_OK;
+    const Grid *grid = &tiles->flat.grid;
+    if ((grid->width || grid->height) && !edges_allow_long_rounds(tiles))
+        for (size_t at = 0; generations && at < tiles->awake.count; at++)
+            if (tiles->states[tiles->awake.numbers[at]].marks & MARK_AT_EDGE)
+                generations = 0;
+    return MAX(generations, 1);
 }
 
 /* Brings up to date which tiles exist and which are awake. */
@@ -120,7 +50,7 @@ Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
     if ((uint64_t)tiles->round.generations > most)
         tiles_cancel_round(tiles);
     if (tiles->round.generations)
-        return finish_round(tiles, most, slice);
+        return tiles_finish_round(tiles, slice);
     Status status = prepare(tiles, most, slice->deadline);
     if (status)
         return status;
@@ -131,6 +61,6 @@ Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
         return STATUS_OK;
     }
     choose_period(tiles, most);
-    begin_round(tiles, most);
-    return finish_round(tiles, most, slice);
+    tiles_begin_round(tiles, generations_for_round(tiles, most), most, slice);
+    return tiles_finish_round(tiles, slice);
 }

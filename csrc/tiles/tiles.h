@@ -80,14 +80,23 @@ typedef struct {
 
 typedef struct {
     uint32_t number;
-    Bands stirred, bands; /* as the round began, and those to step */
-    Changes changes;      /* the result */
+    Bands bands;     /* to step */
+    Changes changes; /* the result */
+    Bands stirred;   /* this and the marks are the tile's as the round began */
+    uint8_t marks;
 } Visit;
+
+/* The visits that a thread takes at a time, and the part of the awake list that they added. */
+typedef struct {
+    uint32_t first, count, first_woken, woken_count;
+} VisitBatch;
 
 typedef struct {
     int generations; /* 0 between rounds */
     Visit *visits;
-    size_t count, batch_size, batches_done;
+    VisitBatch *batches;
+    size_t count, batch_count, batches_done;
+    uint32_t *spare_numbers; /* room for the awake list, while it is put in order */
 } Round;
 
 typedef struct {
@@ -126,9 +135,11 @@ typedef struct {
     size_t words_offset; /* in bytes, from the start of their allocation */
     TileState *states;
     Links *links;
-    TileList awake, lists[LIST_COUNT];
     Round round;
-    int period;             /* how many generations back a change is measured from */
+    int period;                 /* how many generations back a change is measured from */
+    char apart[2 * CACHE_LINE]; /* threads read what is above, and take turns to write the lists */
+    atomic_bool lists_locked;
+    TileList awake, lists[LIST_COUNT];
     uint64_t population[2]; /* the sums of the tiles' */
     Flock flock;
     CountingRoom rooms[MAX_THREADS];
@@ -196,6 +207,14 @@ static inline void tiles_list(Tiles *tiles, ListName name, uint32_t number) {
     TileList *list = &tiles->lists[name];
     if (!(tiles->states[number].marks >> name & 1))
         list->numbers[list->count++] = number, tiles->states[number].marks |= 1 << name;
+}
+
+/* It has no branch, because none could be predicted. */
+ALWAYS_INLINE void wake(TileState *states, TileList *awake, uint32_t number, Bands bands) {
+    Bands before = states[number].stirred;
+    states[number].stirred = before | bands;
+    awake->numbers[awake->count] = number;
+    awake->count += !before & !!bands;
 }
 
 static inline Bands all_bands(const Layout *layout) { return (1 << layout->band_count) - 1; }

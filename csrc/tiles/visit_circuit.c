@@ -81,8 +81,8 @@ ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int part, int first
                                 uint32_t *stack) {
     const Four *from[QUAD][3];
     EACH_OF_FOUR(i)
-    from[i][0] = quad[i].from[part][0],
-    from[i][1] = quad[i].from[part][1], from[i][2] = quad[i].from[part][2];
+    from[i][0] = quad[i].from[part][0], from[i][1] = quad[i].from[part][1],
+    from[i][2] = quad[i].from[part][2];
     for (int plane = 0; plane < plan.planes; plane++)
         for (ptrdiff_t band = 0; band < count; band++) {
             ptrdiff_t at = plane * BANDS + band;
@@ -199,7 +199,7 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     for (int lane = 0;
          (tiles->flat.grid.width || tiles->flat.grid.height) && (lane < count || lane % QUAD);
          lane++)
-        at_edge |= !!(tiles->states[each[lane].visit->number].marks & MARK_AT_EDGE) << lane;
+        at_edge |= !!(each[lane].visit->marks & MARK_AT_EDGE) << lane;
     for (int lane = 0; lane < count; lane += QUAD) {
         gather_bands(plan, each + lane, 0, 0, 1, stacks[0] + lane);
         gather_bands(plan, each + lane, 1, 1, plan.bands, stacks[0] + lane);

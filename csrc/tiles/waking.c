@@ -24,14 +24,6 @@ ALWAYS_INLINE Bands reached(Changes changes, int band_count, int way) {
                      : bands >> (band_count - 1);
 }
 
-/* It has no branch, because none could be predicted. */
-ALWAYS_INLINE void wake(TileState *states, TileList *awake, uint32_t number, Bands bands) {
-    Bands before = states[number].stirred;
-    states[number].stirred = before | bands;
-    awake->numbers[awake->count] = number;
-    awake->count += !before & !!bands;
-}
-
 /* Tile 0 was woken within the last few, if at all, in place of one that is missing. */
 ALWAYS_INLINE void unwake_missing_tile(TileState *states, TileList *awake) {
     if (!states[0].stirred)
@@ -41,15 +33,6 @@ ALWAYS_INLINE void unwake_missing_tile(TileState *states, TileList *awake) {
         place--;
     *place = awake->numbers[awake->count];
     states[0].stirred = 0;
-}
-
-void tiles_cancel_round(Tiles *tiles) {
-    Round *round = &tiles->round;
-    for (size_t at = 0; round->generations && at < round->count; at++) {
-        wake(tiles->states, &tiles->awake, round->visits[at].number, round->visits[at].stirred);
-        tiles_list(tiles, LIST_STALE, round->visits[at].number);
-    }
-    round->generations = 0;
 }
 
 void tiles_wake_stale(Tiles *tiles) {
@@ -133,49 +116,33 @@ Status tiles_spread(Tiles *tiles, double deadline) {
 
 /* A single generation is compared with the spare slot, which shows neither an edit nor, if it is
  * stale, anything. Then every cell that may have changed counts. */
-static Changes settle_marks(Tiles *tiles, const Visit *visit, bool single) {
-    TileState *state = &tiles->states[visit->number];
-    Changes changes = visit->changes;
-    if (single && state->marks & MARK_STALE)
-        changes = (Changes){visit->stirred, visit->stirred, visit->stirred};
-    else if (single && state->marks & MARK_EDITED)
-        changes = joined(changes, tile_at(tiles, visit->number)->changes);
-    state->marks &= ~(MARK_EDITED | single * MARK_STALE);
-    if (!single)
-        tiles_list(tiles, LIST_STALE, visit->number);
-    tiles_list(tiles, LIST_UNCOUNTED + tiles->flat.generation % 2, visit->number);
-    return changes;
+static Changes all_changes(const Tiles *tiles, const Visit *visit) {
+    if (tiles->round.generations > 1 || !(visit->marks & (MARK_STALE | MARK_EDITED)))
+        return visit->changes;
+    if (visit->marks & MARK_STALE)
+        return (Changes){visit->stirred, visit->stirred, visit->stirred};
+    return joined(visit->changes, tile_at(tiles, visit->number)->changes);
 }
 
-void tiles_commit_round(Tiles *tiles) {
-    const Round round = tiles->round;
-    bool single = round.generations == 1;
-    tiles->flat.generation += round.generations;
-    tiles->round.generations = 0;
-    if (single)
-        tiles->lists[LIST_STALE].count = 0;
-
+void tiles_wake_around(Tiles *tiles, const Visit *visits, size_t count) {
     TileState *states = tiles->states;
     TileList awake = tiles->awake;
-    int band_count = tiles->layout.band_count;
-    int uncounted = 1 << (LIST_UNCOUNTED + tiles->flat.generation % 2);
-    int settled = uncounted | !single * MARK_STALE;
-    for (const Visit *visit = round.visits; visit < round.visits + round.count; visit++) {
-        uint32_t number = visit->number;
-        int marks = states[number].marks;
-        Changes changes = (marks & (uncounted | MARK_STALE | MARK_EDITED)) == settled
-                              ? visit->changes
-                              : settle_marks(tiles, visit, single);
-        states[number].even_slot ^= !single;
-        const uint32_t *around = tiles->links[number].around;
+    int band_count = tiles->layout.band_count, generations = tiles->round.generations;
+    ListName uncounted = LIST_UNCOUNTED + (tiles->flat.generation + generations) % 2;
+    for (const Visit *visit = visits; visit < visits + count; visit++) {
+        Changes changes = all_changes(tiles, visit);
+        const uint32_t *around = tiles->links[visit->number].around;
 #pragma GCC unroll 9
         for (int way = 0; way < 9; way++)
             wake(states, &awake, around[way], reached(changes, band_count, way));
-        if (states[0].stirred || (marks & MARK_AT_EDGE && changes.any)) {
+        if (states[0].stirred || (visit->marks & MARK_AT_EDGE && changes.any)) {
             unwake_missing_tile(states, &awake);
-            tile_at(tiles, number)->changes = changes;
-            tiles_list(tiles, LIST_UNSPREAD, number);
+            tile_at(tiles, visit->number)->changes = changes;
+            tiles_list(tiles, LIST_UNSPREAD, visit->number);
         }
+        tiles_list(tiles, uncounted, visit->number);
+        if (generations > 1)
+            tiles_list(tiles, LIST_STALE, visit->number);
     }
     tiles->awake = awake;
 }

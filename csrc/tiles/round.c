@@ -1,0 +1,136 @@
+/* A round: visit every tile that is awake, in parallel, then make the results the present.
+ *
+ * Every pass over the visits gives each thread the same batches, and the awake list keeps its order
+ * from round to round, so that a tile stays in one core's cache. */
+#include "tiles/tiles.h"
+
+enum { LEAST_PER_BATCH = 16 }; /* of a circuit: the lanes of the widest kernel */
+/* In cell steps of Life. A round with more work than this watches the clock. */
+static const double LONG_ROUND = 2e8;
+
+void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker) {
+    Method method = tiles->flat.stepper->method;
+    if (method == METHOD_CIRCUIT)
+        tiles_visit_circuit(tiles, visits, count, generations);
+    for (int at = 0; method == METHOD_STATES && at < count; at++)
+        tiles_visit_states(tiles, visits + at, generations);
+    for (int at = 0; method == METHOD_COUNTING && at < count; at++)
+        tiles_visit_counting(tiles, visits + at, &tiles->rooms[worker]);
+}
+
+/* Cuts each thread's share into batches that get smaller, so that threads finish together. Circuits
+ * step many tiles at once, and do it best with many to choose from. */
+static void plan_batches(Round *round, Method method, size_t threads) {
+    size_t least = method == METHOD_CIRCUIT ? LEAST_PER_BATCH : 1;
+    size_t most = method == METHOD_CIRCUIT ? MOST_PER_BATCH : method == METHOD_STATES ? 8 : 1;
+    size_t share = ceil_div(round->count, threads);
+    round->batch_count = round->batches_done = 0;
+    for (size_t first = 0, size; first < round->count; first += size) {
+        size_t left = MIN(share - first % share, round->count - first);
+        size = threads == 1 ? most : MIN(MAX(left / 2 / least, 1) * least, most);
+        size = MIN(size, left);
+        round->batches[round->batch_count++] = (VisitBatch){first, size, 0, 0};
+    }
+}
+
+static void run_pass(Tiles *tiles, Team *team, Task task) {
+    team_run(team, (Job){task, tiles, .count = tiles->round.batch_count});
+}
+
+/* Moves what a visit needs out of its tile's state, which then gathers what the next round needs.
+ */
+static void begin_batch(void *context, size_t item, int worker) {
+    (void)worker;
+    const Tiles *tiles = context;
+    VisitBatch batch = tiles->round.batches[item];
+    int spent = MARK_EDITED | (tiles->round.generations == 1 ? MARK_STALE : 0);
+    Bands all = all_bands(&tiles->layout);
+    for (size_t at = batch.first; at < batch.first + batch.count; at++) {
+        uint32_t number = tiles->awake.numbers[at];
+        TileState *state = &tiles->states[number];
+        Bands bands = state->marks & spent & MARK_STALE ? all : state->stirred;
+        tiles->round.visits[at] = (Visit){number, bands, {0}, state->stirred, state->marks};
+        state->stirred = 0, state->marks &= ~spent;
+    }
+}
+
+static void visit_batch(void *context, size_t item, int worker) {
+    Tiles *tiles = context;
+    VisitBatch *batch = &tiles->round.batches[item];
+    Visit *visits = tiles->round.visits + batch->first;
+    tiles_visit(tiles, visits, batch->count, tiles->round.generations, worker);
+    spin_lock(&tiles->lists_locked);
+    batch->first_woken = tiles->awake.count;
+    tiles_wake_around(tiles, visits, batch->count);
+    batch->woken_count = tiles->awake.count - batch->first_woken;
+    spin_unlock(&tiles->lists_locked);
+}
+
+static void swap_slots(void *context, size_t item, int worker) {
+    (void)worker;
+    const Tiles *tiles = context;
+    VisitBatch batch = tiles->round.batches[item];
+    for (size_t at = batch.first; at < batch.first + batch.count; at++)
+        tiles->states[tiles->round.visits[at].number].even_slot ^= 1;
+}
+
+static void order_awake_list(Tiles *tiles) {
+    Round *round = &tiles->round;
+    uint32_t *ordered = round->spare_numbers, *next = ordered;
+    for (VisitBatch *batch = round->batches; batch < round->batches + round->batch_count; batch++) {
+        memcpy(next, tiles->awake.numbers + batch->first_woken, batch->woken_count * sizeof *next);
+        next += batch->woken_count;
+    }
+    round->spare_numbers = tiles->awake.numbers, tiles->awake.numbers = ordered;
+}
+
+/* For one generation, in cell steps of Life. */
+static double work_of(const Tiles *tiles) {
+    const Layout *layout = &tiles->layout;
+    return tiles->round.count * (1.0 + tiles->flat.stepper->cost) * layout->width * layout->height;
+}
+
+void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice) {
+    Round *round = &tiles->round;
+    TileList *awake = &tiles->awake, *stale = &tiles->lists[LIST_STALE];
+    while (generations == 1 && stale->count) {
+        uint32_t number = stale->numbers[--stale->count];
+        if (!tiles->states[number].stirred)
+            awake->numbers[awake->count++] = number;
+    }
+    round->generations = generations, round->count = awake->count;
+    slice_recruit(slice, work_of(tiles) * generations, work_of(tiles) * most);
+    plan_batches(round, tiles->flat.stepper->method, 1 + slice->team.helper_count);
+    run_pass(tiles, &slice->team, begin_batch);
+    awake->count = 0;
+}
+
+Status tiles_finish_round(Tiles *tiles, Slice *slice) {
+    Round *round = &tiles->round;
+    double work = work_of(tiles) * round->generations;
+    slice_recruit(slice, work, work);
+    for (int worker = 0; worker <= slice->team.helper_count; worker++)
+        if (tiles->flat.stepper->method == METHOD_COUNTING &&
+            !counting_room_prepare(&tiles->rooms[worker], tiles))
+            return STATUS_NO_MEMORY;
+    round->batches_done =
+        team_run(&slice->team, (Job){visit_batch, tiles, round->batches_done, round->batch_count,
+                                     work > LONG_ROUND ? slice->deadline : 0});
+    if (round->batches_done < round->batch_count)
+        return STATUS_PAUSED;
+    if (round->generations % 2 == 0)
+        run_pass(tiles, &slice->team, swap_slots);
+    order_awake_list(tiles);
+    tiles->flat.generation += round->generations;
+    round->generations = 0;
+    return STATUS_OK;
+}
+
+void tiles_cancel_round(Tiles *tiles) {
+    Round *round = &tiles->round;
+    for (size_t at = 0; round->generations && at < round->count; at++) {
+        wake(tiles->states, &tiles->awake, round->visits[at].number, round->visits[at].stirred);
+        tiles_list(tiles, LIST_STALE, round->visits[at].number);
+    }
+    round->generations = 0;
+}
