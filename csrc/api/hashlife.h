@@ -9,7 +9,19 @@ void hashlife_free(HashLife *life);
 const Tree *hashlife_tree(const HashLife *life);
 /* Takes the whole step or none of it. After STATUS_PAUSED the same call resumes the work. */
 Status hashlife_step(HashLife *life, Big generations, int threads, double seconds);
+/* Whether two steppers take turns. A long step from an odd generation then forgets all results. */
+bool hashlife_alternates(const HashLife *life);
 /* How many steps have been taken. */
 uint64_t hashlife_steps(const HashLife *life);
+/* How many nodes have been stepped, and how many of them only for one length of step. */
+typedef struct {
+    uint64_t tasks, partial_tasks;
+} HashLifeWork;
+HashLifeWork hashlife_work(const HashLife *life);
+uint64_t hashlife_bytes(const HashLife *life);
+/* From now on, steps streams that pass each other apart, if the rule has two states. */
+Status hashlife_part_streams(HashLife *life);
+/* The share of recent work, from 0 to 1, that parting streams would have saved. */
+double hashlife_stream_share(const HashLife *life);
 Status hashlife_grow(HashLife *life);
 Status hashlife_set_state(HashLife *life, Big x, Big y, int state);

@@ -61,16 +61,17 @@ static void reindex(Pool *pool, Team *team) {
 
 void pool_reindex(Pool *pool) { reindex(pool, NULL); }
 
+static uint64_t capacity_for(uint64_t slot_count) { return slot_count / 8 * 5; }
+
 static bool resize(Pool *pool, uint64_t slot_count, Team *team) {
-    uint64_t capacity = slot_count / 8 * 5;
+    uint64_t capacity = capacity_for(slot_count);
     char *records = slot_count >> 32 ? NULL : realloc(pool->records, capacity * pool->record_size);
     if (!records)
         return false;
     pool->records = records;
-    uint32_t *slots = malloc(slot_count * sizeof *slots);
+    uint32_t *slots = realloc(pool->slots, slot_count * sizeof *slots);
     if (!slots)
         return false;
-    free(pool->slots);
     prefer_huge_pages(records, capacity * pool->record_size);
     prefer_huge_pages(slots, slot_count * sizeof *slots);
     pool->slots = slots;
@@ -88,10 +89,15 @@ bool pool_init(Pool *pool, size_t key_size, size_t record_size) {
     return !pool->failed;
 }
 
-bool pool_grow(Pool *pool, Team *team) {
-    /* While the room to spare costs little, larger strides save most of the reindexing. */
-    uint64_t slots = pool->mask + (uint64_t)1;
-    pool->failed = pool->failed || !resize(pool, slots * (slots < SMALL_POOL_SLOTS ? 4 : 2), team);
+bool pool_reserve(Pool *pool, uint32_t extra, Team *team) {
+    if (!pool->failed && !pool_has_room(pool, extra)) {
+        /* While the room to spare costs little, larger strides save most of the reindexing. */
+        uint64_t slots = pool->mask + (uint64_t)1;
+        slots *= slots < SMALL_POOL_SLOTS ? 4 : 2;
+        while (capacity_for(slots) < (uint64_t)pool->count + extra)
+            slots *= 2;
+        pool->failed = !resize(pool, slots, team);
+    }
     return !pool->failed;
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 /* Returns false, with `failed` set, if there is no memory. pool_free is safe either way. */
 bool pool_init(Pool *pool, size_t key_size, size_t record_size);
 void pool_free(Pool *pool);
-/* `team` may be NULL. */
-bool pool_grow(Pool *pool, Team *team);
+/* Makes room for `extra` more records. `team` may be NULL. */
+bool pool_reserve(Pool *pool, uint32_t extra, Team *team);
 /* Rebuilds the index after records were moved or `count` was lowered. */
 void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number from now on. */
@@ -33,6 +33,10 @@ Pool pool_sealed_copy(const Pool *pool);
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
 static inline uint64_t pool_bytes(const Pool *pool) {
     return __atomic_load_n(&pool->count, __ATOMIC_RELAXED) * pool_record_bytes(pool);
+}
+
+static inline bool pool_has_room(const Pool *pool, uint32_t extra) {
+    return pool->capacity - __atomic_load_n(&pool->count, __ATOMIC_RELAXED) >= extra;
 }
 
 static inline void *pool_at(const Pool *pool, uint32_t number) {
@@ -77,7 +81,7 @@ ALWAYS_INLINE uint32_t *pool_probe(const Pool *pool, const void *key, uint64_t h
 
 ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t hash,
                                           size_t key_size, size_t record_size) {
-    if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_grow(pool, NULL))
+    if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_reserve(pool, 1, NULL))
         return 0;
     uint32_t *slot = pool_probe(pool, key, hash, key_size, record_size);
     if (*slot)

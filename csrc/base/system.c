@@ -1,4 +1,5 @@
 #include "base/system.h"
+#include <sched.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -9,6 +10,8 @@ double seconds_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
+
+void yield_processor(void) { sched_yield(); }
 
 void prefer_huge_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE

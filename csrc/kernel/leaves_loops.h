@@ -45,7 +45,7 @@ VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
     if (!decays(stepper, circuit)) { /* one plane stays in registers */
         vec now[SQUARE_VECTORS], next[SQUARE_VECTORS];
         read_square(leaves, 0, now);
-        while (generations--) {
+        for (; generations; generations--, stepper = stepper->next) {
             step_square(stepper, circuit, now, next);
             memcpy(now, next, sizeof now);
         }
@@ -55,7 +55,7 @@ VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
     vec squares[2][MAX_PLANES * SQUARE_VECTORS];
     for (int plane = 0; plane < stepper->planes; plane++)
         read_square(leaves, plane, squares[generations % 2] + plane * SQUARE_VECTORS);
-    for (; generations; generations--) {
+    for (; generations; generations--, stepper = stepper->next) {
         vec *from = squares[generations % 2], *to = squares[!(generations % 2)];
         step_square(stepper, circuit, from, to);
         decay(stepper, from, to, SQUARE_VECTORS, SQUARE_VECTORS);
@@ -64,10 +64,29 @@ VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
         write_middle(squares[0] + plane * SQUARE_VECTORS, middle + plane * LEAF_SIDE);
 }
 
+VECTOR_INLINE void trace_leaves(const Stepper *stepper, Circuit circuit,
+                                const LeafRow *const leaves[4], SquareTrace *trace) {
+    vec squares[TRACED + 1][SQUARE_VECTORS];
+    read_square(leaves, 0, squares[0]);
+    _Pragma("GCC unroll 1") for (int generation = 0; generation < TRACED; generation++)
+        step_square(stepper, circuit, squares[generation], squares[generation + 1]);
+    _Pragma("GCC unroll 1") for (int generation = 0; generation <= TRACED; generation++) {
+        uint32_t dealt[SQUARE_VECTORS][2 * LANES];
+        memcpy(dealt, squares[generation], sizeof dealt);
+        for (int lane = 0; lane < 2 * LANES; lane++)
+            UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++)
+                trace->rows[generation][lane * SQUARE_VECTORS + at] = dealt[at][lane];
+    }
+}
+
 #define DEFINE_LEAF_ROUTINES(circuit)                                                              \
     TARGETED static void leaves_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],  \
                                           int generations, LeafRow *middle) {                      \
         step_leaves(stepper, CIRCUIT_##circuit, leaves, generations, middle);                      \
+    }                                                                                              \
+    TARGETED static void trace_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],   \
+                                         SquareTrace *trace) {                                     \
+        trace_leaves(stepper, CIRCUIT_##circuit, leaves, trace);                                   \
     }
 #define LIST_LEAF_ROUTINES(circuit)                                                                \
-    { leaves_##circuit }
+    { leaves_##circuit, trace_##circuit }

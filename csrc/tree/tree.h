@@ -69,7 +69,12 @@ static inline void tree_read_leaf(const Tree *tree, Node leaf, int planes, LeafR
 }
 
 static inline bool quad_is_empty(Quad quad) {
-    return !(quad.child[NW] | quad.child[NE] | quad.child[SW] | quad.child[SE]);
+    return !(load_word(&quad.child[NW]) | load_word(&quad.child[SW]));
+}
+
+static inline bool quads_equal(const Quad *a, const Quad *b) {
+    return !((load_word(&a->child[NW]) ^ load_word(&b->child[NW])) |
+             (load_word(&a->child[SW]) ^ load_word(&b->child[SW])));
 }
 
 /* The four nodes of a level that cover the square of that size whose top-left cell is (x, y).

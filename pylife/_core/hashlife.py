@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from threading import Thread
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from pylife._core.aside import DEEP_LEVEL, Aside
 from pylife._core.status import SLICE_SECONDS, big, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from pylife.values.view import View
 
-_FIRST_STRIDE = 16
-_LARGE_CACHE = 100 << 20  # bytes
+Result = TypeVar("Result")
+
+_FIRST_STRIDE = 32
+_MOST_BOOST = 32
+_LARGE_CACHE = 64 << 20  # bytes; growing or collecting more could keep Ctrl-C waiting
 
 
 class HashEngine:
@@ -26,58 +28,80 @@ class HashEngine:
     def __init__(
         self, cells: Tree, epoch: int, stepper: Stepper, threads: int, max_memory: int
     ) -> None:
-        made = ffi.new("HashLife **")
-        check(lib.hashlife_new(stepper.pointer, cells.pointer, max_memory, made))
-        self._pointer, self._stepper = owned(made[0], lib.hashlife_free), stepper
-        self._threads = threads
-        self._aside: Future[int] | None = None
+        self._stepper, self._threads, self._aside = stepper, threads, Aside()
+
+        def make() -> Any:
+            made = ffi.new("HashLife **")
+            check(lib.hashlife_new(stepper.pointer, cells.pointer, max_memory, made))
+            return owned(made[0], lib.hashlife_free)
+
+        self._pointer = self._aside.run(make) if cells.heavy else make()
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
-        self._first_epoch = epoch
+        self._first_epoch, self._boost, self._work = epoch, 1, lib.hashlife_work(self._pointer)
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
         # are written first, so that Ctrl-C cannot come between a step and its record.
         self._attempt = 0, epoch, 0
 
     @property
     def _life(self) -> Any:
-        """The C engine, once any slice that Ctrl-C walked away from has ended."""
-        if self._aside and not self._aside.cancel():
-            self._aside.result()
-        self._aside = None
+        """The C engine, once any call that Ctrl-C walked away from has ended."""
+        if self._aside.busy:
+            self._aside.wait()
         return self._pointer
 
-    def _step(self, stride: int, seconds: float) -> int:
-        return int(lib.hashlife_step(self._pointer, big(stride), self._threads, seconds))
-
-    def _step_aside(self, stride: int, seconds: float) -> int:
-        """Growing or collecting a large cache takes seconds, and C cannot stop half-way. So another
-        thread makes the call, and this one stays free for signals."""
-        from concurrent.futures import Future
-
-        def step() -> None:
-            if outcome.set_running_or_notify_cancel():
-                outcome.set_result(self._step(stride, seconds))
-
-        outcome = self._aside = Future[int]()
-        Thread(target=step, daemon=True).start()
-        return outcome.result()
+    def _change(self, function: Callable[..., int], *given: Any, level: int = 0) -> None:
+        """Calls `function` of the C engine and the rest, for a tree that may grow to `level`."""
+        life = self._life
+        level = max(level, lib.tree_level(lib.hashlife_tree(life)))
+        if level > DEEP_LEVEL or lib.hashlife_bytes(life) > _LARGE_CACHE:
+            check(self._aside.run(lambda: function(self._pointer, *given)))  # keeps the stepper
+        else:
+            check(function(life, *given))
 
     @property
     def epoch(self) -> int:
         steps, epoch, stride = self._attempt
         return epoch if lib.hashlife_steps(self._life) == steps else epoch + stride
 
+    def _stride(self, done: int, left: int) -> int:
+        """The next step. Growing steps show progress, and leave something done after Ctrl-C."""
+        if lib.hashlife_alternates(self._life):  # results are kept for even generations only
+            if done % 2 or left == 1:
+                return 1
+            left -= left % 2
+        # The count's low bits go first, so that long strides are powers of two, in phase with the
+        # results known.
+        reach = 1 << max(done * self._boost, _FIRST_STRIDE).bit_length() - 1
+        return left if left <= 2 * reach else left % (2 * reach) or reach
+
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
-        # Doubling shows progress and leaves something done after Ctrl-C. The count's low bits go
-        # first, so that the long strides are powers of two, in phase with the results known.
-        epoch = self.epoch
-        doubling = 1 << max(epoch - self._first_epoch, _FIRST_STRIDE).bit_length() - 1
-        stride = min(generations, generations % (2 * doubling) or doubling)
-        self._attempt = lib.hashlife_steps(self._life), epoch, stride
-        if lib.tree_bytes(lib.hashlife_tree(self._life)) > _LARGE_CACHE:
-            check(self._step_aside(stride, seconds))
-        else:
-            check(self._step(stride, seconds))
+        epoch, steps = self.epoch, lib.hashlife_steps(self._life)
+        stride = self._stride(epoch - self._first_epoch, generations)
+        self._attempt = steps, epoch, stride
+        self._change(
+            lib.hashlife_step, big(stride), self._threads, seconds, level=stride.bit_length()
+        )
+        if lib.hashlife_steps(self._life) > steps:
+            # Every step walks the top of the tree again. While that is much of it, stride further.
+            before, self._work = self._work, lib.hashlife_work(self._life)
+            partial = self._work.partial_tasks - before.partial_tasks
+            full = self._work.tasks - before.tasks - partial
+            self._boost = min(max(8 * partial // max(full, 1), 1), _MOST_BOOST)
+
+    @property
+    def stream_share(self) -> float:
+        """The share of recent work that went on streams passing each other."""
+        return float(lib.hashlife_stream_share(self._life))
+
+    def part_streams(self) -> None:
+        """Becomes the streams engine."""
+        self._change(lib.hashlife_part_streams)
+        self.name = "streams"
+
+    @property
+    def stored_bytes(self) -> int:
+        return int(lib.hashlife_bytes(self._life))
 
     @property
     def _present(self) -> Tree:
@@ -86,21 +110,29 @@ class HashEngine:
         half = 1 << lib.tree_level(pointer) - 1
         return Tree(pointer, self._centre[0] - half, self._centre[1] - half)
 
+    def _read(self, reading: Callable[[Tree], Result]) -> Result:
+        """Reads the present so that no change can begin until the reading has ended."""
+        present = self._present
+        return (
+            self._aside.run(lambda _: reading(present), self) if present.heavy else reading(present)
+        )
+
     @property
     def population(self) -> int:
-        return self._present.population
+        return self._read(lambda present: present.population)
 
     @property
     def block_count(self) -> int:
-        return self._present.block_count
+        return self._read(lambda present: present.block_count)
 
     @property
     def bounds(self) -> Bounds | None:
-        return self._present.bounds
+        return self._read(lambda present: present.bounds)
 
     def fingerprint(self, corner: tuple[int, int] | None) -> int:
-        present = self._present
-        return present.fingerprint if corner else hash((present.fingerprint, present.bounds))
+        return self._read(
+            lambda cells: cells.fingerprint if corner else hash((cells.fingerprint, cells.bounds))
+        )
 
     def state_at(self, x: int, y: int) -> int:
         return self._present.state_at(x, y)
@@ -108,11 +140,10 @@ class HashEngine:
     def set_state(self, x: int, y: int, state: int) -> None:
         while (x - (tree := self._present).x | y - tree.y) >> tree.level:
             check(lib.hashlife_grow(self._life))
-        check(lib.hashlife_set_state(self._life, big(x - tree.x), big(y - tree.y), state))
+        self._change(lib.hashlife_set_state, big(x - tree.x), big(y - tree.y), state)
 
     def raster(self, view: View) -> bytearray:
-        return self._present.raster(view)
+        return self._read(lambda present: present.raster(view))
 
     def snapshot(self) -> Tree:
-        present = self._present
-        return present.copied(present.x, present.y, present.level)
+        return self._read(lambda present: present.copied(present.x, present.y, present.level))

@@ -1,0 +1,261 @@
+/* Running a descent: its workers, their threads, and the limits that make them pause. */
+#include "base/system.h"
+#include "hashlife/round.h"
+#include <stdlib.h>
+
+enum { FIRST_TASKS = 4 * TASKS_PER_ROUND, TURNS_BETWEEN_CHECKS = 128, MOST_WATCHED = 16 };
+enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */
+enum { LEAST_GIFT_LEVEL = 7, IDLE_SPINS = 64 };
+static const double SECONDS_ALONE = 3e-4; /* shorter work would not repay starting threads */
+
+typedef struct {
+    HashLife *life;
+    double deadline;
+    Node *answer; /* the root's */
+    _Alignas(128) atomic_bool stopped;
+} Run;
+
+/* Workers */
+
+static bool grow_tasks(Worker *worker) {
+    uint32_t old = worker->capacity, capacity = MAX(2 * old, FIRST_TASKS);
+    size_t stack_room = capacity + 2 * BATCH;
+    NodeTask *tasks =
+        capacity >> TASK_BITS
+            ? NULL
+            : malloc(capacity * sizeof(NodeTask) + STAGE_COUNT * stack_room * sizeof(uint32_t));
+    if (!tasks)
+        return false;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        Stack *stack = &worker->stacks[stage];
+        uint32_t *moved = (uint32_t *)(tasks + capacity) + stage * stack_room;
+        stack->tasks = old ? memcpy(moved, stack->tasks, stack->count * sizeof *moved) : moved;
+    }
+    if (old)
+        memcpy(tasks, worker->tasks, old * sizeof(NodeTask));
+    tasks[0] = (NodeTask){.awaited = 1};
+    free(worker->tasks);
+    worker->tasks = tasks, worker->capacity = capacity;
+    for (uint32_t number = capacity - 1; number >= MAX(old, 1); number--) {
+        tasks[number].level = 0;
+        push(worker, UNUSED, number);
+    }
+    return true;
+}
+
+static bool has_tasks_to_spare(const Worker *worker) {
+    return worker->stacks[UNUSED].count >= TASKS_PER_ROUND + MOST_GIFTS;
+}
+
+static bool prepare_worker(HashLife *life, int at) {
+    if (!life->workers[at] && !(life->workers[at] = calloc(1, sizeof(Worker))))
+        return false;
+    Worker *worker = life->workers[at];
+    worker->life = life, worker->name = at << TASK_BITS;
+    return has_tasks_to_spare(worker) || grow_tasks(worker);
+}
+
+void hashlife_free_workers(HashLife *life) {
+    for (int at = 0; at < MAX_WORKERS && life->workers[at]; at++) {
+        free(life->workers[at]->tasks);
+        free(life->workers[at]);
+    }
+}
+
+void hashlife_abandon(HashLife *life) {
+    for (int at = 0; at < life->worker_count; at++) {
+        Worker *worker = life->workers[at];
+        for (uint32_t number = 1; worker->stacks[UNUSED].count + 1 < worker->capacity; number++) {
+            NodeTask *task = &worker->tasks[number];
+            if (!task->level)
+                continue;
+            Node *answer = answer_place(worker, task->question, task->node);
+            *answer = *answer < LEAST_ANSWER ? 0 : *answer;
+            task->level = 0;
+            push(worker, UNUSED, number);
+        }
+        for (int stage = 0; stage < UNUSED; stage++)
+            worker->stacks[stage].count = 0;
+        worker->gift_count = worker->last_watched = 0;
+    }
+    life->worker_count = 0;
+}
+
+/* Sharing work */
+
+static void accept_gifts(Worker *worker) {
+    int count = atomic_load_explicit(&worker->gift_count, memory_order_acquire);
+    for (int at = 0; at < count; at++) {
+        Gift gift = worker->gifts[at];
+        Node *answer = answer_place(worker, gift.question, gift.node);
+        if (LOAD_PUBLISHED(answer) < LEAST_ANSWER)
+            begin_task(worker, gift.question, gift.node, gift.level, answer);
+    }
+    if (count > 0)
+        worker->gift_count = 0;
+}
+
+/* Gives away the oldest tasks not yet begun, which are the largest, and watches for their answers.
+ */
+static void give_gifts(Worker *worker, Stack *stack, Worker *other) {
+    int most = MIN(stack->count / 2, MOST_GIFTS), count = 0;
+    while (count < most && worker->tasks[stack->tasks[count]].level >= LEAST_GIFT_LEVEL &&
+           !worker->tasks[stack->tasks[count]].stream_stage)
+        count++;
+    if (!count ||
+        !atomic_compare_exchange_strong(&other->gift_count, &(int){WANTS_GIFTS}, BEING_GIVEN))
+        return;
+    for (int at = 0; at < count; at++) {
+        const NodeTask *task = &worker->tasks[stack->tasks[at]];
+        other->gifts[at] = (Gift){task->node, task->level, task->question};
+        push(worker, WATCHING, stack->tasks[at]);
+    }
+    atomic_store_explicit(&other->gift_count, count, memory_order_release);
+    stack->count -= count;
+    memmove(stack->tasks, stack->tasks + count, stack->count * sizeof *stack->tasks);
+}
+
+void watch_tasks(Worker *worker, uint32_t most) {
+    Stack *watched = &worker->stacks[WATCHING];
+    for (uint32_t left = MIN(watched->count, most); left; left--) {
+        uint32_t at = worker->last_watched =
+            (worker->last_watched ? worker->last_watched : watched->count) - 1;
+        uint32_t number = watched->tasks[at];
+        const NodeTask *task = &worker->tasks[number];
+        Node known = LOAD_PUBLISHED(answer_place(worker, task->question, task->node));
+        if (known >= LEAST_ANSWER) {
+            watched->tasks[at] = watched->tasks[--watched->count];
+            pass_on(worker, number, ~known);
+        }
+    }
+}
+
+static void share_work(Worker *worker) {
+    const HashLife *life = worker->life;
+    watch_tasks(worker, MOST_WATCHED);
+    int state = atomic_load_explicit(&worker->gift_count, memory_order_relaxed);
+    Stack *fresh = &worker->stacks[FRESH], *streaming = &worker->stacks[STREAMING];
+    Stack *unbegun = fresh->count > streaming->count ? fresh : streaming;
+    if (state > 0)
+        accept_gifts(worker);
+    else if (!state && !unbegun->count)
+        atomic_store_explicit(&worker->gift_count, WANTS_GIFTS, memory_order_release);
+    for (int at = 0; at < life->worker_count && unbegun->count > 1; at++) {
+        Worker *other = life->workers[at];
+        if (other != worker &&
+            atomic_load_explicit(&other->gift_count, memory_order_relaxed) == WANTS_GIFTS)
+            give_gifts(worker, unbegun, other);
+    }
+}
+
+/* Limits */
+
+static uint32_t records_to_reserve(const HashLife *life, int which) {
+    bool unused = !life->layer_marks && (which == PAIRS || which == FLOWS);
+    return unused ? 0 : life->worker_count * (RECORDS_PER_ROUND + RECORDS_PER_CLAIM);
+}
+
+static bool must_pause(const Run *run) {
+    const HashLife *life = run->life;
+    for (int which = 0; which < POOL_COUNT; which++)
+        if (!pool_has_room(life->pools[which], records_to_reserve(life, which)))
+            return true;
+    return hashlife_bytes(life) > life->budget || seconds_now() > run->deadline;
+}
+
+static bool has_claimed(Worker *worker) {
+    bool claimed = false;
+    for (int which = 0; which < POOL_COUNT; which++) {
+        claimed |= worker->claims[which].renewed;
+        worker->claims[which].renewed = false;
+    }
+    return claimed;
+}
+
+static void work(void *context, size_t item, int thread) {
+    (void)thread;
+    Run *run = context;
+    Worker *worker = run->life->workers[item];
+    Pipeline pipeline;
+    pipeline_init(&pipeline);
+    int unchecked = 0, idle = 0;
+    do {
+        int busy = run_turn(worker, &pipeline, false);
+        if (worker->shared)
+            share_work(worker);
+        idle = busy ? 0 : idle + 1;
+        if (idle > IDLE_SPINS)
+            yield_processor();
+        bool pause = false;
+        if (has_claimed(worker) || ++unchecked > TURNS_BETWEEN_CHECKS || idle > IDLE_SPINS)
+            unchecked = 0, pause = must_pause(run);
+        if (pause || !has_tasks_to_spare(worker) ||
+            (idle && LOAD_PUBLISHED(run->answer) >= LEAST_ANSWER))
+            run->stopped = true;
+    } while (!atomic_load_explicit(&run->stopped, memory_order_relaxed));
+    while (run_turn(worker, &pipeline, true))
+        ;
+}
+
+static Status make_room(HashLife *life, Team *team) {
+    Status status = hashlife_keep_to_budget(life);
+    for (int which = 0; !status && which < POOL_COUNT; which++)
+        status = hashlife_reserve(life, life->pools[which], records_to_reserve(life, which), team);
+    return status;
+}
+
+/* Runs the workers until the root is done, which gives STATUS_OK, or until they must pause. */
+static Status run_workers(HashLife *life, Team *team, double deadline) {
+    int count = team->helper_count + 1;
+    for (int at = 0; at < count; at++)
+        if (!prepare_worker(life, at))
+            return STATUS_NO_MEMORY;
+    if (count < life->worker_count)
+        hashlife_abandon(life);
+    life->worker_count = count;
+    Status status = make_room(life, team);
+    if (status)
+        return status;
+
+    Worker *first = life->workers[0];
+    Node root = add_layers(first, life->layers.front, life->layers.back);
+    root &= ~(life->layer_marks & BACK_MARK);
+    Run run = {life, deadline, answer_place(first, PARTIAL_RESULT, root), false};
+    if (!*run.answer)
+        begin_task(first, PARTIAL_RESULT, root, life->tree->level, run.answer);
+    for (int at = 0; at < count; at++)
+        life->workers[at]->shared = count > 1;
+    team_run(team, (Job){work, &run, .count = count});
+
+    for (int at = 0; at < count; at++) {
+        Worker *worker = life->workers[at];
+        accept_gifts(worker);
+        for (int which = 0; which < POOL_COUNT; which++)
+            pool_release(life->pools[which], &worker->claims[which]);
+        life->work.tasks += worker->work.tasks;
+        life->work.partial_tasks += worker->work.partial_tasks;
+        worker->work = (HashLifeWork){0};
+    }
+    if (*run.answer < LEAST_ANSWER)
+        return STATUS_PAUSED;
+    life->result = layers_of(life, ~*run.answer);
+    hashlife_abandon(life); /* two workers may have begun on one node */
+    return STATUS_OK;
+}
+
+Status hashlife_descend(HashLife *life, int threads, double seconds) {
+    threads = MIN((uint64_t)MIN(threads, MAX_WORKERS), 1 + life->budget / BYTES_PER_WORKER);
+    Team team;
+    team_init(&team);
+    double now = seconds_now(), deadline = now + seconds;
+    double alone_until = life->worker_count > 1 || threads == 1 ? now : now + SECONDS_ALONE;
+    Status status;
+    do {
+        bool alone = now < alone_until;
+        if (!alone)
+            team_recruit(&team, threads);
+        status = run_workers(life, &team, alone ? MIN(alone_until, deadline) : deadline);
+    } while (status == STATUS_PAUSED && (now = seconds_now()) <= deadline);
+    team_dismiss(&team);
+    return status;
+}

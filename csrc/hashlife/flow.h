@@ -1,0 +1,39 @@
+/* Flows: squares whose cells do nothing but travel, as gliders or standard spaceships do.
+ *
+ * A square flows with a heading if, wherever its own cells decide the future, generation 4 is
+ * generation 0 moved that way. The same then holds for every later generation. Its cells never
+ * leave the lanes, lines along the heading, that they visit in generations 0 to 3. So two squares
+ * that flow along one axis, in lanes far enough apart, can be laid over each other and never
+ * interact. */
+#ifndef PYLIFE_FLOW_H
+#define PYLIFE_FLOW_H
+#include "kernel/stepper.h"
+
+/* Heading 2 * axis is for the front layer, and the next, its opposite, for the back. */
+enum { AXES = 4, MAX_FLOW_LEVEL = 60 };
+
+typedef struct {
+    uint64_t used;       /* a bit for each lane modulo 64; 0 if there are none */
+    int64_t first, last; /* of those used */
+} Lanes;
+
+/* All zeros for an empty square. */
+typedef struct {
+    uint64_t barred; /* a bit for each heading that the square does not flow with */
+    Lanes lanes[AXES];
+} Flow;
+
+static inline int flow_headings(const Flow *flow) { return ~flow->barred & 0xff; }
+
+/* Of four leaves, under a circuit of one plane. */
+Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]);
+/* Marks the part of their middle where, for the next few generations, any cells seem to belong to
+ * something with a back heading. */
+void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], LeafRow *region);
+/* Adds a part whose corner is at (x, y). The parts must overlap by 8 cells for the whole to flow.
+ */
+void flow_add(Flow *whole, const Flow *part, int64_t x, int64_t y);
+/* Whether they have opposite headings and cannot meet. */
+bool flows_pass(const Flow *front, const Flow *back);
+
+#endif

@@ -1,0 +1,222 @@
+/* HashLife's root: padding it, stepping it and editing it. */
+#include "hashlife/flow.h"
+#include "hashlife/hashlife.h"
+#include <stdlib.h>
+
+/* Ends a change, leaving the pools usable again. The root changes only if all went well. */
+static Status set_root(HashLife *life, Node root, Layers layers, int level) {
+    Tree *tree = life->tree;
+    bool failed = tree_failed(tree);
+    tree->leaves.failed = tree->branches.failed = false;
+    if (failed)
+        return STATUS_NO_MEMORY;
+    hashlife_abandon(life);
+    tree->root = root, tree->level = level, life->layers = layers;
+    return STATUS_OK;
+}
+
+/* Makes the same change to the root and to its layers. */
+static Status resize_root(HashLife *life, Node (*resized)(Tree *tree, Node node), int level) {
+    Tree *tree = life->tree;
+    Layers layers = {resized(tree, life->layers.front), resized(tree, life->layers.back)};
+    return set_root(life, resized(tree, tree->root), layers, level);
+}
+
+static Node padded(Tree *tree, Node node) {
+    Quad quad = tree_quad(tree, node);
+    for (int q = 0; q < 4; q++) {
+        Quad outer = {0};
+        outer.child[3 - q] = quad.child[q];
+        quad.child[q] = tree_add_branch(tree, outer);
+    }
+    return tree_add_branch(tree, quad);
+}
+
+static Node middle(Tree *tree, Node node) {
+    return tree_add_branch(tree, quad_middle(tree, tree_quad(tree, node)));
+}
+
+Status hashlife_grow(HashLife *life) {
+    int level = life->tree->level;
+    return level < MAX_LEVEL ? resize_root(life, padded, level + 1) : STATUS_TOO_FAR;
+}
+
+/* Whether every cell is in the middle square that is 2^depth times narrower than the root. */
+static bool is_padded(const Tree *tree, int depth) {
+    for (int q = 0; q < 4; q++) {
+        Node node = tree_quad(tree, tree->root).child[q];
+        for (int left = depth; left; left--) {
+            Quad quad = tree_quad(tree, node);
+            node = quad.child[3 - q];
+            quad.child[3 - q] = 0;
+            if (!quad_is_empty(quad))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Returns the stride's length in bits. */
+static int set_stride(HashLife *life, Big generations) {
+    uint8_t stride[sizeof life->stride] = {0};
+    memcpy(stride, generations.bytes, generations.size);
+    if (memcmp(stride, life->stride, sizeof stride)) {
+        hashlife_abandon(life);
+        hashlife_forget(life, PARTIAL_RESULT);
+        memcpy(life->stride, stride, sizeof stride);
+    }
+    int length = 8 * generations.size;
+    while (length && !big_bit(generations, length - 1))
+        length--;
+    for (life->stride_zeros = 0; life->stride_zeros < length; life->stride_zeros++)
+        if (big_bit(generations, life->stride_zeros))
+            break;
+    return length;
+}
+
+/* A collection may free what an addition to the tree could not get. */
+static Status with_collection(HashLife *life, Status (*change)(HashLife *life)) {
+    Status status = change(life);
+    if (status != STATUS_NO_MEMORY)
+        return status;
+    hashlife_collect(life, hashlife_bytes(life));
+    return change(life);
+}
+
+static Status take_result(HashLife *life) {
+    return set_root(life, merge_layers(life->tree, life->result), life->result,
+                    life->tree->level - 1);
+}
+
+Status hashlife_step(HashLife *life, Big generations, int threads, double seconds) {
+    Tree *tree = life->tree;
+    if (generations.size > sizeof life->stride)
+        return STATUS_TOO_FAR;
+    int stride_bits = set_stride(life, generations);
+    if (life->stepper != life->full_stepper && stride_bits >= LEAF_LEVEL) {
+        hashlife_forget(life, FULL_RESULT);
+        life->full_stepper = life->stepper;
+    }
+    Status status = STATUS_OK;
+    /* Cells in the middle quarter cannot leave the middle half within an eighth of the side. */
+    while (!status && (tree->level < MAX(stride_bits + 3, BLOCK_LEVEL + 2) || !is_padded(tree, 2)))
+        status = with_collection(life, hashlife_grow);
+    if (!status && !(status = hashlife_descend(life, threads, seconds)))
+        status = with_collection(life, take_result);
+    life->result = (Layers){0};
+    if (status)
+        return status;
+    life->steps++;
+    life->stepper = stepper_at(life->stepper, life->stride[0]);
+    while (tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2))
+        if (resize_root(life, middle, tree->level - 1))
+            break;
+    hashlife_keep_to_budget(life); /* the step stands; if its result cannot fit, the next says so */
+    return STATUS_OK;
+}
+
+NEVER_INLINE Node leaf_with_state(Tree *tree, Node leaf, Big x, Big y, int state) {
+    LeafRow rows[MAX_PLANES * LEAF_SIDE];
+    tree_read_leaf(tree, leaf, tree->planes, rows);
+    int bit = big_low_bits(x, LEAF_LEVEL), code = state_to_code(state);
+    for (int plane = 0; plane < tree->planes; plane++) {
+        LeafRow *row = &rows[plane * LEAF_SIDE + big_low_bits(y, LEAF_LEVEL)];
+        *row = (*row & ~(1u << bit)) | (code >> plane & 1u) << bit;
+    }
+    return tree_add_leaf(tree, rows);
+}
+
+static Node with_state(Tree *tree, Node node, int level, Big x, Big y, int state) {
+    if (level == LEAF_LEVEL)
+        return leaf_with_state(tree, node, x, y, state);
+    Quad quad = tree_quad(tree, node);
+    int q = 2 * big_bit(y, level - 1) + big_bit(x, level - 1);
+    quad.child[q] = with_state(tree, quad.child[q], level - 1, x, y, state);
+    return tree_add_branch(tree, quad);
+}
+
+Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
+    Tree *tree = life->tree;
+    hashlife_abandon(life);
+    Status status = hashlife_keep_to_budget(life);
+    if (status)
+        return status;
+    Node root = with_state(tree, tree->root, tree->level, x, y, state);
+    return set_root(life, root, (Layers){root, 0}, tree->level);
+}
+
+Status hashlife_part_streams(HashLife *life) {
+    if (life->layer_marks || !can_part_streams(life->stepper))
+        return STATUS_OK;
+    hashlife_abandon(life);
+    hashlife_forget(life, FULL_RESULT); /* they would keep every cell in the front layer */
+    hashlife_collect(life, 0);
+    /* A node's number must stay clear of the marks. */
+    uint64_t budget = MIN(life->budget, (uint64_t)PAIR_MARK * sizeof(Branch));
+    if (hashlife_bytes(life) > budget)
+        return STATUS_OVER_BUDGET;
+    life->budget = budget, life->layer_marks = BACK_MARK | PAIR_MARK;
+    return STATUS_OK;
+}
+
+/* Copies the nodes under the same numbers, which takes less hashing than a walk would. */
+static bool copy_nodes(Tree *tree, const Tree *source) {
+    if (!pool_reserve(&tree->leaves, source->leaves.count, NULL) ||
+        !pool_reserve(&tree->branches, source->branches.count, NULL))
+        return false;
+    for (Node leaf = 1; leaf < source->leaves.count; leaf++)
+        tree_read_leaf(source, leaf, tree->planes, pool_at(&tree->leaves, leaf));
+    for (Node node = 1; node < source->branches.count; node++)
+        *tree_branch(tree, node) = (Branch){tree_quad(source, node), 0};
+    tree->leaves.count = source->leaves.count, tree->branches.count = source->branches.count;
+    pool_reindex(&tree->leaves), pool_reindex(&tree->branches);
+    return true;
+}
+
+static Status load(HashLife *life, const Tree *source) {
+    Tree *tree = life->tree = tree_new(life->stepper->planes);
+    if (!tree || !pool_init(&life->pairs, sizeof(Quad), sizeof(Branch)) ||
+        !pool_init(&life->flows, sizeof(Flow), sizeof(Flow)) ||
+        !pool_init(&life->notes, offsetof(Note, answer), sizeof(Note)))
+        return STATUS_NO_MEMORY;
+    Pool *pools[POOL_COUNT] = {&tree->branches, &life->pairs, &tree->leaves, &life->flows,
+                               &life->notes};
+    memcpy(life->pools, pools, sizeof pools);
+    tree_branch(tree, 0)->result = ~(Node)0;
+    if (!copy_nodes(tree, source))
+        return STATUS_NO_MEMORY;
+    set_root(life, source->root, (Layers){source->root, 0}, source->level);
+    return hashlife_keep_to_budget(life);
+}
+
+Status hashlife_new(const Stepper *stepper, const Tree *source, uint64_t budget, HashLife **made) {
+    HashLife *life = calloc(1, sizeof *life);
+    if (!life)
+        return STATUS_NO_MEMORY;
+    life->stepper = life->full_stepper = stepper, life->budget = budget;
+    Status status = load(life, source);
+    if (status)
+        hashlife_free(life);
+    else
+        *made = life;
+    return status;
+}
+
+void hashlife_free(HashLife *life) {
+    if (!life)
+        return;
+    tree_free(life->tree);
+    pool_free(&life->pairs);
+    pool_free(&life->flows);
+    pool_free(&life->notes);
+    hashlife_free_workers(life);
+    free(life);
+}
+
+bool hashlife_alternates(const HashLife *life) { return life->stepper->next != life->stepper; }
+
+HashLifeWork hashlife_work(const HashLife *life) { return life->work; }
+
+const Tree *hashlife_tree(const HashLife *life) { return life->tree; }
+
+uint64_t hashlife_steps(const HashLife *life) { return life->steps; }
