@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pylife.plugin_api.registry import Registry
 
 MOST_NAMED = 6
-KINDS = "renderers", "seeds", "formats", "commands"
+KINDS = "renderers", "seeds", "formats", "rules", "commands"
 
 
 @click.command()
@@ -61,10 +61,12 @@ def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str
 def _hidden_by_built_ins(registry: Registry) -> Iterator[str]:
     from pylife.cli import COMMANDS
     from pylife.formats import BUNDLED
+    from pylife.values.rule_names import BUILT_IN
 
     built_in: list[tuple[Catalog[Any], Sequence[str]]] = [
         (registry.commands, COMMANDS),
         (registry.formats, [each.name for each in BUNDLED]),
+        (registry.rules, [each.name for each in BUILT_IN]),
     ]
     for catalog, names in built_in:
         for name in filter(catalog.__contains__, names):
