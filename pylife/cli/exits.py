@@ -15,9 +15,9 @@ class FailedMidRun(Exception):
     """Its cause is an error that came after the work had begun."""
 
 
-def say(message: object) -> None:
-    """One plain line on standard error."""
-    print(f"pylife: {plain_text(message)}", file=sys.stderr)
+def say(message: object, *example: str) -> None:
+    """One plain line on standard error, and the lines of any example."""
+    print(f"pylife: {plain_text(message)}", *map(plain_text, example), sep="\n", file=sys.stderr)
 
 
 @contextmanager

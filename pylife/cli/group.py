@@ -123,5 +123,5 @@ def run_command(words: Sequence[str]) -> int:
         cause = error.__cause__ if isinstance(error, FailedMidRun) else error
         assert cause
         keep_traceback(cause)
-        say(describe(cause))
+        say(*describe(cause).split("\n"))
         return REFUSED if isinstance(error, LifeError) else FAILED

@@ -29,10 +29,6 @@ class Catalog(Generic[Record]):
             for name in {folded(record.name), *map(folded, getattr(record, "aliases", ()))}:
                 self._by_name.setdefault(name, []).append((plugin, record))
 
-    @property
-    def offers(self) -> list[tuple[str, Record]]:
-        return self._entries
-
     def __iter__(self) -> Iterator[Record]:
         return (record for _, record in self._entries)
 

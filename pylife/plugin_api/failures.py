@@ -10,16 +10,18 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
-from pylife.errors import LifeError, PluginError
+from pylife.errors import FormatError, LifeError, PluginError
 from pylife.text import plain_text
 
 _SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def describe(error: BaseException, failed: str = "failed") -> str:
-    """One line about any error. If a plugin raised it, it has the plugin's name and the place."""
+    """What to tell the user about any error. A plugin's has the plugin's name and the place."""
     if plugin := getattr(error, "_plugin", None):
         return plain_text(f"the plugin {plugin} {failed}: {_summary(error)}")
+    if isinstance(error, FormatError):  # it may end in an example of several lines
+        return "\n".join(map(plain_text, str(error).split("\n")))
     if isinstance(error, LifeError):
         return plain_text(error)
     if isinstance(error, MemoryError):

@@ -53,6 +53,11 @@ def test_a_second_pattern_is_pointed_out(tmp_path):
     assert done.stderr.startswith("pylife: two.rle: only the first pattern")
 
 
+def test_a_refused_grid_gets_an_example_that_works():
+    _, *example = in_process("step", "-", input=b"XO\nOX\nXX", status=2).stderr.splitlines()
+    assert pylife.parse("\n".join(example)) == GLIDER
+
+
 def test_a_hashed_soup_is_replayed_on_the_plane():
     soup = cells_of("hashed-soup", "--seed", "k_abc123", "--option", "symmetry=D8_1")
     assert (soup, soup.topology) == (pylife.hashed_soup("k_abc123", "D8_1"), None)
