@@ -26,7 +26,7 @@ static void take_items(Team *team, int worker) {
     const Job *job = &team->job;
     for (int turn = 0; turn < team->share_count; turn++) {
         Share *share = &team->shares[(worker + turn) % team->share_count];
-        for (size_t item; (item = share->next++) < share->end;) {
+        for (size_t item; share->next < share->end && (item = share->next++) < share->end;) {
             job->task(job->context, item, worker);
             if (job->deadline && item + 1 < job->count && seconds_now() > job->deadline)
                 return;

@@ -1,6 +1,6 @@
 /* A round: visit every tile that is awake, in parallel, then make the results the present.
  *
- * Every pass over the visits gives each thread the same batches, and the awake list keeps its order
+ * Every pass over the visits gives each thread the same share, and the awake list keeps its order
  * from round to round, so that a tile stays in one core's cache. */
 #include "tiles/tiles.h"
 
@@ -23,7 +23,7 @@ void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int wo
 static void plan_batches(Round *round, Method method, size_t threads) {
     size_t least = method == METHOD_CIRCUIT ? LEAST_PER_BATCH : 1;
     size_t most = method == METHOD_CIRCUIT ? MOST_PER_BATCH : method == METHOD_STATES ? 8 : 1;
-    size_t share = ceil_div(round->count, threads);
+    size_t share = round->share = MAX(ceil_div(round->count, threads), 1);
     round->batch_count = round->batches_done = 0;
     for (size_t first = 0, size; first < round->count; first += size) {
         size_t left = MIN(share - first % share, round->count - first);
@@ -33,19 +33,20 @@ static void plan_batches(Round *round, Method method, size_t threads) {
     }
 }
 
-static void run_pass(Tiles *tiles, Team *team, Task task) {
-    team_run(team, (Job){task, tiles, .count = tiles->round.batch_count});
+static void for_each_share(Tiles *tiles, Team *team, Task task) {
+    team_run(team, (Job){task, tiles, .count = ceil_div(tiles->round.count, tiles->round.share)});
 }
 
 /* Moves what a visit needs out of its tile's state, which then gathers what the next round needs.
  */
-static void begin_batch(void *context, size_t item, int worker) {
+static void begin_visits(void *context, size_t item, int worker) {
     (void)worker;
     const Tiles *tiles = context;
-    VisitBatch batch = tiles->round.batches[item];
+    size_t first = item * tiles->round.share;
+    size_t end = MIN(first + tiles->round.share, tiles->round.count);
     int spent = MARK_EDITED | (tiles->round.generations == 1 ? MARK_STALE : 0);
     Bands all = all_bands(&tiles->layout);
-    for (size_t at = batch.first; at < batch.first + batch.count; at++) {
+    for (size_t at = first; at < end; at++) {
         uint32_t number = tiles->awake.numbers[at];
         TileState *state = &tiles->states[number];
         Bands bands = state->marks & spent & MARK_STALE ? all : state->stirred;
@@ -69,8 +70,9 @@ static void visit_batch(void *context, size_t item, int worker) {
 static void swap_slots(void *context, size_t item, int worker) {
     (void)worker;
     const Tiles *tiles = context;
-    VisitBatch batch = tiles->round.batches[item];
-    for (size_t at = batch.first; at < batch.first + batch.count; at++)
+    size_t first = item * tiles->round.share;
+    size_t end = MIN(first + tiles->round.share, tiles->round.count);
+    for (size_t at = first; at < end; at++)
         tiles->states[tiles->round.visits[at].number].even_slot ^= 1;
 }
 
@@ -101,7 +103,7 @@ void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slic
     round->generations = generations, round->count = awake->count;
     slice_recruit(slice, work_of(tiles) * generations, work_of(tiles) * most);
     plan_batches(round, tiles->flat.stepper->method, 1 + slice->team.helper_count);
-    run_pass(tiles, &slice->team, begin_batch);
+    for_each_share(tiles, &slice->team, begin_visits);
     awake->count = 0;
 }
 
@@ -119,7 +121,7 @@ Status tiles_finish_round(Tiles *tiles, Slice *slice) {
     if (round->batches_done < round->batch_count)
         return STATUS_PAUSED;
     if (round->generations % 2 == 0)
-        run_pass(tiles, &slice->team, swap_slots);
+        for_each_share(tiles, &slice->team, swap_slots);
     order_awake_list(tiles);
     tiles->flat.generation += round->generations;
     round->generations = 0;

@@ -95,7 +95,8 @@ typedef struct {
     int generations; /* 0 between rounds */
     Visit *visits;
     VisitBatch *batches;
-    size_t count, batch_count, batches_done;
+    size_t count, share; /* of visits: in all, and for each thread */
+    size_t batch_count, batches_done;
     uint32_t *spare_numbers; /* room for the awake list, while it is put in order */
 } Round;
 

@@ -13,18 +13,13 @@ typedef uint32_t Four __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint16_t Halves __attribute__((vector_size(16)));
 enum { BANDS_PER_LINE = CACHE_LINE / sizeof(Four) };
 
-#ifdef __clang__
-#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define PICK(a, b, ...) __builtin_shuffle(a, b, (Four){__VA_ARGS__})
-#endif
 #define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < QUAD; i++)
 
 ALWAYS_INLINE void transpose(Four *v) {
-    Four a = PICK(v[0], v[1], 0, 4, 2, 6), b = PICK(v[0], v[1], 1, 5, 3, 7);
-    Four c = PICK(v[2], v[3], 0, 4, 2, 6), d = PICK(v[2], v[3], 1, 5, 3, 7);
-    v[0] = PICK(a, c, 0, 1, 4, 5), v[1] = PICK(b, d, 0, 1, 4, 5);
-    v[2] = PICK(a, c, 2, 3, 6, 7), v[3] = PICK(b, d, 2, 3, 6, 7);
+    Four a = PICK_FROM(Four, v[0], v[1], 0, 4, 2, 6), b = PICK_FROM(Four, v[0], v[1], 1, 5, 3, 7);
+    Four c = PICK_FROM(Four, v[2], v[3], 0, 4, 2, 6), d = PICK_FROM(Four, v[2], v[3], 1, 5, 3, 7);
+    v[0] = PICK_FROM(Four, a, c, 0, 1, 4, 5), v[1] = PICK_FROM(Four, b, d, 0, 1, 4, 5);
+    v[2] = PICK_FROM(Four, a, c, 2, 3, 6, 7), v[3] = PICK_FROM(Four, b, d, 2, 3, 6, 7);
 }
 
 /* What the lanes of a stack share. Its row HALO is each lane's first to keep. */
