@@ -50,7 +50,7 @@ def rate(width: int, height: int, rule: str = "Life", threads: int = 1) -> float
 
 def yardstick_rate(program: Path, width: int, height: int) -> float:
     arguments = width, height, generations_for(width, height)
-    return max(float(run_process(program, *arguments, repeats=1).output) for _ in range(3))
+    return max(float(run_process(program, *arguments, repeats=1).output) for _ in range(5))
 
 
 def roll_step(grid: np.ndarray) -> np.ndarray:
@@ -69,7 +69,7 @@ def main() -> None:
     for (width, height), ratio in ratios.items():
         what = f"Life on {width}x{height}, one thread: {rates[width, height] / 1e9:.1f} G cells/s"
         report(what, ratio, "x yardstick", least=1.5)
-    report("Geometric mean", geometric_mean(ratios.values()), "x yardstick", least=2)
+    report("Geometric mean", geometric_mean(ratios.values()), "x yardstick", least=2.5)
     for size in (2048, 2048), (4096, 4096), (16384, 16384):
         report(f"Two threads on {size}", rate(*size, threads=2) / rates[size], "x one", least=1.8)
     for rule in RULES:
@@ -82,6 +82,16 @@ def main() -> None:
     ours = min(timeit.repeat(world.step, number=2000, repeat=9)) / 2000
     theirs = min(timeit.repeat(lambda: roll_step(grid), number=200, repeat=9)) / 200
     report(f"One step() on 50x50: {ours * 1e6:.2f} us", theirs / ours, "x NumPy roll", least=15)
+
+    soup = pylife.soup(3240, 3240, seed=1)
+    for grid in pylife.Torus(3240, 3240), pylife.Infinite():
+        plain, watched = (pylife.World(soup, topology=grid, threads=1) for _ in range(2))
+        stepping = best_time(lambda plain=plain: [plain.step() for _ in range(300)], 3)
+        reading = best_time(
+            lambda watched=watched: [each.population for each in watched.generations(300)], 3
+        )
+        assert plain.population == watched.population
+        report(f"generations() of a 3240x3240 soup, {grid}", reading / stepping, "x step()", most=2)
 
     small, large = (
         run_process(sys.executable, "-c", MEMORY_PROBE, side, repeats=1).megabytes

@@ -94,7 +94,9 @@ threading.Thread(target=work).start()
     assert python(program).endswith("done\n")
 
 
-@pytest.mark.parametrize("work", ["soup(65536, 65536)", "Batch(grids).populations(10**6)"])
+@pytest.mark.parametrize(
+    "work", ["soup(65536, 65536)", "Batch(grids).populations(10**6, every=1000)"]
+)
 def test_ctrl_c_does_not_wait_for_long_work(work):
     """The work takes many seconds of the processor, and must be left long before that."""
     program = f"""
