@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from command import PYLIFE, pylife_command
+from command import PYLIFE, in_process, pylife_command
 from samples import GLIDER
 
 import pylife
@@ -23,7 +23,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 def answer(line, **arguments):
-    return json.loads(pylife_command(*shlex.split(line), "--json", **arguments).stdout)
+    return json.loads(in_process(*shlex.split(line), "--json", **arguments).stdout)
 
 
 def test_step_prints_rle_json_or_a_file():
@@ -35,7 +35,7 @@ def test_step_prints_rle_json_or_a_file():
         "rule": "B3/S23",
         "engine": "tiles",
     }
-    assert answer("step - -g 8 -o out.mc.gz", input="bo$2bo$3o!") == facts
+    assert answer("step - -g 8 -o out.mc.gz", input=b"bo$2bo$3o!") == facts
     assert answer("step out.mc.gz -g 4")["generation"] == 12
     assert answer("step xq4_153 -g 0")["population"] == 5
     assert answer("step diehard -g 130")["bbox"] is None
@@ -53,14 +53,14 @@ def test_step_prints_rle_json_or_a_file():
     ],
 )
 def test_grid_options_centre_the_pattern(words, grid, corner):
-    saved = pylife.parse(pylife_command("step", "g.rle", "-g", 0, *words.split()).stdout)
+    saved = pylife.parse(in_process("step", "g.rle", "-g", 0, *words.split()).stdout)
     assert (saved.topology, saved) == (grid, GLIDER.shift(*corner))
 
 
 def test_soups_fill_their_grid_or_lie_on_the_plane():
     def soup(words):
         return pylife.parse(
-            pylife_command("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout
+            in_process("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout
         )
 
     assert (soup(""), soup("").topology) == (pylife.soup(50, 50, seed=5), pylife.Torus(50, 50))
@@ -100,7 +100,7 @@ def test_bad_counts(text):
         ("step gosper-glider-gun --size 20x20", "36x9"),
         ("step soup --size 1000000000x1000000000 --engine dense", "too large"),
         ("step soup --size 1000000000x1000000000", "limit"),
-        ("step g.rle --rule B0/S", "--size"),
+        ("step g.rle --rule B0/S/C3", "--size"),
         ("step g.rle -g many", "many"),
         ("step g.rle --size 0x5", "0x5"),
         ("step g.rle --topology torus", "--size"),
@@ -120,7 +120,7 @@ def test_bad_counts(text):
 )
 def test_bad_input_gets_one_line_and_status_2(line, words, tmp_path):
     (tmp_path / "bad.rle").write_text("x = 3, y = 3\nb?o!")
-    done = pylife_command(*line.split(), status=2)
+    done = in_process(*line.split(), status=2)
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)
     assert words in done.stderr
 
@@ -183,8 +183,8 @@ def test_long_work_shows_progress_and_ends_on_ctrl_c(line, unit):
 
 def test_until_settled_says_how_it_ended():
     line = ["glider", "--size", 8, "--delay", 0, "--until-settled"]
-    assert "period 32 since generation 0" in pylife_command(*line).stderr
-    assert "not settled" in pylife_command(*line, "-g", 5).stderr
+    assert "period 32 since generation 0" in in_process(*line).stderr
+    assert "not settled" in in_process(*line, "-g", 5).stderr
 
 
 def test_info():
@@ -213,15 +213,15 @@ def test_a_census_sample_can_be_replayed():
 
 
 def test_listings():
-    assert "B0123478/S01234678" in pylife_command("rules").stdout
-    assert "alive=*" in pylife_command("plugins").stdout
-    assert pylife_command("patterns").stdout.count("\n") > 100
-    assert ".*.\n..*\n***" in pylife_command("patterns", "glider").stdout.split("\n\n")[0]
+    assert "B0123478/S01234678" in in_process("rules").stdout
+    assert "alive=*" in in_process("plugins").stdout
+    assert in_process("patterns").stdout.count("\n") > 100
+    assert ".*.\n..*\n***" in in_process("patterns", "glider").stdout.split("\n\n")[0]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_shows_examples(name):
-    assert "Example" in pylife_command(name, "--help").stdout
+    assert "Example" in in_process(name, "--help").stdout
 
 
 @pytest.mark.parametrize(

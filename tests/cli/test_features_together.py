@@ -121,7 +121,7 @@ def command_census(cells):
     if cells.rule.rule_file:
         with open(rule := "given.rule", "w") as file:
             file.write(cells.rule.rule_file)
-    assert json.loads(succeeded("census", "-n", 0, "--rule", rule, "--json"))["soups"] == 0
+    assert json.loads(succeeded("census", "-n", 1, "--seed", 1, "--rule", rule, "--json"))["soups"] == 1
 
 
 def command_run(renderer, cells):
@@ -192,6 +192,8 @@ DOORS = {
 }
 # For each door, the kinds that it refuses, and what the line must mention.
 REFUSED = {
+    "census": ({"table", "function", "plugin", "b0"}, "needs a two-state rule"),
+    "convert-mc": ({"table", "function"}, "use RLE"),
     "convert-cells": (MANY_STATES, "would lose"),
     "convert-lif": (MANY_STATES, "would lose"),
 }
