@@ -32,6 +32,11 @@ def bgolly() -> str:
     return shutil.which("bgolly") or sys.exit("this benchmark needs bgolly: apt install golly")
 
 
+def golly5() -> str:
+    """The path of Golly 5's bgolly."""
+    return os.environ.get("GOLLY5") or sys.exit("set GOLLY5 to the path of Golly 5's bgolly")
+
+
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
     """The least of several timings, which is the one least disturbed."""
     times = []
