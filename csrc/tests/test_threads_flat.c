@@ -7,7 +7,7 @@ enum { SIDE = 1100 };
 typedef struct {
     const Stepper *stepper;
     const Tree *tree;
-    bool tiled;
+    bool tiled, endless;
     int threads, generations;
     uint64_t fingerprint;
 } Work;
@@ -15,7 +15,7 @@ typedef struct {
 static void *step_world(void *context) {
     Work *work = context;
     Flat *flat;
-    Grid grid = {SIDE, SIDE, .wraps = true};
+    Grid grid = work->endless ? (Grid){0} : (Grid){SIDE, SIDE, .wraps = true};
     CHECK(!(work->tiled ? tiles_new : dense_new)(work->stepper, &grid, PLENTY, &flat));
     CHECK(!flat_load(flat, work->tree, 0, 0) &&
           !step_fully(flat, work->generations, work->threads));
@@ -28,15 +28,21 @@ int main(void) {
     Tree *tree = tree_from_soup(SIDE, SIDE, 1 << 15, 1);
     Stepper *steppers[] = {life_stepper(), wide_stepper()};
     for (int wide = 0; wide < 2; wide++) {
-        Work works[3];
-        pthread_t threads[3];
-        for (int at = 0; at < 3; at++) {
-            works[at] = (Work){steppers[wide], tree, at == 1, at ? 4 : 1, wide ? 2 : 40, 0};
+        /* On a torus, then on the plane; the first of each has one thread. */
+        Work works[] = {{.threads = 1},
+                        {.threads = 4},
+                        {.threads = 4, .tiled = true},
+                        {.threads = 1, .tiled = true, .endless = true},
+                        {.threads = 4, .tiled = true, .endless = true}};
+        pthread_t threads[5];
+        for (int at = 0; at < 5; at++) {
+            works[at].stepper = steppers[wide], works[at].tree = tree;
+            works[at].generations = wide ? 2 : 39;
             CHECK(!pthread_create(&threads[at], NULL, step_world, &works[at]));
         }
-        for (int at = 0; at < 3; at++)
+        for (int at = 0; at < 5; at++)
             CHECK(!pthread_join(threads[at], NULL) &&
-                  works[at].fingerprint == works[0].fingerprint);
+                  works[at].fingerprint == works[at < 3 ? 0 : 3].fingerprint);
         stepper_free(steppers[wide]);
     }
     tree_free(tree);
