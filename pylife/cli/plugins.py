@@ -78,12 +78,20 @@ def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
         *((renderer, _options_of(renderer)) for renderer in registry.renderers),
         *((seed, seed.options) for seed in registry.seeds if seed.options),
     ]
+    listed: list[tuple[str, Option]] = []
     for owner, options in owners:
         yield owner.name, "", owner.description
+        shared: dict[str, list[str]] = {}
         for option in options:
+            if earlier := next((name for name, known in listed if known == option), None):
+                shared.setdefault(earlier, []).append(option.name)
+                continue
+            listed.append((owner.name, option))
             default = "" if option.default is None else option.default
             choices = f": {', '.join(map(str, option.choices))}" if option.choices else ""
             yield "", f"{option.name}={default}", option.help + choices
+        for earlier, names in shared.items():
+            yield "", "", f"as for {earlier}: {', '.join(names)}"
 
 
 def _options_of(renderer: Renderer) -> Sequence[Option]:

@@ -16,7 +16,7 @@ from pylife.cli.group import TYPED_WORDS
 from pylife.cli.options import count, pattern_argument, world_options
 from pylife.cli.progress import ProgressBar
 from pylife.cli.worlds import USUAL_GRID, WorldOptions
-from pylife.errors import LifeError
+from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import options_of_plugin
 from pylife.plugin_api.registry import installed
@@ -90,16 +90,17 @@ def run(
     )
     started._offers_app = os.environ.get("TERM") != "dumb"
     replay = _replay_command(pattern, given) if on_screen else None
-    refused = False
     try:
         _play(started)
         if started.until_settled and not started.ended_by:
             _tell_ending(started)
     except LifeError:
-        refused = True
+        replay = None  # the run was refused
         raise
+    except KeyboardInterrupt:  # click would add an empty line, and push the last frame up
+        return INTERRUPTED
     finally:
-        if replay and not refused:
+        if replay:
             print(f"Replay: {replay}", file=sys.stderr)
     if started.ended_by == "p":
         from pylife.cli.play import open_app

@@ -59,9 +59,7 @@ def test_grid_options_centre_the_pattern(words, grid, corner):
 
 def test_soups_fill_their_grid_or_lie_on_the_plane():
     def soup(words):
-        return pylife.parse(
-            in_process("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout
-        )
+        return pylife.parse(in_process("step", "soup", "-g", 0, "--seed", 5, *words.split()).stdout)
 
     assert (soup(""), soup("").topology) == (pylife.soup(50, 50, seed=5), pylife.Torus(50, 50))
     loose = soup("--size 16x16 --topology infinite --density 0.25")

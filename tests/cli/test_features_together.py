@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+import sys
 from functools import cache
 
 import numpy
@@ -121,12 +122,19 @@ def command_census(cells):
     if cells.rule.rule_file:
         with open(rule := "given.rule", "w") as file:
             file.write(cells.rule.rule_file)
-    assert json.loads(succeeded("census", "-n", 1, "--seed", 1, "--rule", rule, "--json"))["soups"] == 1
+    assert (
+        json.loads(succeeded("census", "-n", 1, "--seed", 1, "--rule", rule, "--json"))["soups"]
+        == 1
+    )
+
+
+def last_population(shown):
+    return int(re.findall(r"pop\w* (\d+)", shown)[-1])
 
 
 def command_run(renderer, cells):
     shown = succeeded("in.rle", "-g", STEPS, "--delay", 0, "--renderer", renderer)
-    assert re.findall(r"pop\w* (\d+)", shown)[-1] == str(stepped(cells).population)
+    assert last_population(shown) == stepped(cells).population
 
 
 def command_picture(suffix, cells):
@@ -209,6 +217,14 @@ def test_it_works_or_is_refused_in_one_line(door, kind, cells):
     with pytest.raises(pylife.LifeError, match=reason) as refusal:
         check(*arguments, cells)
     assert "\n" not in str(refusal.value)
+
+
+def test_pixels(cells, capfd, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    pylife.run(pylife.World(cells), "pixels", STEPS, 0, keys=False, options={"protocol": "kitty"})
+    shown = capfd.readouterr().out
+    assert last_population(shown) == stepped(cells).population
+    assert "\x1b_G" in shown
 
 
 def test_the_app(cells, terminal, tmp_path):

@@ -47,7 +47,7 @@ def test_the_example_is_listed(garden, command):
     listing = command("plugins", **garden).stdout
     provided = "seeds: sprout, fence; formats: plan; rules: Hedge; commands: harvest"
     assert re.search(rf"garden\s+renderers: bars, diary, tiff; {provided}", listing)
-    assert re.search(r"\ntiff .*\n\s+cell_size=", listing)
+    assert re.search(r"\ntiff .*\n(\s+as for .*\n)*\s+as for \w+: cell_size", listing)
     assert re.search(r"harvest\s+Count the cells", command("--help", **garden).stdout)
     assert re.search(r"garden-peak\s+observes runs", listing)
 
@@ -92,5 +92,5 @@ def test_the_notebook_runs(tmp_path, monkeypatch):
     shown = [output.data for cell in notebook.cells for output in cell.get("outputs", ())]
     pictures = [data for data in shown if "image/png" in data]
     players = [data for data in shown if "<iframe" in data.get("text/html", "")]
-    assert (len(pictures), len(players)) == (2, 3)
+    assert (len(pictures), len(players)) == (5, 3)
     assert {"text/plain": "120"} in shown
