@@ -2,7 +2,8 @@
 
 VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uint64_t *from,
                               uint64_t *to, int rows) {
-    step_columns(stepper, circuit, (Columns){true, 1, 1}, (const vec *)from, (vec *)to, rows);
+    step_columns(stepper, circuit, (Columns){.shifted = true, .count = 1, .pitch = 1},
+                 (const vec *)from, (vec *)to, rows);
     if (decays(stepper, circuit))
         decay(stepper, (const vec *)from, (vec *)to, STACK_ROWS, rows);
 }
