@@ -21,10 +21,12 @@ from statistics import median
 from harness import ENVIRONMENT, PYLIFE, heading, report
 
 from pylife.app.speeds import RATES
+from pylife.drawing.ages import AGE_COLORS
+from pylife.drawing.palette import parse_color
 
 COLUMNS, LINES = 200, 50
 GENERATION = re.compile(rb"Generation (?:\x1b\[[0-9;]*m)+([0-9,.e+]+)")
-BY_AGE = rb"38;2;(255;246;194|63;111;209)"  # colours that only the age palette has
+BY_AGE = b"38;2;%d;%d;%d" % parse_color(AGE_COLORS[0])  # a colour that only newborn cells have
 SOUP = "soup", "--seed", "1"
 # Life's soups thin out within seconds; this rule's stay as costly to draw as they began.
 BOILING = "--rule", "B34/S34"
@@ -154,8 +156,9 @@ def main() -> None:
         ("Screen-filling soup", SOUP, FULL_RATE, 60),
         ("The same under B34/S34, by age", (*SOUP, *BOILING), FULL_RATE + "a", 60),
         ("320x184 soup, a braille dot a cell", (*SOUP, "--size", "320x184"), FULL_RATE, 60),
-        ("4096x4096 torus", LARGE, FULL_RATE, 30),
-        ("4096x4096 torus, at the highest fixed rate", LARGE, FLAT_OUT + "[", 30),
+        ("4096x4096 torus, shaded", LARGE, FULL_RATE, 60),
+        ("4096x4096 torus, at the highest fixed rate", LARGE, FLAT_OUT + "[", 60),
+        ("The same soup at 2:1, with each cell explained", SOUP, FULL_RATE + "t", 30),
     ):
         report(what, frame_rate(arguments, keys), "frames/s", least=least)
     report_keys("flat out on the soup", (*SOUP, *BOILING))

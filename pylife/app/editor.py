@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
-from pylife.app import shapes
-from pylife.app.lab import Lab
-from pylife.app.painting import Marks
+from pylife.app import edits, shapes
+from pylife.app.document import Document
+from pylife.app.marks import Marks
 from pylife.errors import ArgumentError
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Infinite, Topology
 
 Tool = Literal["draw", "select", "pan"]
-Order = Callable[[Callable[[Lab], str | None]], None]
+Order = Callable[[Callable[[Document], str | None]], None]
 
 LONGEST_LINE = 4096  # cells; only a view that leaps away under the pointer asks for more
+
+
+@dataclass
+class _Move:
+    """A selection on its way: where it was, where it was taken hold of, and what it held."""
+
+    source: Box
+    held_at: Cell
+    cells: Pattern | None = None
 
 
 class Editor:
@@ -26,17 +36,31 @@ class Editor:
         self._order = order
         self.grid: Topology = Infinite()
         self.tool: Tool = "draw"
+        self.state = 1  # that drawing gives a cell
         self.cursor: Cell = 0, 0
         self.selection: Box | None = None
         self.shape: Pattern | None = None  # in hand, to be stamped
         self._anchor: Cell | None = None  # the fixed corner of a growing selection
         self._stroke: set[Cell] | None = None
         self._erasing = False
+        self._move: _Move | None = None
+
+    @property
+    def is_moving_selection(self) -> bool:
+        return self._move is not None
+
+    @property
+    def is_mid_gesture(self) -> bool:
+        """Whether moving the cursor now draws, selects or moves cells."""
+        return bool(self._stroke is not None or self._anchor or self._move)
 
     @property
     def marks(self) -> Marks:
         if self._stroke is not None:
             return Marks(None, self.selection, self._drawn(), self._erasing)
+        if self._move and self._move.cells and self.selection:
+            (x, y, _, _), source = self.selection, self._move.source
+            return Marks(None, self.selection, self._move.cells.shift(x - source.x, y - source.y))
         return Marks(self.cursor, self.selection, self.ghost)
 
     @property
@@ -54,7 +78,7 @@ class Editor:
 
     def put_down(self) -> None:
         """Lets go of the shape, the selection and any stroke."""
-        self.shape = self.selection = self._anchor = self._stroke = None
+        self.shape = self.selection = self._anchor = self._stroke = self._move = None
 
     def move_to(self, cell: Cell) -> None:
         """Moves the cursor, drawing or selecting if that has begun."""
@@ -65,6 +89,10 @@ class Editor:
             self.finish()
         if self._stroke is not None:
             self._stroke.update(shapes.line(self.cursor, cell))
+        elif self._move:
+            source, (x, y) = self._move.source, self._move.held_at
+            target = source._replace(x=source.x + cell[0] - x, y=source.y + cell[1] - y)
+            self.selection = shapes.nudged(target, self.grid)
         elif self._anchor:
             self.selection = shapes.clipped(shapes.box_between(self._anchor, cell), self.grid)
         self.cursor = cell
@@ -80,27 +108,44 @@ class Editor:
             self._anchor = self.cursor
             self.move_to(self.cursor)
 
+    def begin_move(self) -> None:
+        """Takes hold of the selection at the cursor. Its cells move once it is let go."""
+        move = _Move(self.selected(), self.cursor)
+        self._anchor, self._move = None, move
+
+        def lift(document: Document) -> None:
+            move.cells = edits.copy(document, move.source)
+
+        self._order(lift)
+
     def select(self, box: Box | None) -> None:
         self.put_down()
         self.selection = box
 
     def finish(self) -> None:
-        """Ends a selection, or lands a stroke."""
+        """Ends a selection, or lands a stroke or a moved selection."""
         if self._stroke is not None:
             drawn, erasing = self._drawn(), self._erasing
             if len(self._stroke) == 1:
                 self.apply()
             elif drawn:
-                self._order(lambda lab: lab.erase(drawn) if erasing else lab.stamp(drawn))
-        self._anchor = self._stroke = None
+                self._order(
+                    lambda document: (edits.erase if erasing else edits.stamp)(document, drawn)
+                )
+        elif self._move and self.selection:
+            source, target = self._move.source, self.selection
+            self._order(lambda document: edits.move(document, source, target))
+        self._anchor = self._stroke = self._move = None
 
     def apply(self) -> None:
-        """Stamps the shape in hand, or else toggles the cell under the cursor."""
-        ghost, cell = self.ghost, self.cursor
-        if ghost:
-            self._order(lambda lab: _stamp(lab, ghost))
+        """Lands a moved selection, or stamps the shape in hand, or toggles the cursor's cell."""
+        ghost, cell, state = self.ghost, self.cursor, self.state
+        if self._move:
+            self.finish()
+        elif ghost:
+            self._order(lambda document: edits.stamp(document, ghost))
         elif self.grid.contains(*cell):
-            self._order(lambda lab: lab.toggle(cell))
+            self._order(lambda document: edits.toggle(document, cell, state))
 
     def selected(self) -> Box:
         if not self.selection:
@@ -114,18 +159,12 @@ class Editor:
         if self.shape:
             self.shape = shapes.turned(self.shape, turn)
         else:
+            self.finish()
             box = self.selected()
             target = shapes.turned_box(box, turn, self.grid)
-            shapes.check_fits(target, self.grid)
+            self.grid.check_fits(target)
             self.select(target)
-            self._order(lambda lab: lab.turn(box, target, turn))
+            self._order(lambda document: edits.turn(document, box, target, turn))
 
     def _drawn(self) -> Pattern:
-        return shapes.on_grid(Pattern(self._stroke or ()), self.grid)
-
-
-def _stamp(lab: Lab, shape: Pattern) -> str | None:
-    lab.stamp(shape)
-    if shape.rule and shape.rule != lab.world.rule:
-        return f"That shape is meant for the rule {shape.rule.name or shape.rule}"
-    return None
+        return shapes.on_grid(Pattern(dict.fromkeys(self._stroke or (), self.state)), self.grid)

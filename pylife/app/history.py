@@ -7,34 +7,36 @@ them is stepped to again.
 from __future__ import annotations
 
 from enum import Enum, auto
-from pathlib import Path
 from typing import NamedTuple
 
+from pylife.app.drawings import Drawings
+from pylife.app.stored_file import StoredFile
 from pylife.values.pattern import Pattern
 
 MOST_BYTES = 48 << 20
-MOST_MOMENTS = 1000
+MOST_SNAPSHOTS = 1000
 MOST_CHECKPOINTS = 24
 
 
 class Change(Enum):
-    """What came after a moment."""
+    """What came after a snapshot."""
 
     EDIT = auto()
     RESTART = auto()  # other cells with a generation count of their own
     RUN = auto()
-    MORE_RUN = auto()  # a checkpoint, which undo passes over
+    CHECKPOINT = auto()  # more of a run, which undo passes over
+    REWIND = auto()  # going back past an edit
 
 
-_STEPPING = Change.RUN, Change.MORE_RUN
+_STEPPING = Change.RUN, Change.CHECKPOINT
 
 
-class Moment(NamedTuple):
-    """A world as it was. `revision` tells one state of the user's drawing from another."""
+class Snapshot(NamedTuple):
+    """A document as it was."""
 
     cells: Pattern
-    revision: int
-    path: Path | None = None
+    drawings: Drawings = Drawings()
+    file: StoredFile | None = None
     change: Change = Change.EDIT
 
 
@@ -43,74 +45,90 @@ class History:
 
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes = most_bytes
-        self._past: list[Moment] = []
-        self._future: list[Moment] = []
+        self._past: list[Snapshot] = []
+        self._future: list[Snapshot] = []
 
     @property
     def stored_bytes(self) -> int:
-        return sum(moment.cells._tree.stored_bytes for moment in (*self._past, *self._future))
+        return sum(snapshot.cells._tree.stored_bytes for snapshot in (*self._past, *self._future))
 
     @property
     def in_run(self) -> bool:
-        """Whether the present follows from the latest moment by stepping alone."""
+        """Whether the present follows from the latest snapshot by stepping alone."""
         return bool(self._past) and self._past[-1].change in _STEPPING
 
-    def record(self, moment: Moment) -> None:
-        self._past.append(moment)
-        if moment.change is not Change.MORE_RUN:
-            self._future.clear()
+    def record(self, snapshot: Snapshot) -> None:
+        self._past.append(snapshot)
+        self._future.clear()
         self._trim()
 
-    def undo(self, present: Moment) -> Moment | None:
-        while len(self._past) > 1 and self._past[-1].change is Change.MORE_RUN:
+    def add_checkpoint(self, present: Snapshot) -> None:
+        """Files the present under the run that led to it."""
+        if found := self._run_toward(present.cells.epoch, present.cells.epoch):
+            self._past.insert(found[0] + 1, present._replace(change=Change.CHECKPOINT))
+            self._trim()
+
+    def undo(self, present: Snapshot) -> Snapshot | None:
+        while len(self._past) > 1 and self._past[-1].change is Change.CHECKPOINT:
             self._past.pop()
         return self._exchange(present, self._past, self._future)
 
-    def redo(self, present: Moment) -> Moment | None:
+    def redo(self, present: Snapshot) -> Snapshot | None:
         return self._exchange(present, self._future, self._past)
 
-    def rewind(self, present: Moment, epoch: int) -> tuple[Moment, int] | None:
-        """The moment to step on from, and the generation nearest `epoch` that it leads to."""
-        found, reach = None, present.cells.epoch
-        for at, moment in reversed(list(enumerate(self._past))):
-            if moment.change is Change.RESTART:
-                break
-            if moment.change in _STEPPING and moment.cells.epoch < present.cells.epoch:
-                found = at, max(min(epoch, reach), moment.cells.epoch)
-                if moment.cells.epoch <= epoch:
-                    break
-            reach = moment.cells.epoch
-        if not found:
+    def rewind(self, present: Snapshot, epoch: int, undoable: bool) -> tuple[Pattern, int] | None:
+        """The cells to step on from, and the generation nearest `epoch` that they lead to.
+
+        Going back past an edit is always undoable, as stepping could not bring the edit back.
+        """
+        if not (found := self._run_toward(epoch, present.cells.epoch)):
             return None
         at, epoch = found
-        start, passed = self._past[at], self._past[at + 1 :]
-        del self._past[at + (epoch > start.cells.epoch) :]
+        start = self._past[at].cells
         # What can be redone no longer follows from the present by stepping alone.
         self._future = [
-            moment._replace(change=Change.EDIT) if moment.change in _STEPPING else moment
-            for moment in self._future
+            snapshot._replace(change=Change.EDIT) if snapshot.change in _STEPPING else snapshot
+            for snapshot in self._future
         ]
-        if any(moment.change is Change.EDIT for moment in passed):
-            self._future.append(present)
-        self._trim()
+        if not undoable and all(passed.change in _STEPPING for passed in self._past[at:]):
+            del self._past[at + (epoch > start.epoch) :]
+        elif self._past[-1].change is not Change.REWIND:
+            self._past.append(present._replace(change=Change.REWIND))
+            self._trim()
         return start, epoch
 
-    def _exchange(self, present: Moment, source: list[Moment], sink: list[Moment]) -> Moment | None:
+    def _run_toward(self, epoch: int, reach: int) -> tuple[int, int] | None:
+        """Where the snapshot to step from is, and how near it gets to `epoch` from `reach`."""
+        found = None
+        for at, snapshot in reversed(list(enumerate(self._past))):
+            if snapshot.change is Change.RESTART:
+                break
+            # A later generation than `reach` is on a course that going back has left.
+            if snapshot.change in _STEPPING and snapshot.cells.epoch < reach:
+                found = at, max(min(epoch, reach), snapshot.cells.epoch)
+                if snapshot.cells.epoch <= epoch:
+                    break
+            reach = min(reach, snapshot.cells.epoch)
+        return found
+
+    def _exchange(
+        self, present: Snapshot, source: list[Snapshot], sink: list[Snapshot]
+    ) -> Snapshot | None:
         if not source:
             return None
-        moment = source.pop()
-        sink.append(present._replace(change=moment.change))
+        snapshot = source.pop()
+        sink.append(present._replace(change=snapshot.change))
         self._trim()
-        return moment
+        return snapshot
 
     def _trim(self) -> None:
         past = self._past
         while len(past) + len(self._future) > 1:
-            spare = [at for at in range(1, len(past)) if past[at].change is Change.MORE_RUN]
+            spare = [at for at in range(1, len(past)) if past[at].change is Change.CHECKPOINT]
             full = self.stored_bytes > self._most_bytes
             if len(spare) > MOST_CHECKPOINTS or (full and spare):
                 del past[min(spare, key=self._worth)]
-            elif full or len(past) > MOST_MOMENTS:
+            elif full or len(past) > MOST_SNAPSHOTS:
                 del (past if len(past) > 1 or not self._future else self._future)[0]
             else:
                 return

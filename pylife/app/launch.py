@@ -13,10 +13,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from pylife.app.lab import Lab
+from pylife.app.document import Document
 from pylife.app.recovery import recover
 from pylife.app.runner import Runner
 from pylife.errors import LifeError
+from pylife.formats import write_all
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import installed
 from pylife.values.pattern import Pattern
@@ -28,10 +29,9 @@ class _Terminal(io.FileIO):
     """Textual waits for ever on its writing thread if that dies, as it would after a hang-up."""
 
     def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except OSError:
-            return len(data)
+        with suppress(OSError):
+            write_all(self.fileno(), data)
+        return len(data)
 
 
 @contextmanager
@@ -46,8 +46,20 @@ def _drawing_on_standard_output() -> Iterator[None]:
         setattr(sys, "__stderr__", original)  # noqa: B010
 
 
-def launch(lab: Lab, tell_recovered: Callable[[Path], None], running: bool = False) -> int:
-    """Runs the app until it ends, and returns the exit status."""
+def play(
+    cells: Pattern,
+    *,
+    path: Path | None = None,
+    density: float | None = None,
+    running: bool = False,
+    tell_recovered: Callable[[Path], None],
+    **options: Any,
+) -> int:
+    """Runs the app on `cells` until it ends, and returns the exit status.
+
+    `path` is their file, `density` that of new soups, and `options` are those of `World`.
+    """
+    document = Document(cells, path, density, **options)
     # At its default of 60, Textual's repainting would beat against our frames and drop some.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Textual makes very many small objects, and collecting them so often costs a tenth of a start.
@@ -57,9 +69,8 @@ def launch(lab: Lab, tell_recovered: Callable[[Path], None], running: bool = Fal
     gc.freeze()
     stem, signals = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}", []
 
-    def rescue() -> Path | None:
-        drawing = lab.unsaved
-        return None if app.return_value or drawing is None else recover(drawing, stem)
+    def rescue() -> list[Path]:
+        return [] if app.return_value else recover(document.unsaved, stem)
 
     def on_signal(number: int, frame: object) -> None:
         signals.append(number)
@@ -70,29 +81,19 @@ def launch(lab: Lab, tell_recovered: Callable[[Path], None], running: bool = Fal
 
     def finish() -> None:
         runner.close()
-        if path := rescue():
+        for path in rescue():
             tell_recovered(path)
+        for job in app.jobs:
+            job.close()
 
-    with Run(lab.world) as run, ExitStack() as cleanup:
-        runner = Runner(lab, run)
-        runner.running = running
-        app = LifeApp(runner, installed(), lab.world.scene)
+    with Run(document.world) as run, ExitStack() as cleanup:
+        runner = Runner(document, run, running)
+        app = LifeApp(runner, registry := installed(), document.world)
+        cleanup.callback(setattr, registry, "on_failure", registry.on_failure)
+        registry.on_failure = app.show_failure
         for number in ENDING_SIGNALS:
             cleanup.callback(signal.signal, number, signal.signal(number, on_signal))
         cleanup.callback(finish)
         with _drawing_on_standard_output():
             app.run()
     return 128 + signals[0] if signals else app.return_code or 0
-
-
-def play(
-    cells: Pattern,
-    *,
-    path: Path | None = None,
-    density: float | None = None,
-    running: bool = False,
-    tell_recovered: Callable[[Path], None],
-    **options: Any,
-) -> int:
-    """Runs the app on `cells`, and returns the exit status. `options` are those of `World`."""
-    return launch(Lab(cells, path, density, **options), tell_recovered, running)

@@ -12,7 +12,7 @@ def panel_width(columns: int) -> int:
 
 def size_classes(columns: int, lines: int) -> list[str]:
     """The CSS classes that space things out where there is room."""
-    height = "tall" if lines >= 40 else "middling" if lines >= 28 else "short"
+    height = "tall" if lines >= 48 else "middling" if lines >= 32 else "short"
     return ["wide" if columns >= WIDE else "narrow", height]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-from pylife.errors import GridError
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -47,11 +46,6 @@ def nudged(box: Box, grid: Topology) -> Box:
     return box._replace(
         x=along(box.x, box.width, grid.width), y=along(box.y, box.height, grid.height)
     )
-
-
-def check_fits(box: Box, grid: Topology) -> None:
-    if clipped(box, grid) != box:
-        raise GridError(f"{box.size} does not fit the {grid}: change the world to make room")
 
 
 def moved_to(shape: Pattern, x: int, y: int) -> Pattern:
@@ -107,13 +101,12 @@ def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
 
 
 def under_rule(cells: Pattern, rule: Rule) -> Pattern:
-    """With that rule. If it lacks any of their states, only the live cells are kept."""
-    cells = cells.replace(rule=rule)
-    if cells._tree.highest_state < rule.states or not (box := cells.bbox):
-        return cells
-    solid, side = Pattern([(box.x, box.y)]), 1
-    while side < max(box.width, box.height):
-        solid |= solid.shift(side, 0)
-        solid |= solid.shift(0, side)
-        side *= 2
-    return cells - cells._with(cells._tree.combined(solid._tree, "DIFFER"))
+    """With that rule. Only the live cells are kept if it lacks any of their states."""
+    return (cells if cells._tree.highest_state < rule.states else cells.live).replace(rule=rule)
+
+
+def carried_to(cells: Pattern, rule: Rule, grid: Topology) -> Pattern:
+    """A world's cells under another rule and on another grid, less those that cannot be."""
+    if cells.topology and cells.topology != grid:
+        cells = on_grid(regridded(cells, cells.topology, grid), grid)
+    return under_rule(cells, rule).replace(topology=grid)

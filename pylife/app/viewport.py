@@ -5,21 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pylife._core.status import MAX_LEVEL
 from pylife.drawing.glyphs import GlyphStyle, pixels_for
+from pylife.drawing.layout import best_glyphs
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
-from pylife.values.view import View
+from pylife.values.view import MAX_ZOOM, View
 
-_STYLES: tuple[GlyphStyle, ...] = "square", "half", "braille"
-_LAST_EXACT_LEVEL = len(_STYLES) - 1
+CLOSEST_LEVEL = -2
+_STYLES: tuple[GlyphStyle, ...] = "square", "half", "braille"  # by the level of a cell a pixel
 
 
 @dataclass(frozen=True)
 class Viewport:
     """`columns` x `lines` characters around the cell (x, y).
 
-    At level 0 a cell is two columns wide and one line high. Each further level halves that.
+    At level 0 a cell is two columns wide and one line high. Each level above halves that, and each
+    level below doubles it.
     """
 
     columns: int
@@ -27,31 +28,66 @@ class Viewport:
     x: int = 0
     y: int = 0
     level: int = 0
+    hexagonal: bool = False
+
+    @cached_property
+    def style(self) -> GlyphStyle:
+        if (further := self.level - _STYLES.index("braille")) > 0:
+            return best_glyphs(View(0, 0, 1, 1, further))[1]
+        return _STYLES[max(self.level, 0)]
 
     @property
-    def style(self) -> GlyphStyle:
-        return _STYLES[min(self.level, _LAST_EXACT_LEVEL)]
+    def cell_lines(self) -> int:
+        """The height of a cell, which is half its width in columns; 1 if it is smaller still."""
+        return 1 << max(-self.level, 0)
+
+    @property
+    def cells_per_line(self) -> int:
+        return 1 << max(self.level, 0)
+
+    @property
+    def is_staggered(self) -> bool:
+        """Whether each row lies half a cell left of the last, so that a cell touches six others."""
+        return self.hexagonal and self.level <= 0
 
     @property
     def squares(self) -> tuple[int, int]:
-        """The size in cells at level 0. A view of that size has a zoom equal to the level."""
-        return pixels_for("square", self.columns, self.lines)
+        """The size in whole cells at this level or, if further out, at level 0."""
+        width, height = pixels_for("square", self.columns, self.lines)
+        return max(width // self.cell_lines, 1), max(height // self.cell_lines, 1)
 
     @property
     def scale(self) -> str:
+        if self.level < 0:
+            return f"{self.cell_lines}:1"
         return f"1:{brief_number(1 << self.level)}" if self.level < 17 else f"1:2^{self.level}"
 
     @cached_property
     def view(self) -> View:
-        zoom = max(self.level - _LAST_EXACT_LEVEL, 0)
+        """The pixels that the board needs. Of large or staggered cells, some may be cut off."""
+        zoom = max(self.level - _STYLES.index(self.style), 0)
         width, height = pixels_for(self.style, self.columns, self.lines)
+        width, height = -(-width // self.cell_lines), -(-height // self.cell_lines)
+        width += height // 2 + 1 if self.is_staggered else 0
         # Pixels keep to one lattice, so that panning never changes the picture itself.
         x, y = (self.x >> zoom) - width // 2, (self.y >> zoom) - height // 2
         return View(x << zoom, y << zoom, width, height, zoom)
 
+    def cut_off(self, row: int) -> int:
+        """How many columns of a row of the view lie left of the board."""
+        return row * self.cell_lines if self.is_staggered else 0
+
     def cell_at(self, column: int, line: int) -> Cell:
-        """The top-left cell of a character."""
-        return self.view.x + (column << self.level >> 1), self.view.y + (line << self.level)
+        """The cell of a character or, if it shows several, the top-left one."""
+        if self.level > 0:
+            return self.view.x + (column << self.level >> 1), self.view.y + (line << self.level)
+        row = line // self.cell_lines
+        across = (column + self.cut_off(row)) // (2 * self.cell_lines)
+        return self.view.x + across, self.view.y + row
+
+    def shows(self, box: Box) -> bool:
+        corners = ((x, y) for x in (box.x, box.right - 1) for y in (box.y, box.bottom - 1))
+        return all(self._overshoot(corner) == (0, 0) for corner in corners)
 
     def panned(self, dx: int, dy: int) -> Viewport:
         """Moved by so many cells."""
@@ -59,7 +95,7 @@ class Viewport:
 
     def zoomed(self, levels: int, about: tuple[int, int] | None = None) -> Viewport:
         """Further out by so many levels. The character `about` keeps its cell."""
-        zoomed = replace(self, level=min(max(self.level + levels, 0), MAX_LEVEL))
+        zoomed = replace(self, level=min(max(self.level + levels, CLOSEST_LEVEL), MAX_ZOOM))
         if about is None:
             return zoomed
         (x, y), (new_x, new_y) = self.cell_at(*about), zoomed.cell_at(*about)
@@ -69,16 +105,26 @@ class Viewport:
         return replace(self, x=box.x + box.width // 2, y=box.y + box.height // 2, level=level)
 
     def fitting(self, box: Box | None) -> Viewport:
-        """As close as shows all of `box`."""
+        """As close as shows all of `box`, but past 1:1 only as far as it is now."""
         box = box or Box(0, 0, 1, 1)
-        fitted = self.centered(box, View.fitting(box, *self.squares).zoom)
-        # The lattice can cost the last pixel.
-        return fitted if fitted.view.box.intersection(box) == box else fitted.zoomed(1)
+        level = min(self.level, 0) + View.fitting(box, *self.squares).zoom
+        fitted = self.centered(box, level)
+        # The lattice can cost the last pixel, and staggering the corners.
+        while not fitted.shows(box) and fitted.level < max(level, 0) + 2:
+            fitted = self.centered(box, fitted.level + 1)
+        return fitted
 
     def reaching(self, cell: Cell) -> Viewport:
         """Moved just far enough to show a cell."""
-        (x, y), box = cell, self.view.box
-        return self.panned(
-            min(x - box.x, 0) + max(x - box.right + (1 << self.view.zoom), 0),
-            min(y - box.y, 0) + max(y - box.bottom + (1 << self.view.zoom), 0),
-        )
+        level_with_it = self.panned(0, self._overshoot(cell)[1])
+        return level_with_it.panned(level_with_it._overshoot(cell)[0], 0)
+
+    def _overshoot(self, cell: Cell) -> tuple[int, int]:
+        """How many cells beyond the board's edges a cell lies, across and down."""
+        view = self.view
+        x, y, (width, height) = cell[0] - view.x, cell[1] - view.y, view.box[2:]
+        if self.level <= 0:
+            width, height = self.squares
+        if self.is_staggered:  # an odd row begins with half a cell
+            x, width = x - (y + 1) // 2, max(width - y % 2, 1)
+        return min(x, 0) + max(x + 1 - width, 0), min(y, 0) + max(y + 1 - height, 0)

@@ -9,8 +9,6 @@ from pylife.formats import files, streams, table
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
 
-FORMATS = tuple(known for known in table.BUNDLED if known.write)
-
 
 def write(pattern: Pattern, path: files.Path, format: str | Format | None = None) -> None:
     """Saves a pattern in the format of the path's suffix, gzipped if `.gz` follows that.

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
+from textual.keys import _character_to_key
 
 import pylife
-from pylife.app.lab import Lab
+from pylife.app.document import Document
 from pylife.app.runner import Runner
 from pylife.app.widgets.application import LifeApp
 
 PATIENCE = 60  # seconds; only a failing test waits that long
-HOPS = 4  # rounds of the widgets' queues, for an event to go down to one and bubble up again
 CHARACTERS = {"space": " "}
 LIBRARY = pylife.Registry()
 
@@ -38,13 +38,13 @@ def own_folders(tmp_path, monkeypatch):
 class User:
     """Each act returns once the app has dealt with it."""
 
-    def __init__(self, pilot, lab, runner):
-        self.pilot, self.app, self.lab, self.runner = pilot, pilot.app, lab, runner
-        self.board = self.app.lab_screen.board
+    def __init__(self, pilot, document, runner):
+        self.pilot, self.app, self.document, self.runner = pilot, pilot.app, document, runner
+        self.board = self.app.main_screen.board
 
     @property
     def cells(self):
-        return set(self.lab.world.cells)
+        return set(self.document.world.cells)
 
     @property
     def text(self):
@@ -69,26 +69,26 @@ class User:
         await self.until(lambda: words in self.text)
 
     async def settle(self):
-        for _ in range(HOPS):
-            await self.pilot.pause(0)
-        await self.until(self._is_done_or_asking)
-        await asyncio.wrap_future(self.runner.ask(lambda lab: None))
         await self.pilot.pause(0)
-        await self.until(self._is_done_or_asking)
+        await asyncio.wait_for(self.app.input_is_done(), PATIENCE)
+        await self.until(lambda: self.app.takes_input or self.app.return_value)
+        await asyncio.wrap_future(self.runner.ask(lambda document: None))
+        await self.pilot.pause(0)
 
-    def _is_done_or_asking(self):
-        screen = self.app.screen
-        if screen is self.app.lab_screen:
-            return all(worker.is_finished for worker in self.app.workers) or self.app.return_value
-        return screen.focused and screen.focused.size
+    def send(self, *keys):
+        # Not Pilot's `press`, which waits for an idle processor: a long step never leaves one.
+        for key in keys:
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(events.Key(name, key if len(key) == 1 else CHARACTERS.get(key)))
 
     async def press(self, *keys):
-        for key in keys:
-            # Not Pilot's `press`, which waits for an idle processor: a long step never leaves one.
-            self.app.post_message(
-                events.Key(key, CHARACTERS.get(key, key if len(key) == 1 else None))
-            )
-            await self.settle()
+        """All in one burst."""
+        self.send(*keys)
+        await self.settle()
+
+    async def leave(self, *keys):
+        self.send(*keys)
+        await self.until(lambda: self.app.return_value)
 
     async def enter(self, text):
         self.app.focused.value = text
@@ -97,6 +97,7 @@ class User:
 
     async def click(self, target, offset=(1, 0)):
         assert await self.pilot.click(target, offset=offset)
+        await self.pilot.pause(0)
         await self.settle()
 
     def place_of(self, cell):
@@ -121,15 +122,15 @@ class User:
 @pytest.fixture
 def playing():
     @asynccontextmanager
-    async def start(pattern=(), size=(80, 24), plugins=(), registry=LIBRARY, **metadata):
+    async def start(pattern=(), size=(80, 24), plugins=(), registry=LIBRARY, path=None, **metadata):
         cells = pylife.lookup(pattern) if isinstance(pattern, str) else pattern
-        lab = Lab(pylife.Pattern(cells, **metadata), threads=1)
-        with pylife.Run(lab.world, plugins, registry=registry) as run:
-            runner = Runner(lab, run)
+        document = Document(pylife.Pattern(cells, **metadata), path, threads=1)
+        with pylife.Run(document.world, plugins, registry=registry) as run:
+            runner = Runner(document, run)
             try:
-                async with LifeApp(runner, registry, lab.world.scene).run_test(size=size) as pilot:
-                    user = User(pilot, lab, runner)
-                    await user.until(lambda: user.board.sight)
+                async with LifeApp(runner, registry, document.world).run_test(size=size) as pilot:
+                    user = User(pilot, document, runner)
+                    await user.until(lambda: user.board.frame)
                     await user.settle()
                     yield user
             finally:

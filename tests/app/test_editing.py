@@ -49,8 +49,8 @@ async def test_a_drag_draws_while_running(playing):
     async with playing(rule="B/S012345678") as user:
         await user.press("space")
         await user.drag((-8, 2), (8, 2))
-        epoch = user.lab.world.epoch
-        await user.until(lambda: user.lab.world.epoch > epoch)
+        epoch = user.document.world.epoch
+        await user.until(lambda: user.document.world.epoch > epoch)
         assert user.cells == {(x, 2) for x in range(-8, 9)}
 
 
@@ -95,13 +95,12 @@ async def test_pasted_text_is_taken_up_to_be_placed(playing):
 async def test_rule_bits_take_effect_at_once(playing):
     async with playing("glider") as user:
         await user.click("#birth", (6 + 2 * 6 + 1, 0))
-        assert user.lab.world.rule == Rule("B36/S23")
+        assert user.document.world.rule == Rule("B36/S23")
         await user.sees("HighLife")
         await user.press("tab", "tab", "2")
         await user.sees("B36/S3 ")
         await user.click("#birth", (7, 0))
-        assert "give the world a size" in user.errors
-        assert user.lab.world.rule == Rule("B36/S3") and user.lab.world.cells == GLIDER
+        assert user.document.world.rule == Rule("B036/S3") and user.document.world.cells == GLIDER
 
 
 async def test_presets_and_any_rule_string(playing):
@@ -111,12 +110,12 @@ async def test_presets_and_any_rule_string(playing):
         await user.until(lambda: user.board.has_focus)
         await user.click("#presets #label")
         await user.press("down", "enter")
-        await user.until(lambda: user.lab.world.rule == Rule("HighLife"))
+        await user.until(lambda: user.document.world.rule == Rule("HighLife"))
         await user.press("e")
         await user.enter("B9/[S")
-        assert "B9/[S" in user.errors and user.lab.world.rule == Rule("HighLife")
+        assert "B9/[S" in user.errors and user.document.world.rule == Rule("HighLife")
         await user.enter("B2-a/S12:T30,20")
-        assert (user.lab.world.rule.name, user.lab.world.topology) == (
+        assert (user.document.world.rule.name, user.document.world.topology) == (
             "Just Friends",
             Torus(30, 20),
         )
@@ -159,21 +158,26 @@ async def test_seeds_of_any_plugin_are_offered_as_plain_text(playing):
 
     async with playing(registry=pylife.Registry([Seeds()], installed=False)) as user:
         await user.press("i")
-        await user.sees("the seed faulty failed")
+        await user.sees("ZeroDivisionError")
         await user.press("down")
         await user.sees("[/] [2Jtwo cells")
         await user.sees("[red]pair")
         await user.press("enter", "enter")
-        assert (len(user.cells), user.lab.world.rule.name) == (2, "Seeds")
+        assert (len(user.cells), user.document.world.rule.name) == (2, "Seeds")
 
 
 async def test_the_world_changes_while_running(playing):
     async with playing("block") as user:
         await user.press("space", "w")
         await user.enter("40x30")
-        assert user.lab.world.topology == Torus(40, 30) and user.lab.world.bbox == (19, 14, 2, 2)
-        epoch = user.lab.world.epoch
-        await user.until(lambda: user.lab.world.epoch > epoch)
+        assert user.document.world.topology == Torus(40, 30) and user.document.world.bbox == (
+            19,
+            14,
+            2,
+            2,
+        )
+        epoch = user.document.world.epoch
+        await user.until(lambda: user.document.world.epoch > epoch)
 
 
 async def test_a_change_of_world_that_drops_cells_asks_first(playing):
@@ -184,4 +188,19 @@ async def test_a_change_of_world_that_drops_cells_asks_first(playing):
             await user.enter("8x8")
             await user.sees("12 cells would be left outside")
             await user.click(answer)
-            assert (user.lab.world.topology, user.lab.world.population) == (grid, population)
+            assert (user.document.world.topology, user.document.world.population) == (
+                grid,
+                population,
+            )
+
+
+async def test_a_selection_is_dragged_or_moved_by_keys(playing):
+    async with playing(GLIDER | Pattern([(8, 8)])) as user:
+        await user.press("s")
+        await user.drag((0, 0), (2, 2))
+        await user.drag((1, 1), (-2, 0), (-4, 3))
+        assert user.cells == {*GLIDER.shift(-5, 2), (8, 8)}
+        await user.press("m", "up", "up", "enter")
+        assert user.cells == {*GLIDER.shift(-5, 0), (8, 8)}
+        await user.press("m", "left", "escape", "u")
+        assert user.cells == {*GLIDER.shift(-5, 2), (8, 8)}

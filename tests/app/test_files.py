@@ -18,11 +18,11 @@ async def test_a_saved_world_opens_as_it_was(playing):
         await user.sees("Saved kept/[b]one.mc.gz")
     async with playing() as user:
         await user.click("#open")
-        await user.click("Choices", (1, 1))
+        await user.click("#choices", (1, 1))
         await user.sees("[b]one.mc.gz")
-        await user.click("Choices", (1, 1))
+        await user.click("#choices", (1, 1))
         await user.sees("Opened")
-        world = user.lab.world
+        world = user.document.world
         assert (world.cells, world.epoch) == (GLIDER, 7)
         assert (world.rule, world.topology) == (Rule("HighLife"), Torus(20, 16))
 
@@ -35,7 +35,7 @@ async def test_a_bad_file_shows_its_error_and_leaves_the_world_alone(playing):
         await user.sees("there is no file called")
         await user.enter("bad.rle")
         assert "bad.rle" in user.errors and "line 2" in user.errors
-        assert user.lab.world.cells == GLIDER
+        assert user.document.world.cells == GLIDER
 
 
 async def test_replacing_another_file_asks_first(playing):
@@ -57,14 +57,12 @@ async def test_nothing_discards_a_drawing_unasked(playing):
         assert user.cells == {(0, 0)} and user.app.return_value is None
         await user.press("q", "s")
         await user.sees("Formats")
-        await user.pilot.press("enter")
-        await user.until(lambda: user.app.return_value)
+        await user.leave("enter")
     assert set(pylife.read("pattern.rle")) == {(0, 0)}
 
 
 async def test_quitting_with_nothing_drawn_does_not_ask(playing):
     async with playing("glider") as user:
         await user.press("n")
-        await user.pilot.press("q")
-        await user.until(lambda: user.app.return_value)
+        await user.leave("q")
         assert user.app.return_code == 0

@@ -1,20 +1,22 @@
-"""Viewports, painting, ages and speeds, with no widgets."""
+"""Viewports, painting, forecasts and speeds, with no widgets."""
 
 from itertools import pairwise, product
 
 import pytest
 
-from pylife import Bounded, Box, Infinite, Pattern, View
-from pylife.app import painting
-from pylife.app.ages import Ages
-from pylife.app.painting import Marks, paint
+from pylife import Bounded, Box, Infinite, Klein, Pattern, Sphere, Torus, World, soup
+from pylife.app import colors
+from pylife.app.board_text import board_rows
+from pylife.app.forecast import forecast
+from pylife.app.marks import Marks, marked
 from pylife.app.shapes import line
 from pylife.app.speeds import RATES, Speed
 from pylife.app.viewport import Viewport
 
 
 def painted(cells, viewport, grid=Infinite(), **options):  # noqa: B008
-    return paint(viewport, Pattern(cells).raster(viewport.view).pixels, grid, **options)
+    pixels = Pattern(cells).raster(viewport.view).pixels
+    return board_rows(viewport, marked(viewport, pixels, grid, **options))
 
 
 def as_text(rows):
@@ -53,7 +55,7 @@ def test_a_view_moves_no_further_than_it_takes_to_reach_a_cell():
 def test_a_grid_has_a_wall_and_dots_and_a_cursor():
     rows = painted([(0, 0)], Viewport(12, 4, 1, 1), Bounded(3, 2), marks=Marks((2, 1)), paper=True)
     assert as_text(rows) == ["  ██████████", "  ████· · ██", "  ██· · []██", "  ██████████"]
-    assert [run.shade for run in rows[1]] == [painting.WALL, 1, painting.PAPER, painting.WALL]
+    assert [run.shade for run in rows[1]] == [colors.WALL, 1, colors.PAPER, colors.WALL]
 
 
 @pytest.mark.parametrize("level", [0, 1, 2, 9])
@@ -61,15 +63,53 @@ def test_selections_and_ghosts_show_at_every_zoom(level):
     viewport, box = Viewport(20, 10, level=level), Box(0, 0, 4 << level, 4 << level)
     marks = Marks(selection=box, ghost=Pattern([(-3 << level, 0)]))
     shades = {run.shade for row in painted([(0, 0)], viewport, marks=marks) for run in row}
-    assert {painting.SELECTED, painting.GHOST} <= shades
+    assert {colors.SELECTED, colors.GHOST} <= shades
 
 
-def test_ages_grow_with_generations_and_survive_a_pan():
-    ages, view, block = Ages(), View(0, 0, 3, 1), Pattern([(1, 0)])
-    ages.shades(Pattern().raster(view), 0)
-    assert [ages.shades(block.raster(view), epoch)[1] for epoch in (1, 1, 2, 3)] == [1, 1, 2, 3]
-    wider = block | Pattern([(2, 0), (3, 0)])
-    assert list(ages.shades(wider.raster(View(1, 0, 3, 1)), 3)) == [3, 1, 5]
+@pytest.mark.parametrize("hexagonal", [False, True])
+@pytest.mark.parametrize("level", [0, -1, -2])
+def test_a_click_reaches_the_large_or_staggered_cell_that_is_drawn_there(level, hexagonal):
+    viewport = Viewport(26, 9, -3, 7, level, hexagonal)
+    for column, down in product(range(0, 26, 2 << -level), range(0, 9, 1 << -level)):
+        row = painted([viewport.cell_at(column, down)], viewport)[down]
+        assert [run.shade for run in row for _ in run.text][column] == 1
+    for cell in (40, -3), (-40, 30), (3, 50):
+        moved = viewport.reaching(cell)
+        assert cell in {moved.cell_at(*place) for place in product(range(26), range(9))}
+
+
+def test_a_hexagonal_cell_is_ringed_by_its_neighbours():
+    ring = World(rule="B2/S34H").rule.neighborhood
+    rows = as_text(painted(ring, Viewport(10, 3, hexagonal=True)))
+    assert [row.strip() for row in rows] == ["████", "██  ██", "████"]
+    assert rows[0].index("█") == rows[2].index("█") == rows[1].index("█") + 1
+
+
+def test_large_cells_show_their_counts_and_fates():
+    viewport, world = Viewport(20, 6, 1, 0, -1), World([(0, 0), (1, 0), (2, 0)])
+    raster = marked(viewport, world.raster(viewport.view).pixels, Infinite())
+    rows = as_text(board_rows(viewport, raster, forecast(world, viewport.view)))
+    assert [row.split() for row in rows[0::2]] == [
+        ["1", "2", "+3", "2", "1"],
+        ["1", "×1", "2", "×1", "1"],
+        ["1", "2", "+3", "2", "1"],
+    ]
+
+
+@pytest.mark.parametrize("grid", [Infinite(), Torus(7, 6), Bounded(7, 6), Klein(7, 6), Sphere(7)])
+@pytest.mark.parametrize("rule", ["Life", "B2/S34H", "Brian's Brain", "R2,C2,S5-9,B7-8", "B013/S2"])
+def test_a_forecast_comes_true_across_every_edge(rule, grid):
+    world = World(soup(7, 6, seed=3), rule, grid)
+    world.step()
+    view = Viewport(36, 16, 3, 3, -1).view
+    told, after = forecast(world, view), world.next_generation()
+    places = product(range(view.y, view.box.bottom), range(view.x, view.box.right))
+    for (y, x), count, alive, alive_next in zip(places, *told, strict=True):
+        if grid.contains(x, y):
+            around = (world[x + dx, y + dy] == 1 for dx, dy in world.rule.neighborhood)
+            assert count == sum(lit != world.background for lit in around)
+            assert alive == ((world[x, y] == 1) != world.background)
+            assert alive_next == ((after[x, y] == 1) != after.background)
 
 
 def test_a_rate_that_cannot_be_kept_gives_way_but_doubling_does_not():

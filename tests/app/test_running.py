@@ -22,12 +22,12 @@ async def test_start_and_stop_by_key_and_by_button(playing):
     async with playing("glider") as user:
         await user.press("space")
         await user.sees("Stop")
-        await user.until(lambda: user.board.sight.epoch >= 2)
+        await user.until(lambda: user.board.frame.epoch >= 2)
         await user.click("#start")
         await user.sees("Start")
         assert not user.runner.running
-        assert user.lab.world.cells == after(GLIDER, user.lab.world.epoch)
-        await user.sees(f"Generation {user.lab.world.epoch}  Population 5")
+        assert user.document.world.cells == after(GLIDER, user.document.world.epoch)
+        await user.sees(f"Generation {user.document.world.epoch}  Population 5")
 
 
 async def test_steps_go_forward_and_back_and_show_the_period(playing):
@@ -37,7 +37,10 @@ async def test_steps_go_forward_and_back_and_show_the_period(playing):
         await user.sees("Generation 3  Population 3  period 2")
         await user.click("#back")
         await user.press("b", "b")
-        assert (user.lab.world.epoch, user.lab.world.cells) == (0, pylife.lookup("blinker"))
+        assert (user.document.world.epoch, user.document.world.cells) == (
+            0,
+            pylife.lookup("blinker"),
+        )
         await user.press("b")
         await user.sees("no earlier generation")
 
@@ -51,9 +54,9 @@ async def test_speed_runs_from_one_a_second_to_doubling_steps(playing):
         await user.click("#faster")
         await user.sees("hyper")
         await user.press("space")
-        await user.until(lambda: user.board.sight.epoch > 20)
+        await user.until(lambda: user.board.frame.epoch > 20)
         await user.press("space")
-        assert user.lab.world.cells == after(GLIDER, user.lab.world.epoch)
+        assert user.document.world.cells == after(GLIDER, user.document.world.epoch)
 
 
 async def test_a_jump_lands_exactly_and_fit_shows_a_pattern_of_any_width(playing):
@@ -62,15 +65,15 @@ async def test_a_jump_lands_exactly_and_fit_shows_a_pattern_of_any_width(playing
         await user.enter("lots")
         await user.sees("is not a count")
         await user.enter("4e12")
-        await user.until(lambda: user.board.sight.epoch == 4 * 10**12)
+        await user.until(lambda: user.board.frame.epoch == 4 * 10**12)
         await user.click("#fit")
-        box, shown = user.lab.world.bbox, user.board.sight.viewport.view.box
+        box, shown = user.document.world.bbox, user.board.frame.viewport.view.box
         assert box.width >= 10**12 - 100 and shown.union(box) == shown
         await user.sees("1:2^36")
         await user.click("#jump")
         await user.enter("30")
-        await user.until(lambda: user.board.sight.epoch == 30)
-        assert user.lab.world.cells == after(pylife.lookup("gosper-glider-gun"), 30)
+        await user.until(lambda: user.board.frame.epoch == 30)
+        assert user.document.world.cells == after(pylife.lookup("gosper-glider-gun"), 30)
 
 
 async def test_a_long_jump_takes_input_and_can_be_cancelled(playing):
@@ -79,11 +82,11 @@ async def test_a_long_jump_takes_input_and_can_be_cancelled(playing):
         await user.enter("1e15")
         await user.sees("esc cancels")
         await user.press("plus")
-        await user.until(lambda: user.board.sight.viewport.level == 3)
-        assert user.board.sight.goal == 10**15
+        await user.until(lambda: user.board.frame.viewport.level == 3)
+        assert user.board.frame.goal == 10**15
         await user.press("escape")
         await user.sees("Start")
-        assert user.board.sight.goal is None and 0 < user.lab.world.epoch < 10**15
+        assert user.board.frame.goal is None and 0 < user.document.world.epoch < 10**15
 
 
 async def test_soup_and_clear_can_be_undone(playing):
@@ -96,7 +99,7 @@ async def test_soup_and_clear_can_be_undone(playing):
         await user.click("#undo")
         assert user.cells == soup
         await user.click("#redo")
-        assert not user.cells and user.lab.world.topology == Torus(20, 16)
+        assert not user.cells and user.document.world.topology == Torus(20, 16)
 
 
 async def test_observers_see_each_generation_and_can_stop_the_run(playing):
@@ -117,25 +120,25 @@ async def test_observers_see_each_generation_and_can_stop_the_run(playing):
         assert seen == [(0, 0), (1, 3), (2, 3)]
         await user.press("space")
         await user.until(lambda: "[bold]broken" in user.errors)
-        assert not user.runner.running and user.lab.world.epoch == 4
+        assert not user.runner.running and user.document.world.epoch == 4
 
 
 async def test_panning_and_zooming_by_key_wheel_and_drag(playing):
     async with playing("glider") as user:
         home = user.board.viewport
         await user.press("l", "j")
-        assert user.board.sight.viewport == home.panned(3, 3)
+        assert user.board.frame.viewport == home.panned(3, 3)
         await user.drag((5, 5), (8, 8), button=3)
-        assert user.board.sight.viewport == home
+        assert user.board.frame.viewport == home
         await user.mouse(events.MouseScrollDown, (10, 4))
-        assert user.board.sight.viewport.cell_at(10, 4) == home.cell_at(10, 4)
+        assert user.board.frame.viewport.cell_at(10, 4) == home.cell_at(10, 4)
         await user.sees("1:2")
         await user.press("minus")
         await user.click("#zoom-out")
         await user.sees("zoom in to draw")
         await user.click("Board", (20, 10))
         await user.press("f")
-        assert user.board.sight.viewport == home and user.lab.world.cells == GLIDER
+        assert user.board.frame.viewport == home and user.document.world.cells == GLIDER
 
 
 async def test_following_keeps_a_spaceship_in_view_until_the_user_pans(playing):
@@ -143,9 +146,11 @@ async def test_following_keeps_a_spaceship_in_view_until_the_user_pans(playing):
         await user.click("#follow")
         user.runner.jump_to(4000)
         await user.sees("Generation 4,000")
-        assert all(map(user.board.sight.is_lit, user.cells))
+        assert all(map(user.board.frame.state_at, user.cells))
         await user.press("h")
-        assert not user.board.lens.follow and all(map(user.board.sight.is_lit, user.cells))
+        assert user.board.settings.follow == "off" and all(
+            map(user.board.frame.state_at, user.cells)
+        )
 
 
 async def test_colours_show_state_or_age_and_the_sparkline_shows_the_population(playing):
@@ -156,7 +161,7 @@ async def test_colours_show_state_or_age_and_the_sparkline_shows_the_population(
         assert len(user.colours()) == 1
         await user.press("a")
         assert len(user.colours()) > 1
-        assert user.board.sight.populations == (5, 6, 7, 9)
+        assert user.board.frame.populations == (5, 6, 7, 9)
         assert user.app.query_one("Sparkline").data[-4:] == [0, 250, 500, 1000]
 
 
@@ -164,8 +169,8 @@ async def test_resizing_the_terminal_changes_only_the_view(playing):
     async with playing("glider", topology=Torus(20, 16)) as user:
         for size, board in ((200, 50), (160, 46)), ((20, 4), (2, 1)), ((80, 24), (54, 20)):
             await user.pilot.resize_terminal(*size)
-            await user.until(lambda board=board: user.board.sight.viewport.columns == board[0])
-        assert user.lab.world.cells == GLIDER and user.lab.world.topology == Torus(20, 16)
+            await user.until(lambda board=board: user.board.frame.viewport.columns == board[0])
+        assert user.document.world.cells == GLIDER and user.document.world.topology == Torus(20, 16)
         assert user.text.count("██") >= 5
 
 
@@ -173,9 +178,51 @@ async def test_at_80x24_every_button_shows_and_the_help_lists_every_key(playing)
     async with playing() as user:
         await user.sees("? Help")
         for button in user.app.query(KeyButton):
-            await user.sees(str(button.label))
+            await user.sees(button.content.plain)
         await user.press("question_mark")
         for key in keys.KEYS:
             await user.sees(key.meaning)
         await user.press("escape")
-        assert user.app.screen is user.app.lab_screen
+        assert user.app.screen is user.app.main_screen
+
+
+async def test_one_key_resets_to_the_start_and_undo_takes_that_back(playing):
+    async with playing("glider") as user:
+        await user.press(*"g400", "enter", "z")
+        assert (user.document.world.epoch, user.document.cells) == (0, GLIDER)
+        assert all(map(user.board.frame.state_at, GLIDER))
+        await user.press("z")
+        await user.sees("This is the start")
+        await user.press("u")
+        assert user.document.world.epoch == 400
+
+
+async def test_a_ship_is_followed_unasked_until_the_user_pans_but_a_gun_is_not(playing):
+    async with playing("glider") as user:
+        await user.press("+", *"g400", "enter")
+        assert all(map(user.board.frame.state_at, user.cells)) and user.board.viewport.level == -1
+        await user.press("h", *"g800", "enter")
+        assert not any(map(user.board.frame.state_at, user.cells))
+    async with playing("gosper-glider-gun") as user:
+        home = user.board.viewport
+        await user.press(*"g900", "enter")
+        assert user.board.frame.epoch == 900 and user.board.frame.viewport == home
+
+
+async def test_zoomed_out_a_glider_ash_and_a_soup_differ_in_colour(playing):
+    soup = pylife.soup(256, 256, seed=1)
+    ash = pylife.evolve(soup, 3000, topology=Torus(256, 256))
+    async with playing(GLIDER.shift(-300, 128) | ash | soup.shift(320, 0)) as user:
+        picture, view = user.board.frame.picture, user.board.frame.viewport.view
+        row = picture.rows()[128 - view.y >> view.zoom]
+        parts = [row[x - view.x >> view.zoom :][:4] for x in (-310, 100, 400)]
+        assert 0 < max(parts[0]) < max(parts[1]) < min(parts[2])
+
+
+async def test_the_panel_hides_and_the_board_takes_its_room(playing):
+    async with playing("glider") as user:
+        await user.press("P")
+        await user.until(lambda: user.board.frame.viewport.columns == 80)
+        assert "Population  " not in user.text
+        await user.press("e", *"Seeds", "enter")
+        assert user.document.world.rule.name == "Seeds"

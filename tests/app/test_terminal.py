@@ -96,6 +96,15 @@ def test_draw_step_and_quit(tmp_path):
         assert terminal.process.stderr.read() == b"" and not list(tmp_path.rglob("*.rle"))
 
 
+def test_keys_sent_in_one_burst_go_to_the_dialogs_that_they_open(tmp_path):
+    with Terminal() as terminal:
+        terminal.sees("Generation 0")
+        terminal.type("iglider\r\rg100\r\x13duck.rle\rq\x1b[C\r")
+        assert terminal.ends_restored() == 0
+    saved = pylife.read(tmp_path / "duck.rle")
+    assert (saved.epoch, saved) == (100, pylife.lookup("glider").shift(24, 24))
+
+
 def test_a_piped_pattern_leaves_the_keys_working_and_ctrl_c_exits_130():
     with Terminal("-", "--size", "20x10", piped=b"bo$2bo$3o!") as terminal:
         terminal.sees("20x10 torus")

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
-from textual.app import App
 from textual.binding import Binding
 
+from pylife.app.jobs import Job
 from pylife.app.runner import Runner
-from pylife.app.widgets.palette import THEME
-from pylife.app.widgets.screen import LabScreen
-from pylife.cli.exits import INTERRUPTED
+from pylife.app.widgets.dialogs import Dialog
+from pylife.app.widgets.ordered_input import OrderedInputApp
+from pylife.app.widgets.screen import MainScreen
+from pylife.app.widgets.theme import THEME
+from pylife.errors import INTERRUPTED
 from pylife.plugin_api.registry import Registry
-from pylife.values.geometry import Box
+from pylife.world import World
 
 
-class LifeApp(App[bool]):
+class LifeApp(OrderedInputApp[bool]):
     """Its result is True if the user chose to quit, having been asked about any unsaved drawing."""
 
     TITLE = "pylife"
@@ -28,22 +31,35 @@ class LifeApp(App[bool]):
         Binding("ctrl+q", "leave(0)", show=False, priority=True),
     ]
 
-    def __init__(self, runner: Runner, registry: Registry, scene: Box | None) -> None:
-        """`scene` is what the board shows first."""
+    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
+        """`world` is read here, before the runner starts, to frame the first view."""
         super().__init__()
         self.register_theme(THEME)
         self.theme = THEME.name
         self.animation_level = "none"
-        self._parts = runner, registry, scene
-        self._ending = False
+        self._parts = runner, registry, world.scene, world.rule.hexagonal
+        self._ending, self._failures = False, list(registry.failures.values())
+        self.jobs: list[Job[Any]] = []
 
-    def get_default_screen(self) -> LabScreen:
-        self.lab_screen = LabScreen(*self._parts)
-        return self.lab_screen
+    def get_default_screen(self) -> MainScreen:
+        self.main_screen = MainScreen(*self._parts, self.jobs)
+        return self.main_screen
+
+    @property
+    def takes_input(self) -> bool:
+        if isinstance(self.screen, Dialog):
+            return self.screen.is_ready
+        return self.main_screen.is_ready and self.return_code is None
 
     def on_mount(self) -> None:
+        for line in self._failures:
+            self.show_failure(line)
         if self._ending:
             self.exit()
+
+    def show_failure(self, line: str) -> None:
+        """For a plugin that fails to load. Safe on any thread."""
+        self.notify(line, severity="error", markup=False)
 
     def end_soon(self) -> None:
         """Exits without a question. Safe in a signal handler."""
@@ -53,7 +69,7 @@ class LifeApp(App[bool]):
 
     async def action_leave(self, status: int) -> None:
         """Closes a dialog if there is one, else quits."""
-        if self.screen is self.lab_screen:
-            self.lab_screen.action_flow("quit", status)
+        if self.screen is self.main_screen:
+            self.main_screen.action_command("files.quit", status)
         else:
             await self.screen.run_action("cancel")

@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.content import Content
 
-from pylife.app.sights import Sight
+from pylife.app.forecast import WIDEST_RANGE
+from pylife.app.frames import BoardFrame
 from pylife.app.speeds import Speed
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
@@ -15,7 +16,6 @@ from pylife.text import brief_number
 
 START, STOP = "▶ Start", "■ Stop"
 _TOOL_HINTS = {
-    "draw": "Click or drag to draw · scroll to zoom · ? for help",
     "select": "Drag a box to select · d draws again",
     "pan": "Drag to pan · d draws again",
 }
@@ -24,41 +24,50 @@ _TOOL_HINTS = {
 class Toolbar(HorizontalGroup):
     def compose(self) -> ComposeResult:
         yield KeyButton(START, "start", "start_or_stop")
+        yield KeyButton("Reset", "reset", "reset")
         yield KeyButton("Back", "back", "step(-1)")
         yield KeyButton("Step", "step", "step(1)")
-        yield KeyButton("Jump", "jump", "flow('jump')")
+        yield KeyButton("Jump", "jump", "command('world.jump')")
         yield KeyButton("«", "slower", "speed(-1)")
         yield Line(id="speed")
         yield KeyButton("»", "faster", "speed(1)")
         yield KeyButton("Undo", "undo", "undo")
         yield KeyButton("Redo", "redo", "redo")
-        yield KeyButton("Soup", "soup", "flow('soup')")
-        yield KeyButton("Clear", "clear", "flow('clear')")
-        yield KeyButton("Open", "open", "flow('open')")
-        yield KeyButton("Save", "save", "flow('save')")
+        yield KeyButton("Open", "open", "command('files.open')")
+        yield KeyButton("Save", "save", "command('files.save')")
         yield Line(id="title")
+        yield KeyButton("Panel", "panel", "toggle_panel")
 
-    def show(self, sight: Sight, speed: Speed, moving: bool) -> None:
+    def show(self, frame: BoardFrame, speed: Speed, moving: bool) -> None:
         start = self.query_one("#start", KeyButton)
         if start.has_class("stops") != moving:
-            start.label = STOP if moving else START
+            start.show(Content(STOP if moving else START))
             start.set_class(moving, "stops")
         self.query_one("#speed", Line).show(Content(str(speed)))
-        self.query_one("#title", Line).show(Content(sight.title + " (unsaved)" * sight.unsaved))
+        self.query_one("#title", Line).show(Content(frame.title + " (unsaved)" * frame.unsaved))
 
 
-def hint(board: Board, sight: Sight) -> str:
+def hint(board: Board, frame: BoardFrame) -> str:
     """What the user can do next."""
     editor = board.editor
-    if sight.goal is not None:
-        return f"Jumping to {brief_number(sight.goal)} · esc cancels"
+    if frame.goal is not None:
+        return f"Jumping to {brief_number(frame.goal)} · esc cancels"
     if editor.shape:
         return "Click or enter stamps · r X Y turn it · esc ends"
+    if editor.is_moving_selection:
+        return "Arrows move it · enter drops it · esc cancels"
     if editor.selection:
-        return f"{editor.selection.size}: c copies · x cuts · r X Y turn · esc ends"
-    if editor.tool == "draw" and board.viewport.view.zoom:
+        return f"{editor.selection.size}: drag moves · I identifies · esc ends"
+    if editor.tool != "draw":
+        return _TOOL_HINTS[editor.tool]
+    if frame.forecast:
+        return "Numbers count live neighbours · + is born · × dies"
+    if frame.settings.explain and frame.viewport.level < 0:
+        return f"Only rules of range {WIDEST_RANGE} or less can be explained"
+    if board.viewport.view.zoom:
         return "Drag to pan · zoom in to draw"
-    return _TOOL_HINTS[editor.tool]
+    last = "# for comments" if frame.has_comments else "? for help"
+    return f"Click to draw · scroll to zoom · {last}"
 
 
 def settled_as(cycle: Cycle | None) -> str:
@@ -69,16 +78,16 @@ def settled_as(cycle: Cycle | None) -> str:
     return "still life" if cycle.period == 1 else f"period {brief_number(cycle.period)}"
 
 
-def status(board: Board, sight: Sight, columns: int) -> Content:
+def status(board: Board, frame: BoardFrame, columns: int) -> Content:
     """The numbers, in as many words as fit."""
-    epoch, population = brief_number(sight.epoch), brief_number(sight.population)
+    epoch, population = brief_number(frame.epoch), brief_number(frame.population)
     for generation, cells in ("Generation", "Population"), ("Gen", "Pop"):
         numbers = Content.assemble(
             (f"{generation} ", "dim"),
             (epoch, "bold"),
             (f"  {cells} ", "dim"),
             (population, "bold"),
-            (f"  {settled_as(sight.cycle)}", "$accent"),
+            (f"  {settled_as(frame.cycle)}", "$accent"),
         )
         if len(numbers) <= columns:
             break

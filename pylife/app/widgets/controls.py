@@ -37,17 +37,20 @@ class Line(Static):
 class FlatButton(Button):
     """One line high, and ready for the next click at once."""
 
-    def __init__(self, label: str, id: str, action: str | None = None) -> None:
-        super().__init__(Content(label), id=id, action=action, compact=True)
+    def __init__(self, label: str, id: str) -> None:
+        super().__init__(Content(label), id=id, compact=True)
         self.active_effect_duration = 0
 
 
-class KeyButton(FlatButton, can_focus=False):
+class KeyButton(Line):
     """Does what a key does, and leaves the keyboard where it was."""
 
     def __init__(self, label: str, id: str, action: str) -> None:
-        super().__init__(label, id, f"screen.perform({action!r})")
-        self.tooltip = Content(tip_for(action))
+        super().__init__(Content(label), id=id)
+        self._action, self.tooltip = action, Content(tip_for(action))
+
+    async def on_click(self) -> None:
+        await self.screen.run_action(f"perform({self._action!r})")
 
 
 class Choices(OptionList, can_focus=False):

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import reduce
+from typing import NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
-from textual.geometry import Size
 from textual.reactive import reactive
-from textual.strip import Strip
-from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from pylife.app.painting import paint, shades_of_states
+from pylife.app.board_text import board_rows
+from pylife.app.colors import palette_of
+from pylife.app.marks import marked
 from pylife.app.shapes import Turn, turned
 from pylife.app.viewport import Viewport
+from pylife.app.widgets.canvas import Canvas
 from pylife.app.widgets.controls import LIST_KEYS, Choices, plain
 from pylife.app.widgets.dialogs import Dialog
-from pylife.app.widgets.palette import as_strip
+from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import Registry
@@ -28,34 +29,41 @@ from pylife.values.pattern import Pattern
 from pylife.values.topology import Infinite
 
 
-class Preview(Widget):
+class Preview(Canvas):
     shape = reactive(Pattern(), always_update=True)
 
-    def render_line(self, y: int) -> Strip:
-        return _preview_lines(self.shape, self.size)[y]
+    def on_resize(self) -> None:
+        self.watch_shape(self.shape)
+
+    def watch_shape(self, shape: Pattern) -> None:
+        columns, lines = max(self.size.width, 2), max(self.size.height, 1)
+        hexagonal = bool(shape.rule and shape.rule.hexagonal)
+        viewport = Viewport(columns, lines, hexagonal=hexagonal).fitting(shape.bbox)
+        palette = palette_of(shape.rule, shape.state_count)
+        picture = shade(shape, viewport.view, palette, viewport.style)
+        raster = marked(viewport, picture.pixels, Infinite(), paper=True)
+        self.show_rows(board_rows(viewport, raster), picture.colors)
 
 
-@lru_cache(maxsize=1)
-def _preview_lines(shape: Pattern, size: Size) -> list[Strip]:
-    viewport = Viewport(max(size.width, 2), max(size.height, 1)).fitting(shape.bbox)
-    shades = shades_of_states(shape.rule.states if shape.rule else 2)
-    pixels = bytes(shape.raster(viewport.view).pixels).translate(shades)
-    return [as_strip(row, size.width) for row in paint(viewport, pixels, Infinite(), paper=True)]
+class Picked(NamedTuple):
+    """A seed, and its shape as the user turned it."""
+
+    seed: Seed
+    shape: Pattern
+    turns: list[Turn]
 
 
 def describe(seed: Seed, shape: Pattern) -> Content:
     period = f"period {seed.period}" if seed.period and seed.period > 1 else None
     size = shape.bbox.size if shape.bbox else None
     facts = seed.kind, period, size, seed.rule, seed.discoverer, seed.year
-    return Content("\n").join(
-        [
-            plain(" · ".join(str(fact) for fact in facts if fact)).stylize("$accent"),
-            plain(seed.description),
-        ]
-    )
+    lines = [plain(" · ".join(str(fact) for fact in facts if fact)).stylize("$accent")]
+    if options := ", ".join(option.name for option in seed.options):
+        lines.append(plain(f"Insert asks for its {options}").stylize("dim"))
+    return Content("\n").join([*lines, plain(seed.description)])
 
 
-class LibraryDialog(Dialog[Pattern]):
+class LibraryDialog(Dialog[Picked]):
     BINDINGS = [  # noqa: RUF012
         *LIST_KEYS,
         Binding("ctrl+r", "turn('rotate')", show=False, priority=True),
@@ -68,6 +76,7 @@ class LibraryDialog(Dialog[Pattern]):
         self._seeds: list[Seed] = []
         self._shown: Seed | None = None
         self._clicked: int | None = None
+        self._turns: list[Turn] = []
 
     def body(self) -> ComposeResult:
         yield Input(
@@ -76,7 +85,7 @@ class LibraryDialog(Dialog[Pattern]):
             select_on_focus=False,
         )
         with Horizontal(classes="spaced"):
-            yield Choices(compact=True)
+            yield Choices(id="choices", compact=True)
             with Vertical():
                 yield Preview()
                 yield Static(id="about")
@@ -112,7 +121,7 @@ class LibraryDialog(Dialog[Pattern]):
                 about = describe(seed, shape)
         except LifeError as error:
             about = plain(error)
-        self._shown, self.query_one(Preview).shape = seed, shape
+        self._shown, self._turns, self.query_one(Preview).shape = seed, [], shape
         self.query_one("#about", Static).update(about)
 
     @on(OptionList.OptionSelected)
@@ -125,6 +134,7 @@ class LibraryDialog(Dialog[Pattern]):
     def action_turn(self, turn: Turn) -> None:
         preview = self.query_one(Preview)
         preview.shape = turned(preview.shape, turn)
+        self._turns.append(turn)
         self.query_one(Input).focus()  # so that Enter inserts, and does not press the button again
 
     def submit(self, button: str = "ok") -> None:
@@ -133,9 +143,40 @@ class LibraryDialog(Dialog[Pattern]):
         else:
             super().submit(button)
 
-    def answer(self, button: str) -> Pattern:
-        self._search()  # Enter may have overtaken the last letters typed
-        self._preview()
-        if not (shape := self.query_one(Preview).shape):
+    def answer(self, button: str) -> Picked:
+        shape = self.query_one(Preview).shape
+        if not self._shown or not (shape or self._shown.options):
             raise ArgumentError("there is no shape to insert")
-        return shape
+        return Picked(self._shown, shape, self._turns)
+
+
+class SeedOptionsDialog(Dialog[Pattern]):
+    """A field for each option. One left empty keeps its default."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS = [  # noqa: RUF012
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+    ]
+
+    def __init__(self, picked: Picked) -> None:
+        super().__init__(f"Options of {picked.seed.name}", ok="Insert")
+        self._picked = picked
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            for option in self._picked.seed.options:
+                default = "" if option.default is None else plain(option.default).plain
+                yield HorizontalGroup(
+                    Static(plain(option.name), classes="name"),
+                    Input(placeholder=default, compact=True),
+                )
+                advice = filter(None, [option.help, ", ".join(map(str, option.choices))])
+                yield Static(plain(": ".join(advice)), classes="advice")
+
+    def answer(self, button: str) -> Pattern:
+        seed, _, turns = self._picked
+        texts = zip(seed.options, (field.value.strip() for field in self.query(Input)), strict=True)
+        if not (shape := seed.pattern(**{option.name: text for option, text in texts if text})):
+            raise ArgumentError("those options give no cells")
+        return reduce(turned, turns, shape)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import cycle
+
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 from textual.content import Content
 from textual.widgets import Sparkline
 
-from pylife.app.sights import Sight
+from pylife.app.frames import BoardFrame
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
 from pylife.app.widgets.rule_editor import RuleEditor
+from pylife.app.widgets.state_dialog import state_label
 from pylife.text import brief_number
 
 SPARK_STEPS = 1000
@@ -24,58 +27,87 @@ class Panel(Vertical):
     _lit: frozenset[str] = frozenset()
 
     def compose(self) -> ComposeResult:
+        # Where there is no room between rows of buttons, their shades tell them apart.
+        shades = cycle(["darker", "lighter"])
+
+        def row(*buttons: KeyButton) -> HorizontalGroup:
+            return HorizontalGroup(*buttons, classes=next(shades))
+
         yield Line(_heading("Rule"), classes="heading")
         yield RuleEditor()
         yield Line(_heading("Tools"), classes="heading")
-        yield HorizontalGroup(
+        yield row(
             KeyButton("Draw", "draw", "board.tool('draw')"),
             KeyButton("Select", "select", "board.tool('select')"),
             KeyButton("Pan", "pan", "board.tool('pan')"),
         )
-        yield HorizontalGroup(
-            KeyButton("Copy", "copy", "flow('copy')"),
-            KeyButton("Cut", "cut", "flow('cut')"),
-            KeyButton("Paste", "paste", "flow('paste')"),
+        yield row(
+            KeyButton("Shape…", "insert", "command('edit.insert')"),
+            KeyButton("", "state", "command('edit.choose_state')"),
         )
-        yield HorizontalGroup(
+        yield Line(_heading("Selection"), classes="heading")
+        yield row(
+            KeyButton("Copy", "copy", "command('edit.copy')"),
+            KeyButton("Cut", "cut", "command('edit.cut')"),
+            KeyButton("Paste", "paste", "command('edit.paste')"),
+        )
+        yield row(
             KeyButton("Rotate", "rotate", "board.turn('rotate')"),
             KeyButton("Flip ↔", "flip-x", "board.turn('x')"),
             KeyButton("Flip ↕", "flip-y", "board.turn('y')"),
         )
-        yield HorizontalGroup(
-            KeyButton("Delete", "delete", "flow('delete')"),
-            KeyButton("Insert shape…", "insert", "flow('insert')"),
+        yield row(
+            KeyButton("Delete", "delete", "command('edit.delete')"),
+            KeyButton("Crop", "crop", "command('edit.clear_outside')"),
+            KeyButton("Fill", "fill", "command('edit.fill')"),
+        )
+        yield row(
+            KeyButton("Advance", "advance", "command('edit.advance')"),
+            KeyButton("Identify", "identify", "command('report.identify')"),
         )
         yield Line(id="view", classes="heading")
-        yield HorizontalGroup(
+        yield row(
             KeyButton("Zoom +", "zoom-in", "board.zoom(-1)"),
             KeyButton("Zoom −", "zoom-out", "board.zoom(1)"),
-            KeyButton("Fit", "fit", "flow('fit')"),
+            KeyButton("Fit", "fit", "command('world.fit')"),
         )
-        yield HorizontalGroup(
+        yield row(
             KeyButton("Follow", "follow", "board.follow"),
-            KeyButton("Colour by age", "by-age", "board.by_age"),
+            KeyButton("By age", "by-age", "board.by_age"),
+            KeyButton("Explain", "explain", "board.explain"),
         )
         yield Line(_heading("World"), classes="heading")
-        yield HorizontalGroup(KeyButton("", "world", "flow('change_world')"))
+        yield row(KeyButton("", "world", "command('world.set_grid')"))
+        yield row(
+            KeyButton("Soup", "soup", "command('files.soup')"),
+            KeyButton("Clear", "clear", "command('files.clear')"),
+            KeyButton("Export…", "export", "command('files.export')"),
+        )
         yield Line(id="population", classes="heading")
         yield Sparkline(summary_function=max)
 
     def show_controls(self, board: Board) -> None:
-        editor, lens = board.editor, board.lens
-        lit: set[str] = {"insert" if editor.shape else editor.tool}
-        lit |= {name for name, on in (("follow", lens.follow), ("by-age", lens.by_age)) if on}
+        editor, settings = board.editor, board.settings
+        switches = {
+            "insert" if editor.shape else editor.tool: True,
+            "follow": settings.follow == "all",
+            "by-age": settings.by_age,
+            "explain": board.is_explaining,
+        }
+        lit = frozenset(name for name, on in switches.items() if on)
         for name in lit ^ self._lit:
             self.query_one(f"#{name}").toggle_class("on")
-        self._lit = frozenset(lit)
+        self._lit = lit
         self.query_one("#view", Line).show(_heading("View", board.viewport.scale))
+        if board.frame:
+            self.query_one("#state", Line).show(state_label(board.frame.rule, editor.state))
 
-    def show_world(self, sight: Sight) -> None:
-        self.query_one(RuleEditor).show(sight.rule)
-        self.query_one("#world", KeyButton).label = Content(f"{sight.topology}…")
+    def show_world(self, frame: BoardFrame) -> None:
+        self.query_one(RuleEditor).show(frame.rule)
+        self.query_one("#world", KeyButton).show(Content(f"{frame.topology}…"))
         line = self.query_one(Sparkline)
         room = 2 * max(line.size.width, 1)
-        recent = sight.populations[-room:]
+        recent = frame.populations[-room:]
         least, most = min(recent), max(recent)
         extent = "–".join(map(brief_number, sorted({least, most})))
         self.query_one("#population", Line).show(_heading("Population", extent))

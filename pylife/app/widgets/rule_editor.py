@@ -15,8 +15,10 @@ from textual.widget import Widget
 from textual.widgets import Input, Select
 
 from pylife.app.rule_bits import Side, counts_of, switch_count
-from pylife.values.notation.names import NAMED_RULES
+from pylife.app.widgets.controls import plain
+from pylife.text import plain_text
 from pylife.values.rule import Rule
+from pylife.values.rule_names import named_rules
 
 SWITCHES = 9
 
@@ -89,7 +91,8 @@ class RuleEditor(VerticalGroup):
     def compose(self) -> ComposeResult:
         yield BitRow("birth")
         yield BitRow("survive")
-        presets = [(name, name) for name in NAMED_RULES]
+        self._presets = dict.fromkeys(record.name for record in named_rules())
+        presets = [(plain(name), name) for name in self._presets]
         yield Select(presets, prompt="Presets", compact=True, id="presets")
         yield Input(placeholder="Any rule, such as B36/S23", compact=True, id="rule")
 
@@ -119,11 +122,11 @@ class RuleEditor(VerticalGroup):
             return
         presets, field = self.query_one(Select), self.query_one(Input)
         with presets.prevent(Select.Changed):
-            if self._rule.name:
-                presets.value = self._rule.name
+            if known := {self._rule.name, str(self._rule)} & self._presets.keys():
+                presets.value = known.pop()
             else:
                 presets.clear()
-        field.value = str(self._rule)
+        field.value = plain_text(self._rule)
 
     @on(Select.Changed)
     def _choose_preset(self, event: Select.Changed) -> None:

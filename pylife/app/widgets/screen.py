@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from asyncio import wrap_future
+from collections.abc import Callable
 from time import monotonic
+from typing import Any, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 from textual.message import Message
@@ -13,50 +17,80 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
+from pylife.app.frames import BoardFrame
+from pylife.app.jobs import Job, JobCancelled
 from pylife.app.layout import panel_width, size_classes
 from pylife.app.recovery import recent_recovery
 from pylife.app.runner import Runner
-from pylife.app.sights import Sight
 from pylife.app.widgets import bars, keys
 from pylife.app.widgets.board import Board
+from pylife.app.widgets.commands.editing import EditCommands
+from pylife.app.widgets.commands.files import FileCommands
+from pylife.app.widgets.commands.reports import ReportCommands
+from pylife.app.widgets.commands.world import WorldCommands
 from pylife.app.widgets.controls import Line, plain
-from pylife.app.widgets.flows import Flows
 from pylife.app.widgets.panel import Panel
+from pylife.app.widgets.report_card import ReportCard
 from pylife.app.widgets.rule_editor import BitRow, RuleEditor
-from pylife.errors import LifeError
+from pylife.errors import FormatError, LifeError
+from pylife.plugin_api.failures import describe
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
 from pylife.values.geometry import Box
 
+Result = TypeVar("Result")
+
 NEWS_SECONDS = 4
-PANEL_SECONDS = 0.2  # between updates of the panel, and of a board that is behind a dialog
-LONGEST_ERROR = 400
+PANEL_SECONDS = 0.2  # between updates of the panel, while the world runs
+LONGEST_ERROR = 600
 
 
-class LabScreen(Screen[None]):
-    BINDINGS = [*keys.bindings()]  # noqa: RUF012
+class MainScreen(Screen[None]):
+    BINDINGS = [  # noqa: RUF012
+        *keys.bindings(),
+        Binding("pageup", "scroll_report(-1)", show=False),
+        Binding("pagedown", "scroll_report(1)", show=False),
+    ]
     AUTO_FOCUS = "Board"
 
-    class Seen(Message):
-        """A new sight is waiting."""
+    class FrameReady(Message):
+        """A new frame is waiting."""
 
-    def __init__(self, runner: Runner, registry: Registry, scene: Box | None) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        registry: Registry,
+        scene: Box | None,
+        hexagonal: bool,
+        jobs: list[Job[Any]],
+    ) -> None:
         super().__init__()
-        self.runner, self.board = runner, Board(runner, scene)
+        self.runner, self.registry, self._jobs = runner, registry, jobs
+        self.board, self.report_card = Board(runner, scene, hexagonal), ReportCard()
         self._toolbar, self._panel = bars.Toolbar(), Panel()
         self._hint, self._status = Line(id="hint"), Line(id="status")
-        self._flows = Flows(self, registry)
-        self._newest: Sight | None = None
-        self._awaiting_pickup = self._panel_is_due = False
+        self._commands = {
+            "edit": EditCommands(self),
+            "files": FileCommands(self),
+            "report": ReportCommands(self),
+            "world": WorldCommands(self),
+        }
+        self._newest: BoardFrame | None = None
+        self._awaiting_pickup = self._panel_is_due = self._in_command = False
         self._next_panel = 0.0
         self._news = ""
         self._news_timer: Timer | None = None
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it shows the world, and no command is under way."""
+        return self.board.frame is not None and not self._in_command
 
     def compose(self) -> ComposeResult:
         self._share_out(self.app.size)  # now, or everything would be styled and laid out twice
         yield self._toolbar
         with Horizontal():
-            yield Vertical(self.board, self._hint, self._status)
+            yield Vertical(self.board, self._hint, self._status, self.report_card, id="stage")
             yield self._panel
         footer = Footer(show_command_palette=False)
         footer.compact = True
@@ -75,20 +109,22 @@ class LabScreen(Screen[None]):
         if not self.has_class(*(classes := size_classes(*size))):
             self.set_classes(classes)
 
-    def saw(self, sight: Sight) -> None:
-        """Only the newest sight is kept, so a slow terminal drops frames and never falls behind."""
-        self._newest = sight
+    def post_frame(self, frame: BoardFrame) -> None:
+        """Only the newest frame is kept, so a slow terminal drops frames and never falls behind."""
+        self._newest = frame
         if not self._awaiting_pickup:
             self._awaiting_pickup = True
-            self.post_message(self.Seen())
+            self.post_message(self.FrameReady())
 
-    def heard(self, news: str | Exception) -> None:
+    def post_news(self, news: str | Exception) -> None:
         self.call_later(self.tell, news)
 
     def tell(self, news: str | Exception) -> None:
         """Shows a message in place of the hint, or an error in a toast."""
         if isinstance(news, Exception):
-            text = plain_text(news if isinstance(news, LifeError) else repr(news))
+            # A reader's refusal shows an example, on lines of its own.
+            lines = str(news).splitlines() if isinstance(news, FormatError) else [describe(news)]
+            text = "\n".join(map(plain_text, lines))
             self.app.clear_notifications()
             self.notify(text[:LONGEST_ERROR], severity="error", markup=False)
             return
@@ -98,13 +134,7 @@ class LabScreen(Screen[None]):
         self._news_timer = self.set_timer(NEWS_SECONDS, lambda: self.tell("")) if news else None
         self._show_bars()
 
-    @on(Seen)
-    def _on_seen(self) -> None:
-        if self.is_active:
-            self._pick_up()
-        else:
-            self.set_timer(PANEL_SECONDS, self._pick_up)
-
+    @on(FrameReady)
     def _pick_up(self) -> None:
         self._awaiting_pickup = False
         if self._newest and self.board.is_attached:
@@ -118,16 +148,17 @@ class LabScreen(Screen[None]):
 
     def _show_panel(self) -> None:
         self._panel_is_due, self._next_panel = False, monotonic() + PANEL_SECONDS
-        if self.board.sight and self._panel.is_attached:
-            self._panel.show_world(self.board.sight)
+        if self.board.frame and self._panel.is_attached:
+            self._panel.show_world(self.board.frame)
             self._panel.show_controls(self.board)
 
     def _show_bars(self) -> None:
-        if sight := self.board.sight:
-            self._toolbar.show(sight, self.runner.speed, self.board.is_moving)
-            news = plain(self._news).stylize("$accent")
-            self._hint.show(news or plain(bars.hint(self.board, sight)))
-            self._status.show(bars.status(self.board, sight, self._status.size.width))
+        if frame := self.board.frame:
+            self._toolbar.show(frame, self.runner.speed, self.board.is_moving)
+            busy = f"{self._jobs[-1].doing}… · esc cancels" if self._jobs else ""
+            news = plain(self._news or busy).stylize("$accent")
+            self._hint.show(news or plain(bars.hint(self.board, frame)))
+            self._status.show(bars.status(self.board, frame, self._status.size.width))
 
     @on(Board.Changed)
     def _show_controls(self) -> None:
@@ -136,14 +167,14 @@ class LabScreen(Screen[None]):
 
     @on(BitRow.Switched)
     def _switch_bit(self, event: BitRow.Switched) -> None:
-        self.action_flow("switch_bit", event.side, event.count)
+        self.action_command("world.switch_bit", event.side, event.count)
 
     @on(RuleEditor.Chosen)
     def _set_rule(self, event: RuleEditor.Chosen) -> None:
-        self.action_flow("set_rule", event.text)
+        self.action_command("world.set_rule", event.text)
 
     def on_paste(self, event: events.Paste) -> None:
-        self.action_flow("paste", event.text)
+        self.action_command("edit.paste", event.text)
 
     async def action_perform(self, action: str) -> None:
         """Runs an action of `keys`, for a key or its button."""
@@ -155,15 +186,38 @@ class LabScreen(Screen[None]):
             self.tell(error)
         self._show_bars()
 
-    def action_flow(self, name: str, *arguments: object) -> None:
-        async def flow() -> None:
+    def action_command(self, name: str, *arguments: object) -> None:
+        """Starts a command, named like "files.save"."""
+        group, method = name.split(".")
+
+        async def run() -> None:
             try:
-                await getattr(self._flows, name)(*arguments)
-            except (LifeError, OSError) as error:
+                await getattr(self._commands[group], method)(*arguments)
+            except Exception as error:  # whatever it is, the user should get to save
                 self.tell(error)
+            self._in_command = False
+            self.runner.resume()
             self.board.changed()
 
-        self.run_worker(flow, name=name)  # type: ignore[arg-type]
+        self.board.editor.finish()
+        self._in_command = True
+        self.run_worker(run, name=name)  # type: ignore[arg-type]
+
+    def await_job(self, job: Job[Result], then: Callable[[Result], None]) -> None:
+        """Shows that a job is under way, and hands its result to `then` unless it is cancelled."""
+
+        async def wait() -> None:
+            try:
+                then(await wrap_future(job.future))
+            except JobCancelled:
+                pass
+            except Exception as error:  # a plugin's renderer may raise anything
+                self.tell(error)
+            self._jobs.remove(job)
+            self._show_bars()
+
+        self._jobs.append(job)
+        self.run_worker(wait, name=job.doing)  # type: ignore[arg-type]
 
     def action_start_or_stop(self) -> None:
         if self.board.is_moving:
@@ -174,22 +228,36 @@ class LabScreen(Screen[None]):
     def action_step(self, generations: int) -> None:
         self.runner.jump_by(generations)
 
+    def action_reset(self) -> None:
+        self.runner.reset()
+
     def action_speed(self, notches: int) -> None:
         self.runner.shift_speed(notches)
 
     def action_undo(self) -> None:
         self.runner.stop()
-        self.runner.order(lambda lab: None if lab.undo() else "There is nothing to undo")
+        self.runner.order(lambda document: None if document.undo() else "There is nothing to undo")
 
     def action_redo(self) -> None:
         self.runner.stop()
-        self.runner.order(lambda lab: None if lab.redo() else "There is nothing to redo")
+        self.runner.order(lambda document: None if document.redo() else "There is nothing to redo")
 
     def action_type_rule(self) -> None:
+        self._panel.display = True
         self.query_one("#rule").focus()
+
+    def action_toggle_panel(self) -> None:
+        self._panel.display = not self._panel.display
+        self.board.focus()
+
+    def action_scroll_report(self, pages: int) -> None:
+        self.report_card.scroll_relative(y=pages * self.report_card.size.height, animate=False)
 
     def action_cancel(self) -> None:
         self.runner.cancel_jump()
+        for job in self._jobs:
+            job.cancel()
+        self.report_card.close()
         self.app.clear_notifications()
         self.board.editor.put_down()
         self.board.focus().changed()

@@ -1,0 +1,220 @@
+"""The world that the app has open, with its history, its drawings and its file."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from pylife import formats
+from pylife.app import shapes
+from pylife.app.history import Change, History, Snapshot
+from pylife.app.stored_file import StoredFile
+from pylife.engines.driver import Progress
+from pylife.errors import GridError, LifeError
+from pylife.text import plain_text
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.values.topology import Topology
+from pylife.world import World
+
+CHECKPOINT_SECONDS = 0.03  # of stepping, which is about what a step back costs
+CHECKPOINT_SHARE = 0.05
+
+
+@dataclass
+class WouldDropCells(GridError):
+    """A new grid or rule has no place for some of the cells."""
+
+    dropped: int
+
+
+class _Rewind(NamedTuple):
+    """The generation that is being stepped to again, and the settings to have there."""
+
+    goal: int
+    rule: Rule
+    grid: Topology
+
+
+class Document:
+    """Every change can be undone, and one that raises leaves everything as it was.
+
+    `density` is that of new soups, and `options` are those of `World`.
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        path: Path | None = None,
+        density: float | None = None,
+        **options: Any,
+    ) -> None:
+        self.density, self.options = 0.5 if density is None else density, options
+        self.world = World(pattern, **options)
+        self.history = History()
+        self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
+        self._rewind: _Rewind | None = None
+        self._stepping_seconds, self._checkpoint_after = 0.0, CHECKPOINT_SECONDS
+
+    @property
+    def cells(self) -> Pattern:
+        """The present board."""
+        self.end_rewind()
+        return self.world.cells
+
+    @property
+    def path(self) -> Path | None:
+        """The file that this world came from, or was last saved to."""
+        return self._latest.file.path if self._latest.file else None
+
+    @property
+    def title(self) -> str:
+        return plain_text(self.path.name if self.path else self._latest.cells.name or "")
+
+    @property
+    def has_comments(self) -> bool:
+        return bool(self._latest.cells.comments or self._latest.cells.author)
+
+    @property
+    def unsaved(self) -> list[Pattern]:
+        """The drawings that are in no file, the last edited first. Never waits for a step."""
+        return [drawing.cells for drawing in self._latest.drawings.unsaved]
+
+    @property
+    def originals(self) -> list[Pattern]:
+        """What the unsaved drawings were, before they were run and then edited again."""
+        return [each.original for each in self._latest.drawings.unsaved if each.original]
+
+    def step(self, generations: int, progress: Progress | None = None) -> None:
+        """As `World.step`, leaving checkpoints to rewind from."""
+        if self._rewind:
+            retraced = min(generations, self._rewind.goal - self.world.epoch)
+            self._step(retraced, progress)
+            generations -= retraced
+            if self.world.epoch == self._rewind.goal:
+                self.end_rewind()
+        if generations:
+            if not self.history.in_run:
+                self.history.record(self._present(Change.RUN))
+            self._step(generations, progress)
+
+    def _step(self, generations: int, progress: Progress | None) -> None:
+        since = perf_counter()
+
+        def report(done: int, total: int) -> None:
+            nonlocal since
+            self._stepping_seconds += perf_counter() - since
+            if done and self._stepping_seconds > self._checkpoint_after:
+                self.checkpoint()
+            if progress:
+                progress(done, total)
+            since = perf_counter()
+
+        self.world.step(generations, report)
+
+    def checkpoint(self) -> None:
+        started = perf_counter()
+        self.history.add_checkpoint(self._latest._replace(cells=self.world.cells))
+        affordable = (perf_counter() - started) / CHECKPOINT_SHARE
+        self._stepping_seconds, self._checkpoint_after = 0.0, max(affordable, CHECKPOINT_SECONDS)
+
+    def rewind(self, epoch: int, *, undoable: bool = False) -> int | None:
+        """Goes back to `epoch` or before. Returns the generation to step on to, if any is known.
+
+        The cells are then as they were in that generation; the rule and grid stay as they are now.
+        """
+        present = self._present()
+        if not (found := self.history.rewind(present, epoch, undoable)):
+            return None
+        (start, goal), rule, grid = found, self.world.rule, self.world.topology
+        file = StoredFile(self.path) if self.path else None
+        self._restore(Snapshot(start, present.drawings.after_going_back(start.epoch), file))
+        self._rewind = _Rewind(goal, rule, grid)
+        self.step(0)
+        return goal
+
+    def end_rewind(self) -> None:
+        """Ends a rewind at the generation that it has reached."""
+        rewind, self._rewind = self._rewind, None
+        if rewind and (rewind.rule, rewind.grid) != (self.world.rule, self.world.topology):
+            for grid in rewind.grid, self.world.topology:  # those cells may need their old grid
+                with suppress(LifeError):
+                    self._restore(self._with_settings(rewind.rule, grid, may_drop=False))
+                    return
+
+    def undo(self) -> bool:
+        """Takes back an edit, or a whole run."""
+        return self._restore(self.history.undo(self._present()))
+
+    def redo(self) -> bool:
+        return self._restore(self.history.redo(self._present()))
+
+    def draw(self, cells: Pattern) -> None:
+        """Makes `cells`, which are `self.cells` with an edit, the board and the user's drawing."""
+        before = self._present()
+        if cells != before.cells:
+            drawings = before.drawings.after_edit(cells)
+            self._change(before, before._replace(cells=cells, drawings=drawings))
+
+    def set_world(
+        self, rule: Rule | None = None, grid: Topology | None = None, *, may_drop: bool = False
+    ) -> None:
+        """Changes the rule, the grid or both."""
+        before = self._present()
+        rule, grid = rule or self.world.rule, grid or self.world.topology
+        if (rule, grid) != (self.world.rule, self.world.topology):
+            self._change(before, self._with_settings(rule, grid, may_drop))
+
+    def restart(self, cells: Pattern, file: StoredFile | None = None) -> None:
+        """Starts again from other cells, and lets go of the drawings."""
+        self._change(self._present(Change.RESTART), Snapshot(cells, file=file))
+
+    def open(self, path: Path) -> list[str]:
+        """Returns what the reader says of anything that it left unread."""
+        warnings: list[str] = []
+        cells = formats.read(path, warn=warnings.append)
+        self.restart(cells, StoredFile(path) if warnings else StoredFile.holding(path, cells))
+        return warnings
+
+    def only_updates(self, path: Path, cells: Pattern) -> bool:
+        """Whether saving would lose nothing that the file holds, but for what the user edited."""
+        file = self._latest.file
+        return file is not None and file.is_updated_by(path, cells) and self._is_present(cells)
+
+    def save(self, path: Path, cells: Pattern) -> None:
+        """Writes the present board or a drawing. Only a drawing that is written counts as saved."""
+        formats.write(cells, path)
+        file = StoredFile.holding(path, cells) if self._is_present(cells) else StoredFile(path)
+        self._latest = self._latest._replace(file=file)
+        for drawing in self._latest.drawings.unsaved:
+            drawing.saved = drawing.cells.epoch == cells.epoch and drawing.cells == cells
+
+    def _is_present(self, cells: Pattern) -> bool:
+        return cells.epoch == self.world.epoch and cells == self.cells
+
+    def _with_settings(self, rule: Rule, grid: Topology, may_drop: bool) -> Snapshot:
+        present = self._present()
+        cells = shapes.carried_to(present.cells, rule, grid)
+        dropped = present.cells.population - cells.population
+        drawings = present.drawings.after_new_settings(cells)
+        changes_unsaved = drawings.unsaved != present.drawings.unsaved
+        if dropped and not may_drop and (changes_unsaved or grid != self.world.topology):
+            raise WouldDropCells(dropped)
+        return present._replace(cells=cells, drawings=drawings)
+
+    def _present(self, change: Change = Change.EDIT) -> Snapshot:
+        cells = self.cells
+        return self._latest._replace(cells=cells, change=change)
+
+    def _change(self, before: Snapshot, after: Snapshot) -> None:
+        self._restore(after)
+        self.history.record(before)
+
+    def _restore(self, snapshot: Snapshot | None) -> bool:
+        if snapshot:
+            self.world, self._latest = World(snapshot.cells, **self.options), snapshot
+            self._stepping_seconds = 0.0
+        return snapshot is not None
