@@ -80,6 +80,10 @@ def test_saving_and_loading_halfway_equals_one_run(case, format):
     first = World(read(FOLDER / case["file"]))
     end = first.epoch + case["generations"]
     first.step(case["generations"] // 2)
+    if format == "macrocell" and first.rule.rule_file and not first.rule.found_by_name:
+        with pytest.raises(LifeError, match="RLE"):
+            to_bytes(first.cells, format)
+        return
     second = World(parse(to_bytes(first.cells, format)))
     assert second.cells == first.cells
     second.step(end - second.epoch)
