@@ -1,7 +1,8 @@
 /* A round: visit every tile that is awake, in parallel, then make the results the present.
  *
  * Every pass over the visits gives each thread the same share, and the awake list keeps its order
- * from round to round, so that a tile stays in one core's cache. */
+ * from round to round, so that a tile stays in one core's cache. A round goes back over its share
+ * the way that the last one came, and so starts with the tiles that are still there. */
 #include "tiles/tiles.h"
 
 enum { LEAST_PER_BATCH = 16 }; /* of a circuit: the lanes of the widest kernel */
@@ -47,7 +48,7 @@ static void begin_visits(void *context, size_t item, int worker) {
     int spent = MARK_EDITED | (tiles->round.generations == 1 ? MARK_STALE : 0);
     Bands all = all_bands(&tiles->layout);
     for (size_t at = first; at < end; at++) {
-        uint32_t number = tiles->awake.numbers[at];
+        uint32_t number = tiles->awake.numbers[first + end - 1 - at];
         TileState *state = &tiles->states[number];
         Bands bands = state->marks & spent & MARK_STALE ? all : state->stirred;
         tiles->round.visits[at] = (Visit){number, bands, {0}, state->stirred, state->marks};
