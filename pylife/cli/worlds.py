@@ -42,7 +42,7 @@ def _finding_rules_beside(rule: str | None) -> Iterator[None]:
         os.environ["PYLIFE_RULES"] = usual
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # generating those would slow every start
 class WorldOptions:
     """The values of `world_options`."""
 

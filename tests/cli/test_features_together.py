@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+import struct
 import sys
 from functools import cache
 
@@ -221,6 +222,7 @@ def test_it_works_or_is_refused_in_one_line(door, kind, cells):
 
 def test_pixels(cells, capfd, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr("fcntl.ioctl", lambda *_: struct.pack("4H", 12, 100, 400, 96))
     pylife.run(pylife.World(cells), "pixels", STEPS, 0, keys=False, options={"protocol": "kitty"})
     shown = capfd.readouterr().out
     assert last_population(shown) == stepped(cells).population
