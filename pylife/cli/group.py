@@ -14,6 +14,7 @@ from pylife.errors import FAILED, INTERRUPTED, REFUSED, LifeError
 
 TYPED_WORDS = "pylife.words"  # in a context's `meta`: what followed the subcommand's name
 _OWN_OPTIONS = "-h", "--help", "--version"
+_CLICKS_OWN = click.ClickException, click.Abort, click.exceptions.Exit
 
 
 def _plugin_commands() -> dict[str, click.Command]:
@@ -65,9 +66,6 @@ def _blame_command(name: str, error: Exception) -> None:
     commands = installed().commands
     if is_bug(error) and not isinstance(error, _CLICKS_OWN):
         blame(commands.plugin_of(commands[name]) or name, error)
-
-
-_CLICKS_OWN = click.ClickException, click.Abort, click.exceptions.Exit
 
 
 def _with_command(words: list[str]) -> list[str]:

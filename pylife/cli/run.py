@@ -74,7 +74,7 @@ def run(
     given = WorldOptions(
         **options,
         settings=unused.items(),
-        other_options=[*chosen.options, *options_of_plugin(plugin)],
+        renderer=(chosen.name, [*chosen.options, *options_of_plugin(plugin)]),
     )
     world = given.world(pattern or "soup", _screen_in_cells(chosen) if on_screen else USUAL_GRID)
     started = Run(

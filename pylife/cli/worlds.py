@@ -56,7 +56,7 @@ class WorldOptions:
     max_memory: int | None = None
     settings: Collection[tuple[str, str]] = ()
     format: str | None = None
-    other_options: Sequence[Option] = ()  # the renderer's, to suggest for a misspelled setting
+    renderer: tuple[str, Sequence[Option]] = "", ()  # its name and options, for suggestions
     filled_in: list[str] = field(default_factory=list)  # words that repeat what was left to chance
 
     @property
@@ -110,8 +110,11 @@ class WorldOptions:
         for name in settings.keys() - known.keys():
             from pylife.plugin_api.records import unknown_option
 
-            owner = f"{source} or its renderer" if self.other_options else source
-            raise unknown_option(owner, name, [*known.values(), *self.other_options])
+            renderer, options = self.renderer if name not in given else ("", ())
+            owners = [renderer, source if known or not renderer else ""]
+            raise unknown_option(
+                " or ".join(filter(None, owners)), name, [*options, *known.values()]
+            )
         if "seed" in known and known["seed"].default is None and "seed" not in settings:
             settings["seed"] = str(int.from_bytes(os.urandom(4), "little"))
             self.filled_in += "--seed", settings["seed"]

@@ -18,8 +18,9 @@ _SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 def describe(error: BaseException, failed: str = "failed") -> str:
     """What to tell the user about any error. A plugin's has the plugin's name and the place."""
-    if plugin := getattr(error, "_plugin", None):
-        return plain_text(f"the plugin {plugin} {failed}: {_summary(error)}")
+    if blamed := getattr(error, "_blamed", None):
+        plugin, summary = blamed
+        return plain_text(f"the plugin {plugin} {failed}: {summary}")
     if isinstance(error, FormatError):  # it may end in an example of several lines
         return "\n".join(map(plain_text, str(error).split("\n")))
     if isinstance(error, LifeError):
@@ -34,12 +35,12 @@ def describe(error: BaseException, failed: str = "failed") -> str:
 def blame(plugin: str, error: BaseException) -> None:
     """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
     keep_traceback(error)
-    vars(error).setdefault("_plugin", plugin)
+    vars(error).setdefault("_blamed", (plugin, _summary(error)))
 
 
 def keep_traceback(error: BaseException) -> None:
     """With PYLIFE_TRACEBACK set, prints it at exit, when the screen has been given back."""
-    already_kept = any(hasattr(each, "_plugin") for each in (error, error.__cause__))
+    already_kept = any(hasattr(each, "_blamed") for each in (error, error.__cause__))
     if os.environ.get("PYLIFE_TRACEBACK") and not already_kept:
         import traceback
 

@@ -70,23 +70,24 @@ class Manager(pluggy.PluginManager):
     def call_each(self, hook: str, **arguments: Any) -> None:
         """Calls a hook on every plugin, where pluggy would stop at the first that raises."""
         caller = getattr(self.hook, hook)
-        plain = [each for each in caller.get_hookimpls() if not is_wrapper(each)]
-        functions = [each.function for each in plain]
-        errors: list[BaseException] = []
+        functions = {each: each.function for each in caller.get_hookimpls() if not is_wrapper(each)}
+        waiting, errors = list(functions), []
 
-        def going_on(function: Callable[..., Any], *values: Any, **keywords: Any) -> None:
+        def call(implementation: pluggy.HookImpl, *values: Any, **keywords: Any) -> None:
+            waiting.remove(implementation)
+            replace_function(implementation, functions[implementation])
             try:
-                function(*values, **keywords)
+                implementation.function(*values, **keywords)
             except BaseException as error:
                 errors.append(error)
 
-        for implementation, function in zip(plain, functions, strict=True):
-            replace_function(implementation, partial(going_on, function))
+        for implementation in functions:
+            replace_function(implementation, partial(call, implementation))
         try:
             caller(**arguments)
         finally:
-            for implementation, function in zip(plain, functions, strict=True):
-                replace_function(implementation, function)
+            while waiting:  # a wrapper raised before its yield
+                call(waiting[-1], *(arguments[name] for name in waiting[-1].argnames))
         if errors:
             raise errors[0]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -15,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from pylife.errors import PluginError
 from pylife.formats.record import Format
 from pylife.plugin_api.catalog import Catalog, folded
-from pylife.plugin_api.failures import blame, describe, guarded
+from pylife.plugin_api.checking import checked_records, with_guards
+from pylife.plugin_api.failures import blame, describe
 from pylife.plugin_api.manager import Manager, NamedPlugin, is_wrapper, replace_function
-from pylife.plugin_api.records import Option, Renderer, Seed
+from pylife.plugin_api.records import Renderer, Seed
 from pylife.values.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -36,33 +36,6 @@ def _print_failure(message: str) -> None:
 
 def _is_bundled(point: EntryPoint) -> bool:
     return point.value.startswith("pylife.plugins.")
-
-
-def _checked(records: Iterable[Any] | None, kind: type, hook: str) -> list[Any]:
-    listed = list(records or ())
-    if not all(isinstance(record, kind) for record in listed):
-        package = kind.__module__.partition(".")[0]
-        raise PluginError(f"{hook} must return a list of {package}.{kind.__name__}")
-    return listed
-
-
-def _with_guards(plugin: str, record: Any) -> Any:
-    """The record, with errors in its functions reported as that plugin's."""
-    if not dataclasses.is_dataclass(type(record)):
-        return record
-    values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    changes: dict[str, Any] = {
-        name: guarded(plugin, value) for name, value in values.items() if callable(value)
-    }
-    if options := values.get("options"):
-        changes["options"] = [_with_guarded_parse(plugin, option) for option in options]
-    return dataclasses.replace(record, **changes) if changes else record
-
-
-def _with_guarded_parse(plugin: str, option: Option) -> Option:
-    if option.parse is None or option.parse in (int, float):
-        return option
-    return dataclasses.replace(option, parse=guarded(plugin, option.parse, allowed=ValueError))
 
 
 class Registry:
@@ -151,8 +124,8 @@ class Registry:
                 wrapper = name
                 continue
             try:
-                listed = _checked(implementation.function(), kind, hook)
-                own = [_with_guards(name, record) for record in listed]
+                listed = checked_records(implementation.function(), kind, hook)
+                own = [with_guards(name, record) for record in listed]
             except (Exception, SystemExit) as error:
                 own = []
                 self._fail(name, error)
@@ -162,14 +135,16 @@ class Registry:
         if wrapper is None:
             return
         try:
-            records = [each for own in reversed(caller()) for each in _checked(own, kind, hook)]
+            records = [
+                each for own in reversed(caller()) for each in checked_records(own, kind, hook)
+            ]
         except (Exception, SystemExit) as error:
             self._fail(wrapper, error)
         else:
             known = {id(record): (name, record) for name, record in entries}
             self._catalogs[hook] = Catalog(
                 called,
-                [known.get(id(each)) or (wrapper, _with_guards(wrapper, each)) for each in records],
+                [known.get(id(each)) or (wrapper, with_guards(wrapper, each)) for each in records],
             )
 
     @property

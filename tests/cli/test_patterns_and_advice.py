@@ -93,7 +93,7 @@ def test_a_rule_file_also_serves_a_pattern_that_names_it(tmp_path):
         ("step glider out.rle", "-o out.rle"),
         ("convert glider y.png", "`pylife run glider -o y.png`"),
         ("step glider -o y.gif", "`pylife run glider -o y.gif`"),
-        ("glider -o y.gif --option cellsize=3", "did you mean cell_size?"),
+        ("glider -o y.gif --option cellsize=3", "of gif; did you mean cell_size?"),
         ("soup --option densty=0.3", "did you mean density?"),
         ("soup --seed x", "whole number"),
         ("glider -g 1e9 --every 1e6 -o y.gif --option alive=rgb(300,0,0)", "rgb(300,0,0)"),

@@ -78,6 +78,17 @@ def test_a_plugin_that_fails_to_finish_does_not_stop_the_others():
     assert [log.calls for log in logs] == [["start", 0, ("finish", None)]] * 3
 
 
+def test_a_wrapper_that_fails_does_not_stop_the_others_from_finishing():
+    class Clumsy:
+        @pylife.hookimpl(wrapper=True)
+        def pylife_run_finish(self):
+            yield {}["key"]
+
+    with pytest.raises(KeyError):
+        play(log := Log(), Clumsy(), generations=0)
+    assert log.calls == ["start", 0, ("finish", None)]
+
+
 def test_the_last_plugin_given_is_called_first():
     order = []
 
