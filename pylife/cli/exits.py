@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pylife.errors import INTERRUPTED as INTERRUPTED
 from pylife.errors import LifeError
 from pylife.text import plain_text
 

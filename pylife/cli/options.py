@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-count, size = parse_count, parse_size
+count = parse_count  # as a type for click
 
 
 def setting(text: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ import click
 
 import pylife
 from pylife.cli.tables import new_console, print_table
+from pylife.drawing.glyphs import shaded_text_rows
 
 PREVIEW_SIZE = 72, 16  # characters
 
@@ -59,5 +60,5 @@ def _preview(seed: pylife.Seed) -> None:
             console.print(pattern, width=columns, height=lines)
         else:
             view = pylife.View.around(pattern.bbox, columns, 2 * lines)
-            print("\n".join(pylife.text_rows(pattern.raster(view))))
+            print("\n".join(shaded_text_rows(pattern, view)))
     print()

@@ -22,7 +22,6 @@ from pylife.world import World
 if TYPE_CHECKING:
     from pylife.plugin_api.records import Option, Seed
 
-GRIDS = GRIDS_BY_NAME
 USUAL_GRID = 50, 50  # for a seed that fills its grid
 
 

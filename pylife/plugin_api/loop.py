@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
-from pylife.plugin_api.frame import Frame as Frame
+from pylife.plugin_api.frame import Frame
 from pylife.plugin_api.keyboard import keyboard_available, reading_keys
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry, installed
