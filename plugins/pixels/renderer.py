@@ -95,7 +95,7 @@ class PixelRenderer:
         """The size of a cell, and the cells that then fit in so many pixels."""
         cell_sizes = [self._style.cell_size] if self._style.cell_size else CELL_SIZES
         if frame.shows_grid and not self._style.cell_size:  # it never grows, so any size will do
-            cell_sizes = range(CELL_SIZES[0], 0, -1)
+            cell_sizes = list(range(CELL_SIZES[0], 0, -1))
         rooms = [
             pictures.Painter.cells_in(width, height, size, frame.rule.hexagonal)
             for size in cell_sizes

@@ -36,7 +36,7 @@ def _answers() -> str:
     with open(os.ttyname(sys.stdout.fileno()), "r+b", buffering=0) as terminal:
         usual, text, deadline = termios.tcgetattr(terminal), "", time.monotonic() + PATIENCE_SECONDS
         try:
-            tty.setcbreak(terminal, termios.TCSANOW)
+            tty.setcbreak(terminal.fileno(), termios.TCSANOW)
             terminal.write(_QUESTIONS)
             while not _FEATURES.search(text) and (left := deadline - time.monotonic()) > 0:
                 if select.select([terminal], [], [], left)[0]:

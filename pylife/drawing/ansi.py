@@ -29,9 +29,9 @@ def _tile(size: int, hexagonal: bool) -> tuple[list[str], list[str]]:
     if size == 1:
         return ["· "], ["██"]
     inner, dead = 2 * size - 1, [" " * 2 * size] * size
-    dead[size // 2] = ("." if size % 2 else "·").center(inner) + " "
+    dead[size // 2] = ("·" if size == 2 else "+").center(inner) + " "
     alive = ["▄" * inner, *["█" * inner] * (size - 1)]
-    if hexagonal:
+    if hexagonal and size > 2:
         alive[0], alive[-1] = f"▗{alive[0][2:]}▖", f"▜{alive[-1][2:]}▛"
     return dead, [line + " " for line in alive]
 

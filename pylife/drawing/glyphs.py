@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pylife._core.raster import Glyphs
 from pylife.drawing.palette import LEVELS
-from pylife.drawing.palette import SHADE_COLORS as SHADE_COLORS
-from pylife.drawing.palette import SHADES as SHADES
-from pylife.drawing.palette import state_shades as state_shades
 from pylife.drawing.shading import ColorRaster, density_levels
 from pylife.values.view import Raster, View
 

@@ -37,22 +37,17 @@ class Densities(NamedTuple):
 
     view: View
     states: bytes | bytearray
-    densities: bytes | bytearray
-    cells_each: int  # that a density was measured over
+    densities: bytes | bytearray = b""  # left out at zoom 0, where a lit pixel is full
+    cells_each: int = 1  # that a density was measured over
 
     @classmethod
     def of(cls, cells: Drawable, view: View, group: tuple[int, int] = (1, 1)) -> Densities:
         """Measured over groups of so many pixels across and down."""
         if not view.zoom:
-            return cls.exact(cells.raster(view))
+            return cls(view, cells.raster(view).pixels)
         counting = CountingView(view.x, view.y, view.width, view.height, view.zoom)
         counted = states_and_densities(cells.raster(counting).pixels, counting, group)
         return cls(view, *counted, group[0] * group[1] << 2 * view.zoom)
-
-    @classmethod
-    def exact(cls, raster: Raster) -> Densities:
-        """Of a raster at zoom 0."""
-        return cls(raster.view, raster.pixels, raster.pixels.translate(_FULL), 1)
 
     @classmethod
     def gathered(cls, parts: Iterable[Densities], view: View) -> Densities:
@@ -60,24 +55,29 @@ class Densities(NamedTuple):
         counting = CountingView(*astuple(view))
         memory, _ = new_raster(counting)
         for part in parts:
-            add_finer(memory, counting, part.view, part.states, part.densities)
+            add_finer(memory, counting, part.view, part.states, part._spelled_out())
         return cls(view, *states_and_densities(memory, counting), 1 << 2 * view.zoom)
+
+    def _spelled_out(self) -> bytes:
+        return bytes(self.densities) or bytes(self.states).translate(_FULL)
 
     def levels(self) -> bytearray:
         """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
-        return bytearray(self.densities.translate(_level_table(min(self.cells_each, _MOST_CELLS))))
+        return bytearray(
+            self._spelled_out().translate(_level_table(min(self.cells_each, _MOST_CELLS)))
+        )
 
     def colored(self, palette: Palette) -> ColorRaster:
         table = palette.shaded if self.view.zoom else palette.exact
         if not self.view.zoom:
-            pixels = self.states.translate(table.by_state)
+            pixels = bytearray(bytes(self.states).translate(table.by_state))
         elif len(palette.states) == 2:
             pixels = self.levels().translate(b"\0" + table.by_level[1:].translate(_PLUS_ONE))
         else:  # no byte carries into the next, so one sum does for all
             parts = self.states.translate(table.by_state), self.levels().translate(table.by_level)
             total = sum(int.from_bytes(part, "little") for part in parts)
             pixels = bytearray(total.to_bytes(len(self.states), "little"))
-        return ColorRaster(self.view, bytearray(pixels), table.colors)
+        return ColorRaster(self.view, pixels, table.colors)
 
 
 @lru_cache

@@ -48,7 +48,7 @@ class Status:
         (then, epoch), (paused, delay, every) = self._ticks[0], pace
         steps, seconds = frame.epoch - epoch, self._ticks[-1][0] - then
         if paused or not steps:  # nothing to measure, so tell what was asked for
-            steps, seconds = every * bool(delay), delay
+            steps, seconds = every * bool(delay and self._keys), delay
         tenths = (2 * steps * 10**7 // max(round(seconds * 1e6), 1) + 1) // 2
         speed = brief_number((tenths + 5) // 10) if tenths >= 95 else f"{tenths / 10:g}"
         return f"{speed} gen/s" if tenths else ""

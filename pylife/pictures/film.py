@@ -24,7 +24,7 @@ from pylife.pictures.painter import Painter, png_bytes
 from pylife.pictures.style import PictureStyle
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
-from pylife.values.view import Raster, View
+from pylife.values.view import View
 
 if TYPE_CHECKING:
     from pylife.values.drawable import Drawable
@@ -49,17 +49,23 @@ def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
     return View(left << zoom, top << zoom, right - left, bottom - top, zoom)
 
 
+def _compressed(data: bytes | bytearray) -> bytes:
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)  # cells repeat too little to search for more
+    return packer.compress(data) + packer.flush()
+
+
 def _packed(states: bytes | bytearray) -> bytes:
-    """Eight to a byte, if none is above 1."""
-    if len(states) < 8 or states.translate(None, b"\0\1"):
-        return bytes(states)
+    """Two states, eight to a byte."""
     return Image.frombytes("1", (len(states), 1), states, "raw", "1;8").tobytes()
 
 
-def _unpacked(data: bytes, count: int) -> bytearray:
-    if len(data) < count:
-        data = Image.frombytes("1", (count, 1), data).convert("L").point([0] + [1] * 255).tobytes()
-    return bytearray(data)
+def _unpacked(data: bytes, count: int) -> bytes:
+    """A byte for each of `count` states, whether or not they were packed."""
+    return (
+        data
+        if len(data) == count
+        else Image.frombytes("P", (count, 1), data, "raw", "P;1").tobytes()
+    )
 
 
 class Film:
@@ -97,9 +103,10 @@ class Film:
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)
         seen = Densities.of(cells, view)
         ships = escaped and (escaped - escaped.crop(view.box)).replace(rule=None, comments=())
-        parts = _packed(seen.states), seen.densities if view.zoom else b"", pickle.dumps(ships)
+        packs = cells.state_count == 2 and len(seen.states) > 1
+        parts = _packed(seen.states) if packs else seen.states, seen.densities, pickle.dumps(ships)
         start = self._file.seek(0, 2)
-        lengths = [self._file.write(zlib.compress(part, 1)) for part in parts]
+        lengths = [self._file.write(_compressed(part)) for part in parts]
         self._rule, self._states = cells.rule, max(self._states, cells.state_count)
         self._shots.append(_Shot(epoch, caption, scene, view, start, lengths))
 
@@ -172,14 +179,20 @@ class Film:
         self._file.seek(shot.start)
         packed, densities, pickled = (zlib.decompress(self._file.read(n)) for n in shot.lengths)
         states = _unpacked(packed, shot.view.width * shot.view.height)
-        parts = [Densities.exact(Raster(shot.view, states))]
-        if shot.view.zoom:
-            parts = [Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)]
-        if ships := pickle.loads(pickled):  # written by `add`, to a file that nothing else can open
-            parts.append(Densities.of(ships, view))
-        return (
-            parts[0] if len(parts) == 1 and shot.view == view else Densities.gathered(parts, view)
+        own = Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)
+        ships = pickle.loads(pickled)  # written by `add`, to a file that nothing else can open
+        if shot.view == view:
+            return own
+        if view.zoom:
+            return Densities.gathered([own, Densities.of(ships, view)] if ships else [own], view)
+        size = view.width, view.height  # at zoom 0 there is nothing to add up
+        sheet = (
+            Image.frombytes("L", size, ships.raster(view).pixels) if ships else Image.new("L", size)
         )
+        if shot.scene:
+            cells = Image.frombytes("L", (shot.view.width, shot.view.height), states)
+            sheet.paste(cells, (shot.view.x - view.x, shot.view.y - view.y))
+        return Densities(view, sheet.tobytes())
 
 
 def _written(shot: _Shot) -> str:
