@@ -9,8 +9,9 @@ const char *kernel_name(int index);
 /* A range-1 rule. Bit i of the 64-byte `table` is the next state of neighbourhood i, whose bits
  * are in reading order. Any shape but SHAPE_OTHER promises that only the count matters. */
 Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *table);
-/* History (7 states) or Super (26) over such a table without B0. Marks are felt within `shape`. */
-Stepper *stepper_from_marked(int kernel, int states, Shape shape, const uint8_t *base);
+/* History (7 states) or Super (26), with marks that are felt within `shape`. It borrows `base`, a
+ * two-state stepper without B0 that was made from `table`. */
+Stepper *stepper_from_marked(const Stepper *base, int states, Shape shape, const uint8_t *table);
 
 /* Neighbour counts: the lowest and the highest of each of some ranges, which do not overlap. */
 typedef struct {

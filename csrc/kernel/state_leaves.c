@@ -2,10 +2,12 @@
  * theirs is slow to step. So leaves are cut into 4x4 patches, and the middle of every four patches,
  * two generations on, is looked up in a small cache. */
 #include "kernel/state_leaves.h"
+#include "kernel/state_table.h"
 #include <stdlib.h>
 
-/* A patch has a word for every four planes. Row y of plane p is the nibble at bit 16 * y + 4 * p. */
-enum { MOST_WORDS = (MAX_PLANES + 3) / 4, PATCHES = 2 * LEAF_SIDE / 4, MOST_ENTRY_BITS = 18 };
+/* A patch has a word for every four planes. Row y of plane p is the nibble at bit 16 * y + 4 * p.
+ */
+enum { MOST_WORDS = (MAX_PLANES + 3) / 4, PATCHES = 2 * LEAF_SIDE / 4, MOST_ENTRY_BITS = 17 };
 
 /* An entry is four patches and their result. Zeros are a true one, as empty space stays empty. */
 struct StateCache {
@@ -17,7 +19,9 @@ static int patch_words(const Stepper *stepper) { return (stepper->planes + 3) / 
 
 StateCache *state_cache_new(const Stepper *stepper, size_t bytes) {
     size_t entry_bytes = 5 * patch_words(stepper) * sizeof(uint64_t);
-    int bits = MIN(MAX(bit_length(bytes / entry_bytes) - 1, 1), MOST_ENTRY_BITS);
+    /* History has circuits, which are faster still. */
+    int most = stepper->table->base ? 1 : MOST_ENTRY_BITS;
+    int bits = MIN(MAX(bit_length(bytes / entry_bytes) - 1, 1), most);
     StateCache *cache = calloc(1, sizeof *cache + (entry_bytes << bits));
     if (cache)
         cache->shift = 64 - bits;
@@ -115,7 +119,8 @@ ALWAYS_INLINE void step_by_cache(const Stepper *stepper, StateCache *cache, int 
                 const LeafRow *rows = leaves[y / 4 * 2 + x / 4] + 4 * word * LEAF_SIDE + y % 4 * 4;
                 uint64_t four[4];
                 for (int at = 0; at < 4; at++)
-                    four[at] = 4 * word + at < stepper->planes ? load_word(rows + at * LEAF_SIDE) : 0;
+                    four[at] =
+                        4 * word + at < stepper->planes ? load_word(rows + at * LEAF_SIDE) : 0;
                 swap_nibbles(four);
                 for (int at = 0; at < 4; at++)
                     patches[(y * PATCHES + x + at) * words + word] = four[at];
@@ -151,7 +156,7 @@ static void step_directly(const Stepper *stepper, const LeafRow *const leaves[4]
 
 void states_step_leaves(const Stepper *stepper, StateCache *cache, const LeafRow *const leaves[4],
                         int generations, LeafRow *middle) {
-    if (!cache || generations != LEAF_SIDE / 2)
+    if (!cache || stepper->table->base || generations != LEAF_SIDE / 2)
         step_directly(stepper, leaves, generations, middle);
     else if (patch_words(stepper) == 1)
         step_by_cache(stepper, cache, 1, leaves, middle);

@@ -72,8 +72,8 @@ static void copy_entries(Diagram diagram, StateTable *table) {
         }
 }
 
-static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int place_count,
-                            size_t entry_count) {
+static Stepper *new_stepper(const Kernel *kernel, int states, const uint8_t *places,
+                            int place_count, size_t entry_count) {
     Stepper *stepper = malloc(sizeof *stepper);
     StateTable *table = calloc(1, sizeof *table + entry_count * sizeof *table->entries);
     if (!stepper || !table) {
@@ -87,9 +87,8 @@ static Stepper *new_stepper(int kernel, int states, const uint8_t *places, int p
     }
     for (int byte = 0; byte < 256; byte++)
         table->spread[byte] = bits_to_bytes(byte);
-    *stepper =
-        (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
-                  .cost = 200,   .next = stepper, .table = table,     .kernel = kernel_at(kernel)};
+    *stepper = (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
+                         .cost = 200,   .next = stepper, .table = table,     .kernel = kernel};
     return stepper;
 }
 
@@ -99,7 +98,8 @@ Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int
                        node_count, calloc(node_count, 2), NULL};
     size_t entry_count = node_count * states + SPARE_ENTRIES;
     Stepper *stepper =
-        diagram.depths ? new_stepper(kernel, states, places, place_count, entry_count) : NULL;
+        diagram.depths ? new_stepper(kernel_at(kernel), states, places, place_count, entry_count)
+                       : NULL;
     if (stepper) {
         copy_entries(diagram, stepper->table);
         diagram.reached = (bool *)diagram.depths + node_count;
@@ -109,20 +109,20 @@ Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int
     return stepper;
 }
 
-Stepper *stepper_from_marked(int kernel, int states, Shape shape, const uint8_t *base) {
+Stepper *stepper_from_marked(const Stepper *base, int states, Shape shape, const uint8_t *table) {
     uint8_t places[9];
     int count = 0;
     for (int place = 0; place < 9; place++)
         if (shape_neighbors(shape) >> place & 1)
             places[count++] = place;
     places[count++] = CENTRE_PLACE;
-    Stepper *stepper = new_stepper(kernel, states, places, count, 0);
+    Stepper *stepper = new_stepper(base->kernel, states, places, count, 0);
     if (!stepper)
         return NULL;
     Marks *marks = &stepper->table->marks;
-    stepper->table->marked = true;
+    stepper->table->base = base;
     for (int block = 0; block < 512; block++)
-        marks->lives[block] = base[block / 8] >> block % 8 & 1;
+        marks->lives[block] = table[block / 8] >> block % 8 & 1;
     for (int state = 0; state < states; state++) {
         int byte = state_to_byte(state, states);
         marks->states[byte] = state;

@@ -31,7 +31,8 @@ typedef struct {
 struct StateTable {
     CodeSet calm;  /* a cell that sees only these, itself included, stays as it is */
     CodeSet fixed; /* these never change */
-    bool sees_corners, marked;
+    bool sees_corners;
+    const Stepper *base; /* of History and Super; else NULL */
     Marks marks;
     int place_count;
     uint8_t places[9];
@@ -39,5 +40,9 @@ struct StateTable {
     /* Indexed by a node's offset plus a cell's byte: the next node's offset, or the next byte. */
     uint32_t entries[];
 };
+
+/* As states_advance, but much faster. It declines a square with a state that History lacks. */
+bool history_advance(const Stepper *stepper, Square square, int generations,
+                     uint64_t *const earlier[2]);
 
 #endif

@@ -100,7 +100,7 @@ ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, bool marked, int count,
 
 /* Steps some cells of a row of bytes, and returns those that changed. */
 static uint64_t step_cells(const Walk *walk, const uint8_t *from, uint8_t *to, uint64_t cells) {
-    if (walk->table->marked)
+    if (walk->table->base)
         return walk->count == 9 ? walk_cells(walk, true, 9, from, to, cells)
                                 : walk_cells(walk, true, walk->count, from, to, cells);
     return walk->count == 5   ? walk_cells(walk, false, 5, from, to, cells)
@@ -232,5 +232,6 @@ void states_step(const Stepper *stepper, Strip strip) {
 
 void states_advance(const Stepper *stepper, Square square, int generations,
                     uint64_t *const earlier[2]) {
-    WITH_PLANES(advance, square, generations, earlier);
+    if (!stepper->table->base || !history_advance(stepper, square, generations, earlier))
+        WITH_PLANES(advance, square, generations, earlier);
 }

@@ -34,6 +34,7 @@ class Stepper:
 
     def __init__(self, pointer: Any) -> None:
         self.pointer = owned(pointer, lib.stepper_free)
+        self._borrowed: Stepper | None = None
         self.planes: int = lib.stepper_planes(pointer)
         self.cost: int = lib.stepper_cost(pointer)
 
@@ -44,11 +45,12 @@ class Stepper:
         pointer = lib.stepper_from_table(kernels().index(kernel), states, shape_code, packed)
         return cls(pointer)
 
-    @classmethod
-    def from_marked(cls, kernel: str, states: int, shape: str, table: int) -> Stepper:
+    def with_marks(self, states: int, shape: str, table: int) -> Stepper:
+        """History or Super over this stepper, which was made from `table`."""
         shape_code, packed = getattr(lib, f"SHAPE_{shape.upper()}"), table.to_bytes(64, "little")
-        pointer = lib.stepper_from_marked(kernels().index(kernel), states, shape_code, packed)
-        return cls(pointer)
+        marked = Stepper(lib.stepper_from_marked(self.pointer, states, shape_code, packed))
+        marked._borrowed = self
+        return marked
 
     @classmethod
     def from_weights(
@@ -78,4 +80,4 @@ class Stepper:
     def alternate_with(self, other: Stepper) -> None:
         """Leaves every other generation to `other`, which must not be used alone afterwards."""
         lib.stepper_alternate(self.pointer, other.pointer)
-        self._other = other
+        self._borrowed = other

@@ -129,7 +129,7 @@ class Marked(Kind):
         return 0 if state == 14 else state
 
     def compile(self, kernel: str) -> Stepper:
-        return Stepper.from_marked(kernel, self.states, self.around.kind, self.table)
+        return self.base.compile(kernel).with_marks(self.states, self.around.kind, self.table)
 
 
 def _newborn(parents: set[int]) -> int:
