@@ -244,7 +244,7 @@ def cluster(tmp_path_factory):
     from distributed import Client, LocalCluster
 
     folder = str(tmp_path_factory.mktemp("dask"))
-    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": folder}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": folder}
     with (
         LocalCluster(n_workers=1, threads_per_worker=1, **options) as workers,
         Client(workers) as client,
