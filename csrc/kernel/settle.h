@@ -3,45 +3,57 @@
 #define PYLIFE_KERNEL_SETTLE_H
 #include "base/bits.h"
 
-/* A board is a fixed square of small tiles, for one small pattern of two states. A tile holds
- * BOARD_CORE cells a side, in the middle of 32 rows of 32 bits; the halo around them is stored as
- * zeros, and filled from the neighbours while the tile is in registers. */
+/* A board is a fixed area for one small pattern of two states, cut into upright strips. A row of a
+ * strip is BOARD_CORE cells in the middle of 32 bits. The halo on each side is stored as zeros, and
+ * filled from the next strips in registers. Rows go in pairs, and only pairs near a change are
+ * stepped. A band is 64 pairs, so a word says which of them are meant. */
+enum { BOARD_HALO = 2, BOARD_CORE = 32 - 2 * BOARD_HALO };
+enum { BOARD_STRIPS = 64, BOARD_BANDS = 16, BAND_PAIRS = 64 };
 enum {
-    BOARD_TILES = 64,
-    BOARD_ROWS = 32,
-    BOARD_HALO = 2,
-    BOARD_CORE = BOARD_ROWS - 2 * BOARD_HALO
-};
-enum { BOARD_PITCH = BOARD_TILES + 5 }; /* a power of two would crowd a column into a few sets */
+    STRIP_PITCH = BOARD_BANDS * BAND_PAIRS + 48
+}; /* a power of two would crowd the cache's sets */
 
-/* The cells now and one round ago. In a tile that is not awake, the two are the same. */
-typedef struct {
-    uint32_t sides[2][BOARD_ROWS];
-} BoardTile;
+/* A strip is four arrays of STRIP_PITCH rows: the pairs' upper rows and their lower rows, so that
+ * those in one vector are the neighbours of those in another, for each of two sides. The sides hold
+ * the cells now and one round ago, and are the same wherever a pair is not awake. */
+enum { SIDE_SIZE = 2 * STRIP_PITCH, STRIP_SIZE = 2 * SIDE_SIZE };
 
-/* Bit x of columns[y] is the tile at (x, y). Bit y of `rows` says whether that word has any. */
+/* Pairs of rows. Each bit of `bands` and `strips` says that the word below it is not 0. */
 typedef struct {
-    uint64_t rows, columns[BOARD_TILES];
+    uint64_t bands, strips[BOARD_BANDS], pairs[BOARD_BANDS][BOARD_STRIPS];
 } BoardSet;
 
+/* Pairs whose waking ends a call. */
 typedef struct {
-    BoardTile *tiles;
-    int side;                  /* which holds the present cells */
-    BoardSet awake[2];         /* for each side; the other side's is empty */
-    BoardSet used;             /* those that have been awake, so all that hold cells */
-    BoardSet guarded;          /* those whose waking ends a call. It always includes the rim */
-    uint8_t place[BOARD_ROWS]; /* where each row is stored: see board_row_place */
+    int band, strip;
+    uint64_t pairs;
+} BoardGuard;
+
+enum { MOST_GUARDS = 256 };
+
+typedef struct {
+    uint32_t *rows;
+    int side;          /* which holds the present cells */
+    BoardSet awake[2]; /* for each side; the other side's is empty */
+    BoardSet used;     /* the pairs that have been awake, so all that hold cells */
+    BoardGuard guards[MOST_GUARDS];
+    int guard_count;
 } Board;
 
-/* Rows are dealt out among a tile's vectors, so that those above and below a vector are vectors. */
-static inline int board_row_place(int row, int lanes) {
-    int vectors = BOARD_ROWS / (2 * lanes);
-    return row % vectors * 2 * lanes + row / vectors;
+/* The outermost strips and bands are never stepped. */
+#define RIM_STRIPS (1 | (uint64_t)1 << (BOARD_STRIPS - 1))
+#define RIM_BANDS (1 | (uint64_t)1 << (BOARD_BANDS - 1))
+
+static inline void board_set_add(BoardSet *set, int band, int strip, uint64_t pairs) {
+    set->pairs[band][strip] |= pairs;
+    set->strips[band] |= (uint64_t)(pairs != 0) << strip;
+    set->bands |= (uint64_t)(pairs != 0) << band;
 }
 
 typedef struct {
-    /* Steps the tiles that are awake by `stride`, 1 or 2 generations, in each of up to `rounds`.
-     * A tile stays awake if a cell in or near it changed. Returns the rounds done. */
+    /* Steps what is awake by `stride`, 1 or 2 generations, in each of up to `rounds`, and wakes
+     * what is near a change. It stops once the rim or a guarded pair wakes. Returns the rounds
+     * done. */
     int (*step)(const Stepper *stepper, Board *board, int stride, int rounds);
 } BoardRoutines;
 

@@ -1,113 +1,208 @@
-/* Stepping the settling engine's board. */
+/* Stepping the settling engine's board.
+ *
+ * A vector holds one row from each of several pairs. Blocks of rows flow down a strip through two
+ * stages, one for each generation. A stage knows only the rows that it has been given, so its
+ * output lags by one row; and where the flow starts afresh, the first two pairs come out wrong. */
 
-enum { CORE_BITS = ((1 << BOARD_CORE) - 1) << BOARD_HALO, EDGE_BITS = (1 << BOARD_HALO) - 1 };
+enum { VECTOR_PAIRS = 2 * LANES, WRONG_PAIRS = 2 };
+enum { CORE_BITS = ((1 << BOARD_CORE) - 1) << BOARD_HALO };
 
-#define SQUARE_ROW(square, row) ((vec32 *)(square))[(row) % SQUARE_VECTORS][(row) / SQUARE_VECTORS]
-
-/* One stored row, with the halo from the tiles on each side of it. */
-VECTOR_INLINE uint32_t row_with_halo(const BoardTile *tile, int side, int row) {
-    int place = board_row_place(row, LANES);
-    return tile->sides[side][place] | tile[-1].sides[side][place] >> BOARD_CORE |
-           tile[1].sides[side][place] << BOARD_CORE;
+/* Narrow vectors go two at a time, so that there is work to do while each waits on its last gate.
+ */
+VECTOR_INLINE int block_columns(Circuit circuit) {
+    return LANES == 2 && circuit != CIRCUIT_TABLE ? 2 : 1;
 }
 
-VECTOR_INLINE vec stored_vector(const BoardTile *tile, int side, int at) {
-    vec cells;
-    memcpy(&cells, tile->sides[side] + at * 2 * LANES, sizeof cells);
-    return cells;
+#if LANES == 2
+#define LAGGING 3, 4, 5, 6
+#elif LANES == 4
+#define LAGGING 7, 8, 9, 10, 11, 12, 13, 14
+#else
+#define LAGGING 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
+#endif
+
+/* The last row of the vector before, then all but the last of this one. */
+VECTOR_INLINE vec lagging(vec before, vec rows) {
+    return (vec)PICK_FROM(vec32, (vec32)before, (vec32)rows, LAGGING);
 }
 
-VECTOR_INLINE vec core_of(vec cells, int at) {
-    vec32 mask = {0};
-    UNROLLED for (int lane = 0; lane < 2 * LANES; lane++) {
-        int row = lane * SQUARE_VECTORS + at;
-        mask[lane] = row >= BOARD_HALO && row < BOARD_HALO + BOARD_CORE ? CORE_BITS : 0;
+VECTOR_INLINE Triple lagging_triple(Triple before, Triple rows) {
+    Triple lagged = shifted_triple(lagging(before.centre, rows.centre));
+    lagged.sum =
+        (Sum){lagging(before.sum.low, rows.sum.low), lagging(before.sum.high, rows.sum.high)};
+    return lagged;
+}
+
+/* As shifted_triple, with one gate fewer where there is one that rotates. */
+VECTOR_INLINE Triple quick_triple(vec cells) {
+    Triple row = shifted_triple(cells);
+#if defined(LOGIC_NEON_SHA3)
+    vec pair;
+    __asm__("rax1 %0.2d, %1.2d, %1.2d" : "=w"(pair) : "w"(cells));
+    row.sum = (Sum){pair ^ row.east, choose(pair, row.east, cells)};
+#endif
+    return row;
+}
+
+/* Takes a block, upper rows first, through a stage that remembers the vectors `before` it. */
+VECTOR_INLINE void run_stage(const Stepper *stepper, Circuit circuit, bool steps, Triple before[2],
+                             vec *block) {
+    int columns = block_columns(circuit);
+    Triple rows[4][MAX_COLUMNS];
+    UNROLLED for (int at = 0; at < 2 * columns; at++) {
+        int half = at / columns, column = at % columns;
+        rows[2 + half][column] = quick_triple(block[at]);
+        rows[half][column] = lagging_triple(before[half], rows[2 + half][column]);
+        before[half] = rows[2 + half][column];
     }
-    return cells & (vec)mask;
+    if (steps)
+        run_circuit(stepper, circuit, columns, rows, block);
+    else
+        UNROLLED for (int at = 0; at < 2 * columns; at++) block[at] =
+            rows[1 + at / columns][at % columns].centre;
 }
 
-/* The columns in which cells changed: near the top, anywhere, and near the bottom. */
+VECTOR_INLINE vec32 load_rows(const uint32_t *at) {
+    vec32 rows;
+    memcpy(&rows, at, sizeof rows);
+    return rows;
+}
+
+VECTOR_INLINE vec rows_with_halo(const uint32_t *at) {
+    return (vec)((load_rows(at) + (load_rows(at - STRIP_SIZE) >> BOARD_CORE)) |
+                 load_rows(at + STRIP_SIZE) << BOARD_CORE);
+}
+
+/* A block that has been stepped, and whose changes have yet to wake anything. */
 typedef struct {
-    uint32_t top, all, bottom;
-} ChangedColumns;
+    uint64_t changes[MAX_COLUMNS * LANES]; /* the columns in which each pair changed, two a word */
+    ptrdiff_t band, strip, first_pair;
+} SteppedBlock;
 
-VECTOR_INLINE ChangedColumns step_board_tile(const Stepper *stepper, Circuit circuit,
-                                             BoardTile *tile, int side, int stride) {
-    vec32 gathered[SQUARE_VECTORS], changes[SQUARE_VECTORS];
-    UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) gathered[at] =
-        ((vec32)stored_vector(tile, side, at) +
-         ((vec32)stored_vector(tile - 1, side, at) >> BOARD_CORE)) |
-        (vec32)stored_vector(tile + 1, side, at) << BOARD_CORE;
-    UNROLLED for (int row = 0; row < BOARD_HALO; row++) {
-        SQUARE_ROW(gathered, row) = row_with_halo(tile - BOARD_PITCH, side, BOARD_CORE + row);
-        SQUARE_ROW(gathered, BOARD_HALO + BOARD_CORE + row) =
-            row_with_halo(tile + BOARD_PITCH, side, BOARD_HALO + row);
-    }
-    vec now[SQUARE_VECTORS], next[SQUARE_VECTORS], any = {0};
-    UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) now[at] = (vec)gathered[at];
-    for (int generation = 0; generation < stride; generation++) {
-        step_square(stepper, circuit, now, next);
-        UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) now[at] = next[at];
-    }
-    UNROLLED for (int at = 0; at < SQUARE_VECTORS; at++) {
-        vec core = core_of(now[at], at), change = core ^ stored_vector(tile, side, at);
-        memcpy(tile->sides[!side] + at * 2 * LANES, &core, sizeof core);
-        changes[at] = (vec32)change, any |= change;
-    }
-    uint64_t all = 0;
-    UNROLLED for (int lane = 0; lane < LANES; lane++) all |= any[lane];
-    ChangedColumns changed = {0, all | all >> 32, 0};
-    UNROLLED for (int row = 0; row < BOARD_HALO; row++) {
-        changed.top |= SQUARE_ROW(changes, BOARD_HALO + row);
-        changed.bottom |= SQUARE_ROW(changes, BOARD_CORE + row);
-    }
-    return changed;
+VECTOR_INLINE void wake_in_band(BoardSet *awake, ptrdiff_t band, ptrdiff_t strip, uint64_t pairs,
+                                uint64_t west, uint64_t east) {
+    uint64_t *woken = &awake->pairs[band][strip];
+    woken[-1] |= pairs & -west, woken[0] |= pairs, woken[1] |= pairs & -east;
+    awake->strips[band] |= (pairs ? west | 2 | east << 2 : 0) << (strip - 1);
 }
 
-/* Wakes those of the three tiles about (x, y) that these columns reach. Returns any guarded. */
-VECTOR_INLINE uint64_t wake_across(const Board *board, BoardSet *awake, uint64_t *rows, int x,
-                                   int y, uint32_t columns) {
-    uint64_t west = (columns & EDGE_BITS << BOARD_HALO) != 0, here = columns != 0;
-    uint64_t east = columns >> BOARD_CORE != 0, woken = (west | here << 1 | east << 2) << (x - 1);
-    awake->columns[y] |= woken;
-    *rows |= here << y;
-    return woken & board->guarded.columns[y];
+/* Wakes the pairs near those that changed, and in the next strips too if their edges are near. */
+VECTOR_INLINE void wake_near(BoardSet *awake, const SteppedBlock *block, int pairs) {
+    const uint64_t both = 0x100000001;
+    uint64_t columns = 0, carries = 0;
+    UNROLLED for (int at = 0; at < pairs / 2;
+                  at++) { /* any change carries into its half's bit 30 */
+        columns |= block->changes[at];
+        carries = carries >> 2 | ((block->changes[at] + CORE_BITS * both) & both << 30);
+    }
+    uint64_t changed = (uint32_t)(carries | carries >> 31) >> (32 - pairs);
+    uint64_t near = changed | changed << 1 | changed << 2; /* from the pair before the block */
+    uint64_t west = (columns & (3 << BOARD_HALO) * both) != 0;
+    uint64_t east = (columns & (3 << BOARD_CORE) * both) != 0;
+    ptrdiff_t band = block->band, first = block->first_pair - 1;
+    if (__builtin_expect(first < 0 || first + pairs + 2 > BAND_PAIRS, 0)) {
+        band -= first < 0, first &= BAND_PAIRS - 1;
+        wake_in_band(awake, band + 1, block->strip, near >> (BAND_PAIRS - first), west, east);
+        awake->bands |= (uint64_t)3 << band;
+    }
+    wake_in_band(awake, band, block->strip, near << first, west, east);
+}
+
+/* Steps the awake pairs of one band of a strip. Each block's changes are looked at while the next
+ * is being stepped: sooner, that work would only sit waiting for them, and hold the next block up.
+ */
+VECTOR_INLINE void step_pairs(const Stepper *stepper, Circuit circuit, int stride,
+                              const uint32_t *from, uint32_t *to, ptrdiff_t band, ptrdiff_t strip,
+                              uint64_t left, Triple stages[2][2], SteppedBlock *stepped,
+                              BoardSet *next) {
+    static const uint32_t valid[WRONG_PAIRS + 2 * MAX_LANES] = {
+        [WRONG_PAIRS... WRONG_PAIRS + 2 * MAX_LANES - 1] = CORE_BITS};
+    const int columns = block_columns(circuit), pairs = columns * VECTOR_PAIRS;
+    ptrdiff_t at = -BAND_PAIRS;
+    do {
+        ptrdiff_t restart = __builtin_ctzll(left) - WRONG_PAIRS;
+        const uint32_t *mask = valid + (restart < at) * WRONG_PAIRS;
+        at = MAX(at, restart);
+        const uint32_t *old = from + at;
+        uint32_t *new = to + at;
+        __asm__("" : "+r"(mask), "+r"(old), "+r"(new)); /* or there is a branch, and much adding */
+        vec block[MAX_BATCH], changes[MAX_COLUMNS] = {0};
+        UNROLLED for (int i = 0; i < 2 * columns; i++) block[i] =
+            rows_with_halo(old + 1 + i / columns * STRIP_PITCH + i % columns * VECTOR_PAIRS);
+        run_stage(stepper, circuit, true, stages[0], block);
+        wake_near(next, stepped, pairs);
+        run_stage(stepper, circuit, stride == 2, stages[1], block);
+        UNROLLED for (int i = 0; i < 2 * columns; i++) {
+            int place = i / columns * STRIP_PITCH + i % columns * VECTOR_PAIRS;
+            vec before = (vec)load_rows(old + place);
+            vec rows =
+                choose((vec)load_rows(i % columns ? valid + WRONG_PAIRS : mask), block[i], before);
+            memcpy(new + place, &rows, sizeof rows);
+            changes[i % columns] |= rows ^ before;
+        }
+        memcpy(stepped->changes, changes, columns * sizeof(vec));
+        __asm__("" : "+m"(stepped->changes));
+        stepped->band = band, stepped->strip = strip, stepped->first_pair = at;
+        at += pairs;
+        left &= ~(uint64_t)1 << (MIN(at, BAND_PAIRS) - 1);
+    } while (left);
+}
+
+/* Brings `bands` up to date, and tells whether a guarded pair or the rim woke. */
+VECTOR_INLINE bool finish_round(const Board *board, BoardSet *next, uint64_t stepped_bands) {
+    uint64_t alarm = 0, bands = 0;
+    for (uint64_t left = next->bands | stepped_bands; left; left &= left - 1) {
+        int band = __builtin_ctzll(left);
+        bands |= (uint64_t)(next->strips[band] != 0) << band;
+        alarm |= next->strips[band] & RIM_STRIPS;
+    }
+    next->bands = bands;
+    for (const BoardGuard *guard = board->guards; guard < board->guards + board->guard_count;
+         guard++)
+        alarm |= next->pairs[guard->band][guard->strip] & guard->pairs;
+    return alarm || bands & RIM_BANDS;
+}
+
+/* A fresh start writes back the old cells of its wrong pairs, so bands go from the bottom up. */
+VECTOR_INLINE bool step_board_once(const Stepper *stepper, Circuit circuit, Board *board,
+                                   int stride) {
+    const int side = board->side;
+    BoardSet *awake = &board->awake[side], *next = &board->awake[!side];
+    SteppedBlock stepped = {.band = 1, .strip = 1, .first_pair = 1};
+    Triple stages[2][2] = {0};
+    uint64_t all_bands = awake->bands;
+    board->used.bands |= all_bands, awake->bands = 0, board->side = !side;
+    for (uint64_t bands = all_bands, band; bands; bands ^= (uint64_t)1 << band) {
+        band = bit_length(bands) - 1;
+        uint64_t strips = awake->strips[band];
+        board->used.strips[band] |= strips, awake->strips[band] = 0;
+        do {
+            ptrdiff_t strip = __builtin_ctzll(strips);
+            uint64_t pairs = awake->pairs[band][strip];
+            board->used.pairs[band][strip] |= pairs, awake->pairs[band][strip] = 0;
+            uint32_t *rows = board->rows + strip * STRIP_SIZE + band * BAND_PAIRS;
+            step_pairs(stepper, circuit, stride, rows + side * SIDE_SIZE, rows + !side * SIDE_SIZE,
+                       band, strip, pairs, stages, &stepped, next);
+        } while (strips &= strips - 1);
+    }
+    wake_near(next, &stepped, block_columns(circuit) * VECTOR_PAIRS);
+    return finish_round(board, next, all_bands);
 }
 
 VECTOR_INLINE int step_board_rounds(const Stepper *stepper, Circuit circuit, Board *board,
                                     int stride, int rounds) {
-    int side = board->side, done = 0;
-    uint64_t rows = board->awake[side].rows, alarm = 0;
-    board->awake[side].rows = 0;
-    for (; done < rounds && rows && !alarm; done++, side = !side) {
-        BoardSet *awake = &board->awake[side], *next = &board->awake[!side];
-        uint64_t next_rows = 0;
-        board->used.rows |= rows;
-        do { /* one loop for rows and columns, so that a round has one branch to mispredict */
-            int y = __builtin_ctzll(rows);
-            uint64_t columns = awake->columns[y], others = columns & (columns - 1);
-            int x = __builtin_ctzll(columns);
-            board->used.columns[y] |= columns;
-            awake->columns[y] = others;
-            rows &= rows - !others;
-            ChangedColumns changed =
-                step_board_tile(stepper, circuit, board->tiles + y * BOARD_PITCH + x, side, stride);
-            alarm |= wake_across(board, next, &next_rows, x, y - 1, changed.top) |
-                     wake_across(board, next, &next_rows, x, y, changed.all) |
-                     wake_across(board, next, &next_rows, x, y + 1, changed.bottom);
-        } while (rows);
-        rows = next_rows;
-    }
-    board->side = side, board->awake[side].rows = rows;
-    return rows ? done : rounds;
+    for (int done = 1; done <= rounds && board->awake[board->side].bands; done++)
+        if (step_board_once(stepper, circuit, board, stride))
+            return done;
+    return rounds;
 }
 
 #define DEFINE_BOARD_ROUTINES(circuit)                                                             \
     TARGETED static int board_##circuit(const Stepper *stepper, Board *board, int stride,          \
                                         int rounds) {                                              \
-        if (CIRCUIT_##circuit == CIRCUIT_LIFE && stride == 2)                                      \
-            return step_board_rounds(stepper, CIRCUIT_LIFE, board, 2, rounds);                     \
-        return step_board_rounds(stepper, CIRCUIT_##circuit, board, stride, rounds);               \
+        return CIRCUIT_##circuit == CIRCUIT_LIFE && stride == 2                                    \
+                   ? step_board_rounds(stepper, CIRCUIT_LIFE, board, 2, rounds)                    \
+                   : step_board_rounds(stepper, CIRCUIT_##circuit, board, stride, rounds);         \
     }
 #define LIST_BOARD_ROUTINES(circuit)                                                               \
     { board_##circuit }

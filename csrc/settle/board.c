@@ -1,152 +1,180 @@
 #include "settle/board.h"
 
-enum { LAST_TILE = BOARD_TILES - 1, LAST_CELL = BOARD_TILES * BOARD_CORE - 1 };
-enum { TILE_WORDS = BOARD_ROWS / 2, CACHE_LINE = 64 };
-static const uint64_t RIM_COLUMNS = 1 | (uint64_t)1 << LAST_TILE;
+enum { BOARD_WIDTH = BOARD_STRIPS * BOARD_CORE, BOARD_HEIGHT = BOARD_BANDS * BAND_ROWS };
+enum { COMPACT_SIDE = 128 }; /* cells this close together are woken as one box */
 
 bool board_init(Work *work, Board *board) {
-    /* Only the pages that patterns reach are ever touched. The start is kept before the tiles. */
-    char *memory = calloc(BOARD_TILES * BOARD_PITCH * sizeof(BoardTile) + 2 * CACHE_LINE, 1);
-    if (!memory)
-        return work_note(work, STATUS_NO_MEMORY);
-    char *tiles = memory + 2 * CACHE_LINE - (uintptr_t)memory % CACHE_LINE;
-    memcpy(tiles - sizeof memory, &memory, sizeof memory);
-    *board = (Board){.tiles = (BoardTile *)tiles};
-    for (int row = 0; row < BOARD_ROWS; row++)
-        board->place[row] = board_row_place(row, work->stepper->kernel->lanes);
-    board->guarded.rows = ~(uint64_t)0;
-    board_unguard(board);
-    return true;
+    /* Only the pages that patterns reach are ever touched. */
+    board->rows = calloc(BOARD_STRIPS * STRIP_SIZE, sizeof *board->rows);
+    return board->rows || work_note(work, STATUS_NO_MEMORY);
 }
 
-void board_free(Board *board) {
-    void *memory = NULL;
-    if (board->tiles)
-        memcpy(&memory, (char *)board->tiles - sizeof memory, sizeof memory);
-    free(memory);
-}
+void board_free(Board *board) { free(board->rows); }
 
 static void empty(BoardSet *set) {
-    EACH_BIT(y, set->rows) set->columns[y] = 0;
-    set->rows = 0;
+    EACH_BIT(band, set->bands) {
+        EACH_BIT(strip, set->strips[band]) set->pairs[band][strip] = 0;
+        set->strips[band] = 0;
+    }
+    set->bands = 0;
 }
 
 void board_clear(Board *board) {
-    EACH_TILE(x, y, board->used) memset(board_tile(board, x, y), 0, sizeof(BoardTile));
+    EACH_PLACE(band, strip, board->used) {
+        uint64_t pairs = board->used.pairs[band][strip];
+        int first = __builtin_ctzll(pairs), count = bit_length(pairs) - first;
+        uint32_t *rows = board->rows + strip * STRIP_SIZE + band * BAND_PAIRS + first;
+        for (int array = 0; array < STRIP_SIZE; array += STRIP_PITCH)
+            memset(rows + array, 0, count * sizeof *rows);
+    }
     empty(&board->used);
     empty(board_awake(board));
-    board_unguard(board);
 }
 
-/* The tiles along one axis that hold the cells from `first` to `last`. */
-static uint64_t tiles_between(int64_t first, int64_t last) {
-    if (last < 0 || first > LAST_CELL)
-        return 0;
-    unsigned low = MAX(first, 0), high = MIN(last, LAST_CELL);
-    return ((uint64_t)2 << high / BOARD_CORE) - ((uint64_t)1 << low / BOARD_CORE);
+/* The bits from `first` to `last`, of those that a word has. At least one of them must be. */
+static uint64_t bits_between(int first, int last) {
+    return ((uint64_t)2 << MIN(last, 63)) - ((uint64_t)1 << MAX(first, 0));
 }
 
-void board_mark(BoardSet *set, Edges edges) {
-    uint64_t columns = tiles_between(edges.left, edges.right);
-    uint64_t rows = columns ? tiles_between(edges.top, edges.bottom) : 0;
-    set->rows |= rows;
-    EACH_BIT(y, rows) set->columns[y] |= columns;
+/* The strips and the pairs that a box meets; none if it is off the board. */
+typedef struct {
+    int first_strip, last_strip, first_pair, last_pair;
+} Cover;
+
+static Cover cover_of(Edges edges) {
+    if (edges.right < 0 || edges.bottom < 0 || edges.left >= BOARD_WIDTH ||
+        edges.top >= BOARD_HEIGHT)
+        return (Cover){1, 0, 0, 0};
+    return (Cover){(unsigned)MAX(edges.left, 0) / BOARD_CORE,
+                   (unsigned)MIN(edges.right, BOARD_WIDTH - 1) / BOARD_CORE, MAX(edges.top, 0) / 2,
+                   MIN(edges.bottom, BOARD_HEIGHT - 1) / 2};
 }
 
-void board_unguard(Board *board) {
-    BoardSet *guarded = &board->guarded; /* its `rows` are those with more than the rim */
-    EACH_BIT(y, guarded->rows) guarded->columns[y] = y % LAST_TILE ? RIM_COLUMNS : ~(uint64_t)0;
-    guarded->rows = 0;
+#define EACH_COVERED(band, strip, cover)                                                           \
+    for (int strip = (cover).first_strip; strip <= (cover).last_strip; strip++)                    \
+        for (int band = (cover).first_pair / BAND_PAIRS; band <= (cover).last_pair / BAND_PAIRS;   \
+             band++)
+
+static uint64_t covered_pairs(Cover cover, int band) {
+    return bits_between(cover.first_pair - band * BAND_PAIRS, cover.last_pair - band * BAND_PAIRS);
+}
+
+Edges board_set_edges(const BoardSet *set) {
+    Edges edges = NO_EDGES;
+    EACH_PLACE(band, strip, *set) {
+        uint64_t pairs = set->pairs[band][strip];
+        Edges own = {0, 2 * __builtin_ctzll(pairs), BOARD_CORE - 1, 2 * bit_length(pairs) - 1};
+        edges = edges_around(edges, edges_moved(own, strip * BOARD_CORE, band * BAND_ROWS));
+    }
+    return edges;
 }
 
 bool board_rim_is_awake(Board *board) {
-    uint64_t lines = board_awake(board)->rows;
-    EACH_BIT(y, board_awake(board)->rows) lines |= board_awake(board)->columns[y];
-    return lines & RIM_COLUMNS;
+    uint64_t strips = 0;
+    EACH_BIT(band, board_awake(board)->bands) strips |= board_awake(board)->strips[band];
+    return strips & RIM_STRIPS || board_awake(board)->bands & RIM_BANDS;
 }
 
 void board_wake_all(Board *board) {
-    board_awake(board)->rows |= board->used.rows;
-    EACH_BIT(y, board->used.rows) board_awake(board)->columns[y] |= board->used.columns[y];
+    EACH_PLACE(band, strip, board->used) {
+        board_set_add(board_awake(board), band, strip, board->used.pairs[band][strip]);
+    }
 }
 
 static uint32_t *stored_row(const Board *board, unsigned x, unsigned y) {
-    BoardTile *tile = board_tile(board, x / BOARD_CORE, y / BOARD_CORE);
-    return &tile->sides[board->side][board->place[BOARD_HALO + y % BOARD_CORE]];
+    return board->rows + x / BOARD_CORE * STRIP_SIZE + board->side * SIDE_SIZE +
+           y % 2 * STRIP_PITCH + y / 2;
+}
+
+void board_wake(Board *board, Edges edges) {
+    Cover cover = cover_of(edges_grown(edges, BOARD_HALO));
+    EACH_COVERED(band, strip, cover) {
+        board_set_add(board_awake(board), band, strip, covered_pairs(cover, band));
+        board_set_add(&board->used, band, strip, covered_pairs(cover, band));
+    }
 }
 
 void board_put(Board *board, int x, int y, bool alive) {
-    unsigned across = (unsigned)x % BOARD_CORE, down = (unsigned)y % BOARD_CORE;
-    unsigned row = (unsigned)y / BOARD_CORE;
-    uint64_t column = (uint64_t)1 << (unsigned)x / BOARD_CORE;
-    uint32_t *cells = stored_row(board, x, y), bit = 1u << (BOARD_HALO + across);
-    *cells = alive ? *cells | bit : *cells & ~bit;
-    BoardSet *awake = board_awake(board);
-    board->used.rows |= (uint64_t)1 << row, board->used.columns[row] |= column;
-    awake->rows |= (uint64_t)1 << row, awake->columns[row] |= column;
-    if (MAX(across - BOARD_HALO, down - BOARD_HALO) >= BOARD_CORE - 2 * BOARD_HALO)
-        board_mark(awake, edges_grown((Edges){x, y, x, y}, BOARD_HALO));
+    uint32_t *row = stored_row(board, x, y), bit = 1u << (BOARD_HALO + (unsigned)x % BOARD_CORE);
+    *row = alive ? *row | bit : *row & ~bit;
+}
+
+void board_load(Board *board, CellSpan cells, Edges edges, int64_t dx, int64_t dy) {
+    bool compact = MAX(edges.right - edges.left, edges.bottom - edges.top) < COMPACT_SIDE;
+    for (const Cell *cell = cells.at; cell < cells.at + cells.count; cell++) {
+        int64_t x = cell->x + dx, y = cell->y + dy;
+        board_put(board, x, y, true);
+        if (!compact)
+            board_wake(board, (Edges){x, y, x, y});
+    }
+    if (compact)
+        board_wake(board, edges_moved(edges, dx, dy));
 }
 
 uint32_t board_row(const Board *board, int x, int y) {
-    /* The tile after a row's last is in the pitch's padding, and empty. */
-    uint64_t west = *stored_row(board, x, y), east = *stored_row(board, x + BOARD_CORE, y);
-    return (west | east << BOARD_CORE) >> (BOARD_HALO + (unsigned)x % BOARD_CORE);
+    const uint32_t *west = stored_row(board, x, y);
+    return (*west | (uint64_t)west[STRIP_SIZE] << BOARD_CORE) >>
+           (BOARD_HALO + (unsigned)x % BOARD_CORE);
 }
 
-bool board_is_clear(const Board *board, Edges edges) {
-    uint64_t columns = tiles_between(edges.left, edges.right), used = 0;
-    EACH_BIT(y, tiles_between(edges.top, edges.bottom)) used |= board->used.columns[y] & columns;
-    if (!used)
-        return true;
-    int left = MAX(edges.left, 0);
-    uint32_t cells = 0;
-    for (int y = MAX(edges.top, 0); y <= MIN(edges.bottom, LAST_CELL); y++)
-        cells |= board_row(board, left, y);
-    return !(cells & low_bits(edges.right - left + 1));
+bool board_guard(Board *board, Edges edges) {
+    int count = board->guard_count;
+    Cover cover = cover_of(edges);
+    EACH_COVERED(band, strip, cover) {
+        uint64_t cells = 0;
+        EACH_BIT(pair, board->used.pairs[band][strip] & covered_pairs(cover, band)) {
+            cells |= board_pair(board, board->side, strip, band * BAND_PAIRS + pair);
+        }
+        int left = strip * BOARD_CORE - BOARD_HALO;
+        if ((uint32_t)(cells | cells >> 32) & bits_between(edges.left - left, edges.right - left))
+            return false;
+        board->guards[count++] = (BoardGuard){band, strip, covered_pairs(cover, band)};
+    }
+    board->guard_count = count;
+    return true;
 }
 
-int board_heat(const BoardTile *tile) {
-    uint64_t changes[TILE_WORDS];
-    for (int at = 0; at < TILE_WORDS; at++)
-        changes[at] = load_word(tile->sides[0] + 2 * at) ^ load_word(tile->sides[1] + 2 * at);
-    return count_occupied(changes, NULL, TILE_WORDS, 0, 1);
+uint64_t board_heat(const Board *board) {
+    const BoardSet *awake = &board->awake[board->side];
+    uint64_t heat = 0;
+    EACH_PLACE(band, strip, *awake) EACH_BIT(pair, awake->pairs[band][strip]) {
+        int at = band * BAND_PAIRS + pair;
+        heat +=
+            __builtin_popcountll(board_pair(board, 0, strip, at) ^ board_pair(board, 1, strip, at));
+    }
+    return heat;
 }
 
 uint64_t board_population(const Board *board) {
-    uint64_t population = 0, words[TILE_WORDS];
-    EACH_TILE(x, y, board->used) {
-        memcpy(words, board_tile(board, x, y)->sides[board->side], sizeof words);
-        population += count_occupied(words, NULL, TILE_WORDS, 0, 1);
+    uint64_t population = 0;
+    EACH_PLACE(band, strip, board->used) EACH_BIT(pair, board->used.pairs[band][strip]) {
+        population +=
+            __builtin_popcountll(board_pair(board, board->side, strip, band * BAND_PAIRS + pair));
     }
     return population;
 }
 
 bool board_append_cells(Work *work, const Board *board, int64_t dx, int64_t dy, Cells *cells) {
-    EACH_BIT(y, board->used.rows) {
-        /* For each row of cells, the tiles in which it has any. */
-        uint64_t holders[BOARD_ROWS] = {0};
-        EACH_BIT(x, board->used.columns[y]) {
-            const uint32_t *rows = board_tile(board, x, y)->sides[board->side];
-            for (int place = 0; place < BOARD_ROWS; place++)
-                holders[place] |= (uint64_t)(rows[place] != 0) << x;
+    EACH_BIT(band, board->used.bands) {
+        uint64_t holders[BAND_ROWS] = {0}; /* for each row, the strips in which it has cells */
+        uint64_t rows[2] = {0};
+        EACH_BIT(strip, board->used.strips[band]) EACH_BIT(pair, board->used.pairs[band][strip]) {
+            uint64_t both = board_pair(board, board->side, strip, band * BAND_PAIRS + pair);
+            uint64_t upper = (uint32_t)both != 0, lower = both >> 32 != 0;
+            holders[2 * pair] |= upper << strip, holders[2 * pair + 1] |= lower << strip;
+            rows[pair / 32] |= (upper | lower << 1) << 2 * pair % 64;
         }
-        uint64_t rows = 0;
-        for (int row = 0; row < BOARD_CORE; row++)
-            rows |= (uint64_t)(holders[board->place[BOARD_HALO + row]] != 0) << row;
-        EACH_BIT(row, rows) {
-            int place = board->place[BOARD_HALO + row];
-            EACH_BIT(x, holders[place]) {
+        for (int half = 0; half < 2; half++)
+            EACH_BIT(row, rows[half]) EACH_BIT(strip, holders[64 * half + row]) {
                 if (!RESERVE(work, *cells, cells->count + BOARD_CORE))
                     return false;
+                int left = strip * BOARD_CORE, y = band * BAND_ROWS + 64 * half + row;
                 Cell *next = cells->at + cells->count;
-                int64_t left = (int64_t)x * BOARD_CORE - BOARD_HALO + dx;
-                EACH_BIT(bit, board_tile(board, x, y)->sides[board->side][place]) {
-                    *next++ = (Cell){left + (int)bit, (int)(y * BOARD_CORE + row) + dy, 1};
+                EACH_BIT(x, *stored_row(board, left, y) >> BOARD_HALO) {
+                    *next++ = (Cell){left + (int)x + dx, y + dy, 1};
                 }
                 cells->count = next - cells->at;
             }
-        }
     }
     return true;
 }

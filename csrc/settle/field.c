@@ -1,6 +1,10 @@
 #include "settle/field.h"
 
-enum { BOARD_MIDDLE = BOARD_TILES / 2 * BOARD_CORE + BOARD_CORE / 2 };
+/* Patterns start in the middle of a strip, and of a band. */
+enum {
+    MIDDLE_X = (BOARD_STRIPS + 1) * BOARD_CORE / 2,
+    MIDDLE_Y = (BOARD_BANDS + 1) * BAND_ROWS / 2
+};
 static const double TILES_SECONDS = 0.005;
 
 void field_free(Field *field) {
@@ -27,18 +31,17 @@ bool field_load(Field *field, CellSpan cells, uint64_t generation) {
     const Stepper *stepper = field->work->stepper;
     flat_free(field->tiles);
     field->tiles = NULL, field->generation = generation;
-    field->glider_count = field->stride = field->heat = 0;
+    field->glider_count = field->stride = 0;
     Edges edges = cells.count ? cells_edges(cells) : (Edges){0};
-    field->left = edges.left + (edges.right - edges.left + 1) / 2 - BOARD_MIDDLE;
-    field->top = edges.top + (edges.bottom - edges.top + 1) / 2 - BOARD_MIDDLE;
+    field->left = edges.left + (edges.right - edges.left + 1) / 2 - MIDDLE_X;
+    field->top = edges.top + (edges.bottom - edges.top + 1) / 2 - MIDDLE_Y;
     if (stepper->method != METHOD_CIRCUIT || stepper->planes > 1 ||
         !board_holds(edges_moved(edges, -field->left, -field->top)))
         return load_tiles(field, cells);
-    if (!field->board.tiles && !board_init(field->work, &field->board))
+    if (!field->board.rows && !board_init(field->work, &field->board))
         return false;
     board_clear(&field->board);
-    for (const Cell *cell = cells.at; cell < cells.at + cells.count; cell++)
-        board_put(&field->board, cell->x - field->left, cell->y - field->top, true);
+    board_load(&field->board, cells, edges, -field->left, -field->top);
     return true;
 }
 
@@ -61,12 +64,12 @@ static void step_board(Field *field, uint64_t most) {
         leave_board(field);
         return;
     }
-    int busy_rows = bit_length(board->used.rows) - __builtin_ctzll(board->used.rows | 1ull << 63);
     int rounds = stepper->run.board.step(stepper, board, stride, generations / stride);
     field->generation += rounds * stride;
-    if (stride == 2 && field->generation % REVIEW_STRIDE == 0)
+    if (stepper->has_glider && stride == 2 && field->generation % REVIEW_STRIDE == 0)
         gliders_lift(field);
-    work_goes_on(field->work, 1 + rounds * (board->used.rows ? busy_rows * busy_rows : 0));
+    int bands = __builtin_popcountll(board_awake(board)->bands);
+    work_goes_on(field->work, (1 + rounds) * (1 + 16 * bands * bands));
 }
 
 static void step_tiles(Field *field, uint64_t most) {
@@ -105,20 +108,14 @@ bool field_append_cells(Field *field, Cells *cells) {
 }
 
 uint64_t field_signature(Field *field) {
-    return field->tiles ? flat_population(field->tiles) : field->heat;
+    return field->tiles ? flat_population(field->tiles) : board_heat(&field->board);
 }
 
-bool field_is_asleep(Field *field) { return !field->tiles && !board_awake(&field->board)->rows; }
-
-static int span_of_bits(uint64_t bits) {
-    return bits ? bit_length(bits) - __builtin_ctzll(bits) : 0;
-}
+bool field_is_asleep(Field *field) { return !field->tiles && !board_awake(&field->board)->bands; }
 
 int64_t field_active_span(Field *field) {
-    if (field->tiles)
-        return INT64_MAX;
-    const BoardSet *awake = board_awake(&field->board);
-    uint64_t columns = 0;
-    EACH_BIT(y, awake->rows) columns |= awake->columns[y];
-    return BOARD_CORE * MAX(span_of_bits(awake->rows), span_of_bits(columns));
+    if (field->tiles || field_is_asleep(field))
+        return field->tiles ? INT64_MAX : 0;
+    Edges edges = board_set_edges(board_awake(&field->board));
+    return MAX(edges.right - edges.left, edges.bottom - edges.top);
 }

@@ -4,8 +4,8 @@
 #define PYLIFE_SETTLE_FIELD_H
 #include "settle/board.h"
 
-enum { REVIEW_STRIDE = 32 }; /* generations between looks for gliders, and for signs of settling */
-enum { MOST_GLIDERS = 64 };
+enum { REVIEW_STRIDE = 64 }; /* generations between looks for gliders, and for signs of settling */
+enum { MOST_GLIDERS = MOST_GUARDS / 4 };
 
 /* A glider that is flown by arithmetic while nothing is near it. */
 typedef struct {
@@ -22,7 +22,6 @@ typedef struct {
     Board board;
     int64_t left, top; /* the board's place on the plane */
     int stride;        /* of the board's latest round */
-    uint64_t heat;     /* how many cells changed in the round before the latest review */
     LiftedGlider gliders[MOST_GLIDERS];
     int glider_count;
     Cells moving; /* on their way from the board to tiles */
@@ -46,7 +45,7 @@ int64_t field_active_span(Field *field);
 
 /* gliders.c */
 
-/* At a review: measures the heat, and takes lone gliders off the board. */
+/* At a review: takes lone gliders off the board. */
 void gliders_lift(Field *field);
 /* Puts back each glider that might meet something before the next review, and guards the way of the
  * others. False if one must be put back beyond the board. */

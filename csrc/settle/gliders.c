@@ -1,13 +1,13 @@
 /* Lone gliders are lifted off the board, so that it can sleep, and put back if anything nears them.
  *
  * A glider stays lifted only while no cell is within CLEARANCE of its way to the next review. That
- * makes the next round exact; the later ones are exact until a tile on that way wakes, and the
+ * makes the next round exact; the later ones are exact until a pair on that way wakes, and the
  * board stops when one does. Lifted gliders are never on course to meet each other. */
 #include "settle/field.h"
 #include "settle/tracks.h"
 
 enum { INTERACTION = 2, CLEARANCE = INTERACTION + BOARD_HALO };
-enum { GLIDER_SIDE = 3, SEARCH_REACH = 3, MOST_GLIDER_HEAT = 12 };
+enum { GLIDER_SIDE = 3, SEARCH_REACH = 3, MOST_GLIDER_PAIRS = 5 };
 
 static const GliderForm *form_at(LiftedGlider glider, uint64_t generation) {
     return &glider.forms[(generation + glider.phase) % GLIDER_PERIOD];
@@ -47,6 +47,8 @@ static void put(Field *field, LiftedGlider glider, bool alive) {
 
 /* Whether the cells about (x, y) are a glider and nothing else. */
 static bool find_glider(const Field *field, int x, int y, LiftedGlider *found) {
+    if (!board_holds((Edges){x, y, x, y}))
+        return false;
     int side = 2 * SEARCH_REACH + 1, left = x - SEARCH_REACH, top = y - SEARCH_REACH;
     uint64_t window = 0, columns = 0; /* a byte for each row */
     for (int row = 0; row < side; row++) {
@@ -83,71 +85,61 @@ static void lift_if_alone(Field *field, LiftedGlider glider) {
             return;
     }
     put(field, glider, false);
-    if (board_is_clear(&field->board, way_of(glider, field->generation)))
+    field->board.guard_count = 0; /* they are set afresh before the next step */
+    if (board_guard(&field->board, way_of(glider, field->generation))) {
+        board_wake(&field->board, box_at(glider, field->generation));
         field->gliders[field->glider_count++] = glider;
-    else
+    } else {
         put(field, glider, true);
+    }
 }
 
-/* Tries the first cell of a tile that changed. */
-static void search_tile(Field *field, int x, int y) {
-    const BoardTile *tile = board_tile(&field->board, x, y);
-    for (int row = 0; row < BOARD_CORE; row++) {
-        int place = field->board.place[BOARD_HALO + row];
-        uint32_t changes = tile->sides[0][place] ^ tile->sides[1][place];
-        if (changes) {
-            LiftedGlider glider;
-            if (find_glider(field, x * BOARD_CORE + __builtin_ctz(changes) - BOARD_HALO,
-                            y * BOARD_CORE + row, &glider))
-                lift_if_alone(field, glider);
-            return;
-        }
-    }
+/* Tries the first cell that changed in a pair. */
+static void search_pair(Field *field, int strip, int pair) {
+    uint64_t changes =
+        board_pair(&field->board, 0, strip, pair) ^ board_pair(&field->board, 1, strip, pair);
+    int bit = changes ? __builtin_ctzll(changes) : 0;
+    LiftedGlider glider;
+    if (changes && field->glider_count < MOST_GLIDERS &&
+        find_glider(field, strip * BOARD_CORE + bit % 32 - BOARD_HALO, 2 * pair + bit / 32,
+                    &glider))
+        lift_if_alone(field, glider);
 }
 
 void gliders_lift(Field *field) {
-    Board *board = &field->board;
-    uint16_t cool[MOST_GLIDERS + 1];
-    int cool_count = 0;
-    field->heat = 0;
-    EACH_TILE(x, y, *board_awake(board)) {
-        int heat = board_heat(board_tile(board, x, y));
-        field->heat += heat;
-        cool[cool_count] = y * BOARD_TILES + x;
-        cool_count += (heat > 0) & (heat <= MOST_GLIDER_HEAT) &
-                      (cool_count < MOST_GLIDERS - field->glider_count);
+    const BoardSet *awake = board_awake(&field->board);
+    EACH_PLACE(band, strip, *awake) {
+        /* A lone glider wakes a short run of pairs, and has changed the second of them. */
+        uint64_t pairs = awake->pairs[band][strip], longer = pairs;
+        for (int length = 1; length <= MOST_GLIDER_PAIRS; length++)
+            longer &= pairs >> length;
+        EACH_BIT(first, pairs & ~(pairs << 1) & ~longer) {
+            search_pair(field, strip, band * BAND_PAIRS + first + 1);
+        }
     }
-    for (int at = 0; at < cool_count && field->work->stepper->has_glider; at++)
-        search_tile(field, cool[at] % BOARD_TILES, cool[at] / BOARD_TILES);
 }
 
 bool gliders_guard(Field *field) {
-    board_unguard(&field->board);
+    field->board.guard_count = 0;
     for (int at = 0; at < field->glider_count;) {
-        LiftedGlider glider = field->gliders[at];
-        Edges way = way_of(glider, field->generation);
-        if (board_is_clear(&field->board, way)) {
-            board_mark(&field->board.guarded, way);
-            at++;
+        LiftedGlider glider = field->gliders[at++];
+        if (board_guard(&field->board, way_of(glider, field->generation)))
             continue;
-        }
-        if (!board_holds(box_at(glider, field->generation)))
+        Edges box = box_at(glider, field->generation);
+        if (!board_holds(box))
             return false;
         put(field, glider, true);
-        field->gliders[at] = field->gliders[--field->glider_count];
-        at = 0; /* it may now be in the way of others */
+        board_wake(&field->board, box);
+        field->gliders[at - 1] = field->gliders[--field->glider_count];
+        at = field->board.guard_count = 0; /* it may now be in the way of others */
     }
     return true;
 }
 
 bool gliders_have_left(const Field *field) {
-    const BoardSet *used = &field->board.used;
-    uint64_t columns = 0;
-    EACH_BIT(y, used->rows) columns |= used->columns[y];
-    if (!columns)
+    if (!field->board.used.bands)
         return true;
-    Edges ash = {__builtin_ctzll(columns) * BOARD_CORE, __builtin_ctzll(used->rows) * BOARD_CORE,
-                 bit_length(columns) * BOARD_CORE, bit_length(used->rows) * BOARD_CORE};
+    Edges ash = board_set_edges(&field->board.used);
     for (int at = 0; at < field->glider_count; at++) {
         Track track = track_of(field->gliders[at], field->generation);
         if (parting_time(&track, &(Track){ash, 0, 0, 1}, INTERACTION) != NEVER_NEAR)
