@@ -77,11 +77,14 @@ def _engines(parts: list[Placed]) -> list[Tree]:
 
 
 def _linear_growth_codes(settler: Settler, parts: list[Placed]) -> list[str] | None:
-    """The codes of the engines, if every place that does not recur is one."""
+    """The codes of the engines, if every place that does not recur is one, or its dying exhaust."""
     codes = []
     for engine in _engines(parts):
         settler.load(engine)
-        if settler.run(FIRST_LIMITS._replace(generations=ENGINE_WARM_UP)) != Outcome.ACTIVE:
+        outcome = settler.run(FIRST_LIMITS._replace(generations=ENGINE_WARM_UP))
+        if outcome == Outcome.SETTLED:
+            continue
+        if outcome != Outcome.ACTIVE:
             return None
         if not (code := linear_growth_code(settler.populations(ENGINE_WATCH))):
             return None
