@@ -12,6 +12,7 @@ from pylife.drawing.palette import Color, mix
 from pylife.drawing.shading import ColorRaster
 
 _RUNS = re.compile(rb"(.)\1*", re.DOTALL)
+_ROWS_KEPT = 512
 _GRID_GRAY = 128, 128, 128  # the terminal's background may be dark or light
 
 
@@ -51,6 +52,7 @@ class Ink:
             return
         self._colors, self._fronts, backs = colors, [""] * len(colors), [""] * len(colors)
         self._start = self._end = ""
+        self._remembered_row = lru_cache(_ROWS_KEPT)(self._large_row)  # most rows recur
         if system := self._system:
             grid = mix(colors[0], _GRID_GRAY, 0.6) if self._opaque else _GRID_GRAY
             self._fronts = [_escape(color, system, True) for color in (grid, *colors[1:])]
@@ -70,6 +72,9 @@ class Ink:
     ) -> list[str]:
         """The `size` lines of one row of pixels. Dead cells are the dots of a faint grid."""
         self._use(colors)
+        return list(self._remembered_row(bytes(row), size, hexagonal))
+
+    def _large_row(self, row: bytes, size: int, hexagonal: bool) -> list[str]:
         runs = [(run[1][0], len(run[0])) for run in _RUNS.finditer(row)]
         return [
             self._start
