@@ -116,7 +116,7 @@ VECTOR_INLINE void run_counts(const Stepper *stepper, Circuit circuit, int colum
         add_neighbors(circuit, rows[y][x], rows[y + 1][x], rows[y + 2][x], y, &totals, i);
     }
     apply_outcome(stepper, 0, &totals, 2 * columns, next);
-    if (circuit == CIRCUIT_MOORE)
+    if (circuit == CIRCUIT_MOORE && stepper->outcomes[4] != stepper->outcomes[0])
         apply_outcome(stepper, 4, &totals, 2 * columns, next);
     apply_outcome(stepper, 2, &totals, 2 * columns, next);
     apply_outcome(stepper, 1, &totals, 2 * columns, next);

@@ -60,5 +60,5 @@ def pylife_rules() -> list[NamedRule]:
     )
     return [
         NamedRule("WireWorld", "Electrons run along wires, and make logic gates", circuits),
-        NamedRule("Langtons-Ant", "An ant wanders, then builds a highway", ant, aliases=["Ant"]),
+        NamedRule("Langtons-Ant", "An ant wanders, then builds a highway", ant),
     ]

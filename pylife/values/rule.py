@@ -164,7 +164,7 @@ class Rule:
     @property
     def found_by_name(self) -> bool:
         """Whether `str(rule)` alone finds the rule again, on this machine."""
-        if self._legend.by_name or not self._kind.needs_file:
+        if not self._kind.needs_file or (self._legend.by_name and self.name == self._spelling):
             return True
         try:
             return look_up(str(self))[0].meaning == self._kind.meaning
@@ -306,7 +306,10 @@ class Rule:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"kind": self._kind.plain(), "legend": self._legend._asdict()}
+        return {
+            "kind": self._kind.plain(),
+            "legend": self._legend._replace(by_name=False)._asdict(),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if old := state.get("_definition"):  # from the first release

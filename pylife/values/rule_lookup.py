@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pylife.values.rule_names import NamedRule
 
 _LONGEST_QUOTED = 100
+_LONGEST_NAME = 250
 _MOST_NAMES_IN_A_ROW = 8
 
 
@@ -52,16 +53,20 @@ def _look_up(text: str, folder: Path | None, embedded: str | None, names_left: i
     from pylife.values import rule_names
     from pylife.values.rule_files import search
 
-    if folder and (parts := search.find(text, [folder])):
+    if len(text) > _LONGEST_NAME:
+        raise malformed or RuleError("it is no rule string, and too long for a name")
+    beside = [folder] if folder else []
+    if parts := search.find(text, beside):
         return parts
     if record := rule_names.built_in(text):
         return _from_record(record, names_left)
-    folders = search.folders()
-    if parts := search.find(text, folders):
+    if parts := search.find(text, own := search.own_folders()):
         return parts
     if record := rule_names.offered(text):
         return _from_record(record, names_left)
-    raise malformed or RuleError(_explain_unknown(text, [folder] * bool(folder) + folders))
+    if parts := search.find(text, golly := search.golly_folders()):
+        return parts
+    raise malformed or RuleError(_explain_unknown(text, beside + own + golly))
 
 
 def _from_notation(text: str, names_left: int) -> Parts | None:
@@ -70,9 +75,9 @@ def _from_notation(text: str, names_left: int) -> Parts | None:
         from pylife.values.rule_kinds.marked import Marked
 
         try:
-            base, _ = _look_up(marks[1], None, None, 0 if "history" in marks[1].lower() else 1)
+            base, _ = _look_up(marks[1], None, None, names_left - 1)
         except RuleError:
-            if text[:3].upper() != "MAP":
+            if text[:3].upper() != "MAP":  # whose own digits may end like that
                 raise
         else:
             return Marked.of(marks[2].title(), base, marks[1]), Legend()
@@ -98,11 +103,10 @@ def _from_record(record: NamedRule, names_left: int) -> Parts:
     return kind, legend._replace(name=record.name, by_name=True)
 
 
-def _explain_unknown(name: str, folders: list[Path | None]) -> str:
+def _explain_unknown(name: str, folders: list[Path]) -> str:
     from pylife.values import rule_names
     from pylife.values.rule_files import search
 
-    name = name[:_LONGEST_QUOTED]
     if meanings := rule_names.AMBIGUOUS.get(rule_names.key(name)):
         return f"the name is ambiguous: {meanings}"
     if not search.is_file_name(name):

@@ -14,24 +14,25 @@ from pylife.values.rule_kinds.legend import Parts
 MAX_BYTES = 16 * 2**20
 
 
-def folders() -> list[Path]:
-    """Where to look: PYLIFE_RULES, the user's pylife folder, then Golly's."""
+def own_folders() -> list[Path]:
+    """Those in PYLIFE_RULES, then the user's pylife folder."""
+    given = filter(None, os.environ.get("PYLIFE_RULES", "").split(os.pathsep))
+    return [*map(Path, given), _data_folder("pylife") / "rules"]
+
+
+def golly_folders() -> list[Path]:
+    """Where Golly keeps the user's rules, then its own."""
+    if sys.platform == "darwin":
+        homes = [_data_folder("Golly"), *sorted(Path("/Applications").glob("[Gg]olly*"))]
+        return [home / "Rules" for home in homes]
+    named = os.path.expanduser("~/.golly"), "/usr/local/share/golly", "/usr/share/golly"
+    return [Path(home, "Rules") for home in named]
+
+
+def _data_folder(program: str) -> Path:
     import platformdirs
 
-    given = filter(None, os.environ.get("PYLIFE_RULES", "").split(os.pathsep))
-    own = platformdirs.user_data_path("pylife") / "rules"
-    if sys.platform == "darwin":
-        golly = [
-            platformdirs.user_data_path("Golly"),
-            *sorted(Path("/Applications").glob("[Gg]olly*")),
-        ]
-    else:
-        golly = [
-            Path(os.path.expanduser("~/.golly")),
-            Path("/usr/local/share/golly"),
-            Path("/usr/share/golly"),
-        ]
-    return [*map(Path, given), own, *(folder / "Rules" for folder in golly)]
+    return platformdirs.user_data_path(program)
 
 
 def is_file_name(name: str) -> bool:
