@@ -11,6 +11,7 @@
 // clang-format off
 #include "api/base.h"
 #include "api/tree.h"
+#include "api/find.h"
 #include "api/raster.h"
 #include "api/bitmap.h"
 #include "api/rules.h"
