@@ -2,230 +2,147 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from math import gcd, lcm
-from typing import Any
+from math import inf, lcm
 
-from pylife._core.settle import (
-    MOST_CELLS_TO_SPELL,
-    WIDEST_TO_SPELL,
-    Limits,
-    Outcome,
-    Settler,
-    oversize_code,
-)
+from pylife._core.settle import Limits, Outcome, Settler
+from pylife.analysis.analyze_inquiry import Inquiry, OutOfTime
+from pylife.analysis.analyze_result import Analysis as Analysis
 from pylife.analysis.fates import count_apgcodes
-from pylife.analysis.growth import find_growth
-from pylife.analysis.names import name_of_apgcode, name_of_cells, names_of_apgcodes
+from pylife.analysis.growth import steady_growth
+from pylife.analysis.growth_order import GrowthWatch
+from pylife.analysis.period import with_period, within
+from pylife.analysis.period_collection import as_collection
+from pylife.analysis.replicator import as_replicator
 from pylife.analysis.subjects import Subject, cells_and_rule
 from pylife.arguments import whole_number
-from pylife.engines.recurrence import first_return
-from pylife.engines.settling import borrow_settler
-from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
-from pylife.values.topology import Infinite
+from pylife.values.topology import Graph
 from pylife.world import World
 
-LEAST_METHUSELAH = 100  # generations
-FIRST_HORIZON = 8192
-QUICK_PERIOD_LIMIT = 256
+USUAL_SECONDS = 10
 SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is seldom a soup
+QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
+# After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
+FIRST_HORIZON, FIRST_CROWD = 2048, 20_000
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
 
 
-@dataclass(frozen=True)
-class Analysis:
-    """What `analyze` found. A field that does not apply is None.
-
-    `kind` is still life, oscillator, spaceship, settles (into other objects), methuselah (settles
-    after 100 generations or more), dies, grows or unknown. `lifespan` counts from the pattern's own
-    epoch. `objects` maps the apgcodes of what it settles into to their counts, and `growth` is
-    cells gained in a period.
-    """
-
-    kind: str
-    rule: Rule
-    population: int
-    bbox: Box | None
-    period: int | None = None
-    displacement: Cell | None = None
-    apgcode: str | None = None
-    name: str | None = None
-    lifespan: int | None = None
-    final_population: int | None = None
-    growth: int | None = None
-    objects: Mapping[str, int] = field(default_factory=dict)
-
-    @property
-    def speed(self) -> str | None:
-        """Such as "c/4 diagonal", for what moves."""
-        if not self.period or not self.displacement or not any(self.displacement):
+def _as_a_whole(inquiry: Inquiry) -> Analysis | None:
+    world, start, growth = inquiry.world(), inquiry.cells.epoch, GrowthWatch(inquiry)
+    endless = not world.topology.box and not isinstance(world.topology, Graph)
+    crowd, horizon = 2 * world.population + FIRST_CROWD, FIRST_HORIZON
+    while not (cycle := world.watch(inquiry.checkpoint)):
+        if world.epoch - start >= inquiry.generations:
             return None
-        short, long = sorted(map(abs, self.displacement))
-        common = gcd(short, long, self.period)
-        short, long, period = short // common, long // common, self.period // common
-        if 0 < short < long:
-            return f"({long},{short})c/{period} oblique"
-        cells, time_taken = long if long > 1 else "", f"/{period}" if period > 1 else ""
-        return f"{cells}c{time_taken} {'diagonal' if short else 'orthogonal'}"
-
-    @property
-    def names(self) -> dict[str, str]:
-        """The library's names for those of `objects` that it has."""
-        return names_of_apgcodes(self.objects, self.rule)
-
-
-class _OutOfTime(Exception):
-    pass
-
-
-class _Inquiry:
-    """The search for one pattern's kind."""
-
-    def __init__(
-        self,
-        cells: Pattern,
-        options: Mapping[str, Any],
-        generations: int,
-        seconds: float,
-        progress: Callable[[], object] | None,
-    ) -> None:
-        assert cells.rule
-        self._cells, self._rule, self._options = cells, cells.rule, options
-        self._generations, self._progress = generations, progress
-        self._deadline = time.monotonic() + seconds
-        self.unknown = Analysis("unknown", cells.rule, cells.population, cells.bbox)
-
-    def _checkpoint(self, *_: object) -> None:
-        if self._progress:
-            self._progress()
-        if time.monotonic() >= self._deadline:
-            raise _OutOfTime
-
-    def _world(self, cells: Pattern) -> World:
-        return World(cells, **self._options)
-
-    def as_a_whole(self) -> Analysis:
-        """Edges, graphs and B0 let no object stand alone, so only the whole can be said to recur."""
-        world, start = self._world(self._cells), self._cells.epoch
-        while not (cycle := world.watch(self._checkpoint)):
-            if world.epoch - start >= self._generations:
-                return self.unknown
-            world.step(1, self._checkpoint)
-        if cycle.since > start or cycle.dead:
-            world = self._world(self._cells)
-            world.step(cycle.since - start, self._checkpoint)
-            settled = self._settled(cycle.since - start, world.population, cycle.dead)
-            return replace(settled, period=None if cycle.dead else cycle.period)
-        return self._recurring(cycle.period, cycle.displacement)
-
-    def on_plane(self) -> Analysis:
-        if not (box := self.unknown.bbox):
-            return self._settled(0, 0, dead=True)
-        self._checkpoint()
-        threads, memory = self._options.get("threads"), self._options.get("max_memory")
-        large, widest = self.unknown.population > SMALL_POPULATION, max(box[2:])
-        with borrow_settler(self._rule, self._checkpoint, threads or 1, memory) as settler:
-            found = self._periodic(settler, QUICK_PERIOD_LIMIT) if large else None
-            if self.unknown.population <= MOST_CELLS_TO_SETTLE and widest <= WIDEST_TO_SETTLE:
-                found = found or self._by_settling(settler, box)
-            return found or self._periodic(settler, self._generations) or self.unknown
-
-    def _by_settling(self, settler: Settler, box: Box) -> Analysis | None:
-        settler.load(self._cells._tree)
-        horizon, outcome = FIRST_HORIZON, Outcome.ACTIVE
-        while settler.generation < self._generations and outcome == Outcome.ACTIVE:
-            end = min(horizon, self._generations)
-            outcome = settler.run(Limits(end, MOST_CELLS_TO_SETTLE))
-            if outcome == Outcome.SETTLED:
-                return self._from_ash(settler)
-            later = Pattern._of(settler.snapshot()).replace(
-                rule=self._rule, epoch=settler.generation
-            )
-            if found := self._growing(box, later) or self._periodic(settler, end // 4):
+        if endless and (world.epoch - start >= horizon or world.population > crowd):
+            found = as_replicator(inquiry, inquiry.cells) if horizon == FIRST_HORIZON else None
+            if found := found or growth.look(world.population) or inquiry.fallback:
                 return found
-            horizon *= 4
-        return None
+            crowd, horizon = 4 * crowd, 4 * horizon
+        world.step(1, inquiry.checkpoint)
+    if cycle.since == start and not cycle.dead:
+        return inquiry.recurring(cycle.period, cycle.displacement)
+    world = inquiry.world()
+    world.step(cycle.since - start, inquiry.checkpoint)
+    period = None if cycle.dead else cycle.period
+    return inquiry.settled(cycle.since - start, world.population, cycle.dead, period=period)
 
-    def _settled(self, lifespan: int, population: int, dead: bool) -> Analysis:
-        kind = "dies" if dead else "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
-        return replace(self.unknown, kind=kind, lifespan=lifespan, final_population=population)
 
-    def _recurring(self, period: int, displacement: Cell) -> Analysis:
-        kind = "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
-        return replace(self.unknown, kind=kind, period=period, displacement=displacement)
+def _by_objects(inquiry: Inquiry) -> Analysis | None:
+    if not inquiry.box:
+        return inquiry.settled(0, 0, dead=True)
+    inquiry.checkpoint()
+    population, found = inquiry.cells.population, None
+    if population > SMALL_POPULATION:
+        found = within(inquiry, QUICK_PERIOD_LIMIT)
+        found = found or as_collection(inquiry, QUICK_COLLECTION_LIMIT)
+    if (
+        not found
+        and population <= MOST_CELLS_TO_SETTLE
+        and max(inquiry.box[2:]) <= WIDEST_TO_SETTLE
+    ):
+        with inquiry.settler() as settler:
+            found = _by_settling(inquiry, settler)
+    found = found or inquiry.fallback or as_collection(inquiry, inquiry.generations)
+    return found or within(inquiry, inquiry.generations)
 
-    def _periodic(self, settler: Settler, limit: int) -> Analysis | None:
-        driver = self._world(self._cells)._driver
-        cycle = first_return(driver, min(limit, self._generations), self._checkpoint)
-        return self._one_object(settler, cycle.period, cycle.displacement) if cycle else None
 
-    def _one_object(self, settler: Settler, period: int, displacement: Cell) -> Analysis:
-        found = self._recurring(period, displacement)
-        if self._rule.states > 2 or not found.bbox:
+def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
+    """Runs it to ever later horizons, and at each asks why it has not settled."""
+    cells, growth = inquiry.cells, GrowthWatch(inquiry)
+    crowd, horizon, suspects = 2 * cells.population + FIRST_CROWD, FIRST_HORIZON, [cells]
+    settler.load(cells._tree)
+    while True:
+        end = min(horizon, inquiry.generations)
+        outcome = settler.run(Limits(end, crowd, stop_at_replicators=True))
+        if outcome == Outcome.SETTLED:
+            return _from_ash(inquiry, settler)
+        if outcome == Outcome.REPLICATES:
+            shapes = {shape for shape, _, _ in settler.objects() if not shape.period}
+            suspects += [cells._with(shape.tree()) for shape in shapes]
+        while suspects:
+            if found := as_replicator(inquiry, suspects.pop(0)):
+                return found
+        later = cells._with(settler.snapshot()).replace(epoch=settler.generation)
+        if found := growth.look(later.population) or _by_period(inquiry, later):
             return found
-        code = oversize_code(period, displacement, found.population)
-        few = period * found.population <= MOST_CELLS_TO_SPELL
-        if few and max(found.bbox[2:]) <= WIDEST_TO_SPELL:
-            settler.load(self._cells._tree)
-            shape = settler.whole_shape(period)
-            code = settler.apgcode(shape) if shape else code
-        return replace(found, apgcode=code, name=name_of_apgcode(code, self._rule))
+        if outcome == Outcome.ACTIVE and end < inquiry.generations:
+            horizon *= 4
+        elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
+            crowd *= 8
+            settler.load(cells._tree)  # it will not go on from that outcome
+        else:
+            return growth.look(later.population, seconds=inf)
 
-    def _from_ash(self, settler: Settler) -> Analysis:
-        shapes = [shape for shape, _, _ in settler.objects()]
-        lifespan, population = settler.lifespan()
-        if not lifespan:
-            period = lcm(*{shape.period for shape in shapes})
-            moves = {
-                (dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)
-            }
-            if len(moves) == 1:
-                return self._one_object(settler, period, moves.pop())
-        codes = list(map(settler.apgcode, shapes)) if self._rule.states == 2 else []
-        settled = self._settled(lifespan, population, dead=not shapes)
-        return replace(settled, objects=count_apgcodes(codes))
 
-    def _growing(self, start: Box, cells: Pattern) -> Analysis | None:
-        threads, memory = self._options.get("threads"), self._options.get("max_memory")
-        with borrow_settler(self._rule, self._checkpoint, threads or 1, memory) as settler:
-            settler.load(cells._tree)
-            populations = settler.populations(cells.epoch // 3)
-            later = cells._with(settler.snapshot()).replace(epoch=cells.epoch + len(populations))
-        if growth := find_growth(start, later, populations, self._checkpoint):
-            period, displacement, gain = growth
-            return replace(
-                self.unknown, kind="grows", period=period, displacement=displacement, growth=gain
-            )
-        return None
+def _by_period(inquiry: Inquiry, later: Pattern) -> Analysis | None:
+    return steady_growth(inquiry, later) or within(inquiry, later.epoch // 4)
+
+
+def _from_ash(inquiry: Inquiry, settler: Settler) -> Analysis:
+    shapes = [shape for shape, _, _ in settler.objects()]
+    lifespan, population = settler.lifespan()
+    if not lifespan:
+        period = lcm(*{shape.period for shape in shapes})
+        moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
+        if len(moves) == 1:
+            return inquiry.recurring(period, moves.pop())
+    codes = list(map(settler.apgcode, shapes)) if inquiry.rule.states == 2 else []
+    return inquiry.settled(lifespan, population, not shapes, objects=count_apgcodes(codes))
 
 
 def analyze(
     pattern: Subject,
     rule: Rule | str | None = None,
     *,
+    period: int | None = None,
     generations: int = 200_000,
-    seconds: float = 10,
+    seconds: float | None = None,
     progress: Callable[[], object] | None = None,
 ) -> Analysis:
     """Finds what a pattern is by running it, for about so many generations and seconds at most.
 
-    A World's `engine`, `threads` and `max_memory` hold here too. `progress()` is called many times
-    a second, and raising from it cancels.
+    With a `period`, it only checks whether the cells are back after that long, and takes as long as
+    it needs unless `seconds` is given. Otherwise `seconds` is 10. A World's `engine`, `threads` and
+    `max_memory` hold here too. `progress()` is called many times a second; raising from it cancels.
     """
     cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
     options = pattern._options if isinstance(pattern, World) else {}
     generations = whole_number(generations, "generations", least=1)
+    period = None if period is None else whole_number(period, "the period", least=1)
+    if seconds is None:
+        seconds = inf if period else USUAL_SECONDS
     # A flashing background makes the epoch's parity part of the pattern.
-    cells = cells.replace(rule=rule, epoch=cells.epoch % 2 if rule.births_from_nothing else 0)
-    inquiry = _Inquiry(cells, options, generations, seconds, progress)
-    on_plane = isinstance(cells.topology or Infinite(), Infinite) and not rule.births_from_nothing
-    found = inquiry.unknown
-    with suppress(_OutOfTime):
-        found = inquiry.on_plane() if on_plane else inquiry.as_a_whole()
-    return found if found.name else replace(found, name=name_of_cells(cells, rule))
+    epoch = cells.epoch % 2 if rule.births_from_nothing else 0
+    cells = Pattern._of(cells._tree, cells._metadata._replace(rule=rule, epoch=epoch))
+    inquiry, found = Inquiry(cells, options, generations, seconds, progress), None
+    with suppress(OutOfTime):
+        if period:
+            return with_period(inquiry, period)
+        found = _by_objects(inquiry) if inquiry.has_objects else _as_a_whole(inquiry)
+    evidence = "it did not recur, settle or grow steadily within the budget"
+    return found or inquiry.fallback or inquiry.found("unknown", evidence)

@@ -18,6 +18,7 @@ from pylife.cli.tables import print_table
 
 PLOT_POINTS = 200
 PLOT_SECONDS = 2
+LONGEST_PLOT = 10**7  # generations
 PLOT_SIZE = 100, 14  # characters, at most
 
 
@@ -32,11 +33,23 @@ PLOT_SIZE = 100, 14  # characters, at most
     help="Look this far.  [default: 200000]",
 )
 @click.option(
-    "--seconds", type=click.FloatRange(min=0), default=10, help="And this long.  [default: 10]"
+    "--seconds",
+    type=click.FloatRange(min=0),
+    help="And this long.  [default: 10, or no limit with --period]",
+)
+@click.option(
+    "--period", type=count, metavar="N", help="Only check this period, however large it is."
 )
 @json_option
 @world_options
-def info(pattern: str, generations: int, seconds: float, as_json: bool, **options: Any) -> None:
+def info(
+    pattern: str,
+    generations: int,
+    seconds: float | None,
+    period: int | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Say what a pattern is, and what becomes of it.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
@@ -45,27 +58,29 @@ def info(pattern: str, generations: int, seconds: float, as_json: bool, **option
     Examples:
       pylife info r-pentomino
       pylife info xq4_6frc --json
+      pylife info demonoid.mc.gz --period 2097152
     """
-    from pylife.analysis.report import facts, leaves
+    from pylife.analysis.report import as_plain_data, facts, leaves
     from pylife.cli.worlds import WorldOptions
 
     world = WorldOptions(**options).world(pattern)
     with mid_run():
-        found = pylife.analyze(world, generations=generations, seconds=seconds)
+        found = pylife.analyze(world, period=period, generations=generations, seconds=seconds)
         if as_json:
             import json
 
-            extras = {"rule": str(found.rule), "speed": found.speed, "names": found.names}
-            print(json.dumps(vars(found) | extras))
+            print(json.dumps(as_plain_data(found)))
             return
-        advice = "; raise -g and --seconds to look further" if found.kind == "unknown" else ""
-        lines = facts(found, world)
-        print_table(("", ""), ((label, text + advice * (label == "Kind")) for label, text in lines))
+        *lines, (basis, evidence) = facts(found, world)
+        print_table(("", ""), lines)
         if found.objects:
             rows = ((name, f"{number:,}", code) for name, number, code in leaves(found))
             print()
             print_table(("Leaves", ">Count", "apgcode"), rows)
-        _plot(world, found)
+        can_go_on = found.kind == "unknown" and not period
+        print(f"\n{basis}: {evidence}." + " Raise -g and --seconds to look further." * can_go_on)
+        if not period:
+            _plot(world, found)
 
 
 def _plot(world: pylife.World, found: pylife.Analysis) -> None:
@@ -73,7 +88,10 @@ def _plot(world: pylife.World, found: pylife.Analysis) -> None:
     import plotext
 
     span = max((found.lifespan or 0) * 9 // 8, 4 * (found.period or 0), 8)
-    span = 1000 if found.kind == "unknown" else span
+    if found.kind in ("unknown", "replicator") or (found.kind == "grows" and not found.period):
+        span = 1000
+    elif span > LONGEST_PLOT:
+        return
     stride, deadline = -(-span // PLOT_POINTS), time.monotonic() + PLOT_SECONDS
 
     def watch_the_time(done: int, total: int) -> None:
@@ -88,6 +106,7 @@ def _plot(world: pylife.World, found: pylife.Analysis) -> None:
     if len(set(populations)) == 1 or max(populations) > 10**15:
         return
     generations = range(0, len(populations) * stride, stride)
+    plotext.clear_figure()
     plotext.theme("clear")
     plotext.plotsize(min(shutil.get_terminal_size().columns, PLOT_SIZE[0]), PLOT_SIZE[1])
     plotext.plot(generations, populations, marker="braille", color="green")

@@ -1,0 +1,101 @@
+"""What the steps of one analysis share: the pattern, the budget, and the wording of results."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import Any
+
+from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, oversize_code
+from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.names import name_of_apgcode, name_of_cells
+from pylife.engines.settling import borrow_settler
+from pylife.values.geometry import Cell
+from pylife.values.pattern import Pattern
+from pylife.values.topology import Infinite
+from pylife.world import World
+
+LEAST_METHUSELAH = 100  # generations
+
+
+class OutOfTime(Exception):
+    """An inquiry has used up its seconds."""
+
+
+class Inquiry:
+    """The search for one pattern's kind. `fallback` is the answer if it finds no better."""
+
+    fallback: Analysis | None = None
+
+    def __init__(
+        self,
+        cells: Pattern,
+        options: Mapping[str, Any],
+        generations: int,
+        seconds: float,
+        progress: Callable[[], object] | None,
+    ) -> None:
+        assert cells.rule
+        self.cells, self.rule, self.box = cells, cells.rule, cells.bbox
+        self.options, self.generations, self._progress = options, generations, progress
+        self._deadline = time.monotonic() + seconds
+        on_plane = cells.topology is None or isinstance(cells.topology, Infinite)
+        # Edges, graphs and B0 let no object stand alone, so only the whole can be said to recur.
+        self.has_objects = on_plane and not self.rule.births_from_nothing
+
+    def checkpoint(self, *_: object) -> None:
+        """To be called often during long work, which it ends by raising."""
+        if self._progress:
+            self._progress()
+        if time.monotonic() >= self._deadline:
+            raise OutOfTime
+
+    def world(self, cells: Pattern | None = None) -> World:
+        """A new world, of the pattern unless other cells are given."""
+        return World(self.cells if cells is None else cells, **self.options)
+
+    def settler(self) -> AbstractContextManager[Settler]:
+        threads, memory = self.options.get("threads"), self.options.get("max_memory")
+        return borrow_settler(self.rule, self.checkpoint, threads or 1, memory)
+
+    @cached_property
+    def _name(self) -> str | None:
+        return name_of_cells(self.cells, self.rule)
+
+    def found(self, kind: str, evidence: str, name: str | None = None, **fields: Any) -> Analysis:
+        subject = self.rule, self.cells.population, self.box
+        name = name or self._name
+        return Analysis(kind, *subject, name=name, evidence=evidence, _cells=self.cells, **fields)
+
+    def settled(self, lifespan: int, population: int, dead: bool, **fields: Any) -> Analysis:
+        kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
+        if dead:
+            kind, evidence = "dies", "no cell is left"
+        elif self.has_objects:
+            evidence = "it becomes objects that each recur, and no two of which can ever meet"
+        else:
+            evidence = "the whole falls into a cycle"
+        return self.found(kind, evidence, lifespan=lifespan, final_population=population, **fields)
+
+    def recurring(
+        self, period: int, displacement: Cell, evidence: str = "the cells come back exactly"
+    ) -> Analysis:
+        kind = "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
+        code = self._apgcode(period, displacement)
+        name = code and name_of_apgcode(code, self.rule)
+        return self.found(
+            kind, evidence, name, period=period, displacement=displacement, apgcode=code
+        )
+
+    def _apgcode(self, period: int, displacement: Cell) -> str | None:
+        if not self.has_objects or self.rule.states > 2 or not self.box:
+            return None
+        population = self.cells.population
+        if period * population <= MOST_CELLS_TO_SPELL and max(self.box[2:]) <= WIDEST_TO_SPELL:
+            with self.settler() as settler:
+                settler.load(self.cells._tree)
+                if shape := settler.whole_shape(period):
+                    return settler.apgcode(shape)
+        return oversize_code(period, displacement, population)

@@ -1,0 +1,45 @@
+"""Whether a pattern comes back as a whole: soon, or after a period that is given."""
+
+from __future__ import annotations
+
+from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_result import Analysis
+from pylife.engines.recurrence import _prime_factors, first_return
+from pylife.text import brief_number
+from pylife.values.geometry import Cell
+from pylife.values.pattern import Pattern
+from pylife.values.topology import Graph
+from pylife.world import World
+
+
+def within(inquiry: Inquiry, limit: int) -> Analysis | None:
+    """Looks at every generation up to `limit`."""
+    limit = min(limit, inquiry.generations)
+    cycle = first_return(inquiry.world()._driver, limit, inquiry.checkpoint)
+    return inquiry.recurring(cycle.period, cycle.displacement) if cycle else None
+
+
+def _displacement(start: Pattern, world: World) -> Cell | None:
+    """How far the world's cells are from `start`, if they are the same cells."""
+    before, now, grid = start.bbox, world.bbox, world.topology
+    if not before or not now or world.population != start.population:
+        return None
+    if not grid.box and world.background != world.rule.background(start.epoch):
+        return None
+    slides = not isinstance(grid, Graph)
+    dx = now.x - before.x if slides and not grid.width else 0
+    dy = now.y - before.y if slides and not grid.height else 0
+    return (dx, dy) if start.shift(dx, dy) == world.cells else None
+
+
+def with_period(inquiry: Inquiry, period: int) -> Analysis:
+    """Runs it for just that long. If it is back, the result has its least period."""
+    world, start = inquiry.world(), inquiry.cells
+    # A shorter period would divide one of these, and they are all on the way.
+    for age in sorted({period // factor for factor in (1, *_prime_factors(period))}):
+        world.step(start.epoch + age - world.epoch, inquiry.checkpoint)
+        if displacement := _displacement(start, world):
+            return (
+                with_period(inquiry, age) if age < period else inquiry.recurring(age, displacement)
+            )
+    return inquiry.found("unknown", f"it is not back after {brief_number(period)} generations")
