@@ -45,9 +45,10 @@ size_t glyphs_runs(Glyphs glyphs, uint32_t *runs);
 enum { ESCAPE_BYTES = 24 };
 /* Writes lines of UTF-8 that each end in background 0 and a newline, and returns their size.
  * `escapes` has the text that selects each of 256 colours, then each as a background; each takes
- * ESCAPE_BYTES, with its length in the last. `text` needs 3 * ESCAPE_BYTES for each character. */
-size_t glyphs_to_ansi(Glyphs glyphs, const char *escapes, char *text);
+ * ESCAPE_BYTES, with its length in the last. `text` needs 3 * ESCAPE_BYTES for each character.
+ * If `solid`, a full block has its own colour behind it, as in some fonts it is short of a line. */
+size_t glyphs_to_ansi(Glyphs glyphs, bool solid, const char *escapes, char *text);
 
-/* Writes the bands of a sixel image, and their size.
- * If that is more than `room`, the text is cut short. */
+/* Writes the bands of a sixel image, and their size. If that is more than `room`, the text is cut
+ * short. */
 Status picture_to_sixels(Picture picture, char *text, size_t room, size_t *size);

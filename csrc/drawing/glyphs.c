@@ -78,12 +78,13 @@ ALWAYS_INLINE char *put_glyph(char *text, uint32_t code) {
     return text + (space ? 1 : 3);
 }
 
-size_t glyphs_to_ansi(Glyphs glyphs, const char *escapes, char *text) {
+size_t glyphs_to_ansi(Glyphs glyphs, bool solid, const char *escapes, char *text) {
     char *end = text;
     for (int64_t y = 0, at = 0; y < glyphs.lines; y++) {
         int front = 0, back = 0;
         for (int64_t x = 0; x < glyphs.columns; x++, at++) {
             int own = glyphs.colors[at] & 255, behind = glyphs.colors[at] >> 8;
+            behind = solid && glyphs.codes[at] == FULL_BLOCK ? own : behind;
             end = put_escape(end, escapes, own, own && own != front);
             end = put_escape(end, escapes, 256 + behind, behind != back);
             end = put_glyph(end, glyphs.codes[at]);

@@ -28,7 +28,7 @@ static uint64_t as_glyphs(GlyphStyle style, int columns, int lines) {
     glyphs_from_picture((Picture){densities, WIDTH, HEIGHT}, style, glyphs);
     size_t count = glyphs_runs(glyphs, runs);
     CHECK(runs[2 * count - 2] == (uint32_t)(columns * lines));
-    return checksum(text, glyphs_to_ansi(glyphs, escapes, text));
+    return checksum(text, glyphs_to_ansi(glyphs, true, escapes, text));
 }
 
 static uint64_t draw(void) {

@@ -26,11 +26,8 @@ class PixelRenderer:
         self._protocol, self._style = protocol, pictures.PictureStyle(**style)
         self._abilities = Abilities()
         self._framing = pictures.Framing(ships=self._style.ships, tight=True)
-        self._camera, self._screen, self._status = (
-            drawing.Camera(),
-            drawing.Screen(),
-            drawing.Status(),
-        )
+        self._camera = drawing.Camera()
+        self._screen, self._status = drawing.Screen(), drawing.Status()
         self._painter: pictures.Painter | None = None
         self._layout: object = None
         self._image: Image | None = None
@@ -53,15 +50,9 @@ class PixelRenderer:
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
         columns, lines, across, down = size = measure(self._abilities)
-        room = columns * across, max(lines - 1, 1) * down
-        if self._protocol == "sixel":
-            largest = self._abilities.largest_sixel or room
-            room = min(room[0], largest[0]), min(room[1], largest[1]) // _SIXEL_ROWS * _SIXEL_ROWS
+        room, colors = self._limits(columns * across, max(lines - 1, 1) * down)
         cell_size, view = self._view(frame, *room)
-        style, most = self._style, 256
-        if self._protocol == "sixel" and self._abilities.sixel_colors < most:
-            most = max(self._abilities.sixel_colors - 1, 8)  # one is the grid's
-        palette = style.palette(frame.rule, most=most)
+        style, palette = self._style, self._style.palette(frame.rule, most=colors)
         layout, clear = (size, cell_size, view.width, view.height, bool(view.zoom), palette), ""
         if layout != self._layout or not self._painter:
             self._layout, clear = layout, "\x1b[2J"
@@ -90,6 +81,15 @@ class PixelRenderer:
         if self._protocol == "kitty":
             return drawing.kitty_image(image, number)
         return drawing.sixel_image(image)
+
+    def _limits(self, width: int, height: int) -> tuple[tuple[int, int], int]:
+        """The most pixels, and the most colours for cells, on a screen of that size."""
+        if self._protocol == "kitty":
+            return (width, height), 256
+        widest, tallest = self._abilities.largest_sixel or (width, height)
+        room = min(width, widest), min(height, tallest) // _SIXEL_ROWS * _SIXEL_ROWS
+        colors = self._abilities.sixel_colors
+        return room, colors if colors == 256 else max(colors - 1, 8)  # one is the grid's
 
     def _view(self, frame: pylife.Frame, width: int, height: int) -> tuple[int, pylife.View]:
         """The size of a cell, and the cells that then fit in so many pixels."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pylife
 from pylife import drawing
@@ -42,7 +42,7 @@ class Board:
     def __init__(
         self,
         cells: Literal["auto"] | drawing.GlyphStyle,
-        colors: Mapping[str, str | None],
+        colors: Mapping[str, Any],
         color_system: str | None,
         *,
         age: bool,
@@ -58,7 +58,7 @@ class Board:
         self._set_rule(None)
 
     def _set_rule(self, rule: pylife.Rule | None) -> None:
-        self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)  # type: ignore[arg-type]
+        self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)
         self._ink = drawing.Ink(self._color_system, opaque=self._palette.own_background)
         self._age_colors = self._palette.states[0], *_AGE_COLORS
 
@@ -115,10 +115,8 @@ class Board:
             places = [(0, view.height - 1 - y) for y in range(view.height)]
         else:
             x, top, count, height = slanted.x, slanted.y, slanted.width - 1, slanted.height
-            view, width = (
-                pylife.View(x + top // 2, top, count + height // 2 + 1, height),
-                2 * count + 1,
-            )
+            view = pylife.View(x + top // 2, top, count + height // 2 + 1, height)
+            width = 2 * count + 1
             places = [((y + 1) // 2 - top // 2, y % 2) for y in range(top, top + height)]
         raster, lines = self._cells(frame, view), []
         for row, (first, indent) in zip(raster.rows(), places, strict=True):

@@ -88,10 +88,12 @@ class Glyphs:
         runs = array("I", bytes(8 * self._count))
         return runs[: 2 * lib.glyphs_runs(self._glyphs, ffi.from_buffer("uint32_t[]", runs))]
 
-    def ansi(self, escapes: bytes) -> str:
+    def ansi(self, escapes: bytes, solid: bool) -> str:
         """Lines coloured by an `escape_table`."""
         text = _uncleared("char[]", 3 * lib.ESCAPE_BYTES * (self._count + 1))
-        return str(ffi.buffer(text, lib.glyphs_to_ansi(self._glyphs, escapes, text)), "utf-8")
+        return str(
+            ffi.buffer(text, lib.glyphs_to_ansi(self._glyphs, solid, escapes, text)), "utf-8"
+        )
 
 
 def sixel_bands(pixels: Bytes, width: int) -> str:

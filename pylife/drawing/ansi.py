@@ -64,7 +64,7 @@ class Ink:
     def lines(self, raster: ColorRaster, style: GlyphStyle) -> list[str]:
         """Equally wide lines, each of which leaves the terminal's colours as it found them."""
         self._use(raster.colors)
-        text = glyphs_of(raster.pixels, raster.view, style).ansi(self._table)
+        text = glyphs_of(raster.pixels, raster.view, style).ansi(self._table, raster.view.zoom > 0)
         return [f"{self._start}{line}{self._end}" for line in text.split("\n")[:-1]]
 
     def large_cells(
