@@ -42,10 +42,6 @@ void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *contex
     }
 }
 
-static uint32_t row_of(const uint64_t *words, size_t y) {
-    return (uint32_t)(words[y / 2] >> y % 2 * 32) >> CIRCUIT_HALO;
-}
-
 /* Whether the tiles hold more than `most` cells near a pose. */
 static bool is_crowded(const Tiles *tiles, Pose pose, int most) {
     enum { WIDTH = CIRCUIT_WIDTH, HEIGHT = CIRCUIT_HEIGHT, SPAN = BOX + 2 * CLEARANCE };
@@ -57,7 +53,7 @@ static bool is_crowded(const Tiles *tiles, Pose pose, int most) {
             uint32_t columns = shifted(low_bits(SPAN), left - column * WIDTH);
             int end = number ? MIN(top + SPAN - row * HEIGHT, HEIGHT) : 0;
             for (int y = MAX(top - row * HEIGHT, 0); y < end; y++)
-                for (uint32_t cells = row_of(words, y) & columns; cells; cells &= cells - 1)
+                for (uint32_t cells = circuit_row(words, y) & columns; cells; cells &= cells - 1)
                     if (most-- == 0)
                         return true;
         }
@@ -140,12 +136,12 @@ static bool spot_glider(const Tiles *tiles, uint32_t number, Glider *glider) {
     uint32_t columns = 0;
     int y = 0;
     for (int row = CIRCUIT_HALO * bit_length(bands); row-- > CIRCUIT_HALO * (int)first;)
-        columns |= row_of(words, row), y = row_of(words, row) ? row : y;
+        columns |= circuit_row(words, row), y = circuit_row(words, row) ? row : y;
     int x = bit_length(columns) - BOX, cells = 0;
     if (x < 0 || columns != 7u << x || y + BOX > CIRCUIT_HEIGHT)
         return false;
     for (int row = 0; row < BOX; row++)
-        cells |= row_of(words, y + row) >> x << BOX * row;
+        cells |= circuit_row(words, y + row) >> x << BOX * row;
     const GliderForm *forms = tiles->flat.stepper->glider;
     for (int at = 0; at < GLIDER_FORMS; at++)
         if (forms[at].cells == cells) {
@@ -216,7 +212,7 @@ Status flock_review(Tiles *tiles, bool search) {
     if (tiles->flock.count && tiles->flock.safe_until < flat->generation + CIRCUIT_HALO)
         status = land_endangered_gliders(tiles);
     if (!status && search && flat->generation >= tiles->flock.next_search &&
-        flat->stepper->has_glider && !flat->grid.width && !flat->grid.height)
+        flat->stepper->has_glider && !has_edges(&flat->grid))
         status = lift_lone_gliders(tiles);
     return status;
 }

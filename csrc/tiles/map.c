@@ -154,8 +154,9 @@ void tiles_sweep(Tiles *tiles) {
     renumbered[0].number = 0;
     for (uint32_t number = 1; number < pool->count; number++)
         renumbered[number].number = is_needed(tiles, number) ? kept++ : 0;
-    tiles->sweep_at = kept + kept / 2 + 64;
-    if (kept == pool->count)
+    bool is_worth_it = kept < pool->count - pool->count / 8; /* since nearly all must move */
+    tiles->sweep_at = (is_worth_it ? kept : pool->count) / 2 * 3 + 64;
+    if (!is_worth_it)
         return;
     tiles->range = NO_TILES;
     for (uint32_t number = 1; number < pool->count; number++) {

@@ -8,7 +8,7 @@ Status tiles_init_map(Tiles *tiles);
 void tiles_free_map(Tiles *tiles);
 /* Finds or adds a tile. Adding may move all tiles. */
 Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
-/* Drops the tiles that are empty and asleep, between rounds. */
+/* Between rounds, drops the tiles that are empty and asleep, unless they are few. */
 void tiles_sweep(Tiles *tiles);
 
 /* waking.c: which tiles are awake. */
@@ -30,11 +30,12 @@ void tiles_wake_stale(Tiles *tiles);
 typedef struct {
     int x, y;
     Address at;
+    uint32_t source; /* that tile's number; 0 if it is missing */
 } Piece;
 
 typedef void (*PieceVisitor)(void *context, const Piece *piece);
 /* Visits the cells of `window`, which counts from the tile's corner, or only those across a joined
- * edge. Pieces may overlap, and their tiles may be missing. */
+ * edge. Pieces may overlap. */
 void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only_across,
                       PieceVisitor visit, void *context);
 /* Whether a window that reaches past an edge can be stepped for more than one generation. */
@@ -59,6 +60,19 @@ void tiles_visit_counting(const Tiles *tiles, Visit *visit, CountingRoom *room);
 /* Sets a room up, unless it is ready. */
 bool counting_room_prepare(CountingRoom *room, const Tiles *tiles);
 void counting_room_free(CountingRoom *room);
+
+/* lane_edges.c */
+
+typedef struct {
+    const Tiles *tiles;
+    uint32_t number;
+    int top, bottom; /* the tile's rows that are in the stack, halo included */
+    uint32_t *first;
+    int pitch;
+} EdgeLane;
+
+void lane_fill_across_edges(EdgeLane lane, int halo);
+void lane_clear_outside(EdgeLane lane);
 
 /* cells.c: cells in and out. */
 

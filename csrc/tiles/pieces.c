@@ -9,10 +9,6 @@ bool edges_allow_long_rounds(const Tiles *tiles) {
     return !grid->sphere && !grid->mirror_x && !grid->mirror_y && !(grid->shift_x && grid->shift_y);
 }
 
-static bool is_within(int64_t place, int64_t length) {
-    return !length || (place >= 0 && place < length);
-}
-
 /* Limits a piece's extent to the next edge, both where it is seen and where it is kept. */
 static int up_to_edge(int extent, int64_t seen, int64_t kept, int64_t length) {
     return length ? MIN(extent, length - MAX(kept, floor_mod(seen, length))) : extent;
@@ -50,7 +46,7 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
             at.width = width = up_to_edge(width, seen_x, kept_x, grid->width);
             at.height = height = up_to_edge(MIN(at.height, height), seen_y, kept_y, grid->height);
             if (across || !only_across)
-                visit(context, &(Piece){x, y, at});
+                visit(context, &(Piece){x, y, at, tiles_find(tiles, at.column, at.row)});
         }
     }
 }

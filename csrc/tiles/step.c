@@ -22,8 +22,7 @@ static void choose_period(Tiles *tiles, uint64_t most) {
 
 static int generations_for_round(const Tiles *tiles, uint64_t most) {
     int generations = MIN(most, (uint64_t)tiles->layout.most_generations) & ~1;
-    const Grid *grid = &tiles->flat.grid;
-    if ((grid->width || grid->height) && !edges_allow_long_rounds(tiles))
+    if (has_edges(&tiles->flat.grid) && !edges_allow_long_rounds(tiles))
         for (size_t at = 0; generations && at < tiles->awake.count; at++)
             if (tiles->states[tiles->awake.numbers[at]].marks & MARK_AT_EDGE)
                 generations = 0;
@@ -40,9 +39,8 @@ static Status prepare(Tiles *tiles, uint64_t most, double deadline) {
         tiles->sweep_at = count + count / 2;
     else if (status == STATUS_OVER_BUDGET || (!status && count > tiles->sweep_at))
         tiles_sweep(tiles);
-    /* If a sweep has made real room, try again. */
-    return status == STATUS_OVER_BUDGET && tiles->pool.count < count - count / 8 ? STATUS_PAUSED
-                                                                                 : status;
+    /* If a sweep has made room, try again. */
+    return status == STATUS_OVER_BUDGET && tiles->pool.count < count ? STATUS_PAUSED : status;
 }
 
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {

@@ -20,7 +20,7 @@
 enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO, CIRCUIT_HEIGHT = 64 };
 enum { STATES_HALO = 8, STATES_SIDE = 64 - 2 * STATES_HALO };
 enum { CACHE_LINE = 64 };
-enum { MOST_PER_BATCH = 128 }; /* visits that one thread takes at a time */
+enum { MOST_PER_BATCH = 128 }; /* visits */
 
 /* A plane of a tile is one or more columns of rows, and no row crosses the end of a word. */
 typedef struct {
@@ -67,8 +67,7 @@ typedef struct {
     uint8_t marks;
 } TileState;
 
-/* In reading order, with the tile itself. Tile 0, which is empty, stands for any that is missing.
- */
+/* In reading order, with the tile itself. Tile 0, which is empty, stands for a missing one. */
 typedef struct {
     uint32_t around[9];
 } Links;
@@ -192,9 +191,16 @@ static inline size_t cell_bit(const Layout *layout, size_t x, size_t y) {
     return (x / 64 * layout->height + y) * layout->row_bits + layout->inset + x % 64;
 }
 
-/* Cells side by side, from that bit. */
-static inline uint64_t cells_from(const uint64_t *plane, size_t bit, int count) {
-    return plane[bit / 64] >> bit % 64 & low_bits(count);
+/* A row of a circuit's tile, with its first cell in the lowest bit. Planes follow each other. */
+static inline uint32_t circuit_row(const uint64_t *words, size_t y) {
+    return (uint32_t)(words[y / 2] >> y % 2 * 32) >> CIRCUIT_HALO;
+}
+
+static inline bool has_edges(const Grid *grid) { return grid->width || grid->height; }
+
+/* A length of 0 is endless. */
+static inline bool is_within(int64_t place, int64_t length) {
+    return !length || (place >= 0 && place < length);
 }
 
 static inline uint32_t tiles_find(const Tiles *tiles, int64_t column, int64_t row) {

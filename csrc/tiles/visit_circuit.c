@@ -31,9 +31,9 @@ typedef struct {
 typedef struct {
     Visit *visit;
     int first_band;
-    const Four
-        *from[3][3]; /* the band above, the first and the one below, in three tiles abreast */
-    Four *to;        /* the first band in the spare slot */
+    /* The band above, the first band, and the band below, each in three tiles abreast. */
+    const Four *from[3][3];
+    Four *to; /* the first band in the spare slot */
 } Lane;
 
 ALWAYS_INLINE void prefetch(const Four *band) { __builtin_prefetch(band, 0, 2); }
@@ -75,9 +75,10 @@ ALWAYS_INLINE Four *stack_row(Plan plan, uint32_t *stack, int plane, ptrdiff_t r
 ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int part, int first, int count,
                                 uint32_t *stack) {
     const Four *from[QUAD][3];
-    EACH_OF_FOUR(i)
-    from[i][0] = quad[i].from[part][0], from[i][1] = quad[i].from[part][1],
-    from[i][2] = quad[i].from[part][2];
+    EACH_OF_FOUR(i) {
+        for (int column = 0; column < 3; column++)
+            from[i][column] = quad[i].from[part][column];
+    }
     for (int plane = 0; plane < plan.planes; plane++)
         for (ptrdiff_t band = 0; band < count; band++) {
             ptrdiff_t at = plane * BANDS + band;
@@ -87,11 +88,11 @@ ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int part, int first
                 rows[i] |= from[i][2][at] << CIRCUIT_WIDTH;
             }
             transpose(rows);
-            EACH_OF_FOUR(i) * stack_row(plan, stack, plane, HALO * (first + band) + i) = rows[i];
+            EACH_OF_FOUR(i) { *stack_row(plan, stack, plane, HALO * (first + band) + i) = rows[i]; }
         }
 }
 
-/* Writes four lanes to their spare slots, and compares them with two generations before: with
+/* Writes four lanes to their spare slots, and compares them with a period before: with
  * `older`, or after a single generation with what those slots held. */
 ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32_t *older) {
     Four *to[QUAD], any = {0};
@@ -118,6 +119,7 @@ ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32
             transpose(rows);
             EACH_OF_FOUR(i) to[i][plane * BANDS + band] = rows[i] & CORE;
         }
+        /* Each shifts in a bit for this band. A row's left side is in its lower half. */
         any = any + any - (Four)((changed & CORE) != 0);
         sides = sides + sides - (Halves)((Halves)(changed & SIDES) != 0);
     }
@@ -128,58 +130,18 @@ ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32
     }
 }
 
-/* A lane at an edge of the grid. */
-typedef struct {
-    const Tiles *tiles;
-    int lanes, top, rows; /* the tile's row at the top of the stack, and how many are in use */
-    uint32_t *column;
-} Edge;
-
-static void add_piece(void *context, const Piece *piece) {
-    const Edge *edge = context;
-    const Layout *layout = &edge->tiles->layout;
-    Address at = piece->at;
-    const uint64_t *words = tile_cells(edge->tiles, tiles_find(edge->tiles, at.column, at.row));
-    for (int plane = 0; plane < edge->tiles->flat.stepper->planes; plane++)
-        for (int y = 0; y < at.height; y++)
-            edge->column[(plane * STACK_ROWS + piece->y + y - edge->top) * edge->lanes] |=
-                cells_from(words + plane * layout->plane_words, cell_bit(layout, at.x, at.y + y),
-                           at.width)
-                << (piece->x + HALO);
-}
-
-static void fill_across_edges(Edge edge, uint32_t number, int halo) {
-    Box box = tile_box(edge.tiles, number);
-    int top = edge.top + HALO - halo, bottom = MIN(edge.top + edge.rows - HALO, box.height) + halo;
-    tiles_each_piece(edge.tiles, number, (Box){-halo, top, box.width + 2 * halo, bottom - top},
-                     true, add_piece, &edge);
-}
-
-static void clear_outside(Edge edge, uint32_t number) {
-    const Grid *grid = &edge.tiles->flat.grid;
-    Box box = tile_box(edge.tiles, number);
-    uint64_t columns = ~(uint64_t)0;
-    if (grid->width)
-        columns = low_bits(grid->width - box.x + HALO) & ~low_bits(HALO - box.x);
-    for (int row = 0; row < edge.rows; row++) {
-        int64_t y = box.y + edge.top + row;
-        uint32_t kept = grid->height && (y < 0 || y >= grid->height) ? 0 : columns;
-        for (int plane = 0; plane < edge.tiles->flat.stepper->planes; plane++)
-            edge.column[(plane * STACK_ROWS + row) * edge.lanes] &= kept;
-    }
-}
-
 /* Fills or clears the cells outside the grid, in each lane that has a bit in `at_edge`. */
 NEVER_INLINE void mend_edges(Plan plan, const Lane *each, unsigned at_edge, uint32_t *stack,
                              bool fill) {
     for (; at_edge; at_edge &= at_edge - 1) {
         int lane = __builtin_ctz(at_edge);
-        Edge edge = {plan.tiles, plan.lanes, HALO * (each[lane].first_band - 1),
-                     HALO * (plan.bands + 2), stack + lane};
+        int top = HALO * (each[lane].first_band - 1), bottom = top + HALO * (plan.bands + 2);
+        EdgeLane edge = {plan.tiles, each[lane].visit->number, top, bottom, stack + lane,
+                         plan.lanes};
         if (fill)
-            fill_across_edges(edge, each[lane].visit->number, plan.generations);
+            lane_fill_across_edges(edge, plan.generations);
         else
-            clear_outside(edge, each[lane].visit->number);
+            lane_clear_outside(edge);
     }
 }
 
@@ -191,9 +153,7 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     const Tiles *tiles = plan.tiles;
     _Alignas(MAX_VECTOR_BYTES) uint32_t stacks[3][STACK_SIZE];
     unsigned at_edge = 0;
-    for (int lane = 0;
-         (tiles->flat.grid.width || tiles->flat.grid.height) && (lane < count || lane % QUAD);
-         lane++)
+    for (int lane = 0; has_edges(&tiles->flat.grid) && (lane < count || lane % QUAD); lane++)
         at_edge |= !!(each[lane].visit->marks & MARK_AT_EDGE) << lane;
     for (int lane = 0; lane < count; lane += QUAD) {
         gather_bands(plan, each + lane, 0, 0, 1, stacks[0] + lane);
@@ -221,6 +181,8 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
         scatter(plan, each + lane, stacks[2] + lane, stacks[0] + lane);
 }
 
+/* Each stack's lanes are aimed a turn ahead, so that their cells arrive while another is stepped.
+ */
 ALWAYS_INLINE void visit_sorted(Plan plan, Visit *const *sorted, int count) {
     Lane lanes[2][MOST_LANES];
     Plan next = plan;
@@ -246,7 +208,7 @@ static void list_tallest_first(Visit *visits, int count, Visit **sorted) {
         sorted[starts[BANDS - band_span(visits + at)]++] = visits + at;
 }
 
-/* The usual cases are compiled with their constants, each apart so that its stacks are too. */
+/* The usual cases are compiled with their constants. Inlined, their stacks might add up. */
 NEVER_INLINE void visit_one_plane(const Tiles *tiles, int lanes, Visit **sorted, int count) {
     visit_sorted((Plan){tiles, lanes, 1, HALO, 0}, sorted, count);
 }

@@ -23,11 +23,10 @@ static void add_piece(void *context, const Piece *piece) {
     const Gathering *gathering = context;
     const Tiles *tiles = gathering->tiles;
     Address at = piece->at;
-    uint32_t source = tiles_find(tiles, at.column, at.row);
-    const uint64_t *words = tile_cells(tiles, source);
+    const uint64_t *words = tile_cells(tiles, piece->source);
     words += cell_bit(&tiles->layout, at.x, at.y) / 64;
     uint64_t columns = low_bits(at.width);
-    for (int plane = 0; source && plane < gathering->counter->planes; plane++)
+    for (int plane = 0; piece->source && plane < gathering->counter->planes; plane++)
         for (int y = 0; y < at.height; y++) {
             uint64_t cells = words[plane * tiles->layout.plane_words + y] >> at.x % 64 & columns;
             if (cells)

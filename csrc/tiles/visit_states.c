@@ -13,12 +13,11 @@ static void add_piece(void *context, const Piece *piece) {
     const Gathering *gathering = context;
     const Tiles *tiles = gathering->tiles;
     Address at = piece->at;
-    uint32_t source = tiles_find(tiles, at.column, at.row);
-    const uint64_t *restrict from = tile_cells(tiles, source) + at.y;
+    const uint64_t *restrict from = tile_cells(tiles, piece->source) + at.y;
     uint64_t *restrict to = gathering->words + piece->y - gathering->window.y;
     uint64_t columns = low_bits(at.width);
     int left = piece->x - gathering->window.x;
-    for (int plane = 0; source && plane < tiles->flat.stepper->planes; plane++)
+    for (int plane = 0; piece->source && plane < tiles->flat.stepper->planes; plane++)
         for (int y = 0; y < at.height; y++)
             to[plane * WINDOW_ROWS + y] |= (from[plane * STATES_SIDE + y] >> at.x & columns)
                                            << left;

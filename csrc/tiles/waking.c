@@ -56,10 +56,13 @@ typedef struct {
     Status status;
 } Spreading;
 
-static void add_and_wake(Spreading *spreading, int64_t column, int64_t row, Bands bands) {
+/* `number` is 0 if the tile must first be added. */
+static void add_and_wake(Spreading *spreading, uint32_t number, int64_t column, int64_t row,
+                         Bands bands) {
     Tiles *tiles = spreading->tiles;
-    uint32_t number;
-    if (!spreading->status && !(spreading->status = tiles_add(tiles, column, row, &number)))
+    if (!number && !spreading->status)
+        spreading->status = tiles_add(tiles, column, row, &number);
+    if (number)
         wake(tiles->states, &tiles->awake, number, bands);
 }
 
@@ -67,11 +70,7 @@ static void wake_across_edge(void *context, const Piece *piece) {
     const Layout *layout = &((Spreading *)context)->tiles->layout;
     Changes rows = {0};
     changes_add(&rows, layout, 0, 1, piece->at.y, piece->at.y + piece->at.height);
-    add_and_wake(context, piece->at.column, piece->at.row, rows.any);
-}
-
-static bool is_on_grid(int64_t index, int side, int64_t length) {
-    return !length || (index >= 0 && index * side < length);
+    add_and_wake(context, piece->source, piece->at.column, piece->at.row, rows.any);
 }
 
 static Status spread_from(Tiles *tiles, uint32_t number) {
@@ -82,12 +81,9 @@ static Status spread_from(Tiles *tiles, uint32_t number) {
     for (int way = 0; way < 9; way++) {
         int64_t column = tile.column + way % 3 - 1, row = tile.row + way / 3 - 1;
         Bands bands = reached(tile.changes, layout->band_count, way);
-        uint32_t other = tiles->links[number].around[way];
-        if (other)
-            wake(tiles->states, &tiles->awake, other, bands);
-        else if (bands && is_on_grid(column, layout->width, grid->width) &&
-                 is_on_grid(row, layout->height, grid->height))
-            add_and_wake(&spreading, column, row, bands);
+        if (bands && is_within(column * layout->width, grid->width) &&
+            is_within(row * layout->height, grid->height))
+            add_and_wake(&spreading, tiles->links[number].around[way], column, row, bands);
     }
     if (tiles->states[number].marks & MARK_AT_EDGE) {
         Box box = tile_box(tiles, number);
