@@ -8,17 +8,30 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from pylife.engines.table import ENGINES
-from pylife.values.settings_text import parse_count, parse_memory, parse_size
+from pylife.values.settings_text import parse_box, parse_count, parse_memory, parse_size
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-count = parse_count  # as a type for click
+
+def _as_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """A type for click that keeps a ValueError's reason, which click 8.2 drops."""
+
+    def value(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return value
 
 
-def setting(text: str) -> tuple[str, str]:
+count, box = _as_type(parse_count), _as_type(parse_box)
+
+
+def _setting(text: str) -> tuple[str, str]:
     """KEY=VALUE."""
     key, equals, value = text.partition("=")
     if not equals:
@@ -61,7 +74,10 @@ rule_option = click.option(
 _WORLD_OPTIONS = (
     rule_option,
     click.option(
-        "--size", type=parse_size, metavar="WxH", help="A finite grid, with the pattern centred."
+        "--size",
+        type=_as_type(parse_size),
+        metavar="WxH",
+        help="A finite grid, with the pattern centred.",
     ),
     click.option(
         "--topology",
@@ -77,14 +93,14 @@ _WORLD_OPTIONS = (
     click.option("--threads", type=click.IntRange(min=1), metavar="N", help="[default: all cores]"),
     click.option(
         "--max-memory",
-        type=parse_memory,
+        type=_as_type(parse_memory),
         metavar="SIZE",
         help="Such as 4G.  [default: half of all]",
     ),
     click.option(
         "--option",
         "settings",
-        type=setting,
+        type=_as_type(_setting),
         multiple=True,
         metavar="KEY=VALUE",
         help="An option of the seed or renderer; `pylife plugins` lists them.",

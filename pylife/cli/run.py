@@ -13,7 +13,7 @@ import click
 
 from pylife.cli.exits import mid_run, say
 from pylife.cli.group import TYPED_WORDS
-from pylife.cli.options import count, pattern_argument, world_options
+from pylife.cli.options import box, count, pattern_argument, world_options
 from pylife.cli.progress import ProgressBar
 from pylife.cli.worlds import USUAL_GRID, WorldOptions
 from pylife.errors import INTERRUPTED, LifeError
@@ -21,7 +21,6 @@ from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import options_of_plugin
 from pylife.plugin_api.registry import installed
 from pylife.text import brief_number, plain_text
-from pylife.values.settings_text import parse_box
 
 if TYPE_CHECKING:
     from pylife.plugin_api.records import Renderer
@@ -35,7 +34,7 @@ SETTLING_BUDGET = 20_000
 @click.option("--renderer", metavar="NAME", help="[default: rich on a terminal, else ascii]")
 @click.option("--delay", type=float, default=0.1, show_default=True, help="Seconds between frames.")
 @click.option("--every", type=count, default="1", metavar="N", help="Show every Nth generation.")
-@click.option("--view", type=parse_box, metavar="X,Y,W,H", help="Show only this box of cells.")
+@click.option("--view", type=box, metavar="X,Y,W,H", help="Show only this box of cells.")
 @click.option(
     "--until-settled",
     is_flag=True,
