@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 
 from pylife.app import colors
 from pylife.app.colors import CURSOR, PAPER
@@ -15,7 +17,7 @@ Row = list[GlyphRun]
 
 _SAME = bytes(range(256))
 _STAND_INS = {PAPER: "· ", CURSOR: "[]"}  # for a square of that shade
-_DARK_SHADES = PAPER, colors.WALL, colors.TINT
+_BRIGHT_MARKS = colors.GHOST, colors.SELECTED, CURSOR, colors.CURSOR_ON_CELL, colors.ERASING
 # By whether a cell is alive now and next: its sign, its word, and any shade of its own.
 _FATES = {
     (0, 0): ("", "", None),
@@ -56,7 +58,9 @@ def cropped(row: Row, start: int, stop: int) -> Row:
 
 
 def _large_rows(raster: Raster, height: int, forecast: Forecast | None) -> list[Row]:
-    notes = zip(*forecast, strict=True) if forecast else iter(lambda: (0, 0, 0), None)
+    notes: Iterator[tuple[int | None, int, int]] = repeat((0, 0, 0))
+    if forecast:
+        notes = zip(forecast.counts or repeat(None), forecast.now, forecast.next)  # noqa: B905
     rows = []
     for shades in raster.rows():
         cells = [_large_cell(height, shade, *next(notes)) for shade in shades]
@@ -65,29 +69,34 @@ def _large_rows(raster: Raster, height: int, forecast: Forecast | None) -> list[
 
 
 @lru_cache(maxsize=1024)
-def _large_cell(height: int, shade: int, count: int, alive: int, alive_next: int) -> list[Row]:
+def _large_cell(height: int, shade: int, count: int | None, now: int, then: int) -> list[Row]:
     """A square with a gap to its right and below, and on it what the forecast says."""
     width = 2 * height - 1
     if not shade:  # beyond the grid
         return [[GlyphRun(" " * (width + 1), 0)]] * height
-    sign, word, fate_shade = _FATES[(alive, alive_next) if shade != colors.WALL else (0, 0)]
-    ink = colors.DARK_TEXT
-    if shade in _DARK_SHADES:
-        ink = colors.LIGHT_TEXT if sign else colors.FAINT_TEXT
-    if shade == PAPER or shade < colors.CELL_COLORS:  # the editor's marks keep their colours
-        shade = fate_shade or (colors.EMPTY_CELL if shade == PAPER else shade)
-    number = f"{sign}{count}" if (count or word) and shade != colors.WALL else ""
-    texts = [number] if height == 2 else ["", number, word]
+    number, word, ink, behind = "", "", colors.LIGHT_TEXT, colors.EMPTY_CELL
+    if shade != colors.WALL and count is None:
+        number = f"→{then}" if then != now else ""
+    elif shade != colors.WALL:
+        sign, word, fate_shade = _FATES[now, then]
+        number = f"{sign}{count}" if count or word else ""
+        if now or shade in _BRIGHT_MARKS:
+            ink = colors.DARK_TEXT
+        elif not then and shade in (PAPER, colors.TINT):
+            ink = colors.FAINT_TEXT
+        if fate_shade and (shade == PAPER or shade < colors.CELL_COLORS):  # a mark keeps its own
+            shade = fate_shade
+    shade = colors.EMPTY_CELL if shade == PAPER else shade
+    solid = GlyphRun("█" * width, shade, shade)  # some fonts leave seams between blocks
+    behind = behind if count is None else shade
     lines = [
-        [GlyphRun(_fitted(text, width), ink, shade), GlyphRun(" ", 0)]
-        if text
-        else [GlyphRun("█" * width + " ", shade)]
-        for text in texts
+        [GlyphRun(_fitted(text, width), ink, behind) if text else solid, GlyphRun(" ", 0)]
+        for text in ([number] if height == 2 else ["", number, word])
     ]
     return [*lines, [GlyphRun("▀" * width + " ", shade)]]
 
 
 def _fitted(text: str, width: int) -> str:
     """Centred. What is too long loses its sign, and then shows only that it is large."""
-    fitting = (each for each in (text, text.lstrip("+×"), "…") if len(each) <= width)
+    fitting = (each for each in (text, text.lstrip("+×→"), "…") if len(each) <= width)
     return next(fitting).center(width)

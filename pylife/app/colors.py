@@ -38,7 +38,7 @@ _MARKS = {
     CURSOR: (AMBER, 1),
     CURSOR_ON_CELL: ("#ffffff", 1),
     ERASING: (RED, 1),
-    EMPTY_CELL: ("#7f93b5", 0.13),
+    EMPTY_CELL: ("#a0a0a0", 0.13),  # any bluer, and a terminal of 256 colours shows it as black
     BEING_BORN: (GREEN, 0.33),
     DYING: (RED, 0.9),
     DARK_TEXT: (BACKGROUND, 1),

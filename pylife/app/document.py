@@ -176,7 +176,7 @@ class Document:
         """Returns what the reader says of anything that it left unread."""
         warnings: list[str] = []
         cells = formats.read(path, warn=warnings.append)
-        self.restart(cells, StoredFile(path) if warnings else StoredFile.holding(path, cells))
+        self.restart(cells, StoredFile.holding(path, cells))
         return warnings
 
     def only_updates(self, path: Path, cells: Pattern) -> bool:

@@ -25,13 +25,11 @@ def toggle(document: Document, cell: Cell, state: int = 1) -> None:
 
 def stamp(document: Document, shape: Pattern) -> str | None:
     """Adds cells. An empty world takes on the rule that they are meant for."""
-    cells = document.cells
+    cells, rule = document.cells, document.world.rule
     document.world.topology.check_fits(shape.bbox)
-    rule = shape.rule if shape.rule and not cells else document.world.rule
-    document.draw(_laid_over(cells, shape).replace(rule=rule))
-    if shape.rule and shape.rule not in (rule, rule.base):
-        return f"That shape is meant for the rule {shape.rule.name or shape.rule}"
-    return None
+    other = None if shape.rule in (rule, rule.base) else shape.rule
+    document.draw(_laid_over(cells, shape).replace(rule=other if other and not cells else rule))
+    return f"That shape is meant for the rule {other.name or other}" if other and cells else None
 
 
 def erase(document: Document, shape: Pattern) -> None:

@@ -20,7 +20,7 @@ class Follower:
     def __init__(self, viewport: Viewport, follow: Follow) -> None:
         self.viewport, self._follow = viewport, follow
         self._closest = min(viewport.level, 0)
-        self._camera = Camera()
+        self._camera, self._epoch = Camera(), -1
         self._had_all = False  # a user who looks at one part of a pattern is left to it
 
     def viewport_for(self, world: World) -> Viewport:
@@ -28,6 +28,7 @@ class Follower:
         wanted = self._follow == "all" or (self._follow == "leaving" and not shows_grid)
         if wanted and (box := world.bbox):
             self.viewport = self._around(box) if self._follow == "all" else self._after(box, world)
+        self._epoch = world.epoch
         return self.viewport
 
     def _around(self, box: Box) -> Viewport:
@@ -36,10 +37,10 @@ class Follower:
 
     def _after(self, box: Box, world: World) -> Viewport:
         """A gun stays put as its gliders leave, since its box still covers the board's middle."""
-        viewport = self.viewport
+        viewport, stepped = self.viewport, world.epoch != self._epoch
         if viewport.shows(box):
             self._had_all = True
-        elif self._had_all:
+        elif self._had_all and stepped:
             centered = viewport.centered(box, viewport.level)
             if not box.intersection(Box(viewport.x, viewport.y, 1, 1)) and centered.shows(box):
                 return centered

@@ -17,11 +17,15 @@ WIDEST_RANGE = 16
 
 
 class Forecast(NamedTuple):
-    """An entry for each cell of a view, in reading order."""
+    """An entry for each cell of a view, in reading order.
 
-    counts: Sequence[int]
-    alive: bytes
-    alive_next: bytes
+    `now` and `next` say whether it is alive. Under a state table, where that and counts would mean
+    nothing, they are its states and `counts` is None.
+    """
+
+    counts: Sequence[int] | None
+    now: bytes
+    next: bytes
 
 
 def forecast(world: World, view: View) -> Forecast | None:
@@ -36,11 +40,13 @@ def forecast(world: World, view: View) -> Forecast | None:
     grid = Bounded(area.width, area.height) if world.topology.box else Infinite()
     copy = World(patch.replace(epoch=world.epoch), rule, grid, threads=1)
     inner = View(reach, reach, view.width, view.height)
-    alive = bytes(copy.raster(inner).pixels).translate(_liveness(copy))
-    live = states.translate(_liveness(copy))
+    now, live_now = bytes(copy.raster(inner).pixels), _liveness(copy)
     copy.step()
-    alive_next = bytes(copy.raster(inner).pixels).translate(_liveness(copy))
-    return Forecast(_counts(live, area.width, inner, rule), alive, alive_next)
+    following = bytes(copy.raster(inner).pixels)
+    if rule.base.states > 2 and not rule.decays:
+        return Forecast(None, now, following)
+    counts = _counts(states.translate(live_now), area.width, inner, rule)
+    return Forecast(counts, now.translate(live_now), following.translate(_liveness(copy)))
 
 
 def _counts(live: bytes, width: int, inner: View, rule: Rule) -> list[int]:

@@ -83,8 +83,6 @@ def play(
         runner.close()
         for path in rescue():
             tell_recovered(path)
-        for job in app.jobs:
-            job.close()
 
     with Run(document.world) as run, ExitStack() as cleanup:
         runner = Runner(document, run, running)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+from pylife import formats
+from pylife.errors import LifeError
 from pylife.values.pattern import Pattern
 
 
@@ -30,4 +32,11 @@ class StoredFile(NamedTuple):
 
     def is_updated_by(self, path: Path, cells: Pattern) -> bool:
         """Whether saving there only adds the user's edits to what the file holds."""
-        return bool(cells) and self == self.holding(path, cells)
+        if not cells or self != self.holding(path, cells):
+            return False
+        unread: list[str] = []  # such as a second pattern
+        try:
+            formats.read(path, warn=unread.append)
+        except LifeError:
+            return False
+        return not unread

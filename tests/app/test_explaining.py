@@ -58,7 +58,7 @@ async def test_keys_work_while_identifying_and_escape_cancels_it(playing):
         await user.sees("Identifying")
         await user.sees("Generation 1")
         await user.press("escape")
-        await user.until(lambda: not user.app.jobs)
+        await user.until(lambda: not user.app.main_screen.commands.jobs)
         assert not user.app.main_screen.report_card.display and not user.errors
 
 

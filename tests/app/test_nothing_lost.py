@@ -78,6 +78,13 @@ async def test_only_edits_are_saved_over_a_file_without_a_question(playing):
         await user.sees("Replace the file?")
 
 
+def test_a_file_that_holds_more_than_was_read_is_not_saved_over_unasked():
+    (path := Path("two.rle")).write_text("x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n")
+    document = Document(pylife.read(path), path)
+    edits.toggle(document, (5, 5))
+    assert not document.only_updates(path, document.cells)
+
+
 async def test_a_rule_that_lacks_drawn_states_asks_before_dropping_them(playing):
     async with playing(rule="Star Wars") as user:
         await user.press("3", "enter", "e", *"Life", "enter")
@@ -86,35 +93,40 @@ async def test_a_rule_that_lacks_drawn_states_asks_before_dropping_them(playing)
         assert dict(user.document.cells.items()) == {(0, 0): 3}
 
 
-@pytest.mark.parametrize("seed", range(4))
+MOVES = [
+    *(["n"], ["n"], ["b"], ["b"], ["z"], ["space"], ["U"], ["escape"]),
+    *([*"g9", "enter"], [*"g-3", "enter"], ["e", *"B36/S23", "enter"]),
+    *(["C"], ["R"], ["o"], ["q"], ["ctrl+s", "enter"], ["ctrl+s", "tab", "enter"]),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
 async def test_no_keys_lose_a_drawn_block_without_a_question(playing, seed):
     """Each block lies in a new place and never changes, so it can be looked for afterwards."""
-    choose, drawn, asked = random.Random(seed), [], False
-    moves = [
-        *(["n"], ["n"], ["b"], ["b"], ["z"], ["space"], ["U"], ["escape"], ["C"], ["R"], ["q"]),
-        *([*"g9", "enter"], [*"g-3", "enter"], ["e", *"HighLife", "enter"], ["ctrl+s", "enter"]),
-        *(["o", *"other.rle", "enter"], ["ctrl+s", "tab", *"other", "enter"]),
-    ]
-    pylife.write(Pattern(), "other.rle")
+    choose, drawn, questions = random.Random(seed), [], 0
+
+    def in_a_file(block):
+        return any(block <= pylife.read(path) for path in Path().glob("*.rle"))
+
     async with playing("beehive") as user:
-        for turn in range(24):
-            if choose.random() < 0.3:
-                user.board.editor.move_to((100 + 10 * turn, 100))
-                user.board.editor.hold(pylife.lookup("block"))
-                drawn.append(user.board.editor.ghost)
-                user.board.editor.apply()
-                user.board.editor.put_down()
-            for key in choose.choice(moves):
-                if key != "q" or user.document.unsaved:  # with none, it rightly ends the app
-                    await user.press(key)
-                if isinstance(user.app.screen, Question):
-                    asked = True
-                    await user.press("escape")
-                    break
-            assert not isinstance(user.app.screen, Dialog)
-            kept = [*user.document.unsaved, *map(pylife.read, Path().glob("*.rle"))]
-            assert all(any(not block - cells for cells in kept) for block in drawn)
-    assert drawn and asked
+        editor = user.board.editor
+        for turn in range(30):
+            if turn % 4 == 0:
+                editor.move_to((100 + 10 * turn, 100))
+                editor.hold(pylife.lookup("block"))
+                drawn.append(editor.ghost)
+                editor.apply()
+            keys = choose.choice(MOVES)
+            if keys[0] in "CRoq" and all(map(in_a_file, drawn)):
+                continue  # there is nothing to lose
+            await user.press(*keys)
+            assert isinstance(user.app.screen, Question) or keys[0] not in "CRoq"
+            if isinstance(user.app.screen, Dialog):
+                questions += 1
+                await user.press("escape")
+            for block in drawn:
+                assert in_a_file(block) or any(block <= each for each in user.document.unsaved)
+    assert questions
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -141,4 +153,4 @@ def test_whatever_is_done_each_drawn_block_is_in_the_file_or_counts_as_unsaved(s
         elif act == 6 and document.undo():
             assert document.redo()
         kept = [in_file, *document.unsaved]
-        assert all(any(not block - cells for cells in kept) for block in drawn)
+        assert all(any(block <= cells for cells in kept) for block in drawn)

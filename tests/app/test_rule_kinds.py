@@ -44,6 +44,8 @@ async def test_any_state_is_drawn_in_the_rules_own_colour(playing):
         assert user.document.cells == Pattern({(2, 0): 3, (3, 0): 3})
         await user.press("7")
         assert "states 0 to 3" in user.errors
+        await user.press("1", "enter", "t")
+        await user.sees("→2")
 
 
 async def test_history_keeps_its_marks_under_a_switch_and_drops_them_for_the_base_rule(playing):

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 
 from textual.binding import Binding
 
-from pylife.app.jobs import Job
 from pylife.app.runner import Runner
 from pylife.app.widgets.dialogs import Dialog
 from pylife.app.widgets.ordered_input import OrderedInputApp
@@ -39,10 +37,9 @@ class LifeApp(OrderedInputApp[bool]):
         self.animation_level = "none"
         self._parts = runner, registry, world.scene, world.rule.hexagonal
         self._ending, self._failures = False, list(registry.failures.values())
-        self.jobs: list[Job[Any]] = []
 
     def get_default_screen(self) -> MainScreen:
-        self.main_screen = MainScreen(*self._parts, self.jobs)
+        self.main_screen = MainScreen(*self._parts)
         return self.main_screen
 
     @property
@@ -60,6 +57,10 @@ class LifeApp(OrderedInputApp[bool]):
     def show_failure(self, line: str) -> None:
         """For a plugin that fails to load. Safe on any thread."""
         self.notify(line, severity="error", markup=False)
+
+    def on_unmount(self) -> None:
+        for job in self.main_screen.commands.jobs:
+            job.close()
 
     def end_soon(self) -> None:
         """Exits without a question. Safe in a signal handler."""

@@ -60,6 +60,8 @@ def hint(board: Board, frame: BoardFrame) -> str:
         return f"{editor.selection.size}: drag moves · I identifies · esc ends"
     if editor.tool != "draw":
         return _TOOL_HINTS[editor.tool]
+    if frame.forecast and frame.forecast.counts is None:
+        return "→ gives the next state of each cell that changes"
     if frame.forecast:
         return "Numbers count live neighbours · + is born · × dies"
     if frame.settings.explain and frame.viewport.level < 0:

@@ -163,7 +163,7 @@ class ExportDialog(FileDialog[tuple[Path, int | None]]):
         suffixes = (each.suffixes[0] for each in self._registry.renderers if each.suffixes)
         yield from self._picker(f"{self._subject}: {' '.join(suffixes)}")
         yield Input(
-            placeholder="Generations (tab); if none, a GIF runs until it settles",
+            placeholder="Generations (tab); if none, until it settles",
             id="generations",
             compact=True,
         )

@@ -81,6 +81,9 @@ class Panel(Vertical):
         yield row(
             KeyButton("Soup", "soup", "command('files.soup')"),
             KeyButton("Clear", "clear", "command('files.clear')"),
+        )
+        yield row(
+            KeyButton("Comments", "comments", "command('report.comments')"),
             KeyButton("Export…", "export", "command('files.export')"),
         )
         yield Line(id="population", classes="heading")

@@ -1,4 +1,4 @@
-"""What a pattern was found to be, in a corner of the board while the world runs on."""
+"""What a pattern was found to be, shown over the panel while the world runs on."""
 
 from __future__ import annotations
 
@@ -30,8 +30,13 @@ class ReportCard(VerticalScroll, can_focus=False):
             )
         )
         self.border_title, self.display = plain(report.subject), True
-        self.border_subtitle = "esc closes · pgdn scrolls"
+        self.border_subtitle = "esc closes"
+        if len(report.rows) > 0.8 * self.app.size.height:
+            self.border_subtitle = "esc closes · pgdn scrolls"
         self.scroll_home(animate=False)
+
+    def on_click(self) -> None:
+        self.close()
 
     def close(self) -> None:
         self.display = False

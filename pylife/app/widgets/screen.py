@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from asyncio import wrap_future
-from collections.abc import Callable
 from time import monotonic
-from typing import Any, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -18,16 +15,12 @@ from textual.timer import Timer
 from textual.widgets import Footer
 
 from pylife.app.frames import BoardFrame
-from pylife.app.jobs import Job, JobCancelled
 from pylife.app.layout import panel_width, size_classes
 from pylife.app.recovery import recent_recovery
 from pylife.app.runner import Runner
 from pylife.app.widgets import bars, keys
 from pylife.app.widgets.board import Board
-from pylife.app.widgets.commands.editing import EditCommands
-from pylife.app.widgets.commands.files import FileCommands
-from pylife.app.widgets.commands.reports import ReportCommands
-from pylife.app.widgets.commands.world import WorldCommands
+from pylife.app.widgets.commands.dispatch import Dispatcher
 from pylife.app.widgets.controls import Line, plain
 from pylife.app.widgets.panel import Panel
 from pylife.app.widgets.report_card import ReportCard
@@ -37,8 +30,6 @@ from pylife.plugin_api.failures import describe
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
 from pylife.values.geometry import Box
-
-Result = TypeVar("Result")
 
 NEWS_SECONDS = 4
 PANEL_SECONDS = 0.2  # between updates of the panel, while the world runs
@@ -57,26 +48,16 @@ class MainScreen(Screen[None]):
         """A new frame is waiting."""
 
     def __init__(
-        self,
-        runner: Runner,
-        registry: Registry,
-        scene: Box | None,
-        hexagonal: bool,
-        jobs: list[Job[Any]],
+        self, runner: Runner, registry: Registry, scene: Box | None, hexagonal: bool
     ) -> None:
         super().__init__()
-        self.runner, self.registry, self._jobs = runner, registry, jobs
+        self.runner, self.registry = runner, registry
         self.board, self.report_card = Board(runner, scene, hexagonal), ReportCard()
         self._toolbar, self._panel = bars.Toolbar(), Panel()
         self._hint, self._status = Line(id="hint"), Line(id="status")
-        self._commands = {
-            "edit": EditCommands(self),
-            "files": FileCommands(self),
-            "report": ReportCommands(self),
-            "world": WorldCommands(self),
-        }
+        self.commands = Dispatcher(self)
         self._newest: BoardFrame | None = None
-        self._awaiting_pickup = self._panel_is_due = self._in_command = False
+        self._awaiting_pickup = self._panel_is_due = False
         self._next_panel = 0.0
         self._news = ""
         self._news_timer: Timer | None = None
@@ -84,14 +65,15 @@ class MainScreen(Screen[None]):
     @property
     def is_ready(self) -> bool:
         """Whether it shows the world, and no command is under way."""
-        return self.board.frame is not None and not self._in_command
+        return self.board.frame is not None and not self.commands.in_command
 
     def compose(self) -> ComposeResult:
         self._share_out(self.app.size)  # now, or everything would be styled and laid out twice
         yield self._toolbar
-        with Horizontal():
-            yield Vertical(self.board, self._hint, self._status, self.report_card, id="stage")
+        with Horizontal(id="stage"):
+            yield Vertical(self.board, self._hint, self._status)
             yield self._panel
+            yield self.report_card
         footer = Footer(show_command_palette=False)
         footer.compact = True
         yield footer
@@ -155,7 +137,8 @@ class MainScreen(Screen[None]):
     def _show_bars(self) -> None:
         if frame := self.board.frame:
             self._toolbar.show(frame, self.runner.speed, self.board.is_moving)
-            busy = f"{self._jobs[-1].doing}… · esc cancels" if self._jobs else ""
+            jobs = self.commands.jobs
+            busy = f"{jobs[-1].doing}… · esc cancels" if jobs else ""
             news = plain(self._news or busy).stylize("$accent")
             self._hint.show(news or plain(bars.hint(self.board, frame)))
             self._status.show(bars.status(self.board, frame, self._status.size.width))
@@ -187,37 +170,7 @@ class MainScreen(Screen[None]):
         self._show_bars()
 
     def action_command(self, name: str, *arguments: object) -> None:
-        """Starts a command, named like "files.save"."""
-        group, method = name.split(".")
-
-        async def run() -> None:
-            try:
-                await getattr(self._commands[group], method)(*arguments)
-            except Exception as error:  # whatever it is, the user should get to save
-                self.tell(error)
-            self._in_command = False
-            self.runner.resume()
-            self.board.changed()
-
-        self.board.editor.finish()
-        self._in_command = True
-        self.run_worker(run, name=name)  # type: ignore[arg-type]
-
-    def await_job(self, job: Job[Result], then: Callable[[Result], None]) -> None:
-        """Shows that a job is under way, and hands its result to `then` unless it is cancelled."""
-
-        async def wait() -> None:
-            try:
-                then(await wrap_future(job.future))
-            except JobCancelled:
-                pass
-            except Exception as error:  # a plugin's renderer may raise anything
-                self.tell(error)
-            self._jobs.remove(job)
-            self._show_bars()
-
-        self._jobs.append(job)
-        self.run_worker(wait, name=job.doing)  # type: ignore[arg-type]
+        self.commands.start(name, *arguments)
 
     def action_start_or_stop(self) -> None:
         if self.board.is_moving:
@@ -255,7 +208,7 @@ class MainScreen(Screen[None]):
 
     def action_cancel(self) -> None:
         self.runner.cancel_jump()
-        for job in self._jobs:
+        for job in self.commands.jobs:
             job.cancel()
         self.report_card.close()
         self.app.clear_notifications()

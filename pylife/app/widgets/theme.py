@@ -14,6 +14,7 @@ THEME = Theme(
     success=GREEN,
     foreground=INK,
     background=BACKGROUND,
-    surface="#171d27",
-    panel="#2a3342",
+    # Near enough to gray that a terminal of 256 colours takes them from its fine scale of grays.
+    surface="#1a1d22",
+    panel="#2e333b",
 )

@@ -69,7 +69,9 @@ class FileCommands(Commands):
         if await self._may_replace(path, "a picture"):
             work = partial(export, cells, path, generations, view, registry, options)
             self._export = Job(f"Writing {path.name}", work)
-            self._screen.await_job(self._export, lambda _: self._screen.tell(f"Wrote {path}"))
+            self._screen.commands.await_job(
+                self._export, lambda _: self._screen.tell(f"Wrote {path}")
+            )
 
     async def quit(self, status: int = 0) -> None:
         if self._export and not self._export.future.done():

@@ -37,4 +37,4 @@ class ReportCommands(Commands):
             self._identifying.cancel()
         work = partial(identify, cells, editor.selection, cursor, slack, options)
         self._identifying = Job("Identifying", work)
-        self._screen.await_job(self._identifying, self._screen.report_card.show)
+        self._screen.commands.await_job(self._identifying, self._screen.report_card.show)
