@@ -44,7 +44,35 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], Le
         region[y] = near_marks(back, MARGIN + y) >> MARGIN;
 }
 
-static Lanes traced_lanes(const SquareTrace *trace, int axis) {
+static int axis_of(Band band) { return (band.first + ((int64_t)1 << 59)) >> 60; }
+
+static bool flows_along(const Flow *flow, int axis) { return flow_headings(flow) >> 2 * axis & 3; }
+
+static void remove_band(Flow *flow, int at) {
+    memmove(&flow->bands[at], &flow->bands[at + 1], (--flow->band_count - at) * sizeof(Band));
+    flow->bands[flow->band_count] = (Band){0};
+}
+
+/* Joins bands that nothing could pass between, and the nearest two if there are too many. */
+static void add_band(Flow *flow, Band band) {
+    Band *bands = flow->bands;
+    int at = flow->band_count++;
+    for (; at && bands[at - 1].first > band.first; at--)
+        bands[at] = bands[at - 1];
+    bands[at] = band;
+    while (flow->band_count > 1) {
+        int64_t least = INT64_MAX;
+        for (uint32_t i = 0; i + 1 < flow->band_count; i++)
+            if (bands[i + 1].first - bands[i].last < least)
+                least = bands[i + 1].first - bands[i].last, at = i;
+        if (least > 2 * axes[axis_of(bands[at])].reach && flow->band_count <= MOST_BANDS)
+            break;
+        bands[at].last = MAX(bands[at].last, bands[at + 1].last);
+        remove_band(flow, at + 1);
+    }
+}
+
+static void add_traced_lanes(Flow *flow, const SquareTrace *trace, int axis) {
     uint64_t used = 0;
     for (int generation = 0; generation < TRACED; generation++)
         for (int y = generation; y < SIDE - generation; y++) {
@@ -52,7 +80,11 @@ static Lanes traced_lanes(const SquareTrace *trace, int axis) {
             int lane_y = axes[axis].lane_y, shift = lane_y < 0 ? SIDE - 1 - y : lane_y * y;
             used |= (axes[axis].lane_x ? row : row != 0) << shift;
         }
-    return used ? (Lanes){used, __builtin_ctzll(used), bit_length(used) - 1} : (Lanes){0};
+    for (int64_t middle = (int64_t)axis << 60; used;) {
+        int first = __builtin_ctzll(used), length = __builtin_ctzll(~(used >> first));
+        add_band(flow, (Band){middle + first, middle + first + length - 1});
+        used &= ~low_bits(first + length);
+    }
 }
 
 Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]) {
@@ -64,42 +96,32 @@ Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]) {
     for (int heading = 0; heading < 2 * AXES; heading++)
         flow.barred |= !!find_strays(&trace, heading, strays) << heading;
     for (int axis = 0; axis < AXES; axis++)
-        if (flow_headings(&flow) >> 2 * axis & 3)
-            flow.lanes[axis] = traced_lanes(&trace, axis);
+        if (flows_along(&flow, axis))
+            add_traced_lanes(&flow, &trace, axis);
     return flow;
-}
-
-static uint64_t rotated(uint64_t bits, uint64_t distance) {
-    return bits << distance % 64 | bits >> -distance % 64;
 }
 
 void flow_add(Flow *whole, const Flow *part, int64_t x, int64_t y) {
     whole->barred |= part->barred;
-    for (int axis = 0; axis < AXES; axis++) {
-        Lanes *all = &whole->lanes[axis], own = part->lanes[axis];
+    for (int at = whole->band_count; at--;)
+        if (!flows_along(whole, axis_of(whole->bands[at])))
+            remove_band(whole, at);
+    for (const Band *band = part->bands; band < part->bands + part->band_count; band++) {
+        int axis = axis_of(*band);
         int64_t shift = x * axes[axis].lane_x + y * axes[axis].lane_y;
-        if (!(flow_headings(whole) >> 2 * axis & 3)) {
-            *all = (Lanes){0}; /* so that more flows are equal */
-        } else if (own.used) {
-            all->first = all->used ? MIN(all->first, own.first + shift) : own.first + shift;
-            all->last = all->used ? MAX(all->last, own.last + shift) : own.last + shift;
-            all->used |= rotated(own.used, shift);
-        }
+        if (flows_along(whole, axis))
+            add_band(whole, (Band){band->first + shift, band->last + shift});
     }
 }
 
-static bool lanes_are_apart(Lanes a, Lanes b, int reach) {
-    uint64_t near = 0;
-    for (int distance = -reach; distance <= reach; distance++)
-        near |= rotated(a.used, distance);
-    return !(near & b.used) || a.last + reach < b.first || b.last + reach < a.first;
-}
-
 bool flows_pass(const Flow *front, const Flow *back) {
-    int opposed = flow_headings(front) & flow_headings(back) >> 1;
-    for (int axis = 0; axis < AXES; axis++)
-        if (opposed >> 2 * axis & 1 &&
-            lanes_are_apart(front->lanes[axis], back->lanes[axis], axes[axis].reach))
-            return true;
-    return false;
+    int opposed = flow_headings(front) & flow_headings(back) >> 1 & 0x55;
+    for (uint32_t i = 0, j = 0; opposed && i < front->band_count && j < back->band_count;) {
+        Band a = front->bands[i], b = back->bands[j];
+        int axis = axis_of(a), reach = axes[axis].reach;
+        if (a.first <= b.last + reach && b.first <= a.last + reach)
+            opposed &= ~(1 << 2 * axis);
+        a.last < b.last ? i++ : j++;
+    }
+    return opposed;
 }

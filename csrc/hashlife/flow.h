@@ -10,20 +10,21 @@
 #include "kernel/stepper.h"
 
 /* Heading 2 * axis is for the front layer, and the next, its opposite, for the back. */
-enum { AXES = 4, MAX_FLOW_LEVEL = 60 };
+enum { AXES = 4, ALL_HEADINGS = 0xff, MOST_BANDS = 15, MAX_FLOW_LEVEL = 56 };
 
+/* A run of lanes. Those of each axis are numbered about a middle of their own, 2^60 * axis. */
 typedef struct {
-    uint64_t used;       /* a bit for each lane modulo 64; 0 if there are none */
-    int64_t first, last; /* of those used */
-} Lanes;
+    int64_t first, last;
+} Band;
 
 /* All zeros for an empty square. */
 typedef struct {
-    uint64_t barred; /* a bit for each heading that the square does not flow with */
-    Lanes lanes[AXES];
+    uint32_t barred; /* a bit for each heading that the square does not flow with */
+    uint32_t band_count;
+    Band bands[MOST_BANDS + 1]; /* in order; they cover the lanes used on each axis not barred */
 } Flow;
 
-static inline int flow_headings(const Flow *flow) { return ~flow->barred & 0xff; }
+static inline int flow_headings(const Flow *flow) { return ~flow->barred & ALL_HEADINGS; }
 
 /* Of four leaves, under a circuit of one plane. */
 Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]);

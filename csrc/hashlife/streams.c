@@ -16,10 +16,10 @@ static const Flow *flow_at(const HashLife *life, Node flow) {
     return pool_at(&life->flows, number_of(life, flow));
 }
 
-static void finish_flow(Worker *worker, uint32_t number, Flow flow) {
-    uint64_t hash = pool_hash(&flow, sizeof flow);
+static void finish_flow(Worker *worker, uint32_t number, const Flow *flow) {
+    uint64_t hash = pool_hash(flow, sizeof *flow);
     finish_task(worker, number,
-                FLOW_MARK | intern(worker, FLOWS, &flow, hash, sizeof flow, sizeof flow));
+                FLOW_MARK | intern(worker, FLOWS, flow, hash, sizeof *flow, sizeof *flow));
 }
 
 /* Most nodes do not flow, and their children show it without any new node being made. */
@@ -29,16 +29,20 @@ static void find_flow(Worker *worker, uint32_t number) {
     if (task->level == SQUARE_LEVEL) {
         const LeafRow *leaves[4];
         find_leaves(life->tree, task->node, leaves);
-        finish_flow(worker, number, square_flow(life->stepper, leaves));
+        Flow flow = square_flow(life->stepper, leaves);
+        finish_flow(worker, number, &flow);
         return;
     }
-    Flow flow = {0};
+    uint32_t barred = 0;
     for (int i = 0; i < 9; i++)
-        if (task->parts[i])
-            flow_add(&flow, flow_at(life, task->parts[i]), (int64_t)(i % 3) << (task->level - 2),
-                     (int64_t)(i / 3) << (task->level - 2));
-    if (task->stream_stage == ALL_FLOWS || !flow_headings(&flow)) {
-        finish_flow(worker, number, flow);
+        barred |= flow_at(life, task->parts[i])->barred;
+    if (task->stream_stage == ALL_FLOWS || barred == ALL_HEADINGS) {
+        Flow flow = {.barred = barred};
+        for (int64_t i = 0; i < 9; i++)
+            if (task->parts[i])
+                flow_add(&flow, flow_at(life, task->parts[i]), i % 3 << (task->level - 2),
+                         i / 3 << (task->level - 2));
+        finish_flow(worker, number, &flow);
         return;
     }
     if (task->stream_stage++ == NOTHING) {
