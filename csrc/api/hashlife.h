@@ -13,11 +13,9 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
 bool hashlife_alternates(const HashLife *life);
 /* How many steps have been taken. */
 uint64_t hashlife_steps(const HashLife *life);
-/* How many nodes have been stepped, and how many of them only for one length of step. */
-typedef struct {
-    uint64_t tasks, partial_tasks;
-} HashLifeWork;
-HashLifeWork hashlife_work(const HashLife *life);
+/* The level at and below which most of the first tree's nodes lay. */
+int hashlife_bulk_level(const HashLife *life);
+uint64_t hashlife_tasks(const HashLife *life);
 uint64_t hashlife_bytes(const HashLife *life);
 /* From now on, steps streams that pass each other apart, if the rule has two states. */
 Status hashlife_part_streams(HashLife *life);

@@ -31,12 +31,16 @@ Pool pool_sealed_copy(const Pool *pool);
 
 /* What a record costs, with its share of a large index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }
+/* Safe while threads add. */
+static inline uint32_t pool_count(const Pool *pool) {
+    return __atomic_load_n(&pool->count, __ATOMIC_RELAXED);
+}
 static inline uint64_t pool_bytes(const Pool *pool) {
-    return __atomic_load_n(&pool->count, __ATOMIC_RELAXED) * pool_record_bytes(pool);
+    return pool_count(pool) * pool_record_bytes(pool);
 }
 
 static inline bool pool_has_room(const Pool *pool, uint32_t extra) {
-    return pool->capacity - __atomic_load_n(&pool->count, __ATOMIC_RELAXED) >= extra;
+    return pool->capacity - pool_count(pool) >= extra;
 }
 
 static inline void *pool_at(const Pool *pool, uint32_t number) {

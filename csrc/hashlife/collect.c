@@ -55,12 +55,10 @@ static Node mark_root(void *context, Node node) {
 }
 
 static uint64_t mark_roots(HashLife *life, bool with_results) {
-    for (int which = 0; which < NOTES; which++)
+    for (int which = 0; which < PARTIALS; which++)
         memset(life->pools[which]->slots, 0, life->pools[which]->count * sizeof(uint32_t));
     Marking marking = {life, with_results, 0};
     visit_roots(life, mark_root, &marking);
-    for (uint32_t number = 1; with_results && number < life->flows.count; number++)
-        marking.bytes += mark(life, FLOW_MARK | number, false); /* they are few, and much shared */
     return marking.bytes;
 }
 
@@ -96,16 +94,16 @@ static void renumber(HashLife *life) {
         }
     }
     uint32_t kept = 1;
-    Note *notes = pool_at(&life->notes, 0);
-    for (uint32_t number = 1; number < life->notes.count; number++) {
-        Note note = notes[number];
-        if (note.node && survives(life, note.node)) {
-            note.answer = renumbered_answer(life, note.answer);
-            note.node = renumbered(life, note.node);
-            notes[kept++] = note;
+    Partial *partials = pool_at(&life->partials, 0);
+    for (uint32_t number = 1; number < life->partials.count; number++) {
+        Partial partial = partials[number];
+        if (partial.node && survives(life, partial.node)) {
+            partial.result = renumbered_answer(life, partial.result);
+            partial.node = renumbered(life, partial.node);
+            partials[kept++] = partial;
         }
     }
-    life->notes.count = kept;
+    life->partials.count = kept;
     visit_roots(life, renumbered, life);
 }
 
@@ -119,9 +117,12 @@ static void catch_up(HashLife *life) {
 
 void hashlife_collect(HashLife *life, uint64_t limit) {
     catch_up(life);
+    if (life->flow_answers)
+        memset(life->flow_answers, 0,
+               MIN(life->flow_answer_count, life->tree->branches.count) * sizeof(Node));
     if (mark_roots(life, true) > limit / 2)
         mark_roots(life, false);
-    for (int which = 0; which < NOTES; which++)
+    for (int which = 0; which < PARTIALS; which++)
         move_marked(life->pools[which]);
     renumber(life);
     for (int which = 0; which < POOL_COUNT; which++)
@@ -129,7 +130,7 @@ void hashlife_collect(HashLife *life, uint64_t limit) {
 }
 
 uint64_t hashlife_bytes(const HashLife *life) {
-    uint64_t bytes = 0;
+    uint64_t bytes = life->layer_marks ? pool_count(&life->tree->branches) * sizeof(Node) : 0;
     for (int which = 0; which < POOL_COUNT; which++)
         bytes += pool_bytes(life->pools[which]);
     return bytes;
@@ -150,15 +151,14 @@ Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team) 
     return pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-void hashlife_forget(HashLife *life, Question question) {
-    for (int which = BRANCHES; question == FULL_RESULT && which <= PAIRS; which++)
+void hashlife_forget_partials(HashLife *life) {
+    life->partials.count = 1;
+    pool_reindex(&life->partials);
+}
+
+void hashlife_forget_results(HashLife *life) {
+    for (int which = BRANCHES; which <= PAIRS; which++)
         for (uint32_t number = 1; number < life->pools[which]->count; number++)
             ((Branch *)pool_at(life->pools[which], number))->result = 0;
-    uint32_t kept = 1;
-    Note *notes = pool_at(&life->notes, 0);
-    for (uint32_t number = 1; life->layer_marks && number < life->notes.count; number++)
-        if (notes[number].question == FLOW)
-            notes[kept++] = notes[number];
-    life->notes.count = kept;
-    pool_reindex(&life->notes);
+    hashlife_forget_partials(life);
 }

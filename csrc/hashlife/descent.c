@@ -3,7 +3,7 @@
 #include "hashlife/round.h"
 #include <stdlib.h>
 
-enum { FIRST_TASKS = 4 * TASKS_PER_ROUND, TURNS_BETWEEN_CHECKS = 128, MOST_WATCHED = 16 };
+enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128, MOST_WATCHED = 16 };
 enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */
 enum { LEAST_GIFT_LEVEL = 7, IDLE_SPINS = 64 };
 static const double SECONDS_ALONE = 3e-4; /* shorter work would not repay starting threads */
@@ -19,7 +19,7 @@ typedef struct {
 
 static bool grow_tasks(Worker *worker) {
     uint32_t old = worker->capacity, capacity = MAX(2 * old, FIRST_TASKS);
-    size_t stack_room = capacity + 2 * BATCH;
+    size_t stack_room = capacity + WIDE_BATCH;
     NodeTask *tasks =
         capacity >> TASK_BITS
             ? NULL
@@ -33,7 +33,6 @@ static bool grow_tasks(Worker *worker) {
     }
     if (old)
         memcpy(tasks, worker->tasks, old * sizeof(NodeTask));
-    tasks[0] = (NodeTask){.awaited = 1};
     free(worker->tasks);
     worker->tasks = tasks, worker->capacity = capacity;
     for (uint32_t number = capacity - 1; number >= MAX(old, 1); number--) {
@@ -44,7 +43,7 @@ static bool grow_tasks(Worker *worker) {
 }
 
 static bool has_tasks_to_spare(const Worker *worker) {
-    return worker->stacks[UNUSED].count >= TASKS_PER_ROUND + MOST_GIFTS;
+    return worker->stacks[UNUSED].count >= TASKS_PER_TURN + MOST_GIFTS;
 }
 
 static bool prepare_worker(HashLife *life, int at) {
@@ -99,8 +98,7 @@ static void accept_gifts(Worker *worker) {
  */
 static void give_gifts(Worker *worker, Stack *stack, Worker *other) {
     int most = MIN(stack->count / 2, MOST_GIFTS), count = 0;
-    while (count < most && worker->tasks[stack->tasks[count]].level >= LEAST_GIFT_LEVEL &&
-           !worker->tasks[stack->tasks[count]].stream_stage)
+    while (count < most && worker->tasks[stack->tasks[count]].level >= LEAST_GIFT_LEVEL)
         count++;
     if (!count ||
         !atomic_compare_exchange_strong(&other->gift_count, &(int){WANTS_GIFTS}, BEING_GIVEN))
@@ -134,8 +132,9 @@ static void share_work(Worker *worker) {
     const HashLife *life = worker->life;
     watch_tasks(worker, MOST_WATCHED);
     int state = atomic_load_explicit(&worker->gift_count, memory_order_relaxed);
-    Stack *fresh = &worker->stacks[FRESH], *streaming = &worker->stacks[STREAMING];
-    Stack *unbegun = fresh->count > streaming->count ? fresh : streaming;
+    Stack *unbegun = &worker->stacks[WIDE_FRESH];
+    if (unbegun->count < 2)
+        unbegun = &worker->stacks[life->layer_marks ? STREAMING : FRESH];
     if (state > 0)
         accept_gifts(worker);
     else if (!state && !unbegun->count)
@@ -152,7 +151,7 @@ static void share_work(Worker *worker) {
 
 static uint32_t records_to_reserve(const HashLife *life, int which) {
     bool unused = !life->layer_marks && (which == PAIRS || which == FLOWS);
-    return unused ? 0 : life->worker_count * (RECORDS_PER_ROUND + RECORDS_PER_CLAIM);
+    return unused ? 0 : life->worker_count * (RECORDS_PER_TURN + RECORDS_PER_CLAIM);
 }
 
 static bool must_pause(const Run *run) {
@@ -197,11 +196,27 @@ static void work(void *context, size_t item, int thread) {
         ;
 }
 
+/* Gives every branch that there is room for a place for its flow. */
+static bool cover_branches(HashLife *life) {
+    size_t needed = life->layer_marks ? life->tree->branches.capacity : 0;
+    if (needed <= life->flow_answer_count)
+        return true;
+    Node *answers = calloc(needed, sizeof *answers);
+    if (!answers)
+        return false;
+    prefer_huge_pages(answers, needed * sizeof *answers);
+    if (life->flow_answers)
+        memcpy(answers, life->flow_answers, life->flow_answer_count * sizeof *answers);
+    free(life->flow_answers);
+    life->flow_answers = answers, life->flow_answer_count = needed;
+    return true;
+}
+
 static Status make_room(HashLife *life, Team *team) {
     Status status = hashlife_keep_to_budget(life);
     for (int which = 0; !status && which < POOL_COUNT; which++)
         status = hashlife_reserve(life, life->pools[which], records_to_reserve(life, which), team);
-    return status;
+    return status || cover_branches(life) ? status : STATUS_NO_MEMORY;
 }
 
 /* Runs the workers until the root is done, which gives STATUS_OK, or until they must pause. */
@@ -232,9 +247,7 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
         accept_gifts(worker);
         for (int which = 0; which < POOL_COUNT; which++)
             pool_release(life->pools[which], &worker->claims[which]);
-        life->work.tasks += worker->work.tasks;
-        life->work.partial_tasks += worker->work.partial_tasks;
-        worker->work = (HashLifeWork){0};
+        life->tasks_done += worker->tasks_done, worker->tasks_done = 0;
     }
     if (*run.answer < LEAST_ANSWER)
         return STATUS_PAUSED;

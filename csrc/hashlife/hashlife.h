@@ -28,22 +28,23 @@ typedef enum { FULL_RESULT, PARTIAL_RESULT, FLOW } Question;
  * free to name the task that is working on it. */
 enum { LEAST_ANSWER = 1 << 28 };
 
-/* An answer that has no place in a Branch. */
 typedef struct {
     Node node;
-    uint16_t question, odd; /* `odd`: for the second generation of a rule that alternates */
-    Node answer, unused;
-} Note;
+    uint32_t odd; /* for the second generation of a rule that alternates */
+    Node result, unused;
+} Partial;
 
 /* The first four are in the order of their marks; see pool_of. */
-enum { BRANCHES, PAIRS, LEAVES, FLOWS, NOTES, POOL_COUNT };
+enum { BRANCHES, PAIRS, LEAVES, FLOWS, PARTIALS, POOL_COUNT };
 
 typedef struct Worker Worker;
 
 struct HashLife {
-    Tree *tree;               /* its root is the layers merged */
-    Pool pairs, flows, notes; /* of Branch, Flow and Note */
+    Tree *tree;                  /* its root is the layers merged */
+    Pool pairs, flows, partials; /* of Branch, Flow and Partial */
     Pool *pools[POOL_COUNT];
+    Node *flow_answers; /* for each branch */
+    size_t flow_answer_count;
     Layers layers;    /* of the root */
     Layers result;    /* from the end of a descent until it becomes the root */
     Node layer_marks; /* BACK_MARK and PAIR_MARK while streams are kept apart, else 0 */
@@ -57,7 +58,8 @@ struct HashLife {
 
     Worker *workers[MAX_WORKERS];
     int worker_count; /* how many hold a part of the descent; 0 between descents */
-    HashLifeWork work;
+    uint64_t tasks_done;
+    int bulk_level;
 };
 
 static inline int pool_of(const HashLife *life, Node node) {
@@ -79,6 +81,11 @@ static inline Layers layers_of(const HashLife *life, Node node) {
         return (Layers){0, node & ~BACK_MARK};
     Quad both = pair_at(life, node)->quad;
     return (Layers){both.child[0], both.child[1]};
+}
+
+/* One that is not empty, unless all are. */
+static inline Node any_child(Quad quad) {
+    return MAX(MAX(quad.child[NW], quad.child[NE]), MAX(quad.child[SW], quad.child[SE]));
 }
 
 /* The children of the middle of a node whose own children, `quad`, are branches. */
@@ -119,6 +126,7 @@ Status hashlife_keep_to_budget(HashLife *life);
 /* Makes room for `extra` more records, by growing the pool or else by collecting. */
 Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team);
 /* Between descents. */
-void hashlife_forget(HashLife *life, Question question);
+void hashlife_forget_partials(HashLife *life);
+void hashlife_forget_results(HashLife *life);
 
 #endif

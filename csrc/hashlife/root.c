@@ -3,6 +3,8 @@
 #include "hashlife/hashlife.h"
 #include <stdlib.h>
 
+enum { MOST_BULK_LEVEL = 16, FEW_NODES = 2000 };
+
 /* Ends a change, leaving the pools usable again. The root changes only if all went well. */
 static Status set_root(HashLife *life, Node root, Layers layers, int level) {
     Tree *tree = life->tree;
@@ -62,7 +64,7 @@ static int set_stride(HashLife *life, Big generations) {
     memcpy(stride, generations.bytes, generations.size);
     if (memcmp(stride, life->stride, sizeof stride)) {
         hashlife_abandon(life);
-        hashlife_forget(life, PARTIAL_RESULT);
+        hashlife_forget_partials(life);
         memcpy(life->stride, stride, sizeof stride);
     }
     int length = 8 * generations.size;
@@ -94,7 +96,7 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
         return STATUS_TOO_FAR;
     int stride_bits = set_stride(life, generations);
     if (life->stepper != life->full_stepper && stride_bits >= LEAF_LEVEL) {
-        hashlife_forget(life, FULL_RESULT);
+        hashlife_forget_results(life);
         life->full_stepper = life->stepper;
     }
     Status status = STATUS_OK;
@@ -149,7 +151,7 @@ Status hashlife_part_streams(HashLife *life) {
     if (life->layer_marks || !can_part_streams(life->stepper))
         return STATUS_OK;
     hashlife_abandon(life);
-    hashlife_forget(life, FULL_RESULT); /* they would keep every cell in the front layer */
+    hashlife_forget_results(life); /* they would keep every cell in the front layer */
     hashlife_collect(life, 0);
     /* A node's number must stay clear of the marks. */
     uint64_t budget = MIN(life->budget, (uint64_t)PAIR_MARK * sizeof(Branch));
@@ -173,18 +175,35 @@ static bool copy_nodes(Tree *tree, const Tree *source) {
     return true;
 }
 
+/* Finds the level above which lie few of the nodes, which must be in a finished tree's order. */
+static int find_bulk_level(Tree *tree) {
+    uint32_t counts[MOST_BULK_LEVEL + 1] = {0}, above = 0;
+    for (Node node = 1; node < tree->branches.count; node++) {
+        Branch *branch = tree_branch(tree, node);
+        Node child = any_child(branch->quad);
+        int level = 1 + (child & LEAF_MARK ? LEAF_LEVEL : tree_branch(tree, child)->result);
+        counts[branch->result = MIN(level, MOST_BULK_LEVEL)]++;
+    }
+    int level = MOST_BULK_LEVEL;
+    while (level > SQUARE_LEVEL && (above += counts[level]) < MAX(tree->branches.count / 16, FEW_NODES))
+        level--;
+    return level;
+}
+
 static Status load(HashLife *life, const Tree *source) {
     Tree *tree = life->tree = tree_new(life->stepper->planes);
     if (!tree || !pool_init(&life->pairs, sizeof(Quad), sizeof(Branch)) ||
         !pool_init(&life->flows, sizeof(Flow), sizeof(Flow)) ||
-        !pool_init(&life->notes, offsetof(Note, answer), sizeof(Note)))
+        !pool_init(&life->partials, offsetof(Partial, result), sizeof(Partial)))
         return STATUS_NO_MEMORY;
     Pool *pools[POOL_COUNT] = {&tree->branches, &life->pairs, &tree->leaves, &life->flows,
-                               &life->notes};
+                               &life->partials};
     memcpy(life->pools, pools, sizeof pools);
     tree_branch(tree, 0)->result = ~(Node)0;
     if (!copy_nodes(tree, source))
         return STATUS_NO_MEMORY;
+    life->bulk_level = find_bulk_level(tree);
+    hashlife_forget_results(life);
     set_root(life, source->root, (Layers){source->root, 0}, source->level);
     return hashlife_keep_to_budget(life);
 }
@@ -208,14 +227,17 @@ void hashlife_free(HashLife *life) {
     tree_free(life->tree);
     pool_free(&life->pairs);
     pool_free(&life->flows);
-    pool_free(&life->notes);
+    pool_free(&life->partials);
+    free(life->flow_answers);
     hashlife_free_workers(life);
     free(life);
 }
 
 bool hashlife_alternates(const HashLife *life) { return life->stepper->next != life->stepper; }
 
-HashLifeWork hashlife_work(const HashLife *life) { return life->work; }
+int hashlife_bulk_level(const HashLife *life) { return life->bulk_level; }
+
+uint64_t hashlife_tasks(const HashLife *life) { return life->tasks_done; }
 
 const Tree *hashlife_tree(const HashLife *life) { return life->tree; }
 

@@ -14,13 +14,6 @@ static inline void take(Worker *worker, Stage stage, int most, Taken *taken) {
     memcpy(taken->tasks, stack->tasks + stack->count, sizeof taken->tasks); /* stacks have room */
 }
 
-static inline bool has_layers(const Worker *worker, const NodeTask *task, int count) {
-    Node marks = worker->life->layer_marks, any = 0;
-    for (int at = 0; marks && at < count; at++)
-        any |= task->parts[at];
-    return any & marks;
-}
-
 /* Returns where the next lookup goes: in the same place, if this one is of nothing. */
 ALWAYS_INLINE Lookup *look_up(PoolView branches, Lookup *lookup, Quad quad, Place place) {
     lookup->quad = quad, lookup->place = place;
@@ -35,11 +28,6 @@ static inline Lookup *begin_fresh(Worker *worker, PoolView branches, Round *roun
     for (uint32_t at = 0; at < round->fresh.count; at++) {
         uint32_t number = round->fresh.tasks[at];
         NodeTask *task = &worker->tasks[number];
-        if (task->question != FULL_RESULT || task->node & worker->life->layer_marks) {
-            begin_alone(worker, number);
-            round->fresh.tasks[at] = 0;
-            continue;
-        }
         Quad top = tree_quad(tree, task->node), squares[9];
         find_squares(tree, top, squares);
 #pragma GCC unroll 5
@@ -59,15 +47,11 @@ static inline Lookup *begin_fresh(Worker *worker, PoolView branches, Round *roun
     return lookup;
 }
 
-static inline Lookup *halve(Worker *worker, PoolView branches, Taken *halfway, Lookup *lookup) {
+static inline Lookup *halve(Worker *worker, PoolView branches, const Taken *halfway,
+                            Lookup *lookup) {
     for (uint32_t at = 0; at < halfway->count; at++) {
         uint32_t number = halfway->tasks[at];
         NodeTask *task = &worker->tasks[number];
-        if (task->question != FULL_RESULT || has_layers(worker, task, 9)) {
-            halve_alone(worker, number);
-            halfway->tasks[at] = 0;
-            continue;
-        }
 #pragma GCC unroll 4
         for (int q = 0; q < 4; q++)
             lookup = look_up(branches, lookup, quarter_of(task->parts, q), 16 * number + q);
@@ -83,8 +67,8 @@ static inline Lookup *join_quarters(Worker *worker, PoolView branches, const Tak
         const NodeTask *task = &worker->tasks[closing->tasks[at]];
         Quad quad;
         memcpy(&quad, task->parts, sizeof quad);
-        if (has_layers(worker, task, 4) || quad_is_empty(quad))
-            close_alone(worker, closing->tasks[at]);
+        if (quad_is_empty(quad))
+            finish_task(worker, closing->tasks[at], 0);
         else
             lookup = look_up(branches, lookup, quad, closing->tasks[at]);
     }
@@ -168,7 +152,7 @@ static inline void begin_round(Worker *worker, PoolView branches, Round *round) 
     round->lookups_end = join_quarters(worker, branches, &closing, round->joins);
     if (round->squares.count)
         step_squares(worker, round);
-    worker->work.tasks += closing.count + round->squares.count;
+    worker->tasks_done += closing.count + round->squares.count;
     round->size = round->fresh.count + round->halfway.count + round->squares.count + closing.count;
 }
 
@@ -211,10 +195,8 @@ int run_turn(Worker *worker, Pipeline *pipeline, bool draining) {
     /* Work that is begun goes first, which keeps the tasks few and their nodes in the cache. */
     int begun = MAX(worker->stacks[HALFWAY].count, worker->stacks[STEPPING].count);
     int room = draining || begun > 2 * BATCH ? 0 : BATCH;
-    Taken streaming;
-    take(worker, STREAMING, room, &streaming);
-    for (uint32_t at = 0; at < streaming.count; at++)
-        run_stream_stage(worker, streaming.tasks[at]);
+    if (!draining && !begun && worker->stacks[FRESH].count < BATCH)
+        size += run_wide_batches(worker);
     take(worker, FRESH, room, &coming->fresh);
-    return size + streaming.count + coming->fresh.count;
+    return size + coming->fresh.count;
 }

@@ -37,10 +37,8 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
 
 static int level_of(const Tree *tree, Node node) {
     int level = LEAF_LEVEL;
-    for (; !(node & LEAF_MARK) && level <= MAX_FLOW_LEVEL; level++) {
-        Quad quad = tree_quad(tree, node);
-        node = MAX(MAX(quad.child[NW], quad.child[NE]), MAX(quad.child[SW], quad.child[SE]));
-    }
+    for (; !(node & LEAF_MARK) && level <= MAX_FLOW_LEVEL; level++)
+        node = any_child(tree_quad(tree, node));
     return level;
 }
 

@@ -7,7 +7,7 @@
  * Which layer a cell is in changes only the speed. The method is that of Adam P. Goucher's
  * StreamLife. */
 #include "hashlife/flow.h"
-#include "hashlife/tasks.h"
+#include "hashlife/wide.h"
 
 /* What a task at the stage STREAMING has been waiting for. */
 enum { NOTHING, CORNER_FLOWS, ALL_FLOWS, LAYER_FLOWS, LAYER_RESULTS };
@@ -22,8 +22,33 @@ static void finish_flow(Worker *worker, uint32_t number, const Flow *flow) {
                 FLOW_MARK | intern(worker, FLOWS, flow, hash, sizeof *flow, sizeof *flow));
 }
 
-/* Most nodes do not flow, and their children show it without any new node being made. */
-static void find_flow(Worker *worker, uint32_t number) {
+static Node known_flow(const HashLife *life, Node node) {
+    Node kept = LOAD_PUBLISHED(&life->flow_answers[node]);
+    return kept >= LEAST_ANSWER ? ~kept : 0;
+}
+
+/* Most nodes do not flow, and mostly a child is known not to. Returns that child's flow, or 0. */
+static Node known_obstacle(const HashLife *life, Node node, int level) {
+    Quad quad = level > SQUARE_LEVEL ? tree_quad(life->tree, node) : (Quad){0};
+    for (int q = 0; q < 4; q++) {
+        Node flow = known_flow(life, quad.child[q]);
+        if (!flow_headings(flow_at(life, flow)))
+            return flow;
+    }
+    return 0;
+}
+
+static void ask_for_flow(Worker *worker, Place place, Node node, int level) {
+    const HashLife *life = worker->life;
+    Node obstacle = known_flow(life, node) ? 0 : known_obstacle(life, node, level);
+    if (obstacle)
+        __atomic_store_n(&life->flow_answers[node], ~obstacle, __ATOMIC_RELEASE);
+    ask(worker, place, FLOW, node, level);
+}
+
+/* A node flows if its nine squares do. Its children go first, as they need no new nodes.
+ * Returns whether it is time to ask of the other five, which are then wanted in `nine`. */
+static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine[9]) {
     const HashLife *life = worker->life;
     NodeTask *task = &worker->tasks[number];
     if (task->level == SQUARE_LEVEL) {
@@ -31,31 +56,36 @@ static void find_flow(Worker *worker, uint32_t number) {
         find_leaves(life->tree, task->node, leaves);
         Flow flow = square_flow(life->stepper, leaves);
         finish_flow(worker, number, &flow);
-        return;
+        return false;
     }
     uint32_t barred = 0;
     for (int i = 0; i < 9; i++)
         barred |= flow_at(life, task->parts[i])->barred;
     if (task->stream_stage == ALL_FLOWS || barred == ALL_HEADINGS) {
         Flow flow = {.barred = barred};
-        for (int64_t i = 0; i < 9; i++)
+        for (int64_t i = 0; barred != ALL_HEADINGS && i < 9; i++)
             if (task->parts[i])
                 flow_add(&flow, flow_at(life, task->parts[i]), i % 3 << (task->level - 2),
                          i / 3 << (task->level - 2));
         finish_flow(worker, number, &flow);
-        return;
-    }
-    if (task->stream_stage++ == NOTHING) {
+    } else if (task->stream_stage == NOTHING) {
+        task->stream_stage = CORNER_FLOWS;
         Quad quad = tree_quad(life->tree, task->node);
         for (int q = 0; q < 4; q++)
-            ask(worker, 16 * number + corner_square(q), FLOW, quad.child[q], task->level - 1);
+            ask_for_flow(worker, 16 * number + corner_square(q), quad.child[q], task->level - 1);
+        wake_if_ready(worker, number);
     } else {
-        Node nine[9];
-        add_squares(worker, task->node, nine);
-        for (int i = 0; i < 5; i++)
-            ask(worker, 16 * number + inner_square(i), FLOW, nine[inner_square(i)],
-                task->level - 1);
+        want_squares(life->tree, wanted, task->node, nine);
+        return true;
     }
+    return false;
+}
+
+static void ask_of_inner_squares(Worker *worker, uint32_t number, const Node nine[9]) {
+    NodeTask *task = &worker->tasks[number];
+    for (int i = 0; i < 5; i++)
+        ask_for_flow(worker, 16 * number + inner_square(i), nine[inner_square(i)], task->level - 1);
+    task->stream_stage = ALL_FLOWS;
     wake_if_ready(worker, number);
 }
 
@@ -82,42 +112,60 @@ static void step_and_sort(Worker *worker, uint32_t number) {
         back[y] &= front[y], front[y] ^= back[y];
     finish_task(worker, number,
                 add_layers(worker, add_leaf(worker, front), add_leaf(worker, back)));
-    worker->work.tasks++;
-}
-
-static void ask_of_layers(Worker *worker, uint32_t number, Question question, int stream_stage) {
-    NodeTask *task = &worker->tasks[number];
-    Layers layers = layers_of(worker->life, task->node);
-    ask(worker, 16 * number, question, layers.front, task->level);
-    ask(worker, 16 * number + 1, question, layers.back, task->level);
-    task->stream_stage = stream_stage;
+    worker->tasks_done++;
 }
 
 static void find_layered_result(Worker *worker, uint32_t number) {
     const HashLife *life = worker->life;
     NodeTask *task = &worker->tasks[number];
-    Node front = task->parts[0], back = task->parts[1];
-    if (task->stream_stage == LAYER_RESULTS && !(front & life->layer_marks) &&
-        (!back || back & BACK_MARK)) {
-        finish_task(worker, number, add_layers(worker, front, back & ~BACK_MARK));
-        return;
+    Layers layers = layers_of(life, task->node);
+    Place front = 16 * number, back = front + 1;
+    if (task->stream_stage == NOTHING && layers.back && task->level <= MAX_FLOW_LEVEL) {
+        ask_for_flow(worker, front, layers.front, task->level);
+        ask_for_flow(worker, back, layers.back, task->level);
+        task->stream_stage = LAYER_FLOWS;
     }
-    if (task->stream_stage == NOTHING && task->node & PAIR_MARK && task->level <= MAX_FLOW_LEVEL) {
-        ask_of_layers(worker, number, FLOW, LAYER_FLOWS);
-    } else if (task->stream_stage == LAYER_FLOWS &&
-               flows_pass(flow_at(life, front), flow_at(life, back))) {
-        ask_of_layers(worker, number, task->question, LAYER_RESULTS);
-    } else if (task->level > SQUARE_LEVEL) {
-        task->stage = FRESH;
-    } else {
+    if (task->stream_stage == LAYER_FLOWS && !task->awaited &&
+        flows_pass(flow_at(life, task->parts[0]), flow_at(life, task->parts[1]))) {
+        ask(worker, front, task->question, layers.front, task->level);
+        ask(worker, back, task->question, layers.back, task->level);
+        task->stream_stage = LAYER_RESULTS;
+    }
+    if (task->awaited)
+        return;
+    /* Results that were sorted otherwise would have to be merged, but that is rare. */
+    layers = (Layers){task->parts[0], task->parts[1]};
+    if (task->stream_stage == LAYER_RESULTS && !(layers.front & life->layer_marks) &&
+        (!layers.back || layers.back & BACK_MARK))
+        finish_task(worker, number, add_layers(worker, layers.front, layers.back & ~BACK_MARK));
+    else if (task->level == SQUARE_LEVEL)
         step_and_sort(worker, number);
-        return;
-    }
-    wake_if_ready(worker, number);
+    else
+        push(worker, task->stage = WIDE_FRESH, number);
 }
 
-void run_stream_stage(Worker *worker, uint32_t number) {
-    (worker->tasks[number].question == FLOW ? find_flow : find_layered_result)(worker, number);
+void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+    const HashLife *life = worker->life;
+    for (uint32_t at = 0; at < batch->count; at++) {
+        Layers layers = layers_of(life, worker->tasks[batch->tasks[at]].node);
+        for (int layer = 0; layer < 2; layer++) {
+            Node node = layer ? layers.back : layers.front;
+            __builtin_prefetch(&life->flow_answers[node]),
+                __builtin_prefetch(tree_branch(life->tree, node));
+        }
+    }
+    Node nine[WIDE_BATCH][9];
+    bool inner[WIDE_BATCH] = {0};
+    for (uint32_t at = 0; at < batch->count; at++) {
+        if (worker->tasks[batch->tasks[at]].question == FLOW)
+            inner[at] = find_flow(worker, batch->tasks[at], wanted, nine[at]);
+        else
+            find_layered_result(worker, batch->tasks[at]);
+    }
+    find_wanted(worker, BRANCHES, wanted);
+    for (uint32_t at = 0; at < batch->count; at++)
+        if (inner[at])
+            ask_of_inner_squares(worker, batch->tasks[at], nine[at]);
 }
 
 static Node merge(Tree *tree, Pool *merged, Node front, Node back) {

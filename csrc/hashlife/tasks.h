@@ -14,10 +14,13 @@
 
 /* What a task does when it next wakes. Each stage has a stack of the tasks that are awake. */
 typedef enum {
-    FRESH,     /* ask for the results of nine overlapping squares, which go half of the way */
-    HALFWAY,   /* ask for those of four squares made from the nine, which go the rest */
-    CLOSING,   /* join the four */
-    STEPPING,  /* step four leaves */
+    FRESH,      /* ask for the results of nine overlapping squares, which go half of the way */
+    HALFWAY,    /* ask for those of four squares made from the nine, which go the rest */
+    CLOSING,    /* join the four */
+    STEPPING,   /* step four leaves */
+    WIDE_FRESH, /* the first three again, as wide.c runs them */
+    WIDE_HALFWAY,
+    WIDE_CLOSING,
     STREAMING, /* see streams.c */
     WATCHING,  /* look whether another worker has finished */
     UNUSED,
@@ -49,23 +52,24 @@ typedef struct {
     uint16_t level, question;
 } Gift;
 
-/* A round takes at most BATCH tasks that ask for nine answers, and twice as many of other kinds. */
-enum { BATCH = 3, ROUNDS = 4, MOST_GIFTS = 16, TASK_BITS = 24 };
-/* The most that the rounds under way and a delivery of gifts can add. */
+/* A round takes at most BATCH fresh tasks, and twice as many of other kinds. */
+enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 16, MOST_GIFTS = 16, TASK_BITS = 24 };
+/* The most that the rounds under way, one turn's wide batches and some gifts can add. */
 enum {
-    TASKS_PER_ROUND = ROUNDS * 28 * BATCH + MOST_GIFTS,
-    RECORDS_PER_ROUND = ROUNDS * 100 * BATCH
+    TASKS_PER_TURN = ROUNDS * BATCH * (9 + 2 * 4) + WIDE_BATCH * (9 + 4 + 5) + MOST_GIFTS,
+    RECORDS_PER_TURN =
+        ROUNDS * BATCH * (5 + 2 * 4 + 2) + WIDE_BATCH * (2 * (9 + 4 + 1) + 5) + MOST_GIFTS
 };
 
 struct Worker {
     HashLife *life;
-    NodeTask *tasks;         /* task 0 stands for none, and never wakes */
+    NodeTask *tasks;         /* task 0 is never used */
     uint32_t capacity, name; /* name + a task's number marks an answer as being worked on */
     Stack stacks[STAGE_COUNT];
     Claim claims[POOL_COUNT];
     uint32_t last_watched;
     bool shared; /* whether other workers are running */
-    HashLifeWork work;
+    uint64_t tasks_done;
 
     /* Other workers write these, so they have cache lines to themselves. */
     char gap_before[128];
@@ -91,7 +95,7 @@ static inline void wake_if_ready(Worker *worker, uint32_t number) {
 
 static inline Node *part_at(Worker *worker, Place place) { return (Node *)worker->tasks + place; }
 
-/* Making nodes. The pools have room for a whole round. */
+/* Making nodes. The pools have room for a whole turn. */
 
 ALWAYS_INLINE uint32_t intern(Worker *worker, int which, const void *key, uint64_t hash,
                               size_t key_size, size_t record_size) {
@@ -155,12 +159,12 @@ static inline int square_generations(const HashLife *life, const NodeTask *task)
 
 /* Asking and answering */
 
-Node *note_for(Worker *worker, Question question, Node node);
+Node *partial_result_of(Worker *worker, Node node);
 
 static inline Node *answer_place(Worker *worker, Question question, Node node) {
     const HashLife *life = worker->life;
     if (question != FULL_RESULT && node)
-        return note_for(worker, question, node);
+        return question == FLOW ? &life->flow_answers[node] : partial_result_of(worker, node);
     return &(node & life->layer_marks ? pair_at(life, node) : tree_branch(life->tree, node))
                 ->result;
 }
@@ -182,7 +186,10 @@ ALWAYS_INLINE uint32_t begin_task(Worker *worker, Question question, Node node, 
     const Tree *tree = worker->life->tree;
     Node marks = worker->life->layer_marks;
     bool streaming = marks && (question == FLOW || node & marks || level == SQUARE_LEVEL);
-    Stage stage = streaming ? STREAMING : level == SQUARE_LEVEL ? STEPPING : FRESH;
+    Stage stage = streaming                          ? STREAMING
+                  : level == SQUARE_LEVEL            ? STEPPING
+                  : marks || question != FULL_RESULT ? WIDE_FRESH
+                                                     : FRESH;
     uint32_t number = new_task(worker, question, node, level, stage);
     __atomic_store_n(answer, worker->name + number, __ATOMIC_RELAXED);
     if (!streaming) {
@@ -212,8 +219,6 @@ ALWAYS_INLINE void ask_at(Worker *worker, Place place, Question question, Node n
     worker->tasks[place / 16].awaited |= 1 << place % 16;
 }
 
-void ask(Worker *worker, Place place, Question question, Node node, int level);
-
 /* Ends a task, and wakes those that awaited only this. */
 ALWAYS_INLINE void pass_on(Worker *worker, uint32_t number, Node answer) {
     NodeTask *task = &worker->tasks[number];
@@ -240,14 +245,7 @@ ALWAYS_INLINE void finish_task(Worker *worker, uint32_t number, Node answer) {
 /* descent.c: looks at that many watched tasks, in rotation, and ends those that are answered. */
 void watch_tasks(Worker *worker, uint32_t most);
 
-/* stages.c: the stages for one task at a time, for partial results and for layers. */
-void begin_alone(Worker *worker, uint32_t number);
-void halve_alone(Worker *worker, uint32_t number);
-void close_alone(Worker *worker, uint32_t number);
-/* The nine squares of an unmarked branch above SQUARE_LEVEL. */
-void add_squares(Worker *worker, Node node, Node nine[9]);
-
-/* streams.c */
-void run_stream_stage(Worker *worker, uint32_t number);
+/* wide.c: takes a batch at each of its stages further. Returns how many tasks that was. */
+int run_wide_batches(Worker *worker);
 
 #endif

@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-_FIRST_STRIDE = 32
-_MOST_BOOST = 32
+_LEAST_STRIDE = 32
 _LARGE_CACHE = 64 << 20  # bytes; growing or collecting more could keep Ctrl-C waiting
 
 
@@ -38,7 +37,9 @@ class HashEngine:
         self._pointer = self._aside.run(make) if cells.heavy else make()
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
-        self._first_epoch, self._boost, self._work = epoch, 1, lib.hashlife_work(self._pointer)
+        self._first_epoch = epoch
+        # A step works afresh on the nodes too large for it, so it should leave few of those.
+        self.first_stride: int = max(1 << lib.hashlife_bulk_level(self._pointer) - 2, _LEAST_STRIDE)
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
         # are written first, so that Ctrl-C cannot come between a step and its record.
         self._attempt = 0, epoch, 0
@@ -72,8 +73,8 @@ class HashEngine:
             left -= left % 2
         # The count's low bits go first, so that long strides are powers of two, in phase with the
         # results known.
-        reach = 1 << max(done * self._boost, _FIRST_STRIDE).bit_length() - 1
-        return left if left <= 2 * reach else left % (2 * reach) or reach
+        reach = 1 << max(done, self.first_stride).bit_length() - 1
+        return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
         epoch, steps = self.epoch, lib.hashlife_steps(self._life)
@@ -82,12 +83,6 @@ class HashEngine:
         self._change(
             lib.hashlife_step, big(stride), self._threads, seconds, level=stride.bit_length()
         )
-        if lib.hashlife_steps(self._life) > steps:
-            # Every step walks the top of the tree again. While that is much of it, stride further.
-            before, self._work = self._work, lib.hashlife_work(self._life)
-            partial = self._work.partial_tasks - before.partial_tasks
-            full = self._work.tasks - before.tasks - partial
-            self._boost = min(max(8 * partial // max(full, 1), 1), _MOST_BOOST)
 
     @property
     def stream_share(self) -> float:

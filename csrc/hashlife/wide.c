@@ -1,0 +1,197 @@
+#include "hashlife/wide.h"
+
+Node *partial_result_of(Worker *worker, Node node) {
+    const HashLife *life = worker->life;
+    Partial key = {node, .odd = life->stepper != life->full_stepper};
+    uint32_t number = intern(worker, PARTIALS, &key, pool_hash(&key, 8), 8, sizeof key);
+    return &((Partial *)life->partials.records)[number].result;
+}
+
+void ask(Worker *worker, Place place, Question question, Node node, int level) {
+    node &= ~(worker->life->layer_marks & BACK_MARK); /* alone, either layer has the same future */
+    ask_at(worker, place, question, node, level, answer_place(worker, question, node));
+}
+
+void find_wanted(Worker *worker, int which, Wanted *wanted) {
+    const Pool *pool = worker->life->pools[which];
+    const PoolView view = pool_view(pool);
+    uint64_t hashes[MOST_WANTED];
+    Node guesses[MOST_WANTED], mark = which == PAIRS ? PAIR_MARK : 0;
+    int count = wanted->count, unsure[MOST_WANTED], unsure_count = 0;
+    for (int i = 0; i < count; i++) {
+        hashes[i] = pool_hash(&wanted->quads[i], sizeof(Quad));
+        __builtin_prefetch(&view.slots[hashes[i] & view.mask]);
+    }
+    for (int i = 0; i < count; i++)
+        pool_prefetch(pool, guesses[i] = pool_guess(view, hashes[i]), sizeof(Branch));
+    for (int i = 0; i < count; i++) {
+        *wanted->nodes[i] = guesses[i] | mark;
+        unsure[unsure_count] = i;
+        unsure_count += !quads_equal(&((Branch *)view.records)[guesses[i]].quad, &wanted->quads[i]);
+    }
+    for (const int *i = unsure; i < unsure + unsure_count; i++)
+        *wanted->nodes[*i] = mark | intern(worker, which, &wanted->quads[*i], hashes[*i],
+                                           sizeof(Quad), sizeof(Branch));
+    wanted->count = 0;
+}
+
+void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]) {
+    Quad top = tree_quad(tree, node), squares[9];
+    find_squares(tree, top, squares);
+#pragma GCC unroll 5
+    for (int i = 0; i < 5; i++)
+        want(wanted, squares[inner_square(i)], &nine[inner_square(i)]);
+    for (int q = 0; q < 4; q++)
+        nine[corner_square(q)] = top.child[q];
+}
+
+static Node middle_leaf(Worker *worker, Quad quad) {
+    const Tree *tree = worker->life->tree;
+    enum { HALF = LEAF_SIDE / 2 };
+    LeafRow rows[MAX_PLANES * LEAF_SIDE];
+    for (int first = 0; first < tree->planes * LEAF_SIDE; first += LEAF_SIDE)
+        for (int lower = 0; lower < 2; lower++) {
+            const LeafRow *west = tree_leaf(tree, quad.child[2 * lower]) + first + !lower * HALF;
+            const LeafRow *east =
+                tree_leaf(tree, quad.child[2 * lower + 1]) + first + !lower * HALF;
+            for (int y = 0; y < HALF; y++)
+                rows[first + lower * HALF + y] = west[y] >> HALF | east[y] << HALF;
+        }
+    return add_leaf(worker, rows);
+}
+
+/* Wants the middle of the node of `level` that has these children. */
+static void want_middle(Worker *worker, Wanted *wanted, Quad quad, int level, Node *middle) {
+    if (level > SQUARE_LEVEL)
+        want(wanted, quad_middle(worker->life->tree, quad), middle);
+    else
+        *middle = quad_is_empty(quad) ? 0 : middle_leaf(worker, quad);
+}
+
+/* For each task of a batch, nine parts in each layer. */
+typedef Node Parts[WIDE_BATCH][2][9];
+
+static void split_parts(Worker *worker, const WideBatch *batch, int count, Parts parts) {
+    const HashLife *life = worker->life;
+    for (uint32_t at = 0; at < batch->count; at++)
+        for (int i = 0; i < count; i++) {
+            Layers layers = layers_of(life, worker->tasks[batch->tasks[at]].parts[i]);
+            parts[at][0][i] = layers.front, parts[at][1][i] = layers.back;
+        }
+}
+
+/* Finds the branches wanted for `parts`, and makes the tasks' own parts of their layers. */
+static void join_parts(Worker *worker, const WideBatch *batch, int count, Parts parts,
+                       Wanted *wanted) {
+    find_wanted(worker, BRANCHES, wanted);
+    for (uint32_t at = 0; at < batch->count; at++)
+        for (int i = 0; i < count; i++) {
+            Node front = parts[at][0][i], back = parts[at][1][i];
+            Node *part = &worker->tasks[batch->tasks[at]].parts[i];
+            want(wanted, (Quad){{back ? front : 0, front ? back : 0}}, part);
+            *part = back ? back | BACK_MARK : front;
+        }
+    find_wanted(worker, PAIRS, wanted);
+}
+
+/* Whether the first half of a task's way, or the second, takes any generations. */
+static bool moves(const HashLife *life, const NodeTask *task, bool first_half) {
+    return task->question == FULL_RESULT ||
+           (first_half ? big_bit((Big){life->stride, sizeof life->stride}, task->level - 3)
+                       : task->level - 3 > life->stride_zeros);
+}
+
+static void ask_of_parts(Worker *worker, const WideBatch *batch, bool first_half) {
+    for (uint32_t at = 0; at < batch->count; at++) {
+        uint32_t number = batch->tasks[at];
+        NodeTask *task = &worker->tasks[number];
+        int count = !moves(worker->life, task, first_half) ? 0 : first_half ? 9 : 4;
+        for (int i = 0; i < count; i++)
+            if (task->parts[i])
+                ask(worker, 16 * number + i, first_half ? FULL_RESULT : task->question,
+                    task->parts[i], task->level - 1);
+        task->stage++;
+        wake_if_ready(worker, number);
+    }
+}
+
+static void begin_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+    const HashLife *life = worker->life;
+    Parts nine;
+    for (uint32_t at = 0; at < batch->count; at++) {
+        const NodeTask *task = &worker->tasks[batch->tasks[at]];
+        Layers whole = layers_of(life, task->node);
+        memset(nine[at], 0, sizeof nine[at]);
+        for (int layer = 0; layer < 1 + !!whole.back; layer++) {
+            Node node = layer ? whole.back : whole.front;
+            if (moves(life, task, true)) {
+                want_squares(life->tree, wanted, node, nine[at][layer]);
+                continue;
+            }
+            Quad squares[9];
+            find_squares(life->tree, tree_quad(life->tree, node), squares);
+            for (int i = 0; i < 9; i++)
+                want_middle(worker, wanted, squares[i], task->level - 1, &nine[at][layer][i]);
+        }
+    }
+    join_parts(worker, batch, 9, nine, wanted);
+    ask_of_parts(worker, batch, true);
+}
+
+static void halve_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+    Parts nine, four;
+    split_parts(worker, batch, 9, nine);
+    for (uint32_t at = 0; at < batch->count; at++) {
+        const NodeTask *task = &worker->tasks[batch->tasks[at]];
+        bool onward = moves(worker->life, task, false);
+        for (int layer = 0; layer < 2; layer++)
+            for (int q = 0; q < 4; q++) {
+                Quad quarter = quarter_of(nine[at][layer], q);
+                if (onward)
+                    want(wanted, quarter, &four[at][layer][q]);
+                else
+                    want_middle(worker, wanted, quarter, task->level - 1, &four[at][layer][q]);
+            }
+    }
+    join_parts(worker, batch, 4, four, wanted);
+    ask_of_parts(worker, batch, false);
+}
+
+static void close_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+    Parts four, whole;
+    split_parts(worker, batch, 4, four);
+    for (uint32_t at = 0; at < batch->count; at++)
+        for (int layer = 0; layer < 2; layer++) {
+            const Node *parts = four[at][layer];
+            want(wanted, (Quad){{parts[NW], parts[NE], parts[SW], parts[SE]}}, whole[at][layer]);
+        }
+    join_parts(worker, batch, 1, whole, wanted);
+    for (uint32_t at = 0; at < batch->count; at++)
+        finish_task(worker, batch->tasks[at], worker->tasks[batch->tasks[at]].parts[0]);
+    worker->tasks_done += batch->count;
+}
+
+int run_wide_batches(Worker *worker) {
+    static const struct {
+        Stage stage;
+        void (*run)(Worker *worker, const WideBatch *batch, Wanted *wanted);
+    } stages[] = {{WIDE_CLOSING, close_wide},
+                  {WIDE_HALFWAY, halve_wide},
+                  {WIDE_FRESH, begin_wide},
+                  {STREAMING, run_stream_stage}};
+    Wanted wanted;
+    int total = wanted.count = 0;
+    for (int at = 0; at < 4; at++) {
+        Stack *stack = &worker->stacks[stages[at].stage];
+        WideBatch batch = {.count = MIN(stack->count, WIDE_BATCH)};
+        if (!batch.count)
+            continue;
+        memcpy(batch.tasks, stack->tasks + (stack->count -= batch.count), sizeof batch.tasks);
+        bool backlog = stack->count >= WIDE_BATCH && at < 2;
+        stages[at].run(worker, &batch, &wanted);
+        total += batch.count;
+        if (backlog) /* work that is begun goes first, which keeps the tasks few */
+            break;
+    }
+    return total;
+}
