@@ -15,7 +15,11 @@ bool hashlife_alternates(const HashLife *life);
 uint64_t hashlife_steps(const HashLife *life);
 /* The level at and below which most of the first tree's nodes lay. */
 int hashlife_bulk_level(const HashLife *life);
-uint64_t hashlife_tasks(const HashLife *life);
+/* How many nodes have been stepped whole, and how many as two streams that pass each other. */
+typedef struct {
+    uint64_t tasks, passes;
+} HashLifeTally;
+HashLifeTally hashlife_tally(const HashLife *life);
 uint64_t hashlife_bytes(const HashLife *life);
 /* From now on, steps streams that pass each other apart, if the rule has two states. */
 Status hashlife_part_streams(HashLife *life);

@@ -51,11 +51,15 @@ static bool prepare_worker(HashLife *life, int at) {
         return false;
     Worker *worker = life->workers[at];
     worker->life = life, worker->name = at << TASK_BITS;
+    if (life->stepper->method == METHOD_STATES && !worker->state_cache &&
+        !(worker->state_cache = state_cache_new(life->stepper, life->budget / 16 / MAX_WORKERS)))
+        return false;
     return has_tasks_to_spare(worker) || grow_tasks(worker);
 }
 
 void hashlife_free_workers(HashLife *life) {
     for (int at = 0; at < MAX_WORKERS && life->workers[at]; at++) {
+        free(life->workers[at]->state_cache);
         free(life->workers[at]->tasks);
         free(life->workers[at]);
     }
@@ -216,7 +220,14 @@ static Status make_room(HashLife *life, Team *team) {
     Status status = hashlife_keep_to_budget(life);
     for (int which = 0; !status && which < POOL_COUNT; which++)
         status = hashlife_reserve(life, life->pools[which], records_to_reserve(life, which), team);
-    return status || cover_branches(life) ? status : STATUS_NO_MEMORY;
+    if (status || cover_branches(life))
+        return status;
+    Pool *branches = &life->tree->branches;
+    hashlife_collect(life, hashlife_bytes(life));
+    if (branches->count + records_to_reserve(life, BRANCHES) > life->flow_answer_count / 8 * 7)
+        return STATUS_NO_MEMORY;
+    branches->capacity = life->flow_answer_count;
+    return STATUS_OK;
 }
 
 /* Runs the workers until the root is done, which gives STATUS_OK, or until they must pause. */
@@ -247,7 +258,8 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
         accept_gifts(worker);
         for (int which = 0; which < POOL_COUNT; which++)
             pool_release(life->pools[which], &worker->claims[which]);
-        life->tasks_done += worker->tasks_done, worker->tasks_done = 0;
+        life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
+        worker->tally = (HashLifeTally){0};
     }
     if (*run.answer < LEAST_ANSWER)
         return STATUS_PAUSED;

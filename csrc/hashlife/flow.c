@@ -44,6 +44,22 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], Le
         region[y] = near_marks(back, MARGIN + y) >> MARGIN;
 }
 
+bool square_seems_two_way(const Stepper *stepper, const LeafRow *const leaves[4]) {
+    SquareTrace trace;
+    stepper->run.leaves.trace(stepper, leaves, &trace);
+    for (int axis = 0; axis < AXES; axis++) {
+        uint32_t front[SIDE], back[SIDE], unexplained = 0, cells = 0;
+        find_strays(&trace, 2 * axis, front), find_strays(&trace, 2 * axis + 1, back);
+        for (int y = TRACED; y < SIDE - TRACED; y++) {
+            unexplained |= trace.rows[TRACED][y] & front[y] & back[y];
+            cells |= trace.rows[TRACED][y] & decided(TRACED);
+        }
+        if (cells && !unexplained)
+            return true;
+    }
+    return false;
+}
+
 static int axis_of(Band band) { return (band.first + ((int64_t)1 << 59)) >> 60; }
 
 static bool flows_along(const Flow *flow, int axis) { return flow_headings(flow) >> 2 * axis & 3; }

@@ -28,6 +28,8 @@ static inline int flow_headings(const Flow *flow) { return ~flow->barred & ALL_H
 
 /* Of four leaves, under a circuit of one plane. */
 Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]);
+/* Whether each cell could have come along one axis, from one side or the other. */
+bool square_seems_two_way(const Stepper *stepper, const LeafRow *const leaves[4]);
 /* Marks the part of their middle where, for the next few generations, any cells seem to belong to
  * something with a back heading. */
 void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], LeafRow *region);

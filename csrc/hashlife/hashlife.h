@@ -58,7 +58,7 @@ struct HashLife {
 
     Worker *workers[MAX_WORKERS];
     int worker_count; /* how many hold a part of the descent; 0 between descents */
-    uint64_t tasks_done;
+    HashLifeTally tally;
     int bulk_level;
 };
 

@@ -17,6 +17,10 @@ static Status set_root(HashLife *life, Node root, Layers layers, int level) {
     return STATUS_OK;
 }
 
+/* A change that fails for want of memory may succeed after a collection. */
+#define RETRIED(life, change)                                                                      \
+    (change ? (hashlife_collect(life, hashlife_bytes(life)), change) : STATUS_OK)
+
 /* Makes the same change to the root and to its layers. */
 static Status resize_root(HashLife *life, Node (*resized)(Tree *tree, Node node), int level) {
     Tree *tree = life->tree;
@@ -40,7 +44,7 @@ static Node middle(Tree *tree, Node node) {
 
 Status hashlife_grow(HashLife *life) {
     int level = life->tree->level;
-    return level < MAX_LEVEL ? resize_root(life, padded, level + 1) : STATUS_TOO_FAR;
+    return level < MAX_LEVEL ? RETRIED(life, resize_root(life, padded, level + 1)) : STATUS_TOO_FAR;
 }
 
 /* Whether every cell is in the middle square that is 2^depth times narrower than the root. */
@@ -76,15 +80,6 @@ static int set_stride(HashLife *life, Big generations) {
     return length;
 }
 
-/* A collection may free what an addition to the tree could not get. */
-static Status with_collection(HashLife *life, Status (*change)(HashLife *life)) {
-    Status status = change(life);
-    if (status != STATUS_NO_MEMORY)
-        return status;
-    hashlife_collect(life, hashlife_bytes(life));
-    return change(life);
-}
-
 static Status take_result(HashLife *life) {
     return set_root(life, merge_layers(life->tree, life->result), life->result,
                     life->tree->level - 1);
@@ -102,9 +97,9 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
     Status status = STATUS_OK;
     /* Cells in the middle quarter cannot leave the middle half within an eighth of the side. */
     while (!status && (tree->level < MAX(stride_bits + 3, BLOCK_LEVEL + 2) || !is_padded(tree, 2)))
-        status = with_collection(life, hashlife_grow);
+        status = hashlife_grow(life);
     if (!status && !(status = hashlife_descend(life, threads, seconds)))
-        status = with_collection(life, take_result);
+        status = RETRIED(life, take_result(life));
     life->result = (Layers){0};
     if (status)
         return status;
@@ -137,14 +132,16 @@ static Node with_state(Tree *tree, Node node, int level, Big x, Big y, int state
     return tree_add_branch(tree, quad);
 }
 
-Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
+static Status set_state(HashLife *life, Big x, Big y, int state) {
     Tree *tree = life->tree;
-    hashlife_abandon(life);
-    Status status = hashlife_keep_to_budget(life);
-    if (status)
-        return status;
     Node root = with_state(tree, tree->root, tree->level, x, y, state);
     return set_root(life, root, (Layers){root, 0}, tree->level);
+}
+
+Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
+    hashlife_abandon(life);
+    Status status = hashlife_keep_to_budget(life);
+    return status ? status : RETRIED(life, set_state(life, x, y, state));
 }
 
 Status hashlife_part_streams(HashLife *life) {
@@ -185,7 +182,8 @@ static int find_bulk_level(Tree *tree) {
         counts[branch->result = MIN(level, MOST_BULK_LEVEL)]++;
     }
     int level = MOST_BULK_LEVEL;
-    while (level > SQUARE_LEVEL && (above += counts[level]) < MAX(tree->branches.count / 16, FEW_NODES))
+    while (level > SQUARE_LEVEL &&
+           (above += counts[level]) < MAX(tree->branches.count / 16, FEW_NODES))
         level--;
     return level;
 }
@@ -237,7 +235,7 @@ bool hashlife_alternates(const HashLife *life) { return life->stepper->next != l
 
 int hashlife_bulk_level(const HashLife *life) { return life->bulk_level; }
 
-uint64_t hashlife_tasks(const HashLife *life) { return life->tasks_done; }
+HashLifeTally hashlife_tally(const HashLife *life) { return life->tally; }
 
 const Tree *hashlife_tree(const HashLife *life) { return life->tree; }
 

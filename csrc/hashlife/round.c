@@ -107,34 +107,20 @@ static inline void read_results(Worker *worker, PoolView branches, Round *round)
                &records[at->node].result);
 }
 
-static void step_states(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
-                        LeafRow *middle) {
-    enum { SIDE = 2 * LEAF_SIDE };
-    uint64_t words[MAX_PLANES][2][LEAF_SIDE];
-    for (int plane = 0; plane < stepper->planes; plane++)
-        for (int lower = 0; lower < 2; lower++)
-            for (int y = 0; y < LEAF_SIDE; y++)
-                words[plane][lower][y] = leaves[2 * lower][plane * LEAF_SIDE + y] |
-                                         (uint32_t)leaves[2 * lower + 1][plane * LEAF_SIDE + y]
-                                             << 16;
-    uint64_t *rows = (uint64_t *)words;
-    states_advance(stepper, (Square){rows, 1, SIDE, SIDE, SIDE}, generations, NULL);
-    for (int plane = 0; plane < stepper->planes; plane++)
-        for (int y = 0; y < LEAF_SIDE; y++)
-            *middle++ = rows[plane * SIDE + LEAF_SIDE / 2 + y] >> LEAF_SIDE / 2;
-}
-
 NEVER_INLINE void step_squares(Worker *worker, Round *round) {
     const HashLife *life = worker->life;
     const Stepper *stepper = life->stepper;
     const Pool *pool = &life->tree->leaves;
-    StepLeaves step = stepper->method == METHOD_STATES ? step_states : stepper->run.leaves.step;
     for (uint32_t at = 0; at < round->squares.count; at++) {
         const NodeTask *task = &worker->tasks[round->squares.tasks[at]];
         NewLeaf *leaf = &round->leaves[at];
         const LeafRow *leaves[4];
         find_leaves(life->tree, task->node, leaves);
-        step(stepper, leaves, square_generations(life, task), leaf->rows);
+        int generations = square_generations(life, task);
+        if (stepper->method == METHOD_STATES)
+            states_step_leaves(stepper, worker->state_cache, leaves, generations, leaf->rows);
+        else
+            stepper->run.leaves.step(stepper, leaves, generations, leaf->rows);
         leaf->hash = hash_leaf(pool, leaf->rows);
         __builtin_prefetch(&pool->slots[leaf->hash & pool->mask]);
     }
@@ -152,7 +138,7 @@ static inline void begin_round(Worker *worker, PoolView branches, Round *round) 
     round->lookups_end = join_quarters(worker, branches, &closing, round->joins);
     if (round->squares.count)
         step_squares(worker, round);
-    worker->tasks_done += closing.count + round->squares.count;
+    worker->tally.tasks += closing.count + round->squares.count;
     round->size = round->fresh.count + round->halfway.count + round->squares.count + closing.count;
 }
 

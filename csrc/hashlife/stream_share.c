@@ -2,17 +2,17 @@
 #include "hashlife/flow.h"
 #include "hashlife/hashlife.h"
 
-enum { SAMPLES = 64, MOST_SQUARES = 48, MOST_SKIPPED = 64 };
+enum { SAMPLES = 128, MOST_SQUARES = 48, MOST_SKIPPED = 64 };
 
 /* The squares of one node, sorted by heading. */
 typedef struct {
     const HashLife *life;
     Flow flows[2 * AXES];
     int flowing, others;
+    bool mixed; /* one holds both headings */
 } Survey;
 
-/* Where two gliders pass, a square holds both; so a few may fail to flow. */
-static bool mostly_flows(const Survey *survey) { return survey->others <= 1 + survey->flowing; }
+static bool mostly_flows(const Survey *survey) { return survey->others <= 1 + survey->flowing / 4; }
 
 static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t y) {
     const Tree *tree = survey->life->tree;
@@ -28,7 +28,10 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
     find_leaves(tree, node, leaves);
     Flow flow = square_flow(survey->life->stepper, leaves);
     int headings = flow_headings(&flow);
-    survey->others += !headings;
+    if (!headings && square_seems_two_way(survey->life->stepper, leaves))
+        survey->flowing++, survey->mixed = true;
+    else
+        survey->others += !headings;
     if (__builtin_popcount(headings) == 1) {
         survey->flowing++;
         flow_add(&survey->flows[__builtin_ctz(headings)], &flow, x, y);
@@ -48,10 +51,10 @@ static bool holds_passing_streams(const HashLife *life, Node node) {
         return false;
     Survey survey = {.life = life};
     survey_node(&survey, node, level, 0, 0);
-    bool pass = false;
+    bool pass = survey.mixed;
     for (const Flow *front = survey.flows; front < survey.flows + 2 * AXES; front += 2)
         pass |= front[0].barred && front[1].barred && flows_pass(&front[0], &front[1]);
-    return pass && survey.others < survey.flowing;
+    return pass && 4 * survey.others < survey.flowing;
 }
 
 double hashlife_stream_share(const HashLife *life) {

@@ -112,7 +112,7 @@ static void step_and_sort(Worker *worker, uint32_t number) {
         back[y] &= front[y], front[y] ^= back[y];
     finish_task(worker, number,
                 add_layers(worker, add_leaf(worker, front), add_leaf(worker, back)));
-    worker->tasks_done++;
+    worker->tally.tasks++;
 }
 
 static void find_layered_result(Worker *worker, uint32_t number) {
@@ -130,6 +130,7 @@ static void find_layered_result(Worker *worker, uint32_t number) {
         ask(worker, front, task->question, layers.front, task->level);
         ask(worker, back, task->question, layers.back, task->level);
         task->stream_stage = LAYER_RESULTS;
+        worker->tally.passes++;
     }
     if (task->awaited)
         return;

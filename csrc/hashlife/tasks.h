@@ -11,6 +11,7 @@
 #define PYLIFE_TASKS_H
 #include "base/pool_shared.h"
 #include "hashlife/hashlife.h"
+#include "kernel/state_leaves.h"
 
 /* What a task does when it next wakes. Each stage has a stack of the tasks that are awake. */
 typedef enum {
@@ -69,7 +70,8 @@ struct Worker {
     Claim claims[POOL_COUNT];
     uint32_t last_watched;
     bool shared; /* whether other workers are running */
-    uint64_t tasks_done;
+    HashLifeTally tally;
+    StateCache *state_cache; /* for rules that see every state */
 
     /* Other workers write these, so they have cache lines to themselves. */
     char gap_before[128];

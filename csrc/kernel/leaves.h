@@ -10,12 +10,10 @@ typedef struct {
     uint32_t rows[TRACED + 1][2 * LEAF_SIDE];
 } SquareTrace;
 
-/* The middle of four leaves, at most LEAF_SIDE / 2 generations on. */
-typedef void (*StepLeaves)(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
-                           LeafRow *middle);
-
 typedef struct {
-    StepLeaves step;
+    /* The middle of four leaves, at most LEAF_SIDE / 2 generations on. */
+    void (*step)(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
+                 LeafRow *middle);
     /* Of plane 0 alone. */
     void (*trace)(const Stepper *stepper, const LeafRow *const leaves[4], SquareTrace *trace);
 } LeafRoutines;

@@ -37,7 +37,8 @@ class HashEngine:
         self._pointer = self._aside.run(make) if cells.heavy else make()
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
-        self._first_epoch = epoch
+        self._first_epoch, self.first_bytes = epoch, cells.stored_bytes
+        self._tally = lib.hashlife_tally(self._pointer)
         # A step works afresh on the nodes too large for it, so it should leave few of those.
         self.first_stride: int = max(1 << lib.hashlife_bulk_level(self._pointer) - 2, _LEAST_STRIDE)
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
@@ -92,11 +93,13 @@ class HashEngine:
     def part_streams(self) -> None:
         """Becomes the streams engine."""
         self._change(lib.hashlife_part_streams)
-        self.name = "streams"
+        self.name, self._tally = "streams", lib.hashlife_tally(self._life)
 
-    @property
-    def stored_bytes(self) -> int:
-        return int(lib.hashlife_bytes(self._life))
+    def passing_share(self) -> float:
+        """The share of its tasks since the last call in which parted streams passed each other."""
+        before, self._tally = self._tally, lib.hashlife_tally(self._life)
+        tasks = self._tally.tasks - before.tasks
+        return float((self._tally.passes - before.passes) / tasks) if tasks else 1.0
 
     @property
     def _present(self) -> Tree:

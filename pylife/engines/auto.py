@@ -2,55 +2,43 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from time import perf_counter
 
-from pylife._core.flat import FLAT_REACH, FlatEngine
+from pylife._core.flat import FlatEngine
 from pylife._core.hashlife import HashEngine
-from pylife._core.tree import Bounds, Tree
+from pylife._core.tree import Tree
+from pylife.engines.auto_start import (
+    BLOCK_CELLS,
+    LEAST_ROOM,
+    SMALL_GRID,
+    can_hold,
+    first_choice,
+    is_vast,
+    room_for_hash,
+    suits_dense,
+)
 from pylife.engines.base import Engine
 from pylife.engines.settings import Settings
-from pylife.values.topology import Graph
+from pylife.errors import LimitError
 
-BLOCK_CELLS = 64 * 64
-SMALL_GRID = 1 << 16  # cells; dense whatever is on it
-LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would double the memory
-TILE_BYTES_PER_BLOCK = 4000
-TILE_SECONDS_PER_BLOCK = 1e-7  # for a generation, when there is no measurement
-CONVERSION_SECONDS_PER_BLOCK = 6e-6
-TRIAL_SHARE = 0.15  # of the expected time, which may be lost on trying HashLife
-LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to be worth it
 FIRST_REVIEW_SECONDS = 0.001
+LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would double the memory
+DENSE_SPEEDUP = 2  # over tiles, for each cell stepped
+TILE_BYTES_PER_BLOCK = 2200
+TILE_SECONDS_PER_BLOCK = 1e-7  # for a generation of Life, when there is no measurement
+CONVERSION_SECONDS_PER_BLOCK = 6e-6
+CHAOTIC_BYTES_PER_BLOCK = 600  # for each plane, in a tree whose leaves are nearly all different
 
+TRIAL_SHARE = 0.2  # of the expected time, which may be lost on trying HashLife
+TRIAL_SECONDS = 0.01  # which may be lost besides
+HOPELESS = 10  # times the time of tiles: HashLife this far behind gets a quarter of its trial
 
-def room_for_hash(settings: Settings, bounds: Bounds | None) -> float:
-    """For how many generations the cells cannot tell their grid from the plane."""
-    if settings.rule.range > 1 or settings.rule.births_from_nothing:
-        return 0
-    if bounds is None:
-        return float("inf")
-    x, y, width, height = bounds
-    axes = (x, width, settings.topology.width), (y, height, settings.topology.height)
-    gaps = [min(start, side - start - length) for start, length, side in axes if side]
-    return min(gaps, default=float("inf"))
+LEAST_STREAM_SHARE = 0.4  # of HashLife's work, for parting streams to pay
+PARTING_SECONDS_PER_BYTE = 1e-6  # of the pattern's tree, before parted streams run quickly
+LEAST_PASSING_SHARE = 0.005  # of the streams engine's work; below it, the streams have gone
 
-
-def first_choice(settings: Settings, cells: Tree) -> str:
-    """The engine to start on."""
-    if isinstance(settings.topology, Graph):
-        return "graph"
-    grid = settings.topology.box
-    if grid and settings.fits_densely:
-        area = grid.width * grid.height
-        crowded = area <= SMALL_GRID or area <= 8 * BLOCK_CELLS * cells.block_count
-        if crowded or settings.rule.births_from_nothing:
-            return "dense"
-    if cells.level < 12:
-        return "tiles"
-    repetitive = cells.block_count > max(cells.stored_bytes // 64, 1 << 12)
-    vast = cells.bounds is not None and max(cells.bounds[2:]) > FLAT_REACH // 4
-    if (repetitive or vast) and room_for_hash(settings, cells.bounds) >= LEAST_ROOM:
-        return "hash"
-    return "tiles"
+_ENDLESS = 1 << 100  # as good as any larger count, and within a float
 
 
 class Chooser:
@@ -60,13 +48,15 @@ class Chooser:
         self._settings = settings
         self._has_edges = bool(settings.topology.width or settings.topology.height)
         self._spent = self._lost = 0.0
+        self._failures: dict[str, int] = {}  # the epoch at which each engine last met a limit
+        self._parting_cost = 1  # grows whenever streams turn out not to pay
         self._begin(FIRST_REVIEW_SECONDS)
 
     def _begin(self, review_after: float) -> None:
         """Starts measuring afresh."""
         self._seconds, self._generations, self._review_after = 0.0, 0, review_after
         self._size: tuple[int, int] | None = None  # activity and population at the last review
-        self._seconds_per_block = TILE_SECONDS_PER_BLOCK
+        self._seconds_per_block: float | None = None  # of tiles, if HashLife is on trial
         self._allowance = review_after
 
     @property
@@ -79,30 +69,66 @@ class Chooser:
             return room_for_hash(self._settings, engine.bounds)
         return float("inf")
 
-    def switch(self, engine: Engine, name: str, cells: Tree | None = None) -> Engine:
-        """The same cells on another engine."""
-        cells = engine.snapshot() if cells is None else cells
-        return self._settings.make(name, cells, engine.epoch)
+    def start(self, cells: Tree, epoch: int) -> Engine:
+        """The cells on the likeliest engine, or on any that they fit."""
+        self._failures.clear()
+        self._begin(FIRST_REVIEW_SECONDS)
+        name = first_choice(self._settings, cells)
+        try:
+            return self._settings.make(name, cells, epoch)
+        except LimitError:
+            if other := self._any_but(name, cells, epoch):
+                return other
+            raise
+
+    def replacement(self, engine: Engine) -> Engine | None:
+        """The cells on another engine, for one that can go no further, if any will take them."""
+        name = "hash" if engine.name == "streams" and self._has_edges else engine.name
+        with suppress(LimitError):
+            return self._any_but(name, engine.snapshot(), engine.epoch)
+        return None
+
+    def _any_but(self, failed: str, cells: Tree, epoch: int) -> Engine | None:
+        self._failures[failed] = epoch
+        for name in ("tiles", "dense", "hash"):
+            if self._failures.get(name) != epoch and can_hold(self._settings, name, cells):
+                with suppress(LimitError):
+                    engine = self._settings.make(name, cells, epoch)
+                    self._begin(max(self._spent, FIRST_REVIEW_SECONDS))
+                    return engine
+                self._failures[name] = epoch
+        return None
+
+    def _switch(self, engine: Engine, name: str, cells: Tree | None = None) -> Engine:
+        """The same cells on an engine that should be faster, unless that has run short before."""
+        if name in self._failures:
+            return engine
+        self._failures[name] = engine.epoch
+        faster = self._settings.make(name, cells or engine.snapshot(), engine.epoch)
+        del self._failures[name]
+        return faster
 
     def review(self, engine: Engine, seconds: float, generations: int, left: int) -> Engine:
         """Records a slice of work, and returns the engine for the `left` generations to come."""
         self._spent += seconds
         self._seconds += seconds
-        self._generations += generations
+        self._generations = min(self._generations + generations, _ENDLESS)
         if self._seconds < self._review_after:
             return engine
-        left = min(left, 1 << 100)  # within a float
-        if isinstance(engine, HashEngine):
-            return self._review_hash(engine, left)
-        if not isinstance(engine, FlatEngine) or not self._generations:
-            return engine
+        with suppress(LimitError):  # there is no memory for a change, and no need of one
+            if isinstance(engine, HashEngine):
+                return self._review_hash(engine, min(left, _ENDLESS))
+            if isinstance(engine, FlatEngine) and self._generations:
+                return self._review_flat(engine, min(left, _ENDLESS))
+        return engine
+
+    def _review_flat(self, engine: FlatEngine, left: int) -> Engine:
         pace, earlier = self._seconds / self._generations, self._size
         self._begin(self._spent / 2)
         if engine.name == "dense":
             return self._review_dense(engine, left)
-        grid = self._settings.topology.box
-        if grid and self._settings.fits_densely and 4 * engine.activity > grid.width * grid.height:
-            return self.switch(engine, "dense")
+        if suits_dense(self._settings, DENSE_SPEEDUP * engine.activity):
+            return self._switch(engine, "dense")
         # While a pattern is dying down, each generation is new, and the next ones will be cheaper.
         activity, population = self._size = engine.activity, engine.population
         if earlier and activity >= 0.93 * earlier[0] and population >= 0.99 * earlier[1]:
@@ -111,12 +137,10 @@ class Chooser:
 
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
         """Moves to tiles once nearly all of the grid has settled."""
-        area, rule = engine.activity, self._settings.rule
-        if (
-            rule.range > 1
-            or rule.births_from_nothing
-            or min(left, self._spent * 1e10 / area) < 2048
-        ):
+        area, settings = engine.activity, self._settings
+        if settings.rule._method == "counting" or settings.fills_the_grid:
+            return engine
+        if min(left, self._spent * 1e10 / area) < 2048 or "tiles" in self._failures:
             return engine
         if not 16 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
             return engine
@@ -125,37 +149,63 @@ class Chooser:
             engine.advance(target - engine.epoch)
         after = engine.snapshot()
         settled = 16 * BLOCK_CELLS * after.combined(before, "DIFFER").block_count < area
-        return self.switch(engine, "tiles", after) if settled else engine
+        return self._switch(engine, "tiles", after) if settled else engine
 
     def _try_hash(self, engine: FlatEngine, pace: float, left: int) -> Engine:
         allowance = TRIAL_SHARE * (self._spent + pace * left) - self._lost
         conversion = CONVERSION_SECONDS_PER_BLOCK * engine.activity / BLOCK_CELLS
-        least = max(2 * conversion, self._lost, FIRST_REVIEW_SECONDS)
-        if allowance < least or pace * left < 4 * allowance:
+        least = max(4 * conversion, self._lost, FIRST_REVIEW_SECONDS)
+        if allowance < least or pace * left < 3 * allowance or "hash" in self._failures:
             return engine
         if room_for_hash(self._settings, engine.bounds) < LEAST_ROOM:
             return engine
         started, cells = perf_counter(), engine.snapshot()
-        trial = self.switch(engine, "hash", cells)
-        self._begin(allowance)
+        blocks, planes = max(cells.block_count, 1), self._settings.stepper.planes
+        chaotic = blocks > 64 and cells.stored_bytes > CHAOTIC_BYTES_PER_BLOCK * planes * blocks
+        if chaotic and left < 1000 * engine.epoch:
+            self._lost += allowance
+            return engine
+        trial = self._switch(engine, "hash", cells)
+        self._begin(min(allowance / 4, 0.02))
         self._seconds = 2 * (perf_counter() - started)  # there and back
-        self._seconds_per_block = pace / max(cells.block_count, 1)
+        self._allowance, self._seconds_per_block = allowance + TRIAL_SECONDS, pace / blocks
         return trial
 
     def _review_hash(self, engine: HashEngine, left: int) -> Engine:
         """HashLife stays while it is within its allowance of the time that tiles would take."""
-        blocks = min(engine.block_count, 1 << 100)
-        pace = self._seconds_per_block * blocks
-        allowance = max(self._allowance, TRIAL_SHARE * pace * left)
-        earned = allowance + pace * min(self._generations, 1 << 100)
-        fits_tiles = blocks * TILE_BYTES_PER_BLOCK < self._settings.max_memory // 2
-        if self._seconds < earned or not fits_tiles:
-            self._review_after = max(min(earned, 4 * self._seconds), 1.2 * self._seconds)
+        self._review_after = 2 * self._seconds
+        if engine.name == "streams":
+            if self._generations and engine.passing_share() < LEAST_PASSING_SHARE:
+                self._parting_cost *= 8
+                return self._switch(engine, "hash")
+        elif self._streams_would_pay(engine, left):
+            engine.part_streams()
+            self._review_after = 4 * self._seconds + 0.5
             return engine
-        cells = engine.snapshot()
-        if cells.bounds and max(cells.bounds[2:]) > FLAT_REACH // 4:
-            self._review_after = 2 * self._seconds
+        return self._beside_tiles(engine, left)
+
+    def _streams_would_pay(self, engine: HashEngine, left: int) -> bool:
+        if not self._generations or "streams" in self._failures:
+            return False
+        remaining = self._seconds * (left / self._generations) ** 0.7  # its pace tends to improve
+        cost = self._parting_cost * (PARTING_SECONDS_PER_BYTE * engine.first_bytes + self._seconds)
+        if remaining < cost:
+            return False
+        share = engine.stream_share
+        return share >= LEAST_STREAM_SHARE and remaining * share > cost
+
+    def _beside_tiles(self, engine: HashEngine, left: int) -> Engine:
+        stepper, blocks = self._settings.stepper, min(engine.block_count, _ENDLESS)
+        pace = blocks * (self._seconds_per_block or TILE_SECONDS_PER_BLOCK * stepper.cost)
+        allowance = max(self._allowance, TRIAL_SHARE * pace * left)
+        earned = pace * (self._generations or min(left, engine.first_stride))
+        limit = min(allowance + earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
+        tile_bytes = blocks * TILE_BYTES_PER_BLOCK * stepper.planes
+        if self._seconds < limit or tile_bytes > self._settings.max_memory // 2:
+            self._review_after = max(min(limit, self._review_after), 1.2 * self._seconds)
+            return engine
+        if is_vast(engine.bounds) or (tiles := self._switch(engine, "tiles")) is engine:
             return engine
         self._lost += allowance
         self._begin(self._spent)
-        return self.switch(engine, "tiles", cells)
+        return tiles

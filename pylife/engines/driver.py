@@ -8,12 +8,13 @@ from time import perf_counter
 from pylife._core.flat import Edit, FlatEngine
 from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Tree
-from pylife.engines.auto import LEAST_ROOM, Chooser, first_choice, room_for_hash
+from pylife.engines.auto import Chooser
+from pylife.engines.auto_start import LEAST_ROOM
 from pylife.engines.base import Engine
-from pylife.engines.seen_states import SeenStates, has_recurred
+from pylife.engines.seen_states import MOST_SIGHTINGS, SeenStates, has_recurred
 from pylife.engines.settings import Settings
 from pylife.engines.table import ENGINE_KINDS
-from pylife.errors import LimitError
+from pylife.errors import LimitError, OutOfMemoryError
 from pylife.values.topology import Torus
 
 Progress = Callable[[int, int], object]
@@ -33,9 +34,9 @@ class Driver:
         self._unreviewed = 0
 
     def _start(self, cells: Tree, epoch: int) -> Engine:
-        settings = self.settings
-        name = first_choice(settings, cells) if self._chooser else settings.engine
-        return settings.make(name, cells, epoch)
+        if self._chooser:
+            return self._chooser.start(cells, epoch)
+        return self.settings.make(self.settings.engine, cells, epoch)
 
     def step(self, generations: int, progress: Progress | None = None) -> None:
         """Steps exactly that far. Any exception leaves a whole generation."""
@@ -46,7 +47,7 @@ class Driver:
             try:
                 engine.advance(generations)
             except LimitError:
-                if not self._escape_to_hash():
+                if not self._replace_engine():
                     raise
             if self.engine.epoch == target:
                 if progress:
@@ -66,9 +67,9 @@ class Driver:
         try:
             self.engine.set_state(x, y, state)
         except LimitError:
-            if not self._escape_to_hash():
+            if not self._replace_engine():
                 raise
-            self.engine.set_state(x, y, state)
+            self.set_state(x, y, state)
 
     def paste(self, edits: list[tuple[Tree, Edit]]) -> None:
         """Makes edits whose cells are on the grid. If that fails, none of them is made."""
@@ -85,14 +86,11 @@ class Driver:
                 edited = edited.combined(cells, "XOR" if edit == "XOR" else "MINUS")
         self.engine = self._start(edited, engine.epoch)
 
-    def _escape_to_hash(self) -> bool:
-        """Tiles ran out of memory or coordinates; HashLife may not."""
-        if not self._chooser or self.engine.name != "tiles":
-            return False
-        if room_for_hash(self.settings, self.engine.bounds) < LEAST_ROOM:
-            return False
-        self.engine = self._chooser.switch(self.engine, "hash")
-        return True
+    def _replace_engine(self) -> bool:
+        """The engine ran out of memory, coordinates or room. Under `auto`, another may not."""
+        other = self._chooser and self._chooser.replacement(self.engine)
+        self.engine = other or self.engine
+        return bool(other)
 
     def _run_to(self, stop: int, target: int, report: Callable[[], None]) -> None:
         while self.engine.epoch < stop:
@@ -107,7 +105,11 @@ class Driver:
             return
         room = chooser.room(engine)
         if room < min(stop - epoch, LEAST_ROOM // 2):
-            self.engine = chooser.switch(engine, "tiles")
+            if not self._replace_engine():
+                raise OutOfMemoryError(
+                    "the cells have reached the grid's edge, and fit no engine that can go on: "
+                    "raise max_memory"
+                )
             return
         started = perf_counter()
         try:
@@ -115,7 +117,7 @@ class Driver:
                 int(min(stop - epoch, room)), min(chooser.seconds_to_review, SLICE_SECONDS)
             )
         except LimitError:
-            if not self._escape_to_hash():
+            if not self._replace_engine():
                 raise
             return
         seconds = perf_counter() - started
@@ -139,6 +141,7 @@ class Driver:
         """
         sliding = self._may_slide()
         seen, gap = SeenStates(self.settings, sliding=sliding), FIRST_LOOK
+        populations: set[int] = set()
         while target - self.engine.epoch > gap:
             if self._engine_skips_cycles:
                 self._slice(target, target)
@@ -149,7 +152,12 @@ class Driver:
                 self._slice(stop, target)
                 report()
             stepped = perf_counter()
-            earlier = seen.note(self.engine)
+            # A look costs several generations, and a state can recur only if its population does.
+            population = self.engine.population
+            earlier = seen.note(self.engine) if population in populations else None
+            if len(populations) > MOST_SIGHTINGS:
+                populations.clear()
+            populations.add(population)
             costly = perf_counter() - stepped > LOOKING_SHARE * (stepped - started)
             gap += 1 + (gap // 4 if costly else 0)
             cycle = self.engine.epoch - earlier.epoch if earlier else 0

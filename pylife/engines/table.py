@@ -32,9 +32,15 @@ def _flat(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
     return FlatEngine(name, cells, epoch, stepper, edges, settings.threads, settings.max_memory)
 
 
-def _hash(settings: Settings, cells: Tree, epoch: int) -> Engine:
+def _hash(settings: Settings, cells: Tree, epoch: int) -> HashEngine:
     stepper = settings.stepper_from(epoch)
     return HashEngine(cells, epoch, stepper, settings.threads, settings.max_memory)
+
+
+def _streams(settings: Settings, cells: Tree, epoch: int) -> Engine:
+    engine = _hash(settings, cells, epoch)
+    engine.part_streams()
+    return engine
 
 
 def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
@@ -48,6 +54,7 @@ ENGINE_KINDS = {
     "dense": EngineKind(partial(_flat, "dense"), whole_grid=True),
     "tiles": EngineKind(partial(_flat, "tiles")),
     "hash": EngineKind(_hash, edges=False, wide_rules=False, skips_cycles=True),
+    "streams": EngineKind(_streams, edges=False, wide_rules=False, skips_cycles=True),
     "graph": EngineKind(_graph, named_by_users=False),
 }
 ENGINES = ("auto", *(name for name, kind in ENGINE_KINDS.items() if kind.named_by_users))

@@ -1,16 +1,72 @@
-"""When `auto` tries HashLife. The timings are given, not measured."""
+"""Which engine `auto` picks. The timings are given, not measured."""
 
 import pytest
+from samples import GLIDER
 
 import pylife
-from pylife.engines.auto import BLOCK_CELLS, TILE_SECONDS_PER_BLOCK, Chooser
+from pylife import LifeError, Pattern, Torus, World
+from pylife.engines.auto import TILE_SECONDS_PER_BLOCK, Chooser
+from pylife.engines.auto_start import BLOCK_CELLS
+from pylife.engines.settings import Settings
+
+SOUP = pylife.soup(800, 800, seed=1)
+SHIPS = Pattern((x + 40 * i, y + 40 * j) for x, y in GLIDER for i in range(20) for j in range(20))
 
 
-@pytest.mark.parametrize(("left", "expected"), [(100, "tiles"), (4000, "hash"), (10**30, "hash")])
-def test_a_steady_pattern_tries_hashlife_if_enough_is_left(left, expected):
-    driver = pylife.World(pylife.soup(800, 800, seed=1), engine="tiles")._driver
+def reviewed_twice(cells, left):
+    driver = World(cells, engine="tiles")._driver
     engine, chooser = driver.engine, Chooser(driver.settings)
-    engine.advance(8)
+    engine.advance(4)
     seconds = 200 * TILE_SECONDS_PER_BLOCK * engine.activity / BLOCK_CELLS
     assert chooser.review(engine, seconds, 200, left) is engine  # one look shows no trend
-    assert chooser.review(engine, seconds, 200, left).name == expected
+    return chooser.review(engine, seconds, 200, left)
+
+
+@pytest.mark.parametrize(
+    ("cells", "left", "expected"),
+    [(SHIPS, 100, "tiles"), (SHIPS, 9000, "hash"), (SOUP, 3000, "tiles"), (SOUP, 10**30, "hash")],
+)
+def test_a_steady_pattern_tries_hashlife_if_enough_is_left(cells, left, expected):
+    assert reviewed_twice(cells, left).name == expected
+
+
+def test_a_switch_that_runs_out_of_memory_changes_nothing(monkeypatch):
+    make = Settings.make
+
+    def refuse_hash(settings, name, cells, epoch):
+        return make(
+            settings._replace(max_memory=1) if name == "hash" else settings, name, cells, epoch
+        )
+
+    monkeypatch.setattr(Settings, "make", refuse_hash)
+    assert reviewed_twice(SHIPS, 10**30).name == "tiles"
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "Seeds"])
+def test_auto_goes_on_wherever_dense_fits(rule):
+    start, grid = pylife.soup(60, 60, seed=1).shift(500, 500), Torus(1031, 1031)
+    least = World(start, rule, grid, engine="dense")._driver.settings.dense_bytes
+    worlds = [
+        World(start, rule, grid, engine, max_memory=int(least)) for engine in ("auto", "dense")
+    ]
+    for world in worlds:
+        world.step(1500)
+    assert worlds[0].cells == worlds[1].cells
+
+
+def test_auto_starts_on_an_engine_that_fits():
+    dots = Pattern(
+        (100 * i + x, 100 * j + y) for x, y in GLIDER for i in range(30) for j in range(30)
+    )
+    with pytest.raises(LifeError, match="memory"):
+        World(dots, engine="tiles", max_memory=300_000)
+    world = World(dots, max_memory=300_000)
+    world.step(40)
+    assert world.cells == dots.shift(10, 10)
+
+
+def test_a_narrow_grid_is_not_padded_out():
+    cells = pylife.soup(1, 10**6, seed=1)
+    settings = World(topology=Torus(1, 10**6))._driver.settings
+    world = World(cells, topology=Torus(1, 10**6))
+    assert world.engine == "tiles" or settings.dense_bytes < 10 << 20

@@ -88,6 +88,13 @@ def test_a_ship_in_a_tube_is_carried_along_it():
     assert after(4 * 10**20, ship, topology=Torus(None, 12)).cells == ship.shift(dx * 10**20, 0)
 
 
+@pytest.mark.parametrize("generations", [10**10, 10**30])
+def test_a_glider_circles_a_vast_torus_many_times(generations):
+    assert after(generations + 40, GLIDER, topology=Torus(VAST, VAST)).cells == GLIDER.shift(
+        *[(generations // 4 + 10) % VAST] * 2
+    )
+
+
 def test_auto_changes_engine_as_a_grid_fills():
     grid, start = Torus(1200, 1200), pylife.soup(20, 20, seed=1).shift(600, 600)
     world = World(start, "Seeds", grid)
@@ -130,6 +137,7 @@ BUSY = {
     "tiles": {"rule": "B3/S236", "engine": "tiles"},
     "hash": {"rule": "B3/S236", "engine": "hash"},
     "large hash": {"rule": "B3/S236", "engine": "hash"},
+    "streams": {"rule": "B3/S236", "engine": "streams"},
     "auto": {"rule": "B3/S236"},
     "wide": {"rule": "R2,C0,M0,S3..9,B4..6,NM"},
 }
