@@ -26,7 +26,8 @@ from pylife.drawing.palette import parse_color
 
 COLUMNS, LINES = 200, 50
 GENERATION = re.compile(rb"Generation (?:\x1b\[[0-9;]*m)+([0-9,.e+]+)")
-BY_AGE = b"38;2;%d;%d;%d" % parse_color(AGE_COLORS[0])  # a colour that only newborn cells have
+# The colours of the newborn and the old, which no dense soup has unless it is coloured by age.
+BY_AGE = b"|".join(b"38;2;%d;%d;%d" % parse_color(AGE_COLORS[at]) for at in (0, -1))
 SOUP = "soup", "--seed", "1"
 # Life's soups thin out within seconds; this rule's stay as costly to draw as they began.
 BOILING = "--rule", "B34/S34"
@@ -108,9 +109,9 @@ def frame_rate(arguments: tuple[str, ...], keys: str, seconds: float = 3) -> flo
         return len(set(GENERATION.findall(app.output(seconds)))) / seconds
 
 
-def report_keys(what: str, arguments: tuple[str, ...]) -> None:
+def report_keys(what: str, arguments: tuple[str, ...], keys: str = FLAT_OUT + " ") -> None:
     with playing(*arguments) as app:
-        app.press(FLAT_OUT + " ")
+        app.press(keys)
         app.output(1.5)
         controls, pictures = [], []
         for turn in range(20):
@@ -163,6 +164,7 @@ def main() -> None:
         report(what, frame_rate(arguments, keys), "frames/s", least=least)
     report_keys("flat out on the soup", (*SOUP, *BOILING))
     report_keys("flat out on 4096x4096", (*LARGE, *BOILING))
+    report_keys("while identifying", (*SOUP, *BOILING, "--size", "1024x1024"), FULL_RATE + " I")
     soak(SOAK_SECONDS)
 
 

@@ -23,6 +23,8 @@ from pylife.plugin_api.registry import installed
 from pylife.values.pattern import Pattern
 
 ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT
+# Textual makes very many small objects, and collecting at the usual rate costs a tenth of a start.
+COLLECTION_THRESHOLD = 20_000
 
 
 class _Terminal(io.FileIO):
@@ -62,8 +64,7 @@ def play(
     document = Document(cells, path, density, **options)
     # At its default of 60, Textual's repainting would beat against our frames and drop some.
     os.environ.setdefault("TEXTUAL_FPS", "240")
-    # Textual makes very many small objects, and collecting them so often costs a tenth of a start.
-    gc.set_threshold(20_000)
+    gc.set_threshold(COLLECTION_THRESHOLD)
     from pylife.app.widgets.application import LifeApp
 
     gc.freeze()

@@ -249,9 +249,7 @@ class Runner:
 
     def _show(self) -> None:
         self._notice_new_world()
-        if self._settings and (
-            self._goal is None or self._paused or monotonic() >= self._next_frame
-        ):
-            self._listener.post_frame(
-                self._frame_maker.frame(self._document, self._settings, self._cycle, self._goal)
-            )
+        is_due = self._goal is None or self._paused or monotonic() >= self._next_frame
+        if self._settings and is_due:
+            frame = self._frame_maker.frame(self._document, self._settings, self._cycle, self._goal)
+            self._listener.post_frame(frame)

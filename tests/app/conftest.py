@@ -1,6 +1,7 @@
 """Runs `async def` tests, and gives them a user at the app."""
 
 import asyncio
+import gc
 import inspect
 import time
 from contextlib import asynccontextmanager
@@ -11,6 +12,7 @@ from textual.keys import _character_to_key
 
 import pylife
 from pylife.app.document import Document
+from pylife.app.launch import COLLECTION_THRESHOLD
 from pylife.app.runner import Runner
 from pylife.app.widgets.application import LifeApp
 
@@ -33,6 +35,14 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
     monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="package")
+def collecting_as_the_app_does():
+    usual = gc.get_threshold()
+    gc.set_threshold(COLLECTION_THRESHOLD)
+    yield
+    gc.set_threshold(*usual)
 
 
 class User:

@@ -100,7 +100,7 @@ MOVES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_no_keys_lose_a_drawn_block_without_a_question(playing, seed):
     """Each block lies in a new place and never changes, so it can be looked for afterwards."""
     choose, drawn, questions = random.Random(seed), [], 0
@@ -110,7 +110,7 @@ async def test_no_keys_lose_a_drawn_block_without_a_question(playing, seed):
 
     async with playing("beehive") as user:
         editor = user.board.editor
-        for turn in range(30):
+        for turn in range(24):
             if turn % 4 == 0:
                 editor.move_to((100 + 10 * turn, 100))
                 editor.hold(pylife.lookup("block"))

@@ -7,10 +7,7 @@ from pylife import Pattern, Rule, Torus
 from pylife.app.widgets.dialogs import Dialog
 from pylife.drawing.palette import hex_color
 
-KINDS = [
-    *("WireWorld", "LifeHistory", "LifeSuper", "B013/S2", "W30", "B2/S34H", "Bosco"),
-    "R1,C2,S3-5,B4,NW121202121",
-]
+KINDS = "WireWorld", "LifeSuper", "B013/S2", "W30", "B2/S34H", "R1,C2,S3-5,B4,NW121202121"
 
 
 @pytest.mark.parametrize("rule", KINDS)

@@ -178,7 +178,7 @@ async def test_at_80x24_every_button_shows_and_the_help_lists_every_key(playing)
     async with playing() as user:
         await user.sees("? Help")
         for button in user.app.query(KeyButton):
-            await user.sees(button.content.plain)
+            await user.sees(str(button.content))
         await user.press("question_mark")
         for key in keys.KEYS:
             await user.sees(key.meaning)

@@ -1,4 +1,4 @@
-"""The toolbar above the board, and what the two lines below it say."""
+"""The toolbar above the board, and the three lines below it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pylife.app.frames import BoardFrame
 from pylife.app.speeds import Speed
 from pylife.app.widgets.board import Board
 from pylife.app.widgets.controls import KeyButton, Line
+from pylife.app.widgets.keys import KEYS
 from pylife.engines.recurrence import Cycle
 from pylife.text import brief_number
 
@@ -45,6 +46,16 @@ class Toolbar(HorizontalGroup):
             start.set_class(moving, "stops")
         self.query_one("#speed", Line).show(Content(str(speed)))
         self.query_one("#title", Line).show(Content(frame.title + " (unsaved)" * frame.unsaved))
+
+
+class Footer(HorizontalGroup):
+    """The first keys to learn. Textual's own footer is built anew after every dialog."""
+
+    def compose(self) -> ComposeResult:
+        for key in KEYS:
+            if key.footer:
+                label = Content.assemble((key.shown, "bold $accent"), f" {key.footer}")
+                yield KeyButton(label, f"key-{key.footer}", key.action)
 
 
 def hint(board: Board, frame: BoardFrame) -> str:

@@ -45,8 +45,8 @@ class FlatButton(Button):
 class KeyButton(Line):
     """Does what a key does, and leaves the keyboard where it was."""
 
-    def __init__(self, label: str, id: str, action: str) -> None:
-        super().__init__(Content(label), id=id)
+    def __init__(self, label: str | Content, id: str, action: str) -> None:
+        super().__init__(label, id=id, markup=False)
         self._action, self.tooltip = action, Content(tip_for(action))
 
     async def on_click(self) -> None:

@@ -105,16 +105,7 @@ KEYS = [key for group in GROUPS.values() for key in group if key.action]
 
 
 def bindings() -> list[Binding]:
-    return [
-        Binding(
-            key.keys,
-            f"perform({key.action!r})",
-            key.footer or key.meaning,
-            show=bool(key.footer),
-            key_display=key.shown.replace("ctrl+", "^"),
-        )
-        for key in KEYS
-    ]
+    return [Binding(key.keys, f"perform({key.action!r})", key.meaning) for key in KEYS]
 
 
 def tip_for(action: str) -> str:

@@ -12,7 +12,6 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer
 
 from pylife.app.frames import BoardFrame
 from pylife.app.layout import panel_width, size_classes
@@ -57,15 +56,15 @@ class MainScreen(Screen[None]):
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = Dispatcher(self)
         self._newest: BoardFrame | None = None
-        self._awaiting_pickup = self._panel_is_due = False
+        self._awaiting_pickup = self._panel_is_due = self._has_shown_error = False
         self._next_panel = 0.0
         self._news = ""
         self._news_timer: Timer | None = None
 
     @property
     def is_ready(self) -> bool:
-        """Whether it shows the world, and no command is under way."""
-        return self.board.frame is not None and not self.commands.in_command
+        """Whether it shows the world, or why it cannot, and no command is under way."""
+        return bool(self.board.frame or self._has_shown_error) and not self.commands.in_command
 
     def compose(self) -> ComposeResult:
         self._share_out(self.app.size)  # now, or everything would be styled and laid out twice
@@ -74,14 +73,15 @@ class MainScreen(Screen[None]):
             yield Vertical(self.board, self._hint, self._status)
             yield self._panel
             yield self.report_card
-        footer = Footer(show_command_palette=False)
-        footer.compact = True
-        yield footer
+        yield bars.Footer()
 
     def on_mount(self) -> None:
         self.runner.open(self)
         if path := recent_recovery():
             self.notify(plain_text(path), title="A drawing was recovered", markup=False)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # no dialog changes them, and it would delay the next key
 
     def on_resize(self, event: events.Resize) -> None:
         self._share_out(event.size)
@@ -107,6 +107,7 @@ class MainScreen(Screen[None]):
             # A reader's refusal shows an example, on lines of its own.
             lines = str(news).splitlines() if isinstance(news, FormatError) else [describe(news)]
             text = "\n".join(map(plain_text, lines))
+            self._has_shown_error = True
             self.app.clear_notifications()
             self.notify(text[:LONGEST_ERROR], severity="error", markup=False)
             return
@@ -138,9 +139,9 @@ class MainScreen(Screen[None]):
         if frame := self.board.frame:
             self._toolbar.show(frame, self.runner.speed, self.board.is_moving)
             jobs = self.commands.jobs
-            busy = f"{jobs[-1].doing}… · esc cancels" if jobs else ""
-            news = plain(self._news or busy).stylize("$accent")
-            self._hint.show(news or plain(bars.hint(self.board, frame)))
+            busy = f"{jobs[-1].doing}… (esc cancels)  " if jobs else ""
+            hint = plain(busy).stylize("$accent") + plain(bars.hint(self.board, frame))
+            self._hint.show(plain(self._news).stylize("$accent") or hint)
             self._status.show(bars.status(self.board, frame, self._status.size.width))
 
     @on(Board.Changed)

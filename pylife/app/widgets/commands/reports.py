@@ -33,6 +33,8 @@ class ReportCommands(Commands):
         cursor = editor.cursor if self._board.shows_cursor else None
         slack = self._board.viewport.cells_per_line
         cells, options = await self._ask(lambda document: (document.cells, document.options))
+        if self._board.frame and self._board.frame.unsaved:  # the name is that of other cells
+            cells = cells.replace(name=None)
         if self._identifying:
             self._identifying.cancel()
         work = partial(identify, cells, editor.selection, cursor, slack, options)
