@@ -26,7 +26,7 @@ USUAL_SECONDS = 10
 SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is seldom a soup
 QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
-FIRST_HORIZON, FIRST_CROWD = 2048, 20_000
+FIRST_HORIZON, FIRST_CROWD = 8192, 4000
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
 
@@ -34,7 +34,7 @@ WIDEST_TO_SETTLE = 1 << 40
 def _as_a_whole(inquiry: Inquiry) -> Analysis | None:
     world, start, growth = inquiry.world(), inquiry.cells.epoch, GrowthWatch(inquiry)
     endless = not world.topology.box and not isinstance(world.topology, Graph)
-    crowd, horizon = 2 * world.population + FIRST_CROWD, FIRST_HORIZON
+    crowd, horizon = world.population + FIRST_CROWD, FIRST_HORIZON
     while not (cycle := world.watch(inquiry.checkpoint)):
         if world.epoch - start >= inquiry.generations:
             return None
@@ -57,7 +57,9 @@ def _by_objects(inquiry: Inquiry) -> Analysis | None:
         return inquiry.settled(0, 0, dead=True)
     inquiry.checkpoint()
     population, found = inquiry.cells.population, None
-    if population > SMALL_POPULATION:
+    if 1 in (inquiry.rule.birth or ()):  # nothing settles, and a parity rule copies anything
+        found = as_replicator(inquiry, inquiry.cells)
+    elif population > SMALL_POPULATION:
         found = within(inquiry, QUICK_PERIOD_LIMIT)
         found = found or as_collection(inquiry, QUICK_COLLECTION_LIMIT)
     if (
@@ -74,7 +76,7 @@ def _by_objects(inquiry: Inquiry) -> Analysis | None:
 def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
     """Runs it to ever later horizons, and at each asks why it has not settled."""
     cells, growth = inquiry.cells, GrowthWatch(inquiry)
-    crowd, horizon, suspects = 2 * cells.population + FIRST_CROWD, FIRST_HORIZON, [cells]
+    crowd, horizon, suspects = cells.population * 5 // 4 + FIRST_CROWD, FIRST_HORIZON, [cells]
     settler.load(cells._tree)
     while True:
         end = min(horizon, inquiry.generations)
@@ -87,13 +89,16 @@ def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
         while suspects:
             if found := as_replicator(inquiry, suspects.pop(0)):
                 return found
+        untried = horizon == FIRST_HORIZON and cells.population <= SMALL_POPULATION
+        if untried and (found := as_collection(inquiry, QUICK_COLLECTION_LIMIT)):
+            return found
         later = cells._with(settler.snapshot()).replace(epoch=settler.generation)
         if found := growth.look(later.population) or _by_period(inquiry, later):
             return found
         if outcome == Outcome.ACTIVE and end < inquiry.generations:
             horizon *= 4
         elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
-            crowd *= 8
+            crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
             settler.load(cells._tree)  # it will not go on from that outcome
         else:
             return growth.look(later.population, seconds=inf)
@@ -110,7 +115,9 @@ def _from_ash(inquiry: Inquiry, settler: Settler) -> Analysis:
         period = lcm(*{shape.period for shape in shapes})
         moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
         if len(moves) == 1:
-            return inquiry.recurring(period, moves.pop())
+            alone = len(shapes) == 1 and inquiry.rule.states == 2
+            code = settler.apgcode(shapes[0]) if alone else None
+            return inquiry.recurring(period, moves.pop(), apgcode=code)
     codes = list(map(settler.apgcode, shapes)) if inquiry.rule.states == 2 else []
     return inquiry.settled(lifespan, population, not shapes, objects=count_apgcodes(codes))
 

@@ -80,10 +80,14 @@ class Inquiry:
         return self.found(kind, evidence, lifespan=lifespan, final_population=population, **fields)
 
     def recurring(
-        self, period: int, displacement: Cell, evidence: str = "the cells come back exactly"
+        self,
+        period: int,
+        displacement: Cell,
+        evidence: str = "the cells come back exactly",
+        apgcode: str | None = None,
     ) -> Analysis:
         kind = "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
-        code = self._apgcode(period, displacement)
+        code = apgcode or self._apgcode(period, displacement)
         name = code and name_of_apgcode(code, self.rule)
         return self.found(
             kind, evidence, name, period=period, displacement=displacement, apgcode=code

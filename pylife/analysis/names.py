@@ -9,6 +9,7 @@ from pylife.engines.settling import borrow_settler
 from pylife.errors import LifeError
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
+from pylife.values import rule_names
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
@@ -20,13 +21,21 @@ SWITCH_ENGINES = {
 }
 
 
+def _names_a_table(seed: Seed) -> bool:
+    """Such a rule takes long to make, so it is made only if it might be the one in question."""
+    record = rule_names.offered(seed.rule) if isinstance(seed.rule, str) else None
+    return bool(record and callable(record.rule))
+
+
 @lru_cache(maxsize=16)
 def _library(rule: Rule) -> dict[int, list[tuple[Seed, Pattern]]]:
     """The fixed seeds for a rule, by population."""
     found: dict[int, list[tuple[Seed, Pattern]]] = {}
     for seed in installed().seeds:
         try:
-            pattern = None if callable(seed.cells) else seed.pattern()
+            if callable(seed.cells) or (rule.table is not None and _names_a_table(seed)):
+                continue
+            pattern = seed.pattern()
         except LifeError:
             continue
         if pattern and (pattern.rule or LIFE) == rule:
@@ -70,7 +79,6 @@ def name_of_cells(pattern: Pattern, rule: Rule) -> str | None:
     for seed, cells in _library(rule).get(pattern.population, ()):
         if box and cells.bbox and sorted(cells.bbox[2:]) == sorted(box[2:]):
             moved = cells.shift(box.x - cells.bbox.x, box.y - cells.bbox.y)
-            sides = moved, moved.flip()
-            if any(side.rotate(angle) == pattern for side in sides for angle in (0, 90, 180, 270)):
+            if pattern in moved.orientations():
                 return seed.name
     return None
