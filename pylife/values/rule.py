@@ -31,7 +31,7 @@ MAX_CUSTOM_OFFSETS = 4096
 
 @public
 class Rule:
-    """An immutable rule, from a rule string, a name, a .rule file, or counts for birth and survival.
+    """An immutable rule, from a rule string, a name, a .rule file, or birth and survival counts.
 
     >>> Rule("HighLife") == Rule("23/36") == Rule(birth={3, 6}, survive={2, 3})
     True

@@ -40,7 +40,7 @@ class PlainTable:
             self.lines.append([*inputs, rng.choice([*self.used, rng.choice(inputs)])])
         self.text = "\n".join([
             f"@RULE Trial\n@TABLE\nn_states:{states}\nneighborhood:{shape}\nsymmetries:{symmetry}",
-            *(f"var {name}={{{','.join(map(str, each))}}}" for name, each in self.variables.items()),
+            *(f"var {name}={{{str(each)[1:-1]}}}" for name, each in self.variables.items()),
             *(",".join(map(str, line)) for line in self.lines),
             "",
         ])  # fmt: skip

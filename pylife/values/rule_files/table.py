@@ -138,7 +138,7 @@ class _Table:
         if "," not in line and self.states <= 10 and len(items[0]) == needed:
             items = list(items[0])
         # Golly ignores what follows a transition, and some files have a remark there.
-        if len(items) < needed or items[needed:][:1] and items[needed] in self._sets_by_name:
+        if len(items) < needed or (items[needed:][:1] and items[needed] in self._sets_by_name):
             raise RuleError(f"a transition has {needed} states or variables, not {len(items)}")
         known = self._sets_by_name
         return [item if item in known else str(self._state(item)) for item in items[:needed]]

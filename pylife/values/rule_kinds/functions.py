@@ -68,7 +68,7 @@ def _add_by_counts(
     size: int,
     outcomes: Callable[[tuple[int, ...]], list[int]],
 ) -> int:
-    """There is a node for each tally of the neighbours so far: an int with a byte for each state."""
+    """Each tally of the neighbours so far, an int with a byte for each state, has a node."""
     units = [1 << 8 * state for state in range(states)]
     below: dict[int, int] = {}
     for depth in reversed(range(size + 1)):
@@ -90,7 +90,7 @@ def checked_legend(states: int, name: Any, colors: Any, state_names: Any) -> Leg
         names = tuple(map(plain_text, state_names))
     except (TypeError, ValueError):
         rgb, names = (), ()
-    if rgb is not None and list(map(len, rgb)) != [3] * states or len(names) not in (0, states):
+    if (rgb is not None and list(map(len, rgb)) != [3] * states) or len(names) not in (0, states):
         raise ArgumentError(
             f"colors and state_names are lists with an item for each of the {states} states; "
             "a colour is (red, green, blue), each from 0 to 255"
