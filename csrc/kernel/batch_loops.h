@@ -49,7 +49,7 @@ TARGETED static void step_mixed(const uint64_t *rule_words, const RowLayout *lay
                                 const uint64_t *from_words, uint64_t *to_words, int64_t height) {
     vec rules[MIXED_RULE_VECTORS];
     memcpy(rules, rule_words, sizeof rules);
-    const Columns columns = {false, 1, layout->pitch / LANES};
+    const Columns columns = {.count = 1, layout->pitch / LANES};
     ptrdiff_t pitch = columns.pitch, width = layout->vectors;
     for (int64_t x = 0; x < width; x++) {
         const vec *restrict from = (const vec *)from_words + x;

@@ -10,7 +10,14 @@ VECTOR_INLINE bool decays(const Stepper *stepper, Circuit circuit) {
 /* Cells that lie side by side within each lane. The ends of a lane come out wrong. */
 VECTOR_INLINE Triple shifted_triple(vec cells) {
     vec west = cells << 1, east = cells >> 1;
-    return (Triple){west, cells, east, add(west, cells, east), {west, cells, east, cells >> 2}};
+#if defined(LOGIC_NEON_SHA3)
+    vec pair; /* cells ^ west in one gate, since a rotation is as good as a shift */
+    __asm__("rax1 %0.2d, %1.2d, %1.2d" : "=w"(pair) : "w"(cells));
+    Sum sum = {pair ^ east, choose(pair, east, cells)};
+#else
+    Sum sum = add(west, cells, east);
+#endif
+    return (Triple){west, cells, east, sum, {west, cells, east, cells >> 2}};
 }
 
 /* Cells whose neighbours are in the vectors before and after. */
@@ -25,12 +32,20 @@ typedef struct {
     bool shifted;
     int count;
     ptrdiff_t pitch;
+    /* If given, these columns end dense rows, which are sealed at once. That is scalar work, and
+     * so costs nothing beside the vector work. */
+    const RowLayout *seals;
 } Columns;
 
 VECTOR_INLINE void read_row(const vec *at, Columns columns, Triple *row) {
     row[0] = columns.shifted ? shifted_triple(*at) : dense_triple(at, add(at[0], at[1], at[-1]));
     if (columns.count == 2)
         row[1] = dense_triple(at + 1, add(at[0], at[1], at[2]));
+}
+
+VECTOR_INLINE void seal_ended_row(Columns columns, vec *to) {
+    if (columns.seals)
+        seal_row((uint64_t *)(to + columns.count - columns.seals->vectors), columns.seals, LANES);
 }
 
 /* Keeps the rows above in registers. */
@@ -49,11 +64,13 @@ VECTOR_INLINE void step_columns(const Stepper *stepper, Circuit circuit, Columns
             to[x] = next[x], to[pitch + x] = next[columns.count + x];
             rows[0][x] = rows[2][x], rows[1][x] = rows[3][x];
         }
+        seal_ended_row(columns, to), seal_ended_row(columns, to + pitch);
     }
     if (height && !columns.shifted) {
         read_row(from + pitch, columns, rows[2]);
         read_row(from + pitch, columns, rows[3]);
         run_circuit(stepper, circuit, columns.count, rows, next);
         UNROLLED for (int x = 0; x < columns.count; x++) to[x] = next[x];
+        seal_ended_row(columns, to);
     }
 }

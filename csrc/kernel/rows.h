@@ -46,16 +46,17 @@ ALWAYS_INLINE void seal_ghosts(uint64_t *row, const RowLayout *layout, int lanes
     end[lanes - 1] = first >> 1 | east << 63;
 }
 
+ALWAYS_INLINE void seal_row(uint64_t *row, const RowLayout *layout, int lanes) {
+    uint64_t east = row[0] & layout->wraps;
+    if (layout->beyond_mask)
+        seal_beyond(row, layout, east);
+    seal_ghosts(row, layout, lanes, row[layout->last_word] >> layout->last_bit & layout->wraps,
+                east);
+}
+
 ALWAYS_INLINE void seal_rows(uint64_t *top, const RowLayout *layout, int lanes, int64_t rows) {
-    if (layout->unsealed)
-        return;
-    /* Two passes, because a vector load soon after a store to one of its words would stall. */
-    uint64_t *end = top + rows * layout->pitch;
-    for (uint64_t *row = top; layout->beyond_mask && row < end; row += layout->pitch)
-        seal_beyond(row, layout, row[0] & layout->wraps);
-    for (uint64_t *row = top; row < end; row += layout->pitch)
-        seal_ghosts(row, layout, lanes, row[layout->last_word] >> layout->last_bit & layout->wraps,
-                    row[0] & layout->wraps);
+    for (int64_t y = 0; y < rows && !layout->unsealed; y++)
+        seal_row(top + y * layout->pitch, layout, lanes);
 }
 
 /* Rows of a few words can be unpacked without transposing them. The same 16 bits of each word hold

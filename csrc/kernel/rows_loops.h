@@ -7,10 +7,17 @@ VECTOR_INLINE void step_rows(const Stepper *stepper, Circuit circuit, const RowL
     const vec *from = (const vec *)from_words;
     vec *to = (vec *)to_words;
     int64_t pitch = layout.pitch / LANES, x = 0;
-    for (; circuit != CIRCUIT_TABLE && x + 2 <= layout.vectors; x += 2)
-        step_columns(stepper, circuit, (Columns){false, 2, pitch}, from + x, to + x, rows);
-    for (; x < layout.vectors; x++)
-        step_columns(stepper, circuit, (Columns){false, 1, pitch}, from + x, to + x, rows);
+    bool seals_early = circuit == CIRCUIT_LIFE && !layout.unsealed && layout.vectors > 1;
+    int64_t singles = circuit == CIRCUIT_TABLE ? layout.vectors : layout.vectors % 2;
+    for (; x < singles; x++)
+        step_columns(stepper, circuit, (Columns){.count = 1, pitch}, from + x, to + x, rows);
+    for (; circuit != CIRCUIT_TABLE && x < layout.vectors - 2 * seals_early; x += 2)
+        step_columns(stepper, circuit, (Columns){.count = 2, pitch}, from + x, to + x, rows);
+    if (seals_early) {
+        step_columns(stepper, circuit, (Columns){.count = 2, pitch, &layout}, from + x, to + x,
+                     rows);
+        return;
+    }
     for (int64_t y = 0; decays(stepper, circuit) && y < rows; y++)
         decay(stepper, from + y * pitch, to + y * pitch, layout.plane_stride / LANES,
               layout.vectors);

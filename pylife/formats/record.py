@@ -9,7 +9,7 @@ from pylife.errors import ArgumentError
 from pylife.values.pattern import Pattern
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Format:
     """A file format. It may be one that is only read, or only written.
 

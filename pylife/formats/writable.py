@@ -26,7 +26,8 @@ def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pat
             raise FormatError(
                 f"the pattern has cells in state {state}, which the rule {rule} lacks"
             )
-        if state > 1 and name not in _HOLD_STATES_AND_EPOCH:
+        names_live_cells = name == "apgcode" and rule.base != rule
+        if state > 1 and name not in _HOLD_STATES_AND_EPOCH and not names_live_cells:
             raise FormatError(
                 f"{name} holds only live and dead cells, so it would lose state {state}; "
                 "use RLE or macrocell"

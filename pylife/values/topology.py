@@ -57,6 +57,17 @@ class Topology:
         """The cell that (x, y) stands for, or None beyond a dead edge."""
         return (x, y) if self.contains(x, y) else self.edges.locate(x, y)
 
+    # Written once here, as having each dataclass make its own would slow every start.
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.name, frozenset(vars(self).items())))
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({shown})"
+
     def __str__(self) -> str:
         if self.width is None and self.height is None:
             return self.name
@@ -82,7 +93,7 @@ def as_topology(value: object) -> Topology:
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Infinite(Topology):
     """The plane, with no edge anywhere."""
 
@@ -91,7 +102,7 @@ class Infinite(Topology):
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bounded(Topology):
     """A grid whose outside is always dead. A side of None makes an endless strip."""
 
@@ -104,7 +115,7 @@ class Bounded(Topology):
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Torus(Topology):
     """A grid whose opposite edges are joined. A side of None makes an endless tube.
 
@@ -139,7 +150,7 @@ class Torus(Topology):
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Klein(Topology):
     """A Klein bottle: a torus that mirrors x across the top and bottom, or y across the sides.
 
@@ -169,7 +180,7 @@ class Klein(Topology):
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CrossSurface(Topology):
     """A grid whose opposite edges are both joined with a twist."""
 
@@ -186,7 +197,7 @@ class CrossSurface(Topology):
 
 
 @public
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Sphere(Topology):
     """A square whose top is joined to its left side, and its bottom to its right."""
 
@@ -207,7 +218,7 @@ class Sphere(Topology):
 
 
 @public
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Graph(Topology):
     """Any neighbour relation: a cell counts the cells in `neighbors(cell)`, repeats again.
 
