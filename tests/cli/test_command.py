@@ -98,7 +98,7 @@ def test_bad_counts(text):
         ("step gosper-glider-gun --size 20x20", "36x9"),
         ("step soup --size 1000000000x1000000000 --engine dense", "too large"),
         ("step soup --size 1000000000x1000000000", "limit"),
-        ("step g.rle --rule B0/S/C3", "--size"),
+        ("step g.rle --rule B0/S/C3", "cannot have B0"),
         ("step g.rle -g many", "many"),
         ("step g.rle --size 0x5", "0x5"),
         ("step g.rle --topology torus", "--size"),
