@@ -24,19 +24,19 @@ ALWAYS_INLINE bool take_slot(uint32_t *slot, uint32_t value, bool shared) {
 
 ALWAYS_INLINE void index_records(const Pool *pool, size_t first, size_t end, bool shared) {
     uint32_t mask = pool->mask, *slots = pool->slots;
-    for (; first < end; first += REINDEX_LOOKAHEAD) {
-        uint64_t hashes[REINDEX_LOOKAHEAD];
-        uint32_t count = MIN(REINDEX_LOOKAHEAD, end - first);
-        for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = pool_hash(pool_at(pool, first + i), pool->key_size);
-            __builtin_prefetch(&slots[hashes[i] & mask], 1);
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            if (pool->has_gaps && all_zeros(pool_at(pool, first + i), pool->key_size))
-                continue;
-            uint32_t value = pool_slot(mask, hashes[i], first + i);
-            for (uint32_t at = hashes[i] & mask; !take_slot(&slots[at], value, shared);)
+    uint64_t hashes[REINDEX_LOOKAHEAD];
+    for (size_t ahead = first; ahead < end + REINDEX_LOOKAHEAD; ahead++) {
+        uint64_t *hash = &hashes[ahead % REINDEX_LOOKAHEAD];
+        size_t number = ahead - REINDEX_LOOKAHEAD;
+        if (ahead >= first + REINDEX_LOOKAHEAD &&
+            !(pool->has_gaps && all_zeros(pool_at(pool, number), pool->key_size))) {
+            uint32_t value = pool_slot(mask, *hash, number);
+            for (uint32_t at = *hash & mask; !take_slot(&slots[at], value, shared);)
                 at = (at + 1) & mask;
+        }
+        if (ahead < end) {
+            *hash = pool_hash(pool_at(pool, ahead), pool->key_size);
+            __builtin_prefetch(&slots[*hash & mask], 1);
         }
     }
 }

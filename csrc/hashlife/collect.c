@@ -1,6 +1,9 @@
 /* HashLife's garbage collector. It allocates nothing: the pools' indexes, which must be rebuilt
  * anyway, hold first the marks and then each node's new number. */
 #include "hashlife/tasks.h"
+#include <stdlib.h>
+
+enum { SMALL_POOL_BYTES = 1 << 20, SPARE_BYTES = 48 << 20 };
 
 static uint32_t *mark_of(const HashLife *life, Node node) {
     return &life->pools[pool_of(life, node)]->slots[number_of(life, node)];
@@ -130,7 +133,8 @@ void hashlife_collect(HashLife *life, uint64_t limit) {
 }
 
 uint64_t hashlife_bytes(const HashLife *life) {
-    uint64_t bytes = life->layer_marks ? pool_count(&life->tree->branches) * sizeof(Node) : 0;
+    /* The flows of branches take three words each at worst, while they are being moved. */
+    uint64_t bytes = life->layer_marks ? 3 * sizeof(Node) * pool_count(&life->tree->branches) : 0;
     for (int which = 0; which < POOL_COUNT; which++)
         bytes += pool_bytes(life->pools[which]);
     return bytes;
@@ -143,12 +147,23 @@ Status hashlife_keep_to_budget(HashLife *life) {
     return hashlife_bytes(life) > life->budget - life->budget / 8 ? STATUS_OVER_BUDGET : STATUS_OK;
 }
 
-Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team) {
-    if (pool_reserve(pool, extra, team))
-        return STATUS_OK;
+/* A cache is not worth the last of the process's memory, which its caller will need. */
+static bool reserve_modestly(Pool *pool, uint32_t extra, Team *team) {
+    bool large = pool_bytes(pool) > SMALL_POOL_BYTES;
+    void *volatile spare = large ? malloc(SPARE_BYTES) : NULL;
+    bool reserved = (spare || !large) && pool_reserve(pool, extra, team);
+    free(spare);
     pool->failed = false;
+    return reserved;
+}
+
+Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team) {
+    if (pool_has_room(pool, extra) || reserve_modestly(pool, extra, team))
+        return STATUS_OK;
     hashlife_collect(life, hashlife_bytes(life));
-    return pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK : STATUS_NO_MEMORY;
+    bool reserved = pool_reserve(pool, extra + pool->capacity / 4, team);
+    pool->failed = false;
+    return reserved || pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 void hashlife_forget_partials(HashLife *life) {

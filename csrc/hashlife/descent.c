@@ -5,7 +5,7 @@
 
 enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128, MOST_WATCHED = 16 };
 enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */
-enum { LEAST_GIFT_LEVEL = 7, IDLE_SPINS = 64 };
+enum { LEAST_GIFT_LEVEL = 7, IDLE_SPINS = 256, TURNS_BETWEEN_SHARING = 8 };
 static const double SECONDS_ALONE = 3e-4; /* shorter work would not repay starting threads */
 
 typedef struct {
@@ -184,7 +184,7 @@ static void work(void *context, size_t item, int thread) {
     int unchecked = 0, idle = 0;
     do {
         int busy = run_turn(worker, &pipeline, false);
-        if (worker->shared)
+        if (worker->shared && (idle || pipeline.turn % TURNS_BETWEEN_SHARING == 0))
             share_work(worker);
         idle = busy ? 0 : idle + 1;
         if (idle > IDLE_SPINS)
@@ -210,7 +210,7 @@ static bool cover_branches(HashLife *life) {
         return false;
     prefer_huge_pages(answers, needed * sizeof *answers);
     if (life->flow_answers)
-        memcpy(answers, life->flow_answers, life->flow_answer_count * sizeof *answers);
+        memcpy(answers, life->flow_answers, MIN(life->flow_answer_count, life->tree->branches.count) * sizeof *answers);
     free(life->flow_answers);
     life->flow_answers = answers, life->flow_answer_count = needed;
     return true;

@@ -53,7 +53,7 @@ print(world.population, used("VmHWM") - before)
 def test_a_refused_allocation_is_met_by_collecting(engine, population):
     assert numbers_from(f"""
 world = pylife.World(start, engine={engine!r}, max_memory=1 << 40)
-resource.setrlimit(resource.RLIMIT_AS, (used("VmSize") + (20 << 20), resource.RLIM_INFINITY))
+resource.setrlimit(resource.RLIMIT_AS, (used("VmSize") + (60 << 20), resource.RLIM_INFINITY))
 world.step(2000)
 print(world.population)
 """) == [population]
