@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from math import prod
 from typing import TYPE_CHECKING, Any, overload
 
 from pylife.arguments import whole_number
-from pylife.batch import Batch, Rules
+from pylife.batch import Batch, Rules, start_batch
 from pylife.errors import ArgumentError
-from pylife.values.arrays import as_numbers, load_numpy
+from pylife.values.arrays import as_numbers
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology
@@ -61,20 +60,13 @@ def evolve(
     if isinstance(cells, World | Batch):  # as arrays, they would lose their rule and grid
         raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
-    shape = prod(given.shape[:-2]), *given.shape[-2:]
-    batch = Batch.__new__(Batch)
-    batch._start(given.reshape(shape), LIFE if rule is None else rule, topology, threads, given)
-    _check_room(given, batch.rule)
-    batch.step(generations)
-    return batch._store(load_numpy().empty(shape, given.dtype)).reshape(given.shape)
-
-
-def _check_room(given: NDArray[Any], rules: Rule | tuple[Rule, ...]) -> None:
-    """Refuses a type that could not hold the result."""
-    room = {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}")
-    for rule in () if room is None else rules if isinstance(rules, tuple) else [rules]:
-        if room and rule.states > room:
+    driver = start_batch(given, LIFE if rule is None else rule, topology, threads)
+    if room := {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}"):
+        largest = max(driver.rules or [driver.settings.rule], key=lambda rule: rule.states)
+        if largest.states > room:
             raise ArgumentError(
-                f"an array of {given.dtype} cannot hold the {rule.states} states of {rule}: "
+                f"an array of {given.dtype} cannot hold the {largest.states} states of {largest}: "
                 "give one of uint8"
             )
+    driver.step(generations)
+    return driver.to_array(given.dtype).reshape(given.shape)

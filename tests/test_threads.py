@@ -47,5 +47,5 @@ def test_a_pattern_from_an_array_may_be_shared_as_it_becomes_a_tree():
 
 
 def test_searches_in_several_threads_agree():
-    counts = in_threads(lambda: pylife.census(30, seed=1).counts, 4)
+    counts = in_threads(lambda: pylife.census(30, seed=1).objects, 4)
     assert counts[0] and all(each == counts[0] for each in counts)

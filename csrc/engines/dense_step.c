@@ -12,7 +12,7 @@
  * generation of it starts one row further up. */
 #include "engines/dense.h"
 
-enum { STRIP_ROWS = 32, MOST_GENERATIONS = 32, BANDS_PER_THREAD = 4 };
+enum { LEAST_STRIP_ROWS = 32, STRIP_WORDS = 1536, MOST_GENERATIONS = 32, BANDS_PER_THREAD = 4 };
 #define ROUND_WORK 2e9 /* cell steps of Life between looks at the clock: some 30 ms */
 
 typedef struct {
@@ -86,10 +86,11 @@ static void step_band(void *context, size_t band, int worker) {
     (void)worker;
     const Round *round = context;
     int64_t top = band_top(round, band), bottom = band_top(round, band + 1);
-    for (int64_t strip = top; strip < bottom; strip += STRIP_ROWS)
+    int64_t rows = MAX(LEAST_STRIP_ROWS, STRIP_WORDS / round->dense->layout.pitch & -2);
+    for (int64_t strip = top; strip < bottom; strip += rows)
         for (int ahead = 0; ahead < round->generations; ahead++)
             step_rows(round->dense, ahead, MAX(strip - ahead, top + ahead),
-                      MIN(strip + STRIP_ROWS, bottom) - ahead);
+                      MIN(strip + rows, bottom) - ahead);
 }
 
 static void step_seam(void *context, size_t band, int worker) {

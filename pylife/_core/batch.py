@@ -43,12 +43,14 @@ class PackedGrids:
     def store_bytes(self, first: int, states: Any) -> None:
         lib.batch_store(self._batch, first, len(states), ffi.from_buffer("uint8_t[]", states))
 
-    def run(self, every: int, states: Any = None, populations: Any = None, *, long: bool) -> None:
-        """Steps `every` generations before each frame of the one array given, or else once.
+    def run(self, every: int, frames: Any, *, long: bool) -> None:
+        """Steps `every` generations before each frame of states or populations, or else once.
 
-        The array may be a slice of the grids of a contiguous one.
+        The frames may be a slice of the grids of a contiguous array.
         """
-        frames = states if populations is None else populations
+        states, populations = (
+            (frames, None) if frames is None or frames.ndim == 4 else (None, frames)
+        )
         count, stride = (1, 0) if frames is None else (len(frames), frame_stride(frames))
 
         def run(batch: Any) -> None:

@@ -19,11 +19,9 @@ if TYPE_CHECKING:
 Edit = Literal["OR", "XOR", "ERASE"]
 
 FLAT_REACH = 1 << 60  # from the engine's origin
-_INSET_X, _INSET_Y = (
-    8,
-    20,
-)  # so that a small pattern starts in one tile, and not at the corner of four
+_INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, not on a corner of four
 _MOST_PER_CALL = 1 << 32
+_TILE_BYTES = 630
 _FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14
 
@@ -85,7 +83,9 @@ class FlatEngine:
         """Refuses more new cells than could be held, and tells whether they will take long."""
         blocks = cells.block_count if cells.level > 12 else 0
         if self.name == "tiles":
-            if blocks * 630 > self._max_memory:  # a small tree can hold too many even to walk
+            if (
+                blocks * _TILE_BYTES > self._max_memory
+            ):  # a small tree can hold too many even to walk
                 check(lib.STATUS_OVER_BUDGET)
             self._most_cells = max(self._most_cells, blocks << 12)
         return blocks > _LONG_JOB_BLOCKS
@@ -162,7 +162,7 @@ class FlatEngine:
         near = all(self._reaches_tree(cells.flat()) for cells, _ in edits)
         width, height = self._edges[:2]
         crowds = blocks > _FEW_BLOCKS and 0 < width * height < 8 * 4096 * blocks
-        return near and not crowds and blocks * 3000 < self._max_memory // 8
+        return near and not crowds and blocks * _TILE_BYTES < self._max_memory // 32
 
     def _reaches_tree(self, cells: Tree) -> bool:
         return self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level))

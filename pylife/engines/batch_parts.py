@@ -35,8 +35,8 @@ class Part(Protocol):
 
     def store(self, grids: NDArray[Any]) -> None: ...
 
-    def run(self, every: int, states: Any = None, populations: Any = None, *, long: bool) -> None:
-        """Steps `every` generations before each frame of the one array given, or else once.
+    def run(self, every: int, frames: Any, *, long: bool) -> None:
+        """Steps `every` generations before each frame of states or populations, or else once.
 
         `long` says that it may take too long to keep Ctrl-C waiting.
         """
@@ -110,14 +110,13 @@ class DensePart:
         for top, states in _chunks_to_fill(grids[0], 64):
             self._engine.fill(states, (0, top, self._box.width, len(states)))
 
-    def run(self, every: int, states: Any = None, populations: Any = None, *, long: bool) -> None:
-        frames = states if populations is None else populations
+    def run(self, every: int, frames: Any, *, long: bool) -> None:
         first = self._engine.epoch + every
         if frames is None:
             while self._engine.epoch < first:
                 self._engine.advance(first - self._engine.epoch)
             return
-        box, done = None if states is None else self._box, 0
+        box, done = self._box if frames.ndim == 4 else None, 0
         while done < len(frames):
             rest, stride = frames[done:], frame_stride(frames)
             done += self._engine.record(first + done * every, every, rest, box, stride)
@@ -132,12 +131,14 @@ def life_like_bits(rule: Rule) -> int:
     return sum(1 << count for count in counts)
 
 
-def make_parts(settings: Settings, rules: Sequence[Rule] | None, count: int) -> list[Part]:
-    """Empty parts for so many grids, under the settings' rule or one of `rules` each."""
-    assert settings.topology.box
-    _, _, width, height = settings.topology.box
-    narrow = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
-    packs = narrow and width * height <= 1 << 28
+def make_parts(
+    settings: Settings, rules: Sequence[Rule] | None, shape: tuple[int, ...]
+) -> list[Part]:
+    """Empty parts for an array [n, y, x], under the settings' rule or one of `rules` each."""
+    count, height, width = shape
+    # Packing wastes nothing on short rows, and the dense engine steps a large grid faster.
+    small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
+    packs = small and width * height <= 1 << 28
     if rules and packs and all(bits := list(map(life_like_bits, rules))):
         part = PackedPart(settings, slice(0, count))
         if len(set(bits)) > 1:

@@ -17,6 +17,8 @@ from pylife.values.geometry import Box
 from pylife.values.view import View
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from pylife.values.arrays import Populations, States
 
 
@@ -36,24 +38,21 @@ def check_room(frames: int, frame_bytes: int) -> None:
         )
 
 
-def new_frames(generations: int, every: int, shape: tuple[int, ...], dtype: str) -> Any:
+def new_frames(generations: int, every: int, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
     """Room for the present and the frames after it, or a refusal before any work."""
     numpy, count = load_numpy(), generations // every + 1
     check_room(count, prod(shape) * numpy.dtype(dtype).itemsize)
-    return numpy.empty((count, *shape), dtype)
+    frames: NDArray[Any] = numpy.empty((count, *shape), dtype)
+    return frames
 
 
 def states_in(engine: Engine, box: Box) -> States:
     """The present states, as [y, x]."""
-    if not isinstance(engine, FlatEngine):
-        states: States = (
-            load_numpy()
-            .frombuffer(engine.raster(View(*box)), "uint8")
-            .reshape(box.height, box.width)
-        )
-        return states
-    states = load_numpy().empty((box.height, box.width), "uint8")
-    engine.fill(states, box)
+    states: States = load_numpy().empty((box.height, box.width), "uint8")
+    if isinstance(engine, FlatEngine):
+        engine.fill(states, box)
+    else:
+        states.reshape(-1)[:] = engine.raster(View(*box))
     return states
 
 

@@ -55,14 +55,15 @@ def as_true_bools(given: NDArray[Any]) -> NDArray[Any]:
     return bools
 
 
-def first_bad_state(given: NDArray[Any], states: int) -> str:
-    """Like "[2, 5] is 0.5", for the first cell that is not in one of so many states."""
-    numpy = load_numpy()
-    for index, part in enumerate(given):
+def first_bad_state(given: NDArray[Any], states: int) -> tuple[int, ...]:
+    """The index of the first cell that is not in one of so many states."""
+    numpy, length = load_numpy(), max((1 << 20) * len(given) // given.size, 1)
+    for first in range(0, len(given), length):
+        part = given[first : first + length]
         wrong = ~((part >= 0) & (part <= states - 1) & (numpy.floor(part) == part))
         if wrong.any():
-            place = index, *map(int, numpy.unravel_index(wrong.argmax(), wrong.shape))
-            return f"{list(place)} is {given[place]}"
+            index, *rest = map(int, numpy.unravel_index(wrong.argmax(), wrong.shape))
+            return first + index, *rest
     raise ArgumentError("the array changed while it was read")
 
 
@@ -71,7 +72,9 @@ def tree_from_array(array: ArrayLike) -> LazyTree:
     given = as_numbers(array, "a 2-D array", 2, 2)
     if (states := as_bytes(given)) is None:
         bad = first_bad_state(given, MAX_STATE + 1)
-        raise ArgumentError(f"states are whole numbers from 0 to {MAX_STATE}, but {bad}")
+        raise ArgumentError(
+            f"states are whole numbers from 0 to {MAX_STATE}, but {list(bad)} is {given[bad]}"
+        )
     tree = LazyTree.from_states(states, states.shape[1], states.shape[0])
     if tree.highest_state > 1 and given.dtype.kind == "b":
         return tree_from_array(as_true_bools(given))
