@@ -8,7 +8,7 @@ from math import inf, lcm
 
 from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.analyze_inquiry import Inquiry, OutOfTime
-from pylife.analysis.analyze_result import Analysis as Analysis
+from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.fates import count_apgcodes
 from pylife.analysis.growth import steady_growth
 from pylife.analysis.growth_order import GrowthWatch

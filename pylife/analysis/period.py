@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pylife.analysis.analyze_inquiry import Inquiry
 from pylife.analysis.analyze_result import Analysis
-from pylife.engines.recurrence import _prime_factors, first_return
+from pylife.engines.recurrence import first_return, prime_factors
 from pylife.text import brief_number
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -32,14 +32,23 @@ def _displacement(start: Pattern, world: World) -> Cell | None:
     return (dx, dy) if start.shift(dx, dy) == world.cells else None
 
 
-def with_period(inquiry: Inquiry, period: int) -> Analysis:
-    """Runs it for just that long. If it is back, the result has its least period."""
+def _first_return_among(inquiry: Inquiry, ages: set[int]) -> tuple[int, Cell] | None:
     world, start = inquiry.world(), inquiry.cells
-    # A shorter period would divide one of these, and they are all on the way.
-    for age in sorted({period // factor for factor in (1, *_prime_factors(period))}):
+    for age in sorted(ages):
         world.step(start.epoch + age - world.epoch, inquiry.checkpoint)
         if displacement := _displacement(start, world):
-            return (
-                with_period(inquiry, age) if age < period else inquiry.recurring(age, displacement)
-            )
-    return inquiry.found("unknown", f"it is not back after {brief_number(period)} generations")
+            return age, displacement
+    return None
+
+
+def with_period(inquiry: Inquiry, period: int) -> Analysis:
+    """Runs it for just that long. If it is back, the result has its least period."""
+    while True:
+        # A shorter period would divide one of these, and they are all on the way.
+        ages = {period // factor for factor in (1, *prime_factors(period))}
+        if not (back := _first_return_among(inquiry, ages)):
+            evidence = f"it is not back after {brief_number(period)} generations"
+            return inquiry.found("unknown", evidence)
+        if back[0] == period:
+            return inquiry.recurring(*back)
+        period = back[0]

@@ -18,6 +18,7 @@ from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern
 
 FIRST_WATCH = 8  # generations
+PATIENCE = 16  # a collection with one long period may have another so many times as long
 TRIAL_GENERATIONS = 32, 256, 2048
 MOST_BLOCKS = 4096  # of 64x64 cells
 ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may yet be eaten
@@ -52,7 +53,7 @@ def _own_period(settler: Settler, cells: Pattern, limit: int) -> int:
 def _common_period(inquiry: Inquiry, settler: Settler, limit: int) -> int | None:
     periods: dict[tuple[Shape, int, int], int] = {}
     running, marks, watch = inquiry.cells, Pattern(), FIRST_WATCH
-    while watch <= limit:
+    while watch <= min(limit, inquiry.generations):
         marks |= _marks(inquiry, running, watch)
         settler.load(marks._tree)
         regions, waiting = settler.separate(0, 1), []
@@ -62,7 +63,7 @@ def _common_period(inquiry: Inquiry, settler: Settler, limit: int) -> int | None
             cells = inquiry.cells & Pattern._of(shape.tree().moved(x, y))
             # A region that has just taken in cells that were left out of the run must wait.
             if cells <= running and (period := _own_period(settler, cells, watch)):
-                periods[shape, x, y] = period
+                periods[shape, x, y], limit = period, max(limit, PATIENCE * period)
             else:
                 waiting.append(cells)
         if not waiting:
@@ -72,11 +73,11 @@ def _common_period(inquiry: Inquiry, settler: Settler, limit: int) -> int | None
 
 
 def as_collection(inquiry: Inquiry, limit: int) -> Analysis | None:
-    """An oscillator, if the pattern is in parts whose own periods are at most about `limit`."""
+    """An oscillator, if the pattern is in parts whose own periods are about `limit` at most."""
     box, blocks = inquiry.box, inquiry.cells._tree.block_count
     if not box or blocks > MOST_BLOCKS or not _stays_put(inquiry, box):
         return None
     with inquiry.settler() as settler:
-        period = _common_period(inquiry, settler, min(limit, inquiry.generations))
+        period = _common_period(inquiry, settler, limit)
     evidence = "each part comes back exactly, out of the others' reach"
     return inquiry.recurring(period, (0, 0), evidence) if period else None

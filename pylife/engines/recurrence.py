@@ -55,7 +55,7 @@ def first_return(driver: Driver, limit: int, progress: Progress) -> Cycle | None
     return None
 
 
-def _prime_factors(number: int) -> Iterator[int]:
+def prime_factors(number: int) -> Iterator[int]:
     factor = 2
     while factor * factor <= number and factor < _LARGEST_TRIAL_FACTOR:
         if number % factor:
@@ -121,7 +121,7 @@ class Recurrence:
             return None
         if self._unbroken and not self._seen_states.forgets:
             return cycle
-        for factor in _prime_factors(cycle.period):
+        for factor in prime_factors(cycle.period):
             dx, dy = cycle.displacement
             shorter = Cycle(cycle.period // factor, cycle.since, (dx // factor, dy // factor))
             if self._follows(cells, self._latest, shorter):

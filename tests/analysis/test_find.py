@@ -6,9 +6,7 @@ import pytest
 from samples import GLIDER, picture
 
 import pylife
-from pylife import Pattern, Torus, World, evolve, lookup
-from pylife.analysis.find import find
-from pylife.analysis.substitute import substitute
+from pylife import Pattern, Torus, World, evolve, find, lookup, substitute
 
 BLOCK, EMPTY = lookup("block"), Pattern()
 
@@ -116,6 +114,12 @@ def test_phases_follow_the_rule():
     trail = evolve(GLIDER, 41, rule="LifeHistory")
     assert find(trail, GLIDER, phases=True) == [trail.live]
     assert substitute(trail, trail.live, EMPTY) == trail - trail.live
+
+
+def test_phases_under_a_table():
+    clock = lookup("wireworld-clock")
+    later = evolve(clock.rotate(90), 3)
+    assert find(later, clock, orientations=True, phases=True) == [later]
 
 
 def test_phases_against_a_flashing_background():
