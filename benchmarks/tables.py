@@ -65,10 +65,10 @@ def hrot(name: str, reach: int, letters: str, generations: int) -> Work:
 
 
 TABLES = (
-    Work("WireWorld's primes", "WireWorld/primes.mc", 2**20, (2**10, 2**14, 2**18)),
-    Work("Langton's loops", "Loops/Langtons-Loops.rle", 2**20, (2**10, 2**14, 2**18)),
-    Work("Evoloop", "Loops/Evoloop.rle", 2**14, (2**4, 2**7, 2**10)),
-    Work("Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", 2**22, (2**10, 2**14, 2**18)),
+    Work("WireWorld's primes", "WireWorld/primes.mc", 2**21, (2**10, 2**14, 2**18)),
+    Work("Langton's loops", "Loops/Langtons-Loops.rle", 2**22, (2**10, 2**14, 2**18)),
+    Work("Evoloop", "Loops/Evoloop.rle", 3 * 2**12, (2**4, 2**7, 2**10)),
+    Work("Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", 2**24, (2**10, 2**14, 2**18)),
     Work("a turmite", "Turmites/LangtonsAnt_LLRR.rle", 2**19, (2**6, 2**9, 2**14)),
     Work("a worm", "Turmites/WormTrails.rle", 2**20, (2**6, 2**9, 2**14)),
     Work("the HPP gas", "Other-Rules/HPP-demo.rle", 2**8, (1, 2**2, 2**5)),
@@ -84,7 +84,7 @@ OTHERS = (
         2**14,
         (2**6, 2**10, 2**14),
     ),
-    Work("B0, flashing", soup("B03/S23", 1000), 2**10, (1, 2**10)),
+    Work("B0, flashing", soup("B03/S23", 1000), 2**12, (1, 2**10)),
     Work("B0, steady", soup("B0123478/S01234678", 2500), 2**12, (1, 2**10)),
     hrot("Euclidean", 5, "2", 150),
     hrot("cross", 5, "+", 150),

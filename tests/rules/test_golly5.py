@@ -143,4 +143,6 @@ def test_the_collection_agrees_after_100_generations(tmp_path, monkeypatch, path
     placed = algorithm not in ("QuickLife", "Larger than Life")
     theirs = run_golly(path, pattern.epoch + 100, algorithm, tmp_path, placed)
     ours = stepped(pattern, 100)
+    # Golly ignores a position that follows other comments, and we do not.
+    placed &= text.find("#CXRLE") <= 0
     assert ours == theirs if placed else shape(ours) == shape(theirs)
