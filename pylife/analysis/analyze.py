@@ -62,11 +62,8 @@ def _by_objects(inquiry: Inquiry) -> Analysis | None:
     elif population > SMALL_POPULATION:
         found = within(inquiry, QUICK_PERIOD_LIMIT)
         found = found or as_collection(inquiry, QUICK_COLLECTION_LIMIT)
-    if (
-        not found
-        and population <= MOST_CELLS_TO_SETTLE
-        and max(inquiry.box[2:]) <= WIDEST_TO_SETTLE
-    ):
+    can_settle = population <= MOST_CELLS_TO_SETTLE and max(inquiry.box[2:]) <= WIDEST_TO_SETTLE
+    if can_settle and not found:
         with inquiry.settler() as settler:
             found = _by_settling(inquiry, settler)
     found = found or inquiry.fallback or as_collection(inquiry, inquiry.generations)
@@ -77,10 +74,11 @@ def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
     """Runs it to ever later horizons, and at each asks why it has not settled."""
     cells, growth = inquiry.cells, GrowthWatch(inquiry)
     crowd, horizon, suspects = cells.population * 5 // 4 + FIRST_CROWD, FIRST_HORIZON, [cells]
+    trusts_doubling = True
     settler.load(cells._tree)
     while True:
         end = min(horizon, inquiry.generations)
-        outcome = settler.run(Limits(end, crowd, stop_at_replicators=True))
+        outcome = settler.run(Limits(end, crowd, stop_at_replicators=trusts_doubling))
         if outcome == Outcome.SETTLED:
             return _from_ash(inquiry, settler)
         if outcome == Outcome.REPLICATES:
@@ -97,11 +95,14 @@ def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
             return found
         if outcome == Outcome.ACTIVE and end < inquiry.generations:
             horizon *= 4
+            continue
+        if outcome == Outcome.REPLICATES:  # but only for a while
+            trusts_doubling = False
         elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
             crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
-            settler.load(cells._tree)  # it will not go on from that outcome
         else:
             return growth.look(later.population, seconds=inf)
+        settler.load(cells._tree)  # it does not go on from either outcome
 
 
 def _by_period(inquiry: Inquiry, later: Pattern) -> Analysis | None:
