@@ -68,9 +68,7 @@ class Stepper:
         return cls(lib.stepper_from_weights(states, reach, packed, by_state, *counts))
 
     @classmethod
-    def from_diagram(
-        cls, kernel: str, states: int, places: bytes, entries: bytes
-    ) -> Stepper:
+    def from_diagram(cls, kernel: str, states: int, places: bytes, entries: bytes) -> Stepper:
         packed = ffi.from_buffer("uint32_t[]", entries)
         pointer = lib.stepper_from_diagram(
             kernels().index(kernel), states, places, len(places), packed, len(packed) // states

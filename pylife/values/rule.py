@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from pylife._core.stepper import Stepper, kernel_in_use
 from pylife.arguments import public, whole_number
-from pylife.errors import ArgumentError, LifeError, RuleError
+from pylife.errors import ArgumentError, LifeError
 from pylife.values import rule_kinds
-from pylife.values.geometry import Cell, as_cell
+from pylife.values.geometry import Cell
 from pylife.values.notation import counts
-from pylife.values.notation.counts import Ranges
-from pylife.values.notation.definition import MAX_CUSTOM_RANGE, Definition
-from pylife.values.notation.neighborhood import MOORE, Neighborhood
+from pylife.values.notation.definition import Definition
+from pylife.values.notation.neighborhood import Neighborhood
+from pylife.values.rule_arguments import checked_definition, checked_legend
 from pylife.values.rule_kinds.base import Color, Kind, Method, Symmetry
 from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.life_like import Block, LifeLike
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from pylife.values.rule_kinds.state_table import StateTable
-
-MAX_CUSTOM_OFFSETS = 4096
 
 
 @public
@@ -57,12 +55,7 @@ class Rule:
     ) -> None:
         has_counts = birth is not None or survive is not None
         if rule is None and has_counts:
-            definition = Definition.from_counts(
-                whole_number(states, "states"),
-                MOORE if neighborhood is None else _custom_neighborhood(neighborhood),
-                _count_ranges(birth, "birth"),
-                _count_ranges(survive, "survive"),
-            )
+            definition = checked_definition(birth, survive, neighborhood, states)
             self._become(LifeLike.of(definition), Legend(from_offsets=neighborhood is not None))
         elif rule is None or has_counts or neighborhood is not None or states != 2:
             raise ArgumentError("a Rule takes either a rule string, or birth= and survive=")
@@ -101,7 +94,7 @@ class Rule:
         from pylife.values.rule_kinds import functions
 
         states = whole_number(states, "states")
-        legend = functions.checked_legend(states, name, colors, state_names)
+        legend = checked_legend(states, name, colors, state_names)
         return cls._of(functions.tabulate(fn, states, neighborhood, counts), legend)
 
     @classmethod
@@ -340,27 +333,3 @@ def _compiled(rule: Rule, kernel: str, parity: int | None) -> Stepper:
         if parity is None
         else rule._kind.compile_for_plane(kernel, parity)
     )
-
-
-def _items(value: Any, expected: str) -> list[Any]:
-    try:
-        return list(value)
-    except TypeError:
-        raise ArgumentError(f"{expected}, not {value!r}") from None
-
-
-def _count_ranges(value: Iterable[int] | None, what: str) -> Ranges:
-    items = [] if value is None else _items(value, f"{what} is a set of counts such as {{2, 3}}")
-    return counts.as_ranges(whole_number(count, f"a count in {what}") for count in items)
-
-
-def _custom_neighborhood(value: Iterable[Cell]) -> Neighborhood:
-    offsets = [as_cell(item) for item in _items(value, "a neighborhood is a list of (dx, dy)")]
-    if not 1 <= len(offsets) <= MAX_CUSTOM_OFFSETS:
-        raise RuleError(
-            f"a neighborhood has from 1 to {MAX_CUSTOM_OFFSETS} offsets, not {len(offsets)}"
-        )
-    for offset in offsets:
-        if max(map(abs, offset)) > MAX_CUSTOM_RANGE:
-            raise RuleError(f"the offset {offset} is beyond range {MAX_CUSTOM_RANGE}")
-    return Neighborhood.of(offsets)

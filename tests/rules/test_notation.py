@@ -134,6 +134,11 @@ def test_custom_offsets_take_a_notation_where_one_fits():
     assert eval(repr(knight)) == knight != Rule("Life")
 
 
+def test_a_wide_spelling_of_a_near_rule_runs_as_that_rule():
+    rule = Rule("R2,C2,S2-3,B3,N@0399c0")
+    assert (rule, rule.range, rule._method) == (Rule("Life"), 1, "circuit")
+
+
 def test_neighborhoods_have_their_sizes():
     sizes = [len(Rule(f"R4,C0,S,B1,N{shape}").neighborhood) for shape in "MNC2+X*#BDHA3G"]
     assert sizes == [80, 40, 68, 48, 16, 16, 32, 32, 40, 40, 60, 24, 12, 81]
@@ -147,6 +152,7 @@ def test_neighborhoods_have_their_sizes():
         ("R9,C2,S2,B1,N3", 6),
         ("W90", 2),
         ("W30", 1),
+        ("W60", 1),
         ("R2,C2,S2-4,B3,N@8918a1", 1),
     ],
 )

@@ -11,12 +11,10 @@ from typing import Any
 
 from pylife._core.state_tables import DiagramBuilder
 from pylife.errors import ArgumentError, RuleError
-from pylife.text import plain_text
 from pylife.values.notation.definition import checked_states
 from pylife.values.notation.neighborhood import HEXAGONAL, MOORE, VON_NEUMANN
 from pylife.values.rule_kinds.base import Kind
 from pylife.values.rule_kinds.diagram import Diagram, places_for
-from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.state_table import StateTable
 
 MAX_CASES = 20_000_000
@@ -79,23 +77,6 @@ def _add_by_counts(
             nodes = ([below[tally + unit] for unit in units] for tally in tallies)
         below = dict(zip(tallies, builder.add(depth, chain.from_iterable(nodes)), strict=True))
     return below[0]
-
-
-def checked_legend(states: int, name: Any, colors: Any, state_names: Any) -> Legend:
-    """The name, colours and states' names that a caller gave."""
-    if name is not None and not (isinstance(name, str) and name.strip()):
-        raise ArgumentError(f"a rule's name is a string that is not empty, not {name!r}")
-    try:
-        rgb = None if colors is None else tuple(tuple(bytes(list(color))) for color in colors)
-        names = tuple(map(plain_text, state_names))
-    except (TypeError, ValueError):
-        rgb, names = (), ()
-    if (rgb is not None and list(map(len, rgb)) != [3] * states) or len(names) not in (0, states):
-        raise ArgumentError(
-            f"colors and state_names are lists with an item for each of the {states} states; "
-            "a colour is (red, green, blue), each from 0 to 255"
-        )
-    return Legend(name and plain_text(name).strip(), rgb, names)  # type: ignore[arg-type]
 
 
 def _is_state(value: Any, states: int) -> bool:

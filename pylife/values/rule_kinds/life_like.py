@@ -11,7 +11,7 @@ from typing import Any
 from pylife._core.stepper import Stepper
 from pylife.values import notation
 from pylife.values.geometry import Cell
-from pylife.values.notation import counts, larger_than_life, tables
+from pylife.values.notation import counts, larger_than_life, tables, wolfram
 from pylife.values.notation.definition import Definition
 from pylife.values.notation.neighborhood import BY_SUFFIX, SHAPES, Neighborhood
 from pylife.values.rule_kinds.base import Kind, Symmetry, moved
@@ -29,7 +29,11 @@ class LifeLike(Kind):
 
     @staticmethod
     def of(definition: Definition) -> LifeLike:
-        """The kind that suits a definition."""
+        """The kind that suits a definition. Equal rules get the same kind and range."""
+        around = definition.neighborhood
+        if around.kind in ("custom", "weighted") and around.range > 1:
+            plainest = definition.simplified()
+            definition = plainest if plainest.neighborhood.range < around.range else definition
         return Block(definition) if definition.has_table else Wide(definition)
 
     @staticmethod
@@ -46,7 +50,9 @@ class LifeLike(Kind):
 
     @cached_property
     def hexagonal(self) -> bool:  # type: ignore[override]
-        return self.meaning.neighborhood.hexagonal
+        # Some one-dimensional rules also happen to ignore NE and SW.
+        rule = self.meaning
+        return rule.neighborhood.hexagonal and not (rule.has_table and wolfram.spell(rule))
 
     def spelling(self) -> str | None:
         return notation.spell(self.meaning) or larger_than_life.spell(self.definition)
