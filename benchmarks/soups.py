@@ -1,7 +1,8 @@
 """Soups on the plane beside Golly 5's QuickLife, whole process, with default options.
 
 GOLLY5 is the path of its bgolly. Words on the command line choose the workloads whose names hold
-them. Each soup runs for long enough to take Golly about a second or more.
+them. Each soup runs for long enough to take Golly about half a second or more, since on
+shorter runs the time is mostly Python starting.
 """
 
 from __future__ import annotations
