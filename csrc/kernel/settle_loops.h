@@ -33,17 +33,6 @@ VECTOR_INLINE Triple lagging_triple(Triple before, Triple rows) {
     return lagged;
 }
 
-/* As shifted_triple, with one gate fewer where there is one that rotates. */
-VECTOR_INLINE Triple quick_triple(vec cells) {
-    Triple row = shifted_triple(cells);
-#if defined(LOGIC_NEON_SHA3)
-    vec pair;
-    __asm__("rax1 %0.2d, %1.2d, %1.2d" : "=w"(pair) : "w"(cells));
-    row.sum = (Sum){pair ^ row.east, choose(pair, row.east, cells)};
-#endif
-    return row;
-}
-
 /* Takes a block, upper rows first, through a stage that remembers the vectors `before` it. */
 VECTOR_INLINE void run_stage(const Stepper *stepper, Circuit circuit, bool steps, Triple before[2],
                              vec *block) {
@@ -51,7 +40,7 @@ VECTOR_INLINE void run_stage(const Stepper *stepper, Circuit circuit, bool steps
     Triple rows[4][MAX_COLUMNS];
     UNROLLED for (int at = 0; at < 2 * columns; at++) {
         int half = at / columns, column = at % columns;
-        rows[2 + half][column] = quick_triple(block[at]);
+        rows[2 + half][column] = shifted_triple(block[at]);
         rows[half][column] = lagging_triple(before[half], rows[2 + half][column]);
         before[half] = rows[2 + half][column];
     }

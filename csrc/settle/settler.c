@@ -3,7 +3,7 @@
 
 enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, REPLICATOR_PERIOD = 1024, CELL_COUNT_STRIDE = 256 };
 /* Routine examinations are for the long-lived, and for those that spread as replicators do. */
-enum { FIRST_ROUTINE = 2048, LONG_LIVED = 16384, REPLICATOR_SPAN = 400 };
+enum { FIRST_ROUTINE = 2048, LONG_LIVED = 8192, REPLICATOR_SPAN = 400 };
 
 Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symmetry_count) {
     Settler *settler = calloc(1, sizeof *settler);

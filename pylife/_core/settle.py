@@ -119,6 +119,11 @@ class Settler:
         self.interrupted = True
         lib.settler_interrupt(self._settler)
 
+    def checkpoint(self, *_: object) -> None:
+        """A `progress` for other work, which ends it if this settler is interrupted."""
+        if self.interrupted:
+            raise Interrupted
+
     @property
     def stored_bytes(self) -> int:
         return int(lib.settler_bytes(self._settler))
@@ -127,8 +132,7 @@ class Settler:
         status = function(self._settler, *arguments)
         if status == lib.STATUS_PAUSED and self._progress:
             status = self._call_aside(self._progress, function, *arguments)
-        if self.interrupted:
-            raise Interrupted
+        self.checkpoint()
         check(status)
 
     def _call_aside(self, progress: Progress, function: Any, *arguments: Any) -> Any:
@@ -192,6 +196,11 @@ class Settler:
         """Where `run` stopped."""
         return int(self._report.generation)
 
+    @property
+    def population(self) -> int:
+        """Where `run` stopped."""
+        return int(self._report.population)
+
     def objects(self) -> list[tuple[Shape, int, int]]:
         """After a `run` that settled, or `separate`: shapes, and where their first cells are."""
         count, shape = self._report.object_count, self._shape
@@ -238,7 +247,7 @@ class Settler:
 
     def fates(
         self, trees: Sequence[Tree], limits: Limits, spell: bool
-    ) -> list[tuple[int, int, list[str]] | None]:
+    ) -> list[tuple[int, int, list[str]] | Outcome]:
         """For each that settles: its lifespan, its population then, and its objects' apgcodes.
 
         The trees are `narrowed`. The limit on cells is what each may gain.
@@ -252,7 +261,7 @@ class Settler:
         return [
             (fate.lifespan, fate.final_population, codes[start:end])
             if fate.outcome == lib.SETTLE_SETTLED
-            else None
+            else Outcome(fate.outcome)
             for fate, start, end in zip(fates, [0, *ends], ends, strict=False)
         ]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -14,6 +14,7 @@ from concurrent.futures import (
     Future,
     wait,
 )
+from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 
@@ -35,6 +36,7 @@ from pylife.values.soup import as_symmetry, hashed_bits, hashed_soup, soup, soup
 
 SOUP_SIDE = 16
 BATCH_SECONDS = 0.2
+POLL_SECONDS = 1  # nothing wakes those who wait for a batch that its executor cancels
 FIRST_BATCH = 16
 MOST_BATCHES_AHEAD = 64  # for each worker, behind a batch that is slow
 PROGRESS_SHARE = 0.02  # of the time, at most, goes on making censuses for `progress`
@@ -63,8 +65,8 @@ def _count_batch(
             if isinstance(seed, str)
             else soup(SOUP_SIDE, SOUP_SIDE, seed=seed)
         )
-        if lasting := count_lasting_soup(settler, cells._tree):
-            codes, lifespan = lasting
+        codes, lifespan = count_lasting_soup(settler, rule, cells)
+        if codes is not None:
             counts += [(code, count, [soup_number]) for code, count in Counter(codes).items()]
             longest += [(soup_number, lifespan)] if lifespan else []
         else:
@@ -101,6 +103,18 @@ def count_batch(
         return _count_batch(settler, rule, symmetry, soups, least_lifespan)
 
 
+@contextmanager
+def _reporting_lost_workers() -> Iterator[None]:
+    """Each kind of executor fails with errors of its own."""
+    try:
+        yield
+    except LifeError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise LifeError(f"the census lost its workers or their scheduler ({cause})") from error
+
+
 def _gather(
     empty: Census,
     soups: int,
@@ -124,16 +138,18 @@ def _gather(
                     lives = total.longest_lived
                     least = lives[-1].lifespan if len(lives) == LONGEST_KEPT else 0
                     numbers = SoupRange(source, first + begun, first + begun + size)
-                    pending.append(submit(empty.rule, empty.symmetry, numbers, least))
+                    with _reporting_lost_workers():
+                        pending.append(submit(empty.rule, empty.symmetry, numbers, least))
                     running.append(pending[-1])
                     begun += size
             if not pending[0].done():
-                wait(running, return_when=FIRST_COMPLETED)
+                wait(running, POLL_SECONDS, FIRST_COMPLETED)
             while pending and pending[0].done():
-                batch, taken = pending.popleft().result()
+                with _reporting_lost_workers():
+                    batch, taken = pending.popleft().result()
                 total.add(batch)
                 done, seconds = done + batch.soups, seconds + taken
-            if progress and done and (done == soups or time.monotonic() >= progress_due):
+            if progress and (done == soups or time.monotonic() >= progress_due):
                 now, so_far = time.monotonic(), total.census()
                 progress_due = now + (time.monotonic() - now) / PROGRESS_SHARE
                 progress(so_far)
@@ -170,17 +186,19 @@ def census(
     if executor is None:
         with SettlingThreads(workers) as threads:
             return _gather(empty, soups, partial(threads.submit, _count_batch), workers, progress)
-    try:
-        return _gather(empty, soups, partial(executor.submit, count_batch), workers, progress)
-    except (BrokenExecutor, CancelledError) as error:
-        raise LifeError(f"the census lost its workers: {error}") from error
+    return _gather(empty, soups, partial(executor.submit, count_batch), workers, progress)
+
+
+def new_root() -> str:
+    """A root that no other search has used."""
+    return f"pylife_{os.urandom(6).hex()}_"
 
 
 def _source(seed: int | None, root: str | None, symmetry: str) -> int | str:
     """The seed or the root; a new one if there is neither."""
     if seed is None and root is None:
         number = int.from_bytes(os.urandom(3), "little")
-        return number if symmetry == "C1" else f"pylife_{os.urandom(6).hex()}_"
+        return number if symmetry == "C1" else new_root()
     if root is None:
         if symmetry != "C1":
             raise ArgumentError(f"soups in symmetry {symmetry} need a root, not a numeric seed")

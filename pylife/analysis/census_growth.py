@@ -7,14 +7,21 @@ from math import log2
 
 from pylife._core.settle import Limits, Outcome, Settler, Shape
 from pylife._core.tree import EMPTY, Tree
+from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.world import World
 
 REPLICATOR = "zz_REPLICATOR"
-FIRST_LIMITS = Limits(generations=32_768, cells=20_000, stop_at_replicators=True)
-LAST_LIMITS = FIRST_LIMITS._replace(generations=131_072)
+FIRST_LIMITS = Limits(generations=12_800, cells=20_000, stop_at_replicators=True)
+DEBRIS_GENERATION = 32_000  # at which what an engine has left is counted, about as on Catagolue
+LAST_GENERATION = 128_000
 PERIOD_LIMIT, TRIES = 256, 3  # for the objects in the rest of the soup
-ENGINE_REACH = 64  # what lies within this of an engine is run with it
+ENGINE_REACH = 64  # what lies within this of an engine is run with it, and is not counted
 ENGINE_WARM_UP, ENGINE_WATCH = 1024, 4096  # generations
-MOST_ENGINES = 16
+SAMPLE_STRIDE, QUADRATIC_WATCH = 128, 192  # generations
+LEAST_SAMPLES = 4
+# Orders of growth. A replicator's population follows time to the power 0.58.
+LEAST_GROWTH, LEAST_LINEAR, LEAST_QUADRATIC = 0.35, 0.8, 1.5
 
 Placed = tuple[Shape, int, int]
 
@@ -60,26 +67,27 @@ def _is_quadratic(populations: list[int]) -> bool:
     )
 
 
-def _engines(parts: list[Placed]) -> list[Tree]:
-    """Each place where cells do not recur, with the objects about it."""
-    active, engines = [part for part in parts if not part[0].period], []
-    while active and len(engines) < MOST_ENGINES:
-        shape, x, y = active[0]
+def _engines(parts: list[Placed]) -> tuple[list[Tree], list[Placed]]:
+    """Each place where cells do not recur, with the objects about it; and the other objects."""
+    engines: list[Tree] = []
+    others = parts
+    while active := next((part for part in others if not part[0].period), None):
+        shape, x, y = active
         left, top, width, height = shape.tree().moved(x, y).bounds or (x, y, 0, 0)
         across = range(left - ENGINE_REACH, left + width + ENGINE_REACH)
         down = range(top - ENGINE_REACH, top + height + ENGINE_REACH)
         near = [part for part in parts if part[1] in across and part[2] in down]
-        active = [part for part in active if part not in near]
+        others = [part for part in others if not (part[1] in across and part[2] in down)]
         engines.append(EMPTY)
         for shape, x, y in near:
             engines[-1] = engines[-1].combined(shape.tree().moved(x, y), "OR")
-    return [] if active else engines
+    return engines, others
 
 
-def _linear_growth_codes(settler: Settler, parts: list[Placed]) -> list[str] | None:
-    """The codes of the engines, if every place that does not recur is one, or its dying exhaust."""
+def _linear_growth_codes(settler: Settler, engines: list[Tree]) -> list[str] | None:
+    """Their codes, if each grows steadily or is only exhaust that dies down."""
     codes = []
-    for engine in _engines(parts):
+    for engine in engines:
         settler.load(engine)
         outcome = settler.run(FIRST_LIMITS._replace(generations=ENGINE_WARM_UP))
         if outcome == Outcome.SETTLED:
@@ -92,43 +100,67 @@ def _linear_growth_codes(settler: Settler, parts: list[Placed]) -> list[str] | N
     return codes or None
 
 
-def _order(settler: Settler, soup: Tree, generation: int) -> tuple[float, list[int]]:
-    """The power of time that the population follows up to a generation, and its latest values."""
-    settler.load(soup)
-    populations = settler.populations(generation)
-    # Sums even out the booms and busts of a replicator, and add 1 to the power.
-    return log2(sum(populations) / sum(populations[: generation // 4])) / 2 - 1, populations
+def _order(populations: list[int]) -> float:
+    """The power of time that they follow. Sums even out booms and busts, and add 1 to the power."""
+    half = len(populations) // 2
+    if half < LEAST_SAMPLES:  # it was crowded almost at once
+        return 2
+    early, late = sum(populations[:half]), sum(populations[: 2 * half])
+    return log2((late - populations[2 * half - 1] / 2) / (early - populations[half - 1] / 2)) - 1
 
 
-def count_lasting_soup(settler: Settler, soup: Tree) -> tuple[list[str], int | None] | None:
-    """The apgcodes in a soup that passed FIRST_LIMITS, with its lifespan if it settled after all.
+def _apgcodes(settler: Settler, parts: list[Placed]) -> list[str]:
+    return [settler.apgcode(shape) for shape, _, _ in parts if shape.period]
 
-    It is None if the soup neither settled nor was seen to grow.
+
+def _with_linear_growth(settler: Settler) -> list[str] | None:
+    """The codes in the present cells, if all that does not recur there is steady growth."""
+    engines, rest = _engines(settler.separate(PERIOD_LIMIT, TRIES))
+    growth = _linear_growth_codes(settler, engines)
+    return growth and _apgcodes(settler, rest) + growth
+
+
+def _with_other_growth(settler: Settler, populations: list[int]) -> list[str] | None:
+    """The codes in the present cells, if the populations on the way there show growth."""
+    order, present = _order(populations), settler.snapshot()
+    if order > LEAST_QUADRATIC:
+        if not _is_quadratic(settler.populations(QUADRATIC_WATCH)):
+            return ["zz_EXPLOSIVE"]
+        code = "zz_QUADRATIC"
+    elif linear := _with_linear_growth(settler):
+        return linear
+    elif order > LEAST_GROWTH:
+        only_rises = populations == sorted(populations)
+        code = "zz_LINEAR" if order > LEAST_LINEAR or only_rises else REPLICATOR
+    else:
+        return None
+    settler.load(present)
+    return [*_apgcodes(settler, _engines(settler.separate(PERIOD_LIMIT, TRIES))[1]), code]
+
+
+def count_lasting_soup(
+    settler: Settler, rule: Rule, soup: Pattern
+) -> tuple[list[str] | None, int | None]:
+    """The codes in a soup that passed FIRST_LIMITS, and its lifespan if it settled after all.
+
+    There are no codes if it neither settled nor was seen to grow.
     """
-    for limits in FIRST_LIMITS, LAST_LIMITS:
-        settler.load(soup)
-        outcome, generation = settler.run(limits), settler.generation
-        if outcome in (Outcome.SETTLED, Outcome.REPLICATES):
-            codes = [settler.apgcode(shape) for shape, _, _ in settler.objects() if shape.period]
-            if outcome == Outcome.REPLICATES:
-                return [*codes, REPLICATOR], None
-            return codes, settler.lifespan()[0]
-        present = settler.snapshot()
-        if outcome == Outcome.CROWDED or limits == LAST_LIMITS:
-            order, populations = _order(settler, soup, generation)
-            if order > 1.4 and not _is_quadratic(populations[generation // 2 :]):
-                return ["zz_EXPLOSIVE"], None
-        else:
-            order = 0
-        settler.load(present)
-        parts = settler.separate(PERIOD_LIMIT, TRIES)
-        codes = [settler.apgcode(shape) for shape, _, _ in parts if shape.period]
-        if order > 1.4:
-            return [*codes, "zz_QUADRATIC"], None
-        if growth := _linear_growth_codes(settler, parts):
-            return codes + growth, None
-        if order > 0.35:
-            return [*codes, "zz_LINEAR" if order > 0.8 else REPLICATOR], None
-        if outcome == Outcome.CROWDED:
-            break
-    return None
+    settler.load(soup._tree)
+    if settler.run(FIRST_LIMITS) == Outcome.ACTIVE and _with_linear_growth(settler):
+        world = World(soup, rule, engine="hash", threads=1)
+        world.step(DEBRIS_GENERATION, settler.checkpoint)
+        settler.load(world.cells._tree)
+        if codes := _with_linear_growth(settler):
+            return codes, None
+
+    # A long life also gains cells, so growth that is not steady is believed only in the end.
+    settler.load(soup._tree)
+    outcome, populations = Outcome.ACTIVE, []
+    while outcome == Outcome.ACTIVE and settler.generation < LAST_GENERATION:
+        outcome = settler.run(FIRST_LIMITS._replace(generations=settler.generation + SAMPLE_STRIDE))
+        populations.append(settler.population)
+    if outcome == Outcome.SETTLED:
+        return _apgcodes(settler, settler.objects()), settler.lifespan()[0]
+    if outcome == Outcome.REPLICATES:
+        return [*_apgcodes(settler, settler.objects()), REPLICATOR], None
+    return _with_other_growth(settler, populations), None

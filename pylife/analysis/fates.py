@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from pylife._core.settle import Limits, Settler, narrowed
+from pylife._core.settle import Limits, Outcome, Settler, narrowed
 from pylife._core.tree import Tree
 from pylife.analysis.subjects import Subject, cells_and_rule
 from pylife.arguments import whole_number
@@ -21,6 +21,7 @@ from pylife.world import World
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+FIRST_GENERATIONS = 8192
 MOST_CELLS_GAINED = 100_000
 LARGEST_BATCH = 256
 LARGEST_BATCH_BYTES = 1 << 20
@@ -47,16 +48,31 @@ def count_apgcodes(codes: list[str]) -> dict[str, int]:
     return dict(Counter(sorted(codes)).most_common())
 
 
+def _lasting_fate(settler: Settler, rule: Rule, pattern: Pattern, generations: int) -> Fate:
+    """Running a gun or a puffer to the end would be slow, but `analyze` soon sees that it grows."""
+    from pylife.analysis.analyze import analyze
+
+    found = analyze(pattern, rule, generations=generations, progress=settler.checkpoint)
+    if found.lifespan is not None:
+        return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
+    if found.kind in ("oscillator", "spaceship"):
+        return Fate(pattern, True, 0, found.population, {found.apgcode: 1} if found.apgcode else {})
+    return Fate(pattern, False, None, None, {})
+
+
 def _settle_batch(
-    settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], limits: Limits
+    settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], generations: int
 ) -> list[Fate]:
-    found = settler.fates(trees, limits, spell=rule.states == 2)
-    return [
-        Fate(pattern, True, *fate[:2], count_apgcodes(fate[2]))
-        if fate
-        else Fate(pattern, False, None, None, {})
-        for pattern, fate in zip(patterns, found, strict=True)
-    ]
+    limits = Limits(min(generations, FIRST_GENERATIONS), MOST_CELLS_GAINED)
+    found = []
+    for pattern, end in zip(patterns, settler.fates(trees, limits, rule.states == 2), strict=True):
+        if isinstance(end, tuple):
+            found.append(Fate(pattern, True, end[0], end[1], count_apgcodes(end[2])))
+        elif end == Outcome.ACTIVE and generations > FIRST_GENERATIONS:
+            found.append(_lasting_fate(settler, rule, pattern, generations))
+        else:
+            found.append(Fate(pattern, False, None, None, {}))
+    return found
 
 
 def _batches(
@@ -93,7 +109,7 @@ def _batches(
 
 
 def _fates(
-    subjects: Iterator[Subject], rule: Rule | None, limits: Limits, threads: int
+    subjects: Iterator[Subject], rule: Rule | None, generations: int, threads: int
 ) -> Iterator[Fate]:
     pending: deque[Future[list[Fate]]] = deque()
     batches, failure = _batches(subjects, rule), None
@@ -104,7 +120,7 @@ def _fates(
             except Exception as error:  # it comes after the fates of the patterns before it
                 batch, failure = None, error
             if batch:
-                pending.append(workers.submit(_settle_batch, *batch, limits))
+                pending.append(workers.submit(_settle_batch, *batch, generations))
             while pending and (not batch or pending[0].done() or len(pending) > 4 * threads):
                 yield from pending.popleft().result()
             if failure:
@@ -127,7 +143,6 @@ def fates(
     """
     if isinstance(patterns, Pattern | World | str) or not isinstance(patterns, Iterable):
         raise ArgumentError("fates() takes many patterns, such as a list: for one, use analyze()")
-    generations = min(whole_number(generations, "generations", least=1), 1 << 60)
+    generations = whole_number(generations, "generations", least=1)
     threads = usable_cores() if threads is None else whole_number(threads, "threads", least=1)
-    limits = Limits(generations, MOST_CELLS_GAINED, stop_at_replicators=False)
-    return _fates(iter(patterns), None if rule is None else Rule(rule), limits, threads)
+    return _fates(iter(patterns), None if rule is None else Rule(rule), generations, threads)

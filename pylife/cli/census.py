@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -18,92 +20,202 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 CONNECT_SECONDS = 10
+SAVE_SECONDS = 1
+SEEDS_SHOWN = 3
 
 
 @click.command()
 @click.option("-n", "--soups", type=count, default="10000", metavar="N", help="[default: 10000]")
 @click.option("--seed", type=int, help="For the same soups again.")
+@click.option("--root", metavar="TEXT", help="For Catagolue's hashed soups with this root.")
+@click.option("--symmetry", metavar="NAME", help="Of hashed soups, such as D8_1.  [default: C1]")
 @rule_option
+@click.option("--resume", metavar="FILE", help="Save here every second, and go on from there.")
+@click.option("--haul", metavar="FILE", help="Write the result here as Catagolue's text.")
 @click.option("--threads", type=click.IntRange(1, 4096), metavar="N", help="[default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed cluster.")
 @json_option
 def census(
     soups: int,
     seed: int | None,
+    root: str | None,
+    symmetry: str | None,
     rule: str | None,
+    resume: str | None,
+    haul: str | None,
     threads: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Run random 16x16 soups until they settle, and count what they leave.
 
-    Ctrl-C prints what is done so far.
+    Ctrl-C prints what is done so far. With --resume, -n is the total to reach.
 
     \b
     Examples:
       pylife census -n 100000 --seed 1
       pylife census -n 1000 --rule HighLife --json
+      pylife census -n 1e7 --root k_abc --symmetry D2_+1 --resume census.json
     """
-    latest = pylife.census(0, seed, rule=rule or "Life")  # refuses a bad rule, and picks the seed
+    from pylife.analysis.census import new_root
+    from pylife.analysis.census_files import to_haul, to_json
+    from pylife.formats.files import check_writable
+
+    if earlier := _saved_census(resume):
+        _check_same_search(earlier, str(resume), rule, seed, root, symmetry)
+    else:
+        root = new_root() if haul and root is None and seed is None else root
+        earlier = pylife.census(0, seed, rule=rule or "Life", root=root, symmetry=symmetry or "C1")
+    if haul:
+        to_haul(earlier)  # refuses now what it would refuse at the end
+        check_writable(haul)
+        if resume and os.path.realpath(haul) == os.path.realpath(resume):
+            raise pylife.ArgumentError("--haul and --resume need different files")
+    added, save_due = None, 0.0
 
     def keep(so_far: pylife.Census) -> None:
-        nonlocal latest
-        latest = so_far
-        bar(so_far.soups, soups)
+        nonlocal added, save_due
+        added = so_far
+        check_workers()
+        bar(earlier.soups + so_far.soups, soups)
+        if resume and time.monotonic() >= save_due:
+            _write(resume, to_json(earlier + so_far, versioned=True) + "\n")
+            save_due = time.monotonic() + SAVE_SECONDS
 
-    with _workers(scheduler, threads) as (executor, workers):
+    if resume:
+        check_writable(resume)
+    with _workers(scheduler, threads) as (executor, workers, check_workers), mid_run():
         try:
-            with mid_run(), ProgressBar("soups") as bar:
+            with ProgressBar("soups") as bar:
                 pylife.census(
-                    soups, latest.seed, executor, rule=latest.rule, workers=workers, progress=keep
+                    max(soups - earlier.soups, 0),
+                    earlier.seed,
+                    executor,
+                    rule=earlier.rule,
+                    root=earlier.root,
+                    symmetry=earlier.symmetry,
+                    start=earlier.start + earlier.soups,
+                    workers=workers,
+                    progress=keep,
                 )
         finally:
-            (_print_json if as_json else _print_report)(latest)
+            total = earlier + added if added else earlier
+            try:
+                if resume:
+                    _write(resume, to_json(total, versioned=True) + "\n")
+                if haul:
+                    _write(haul, to_haul(total))
+            finally:
+                if as_json:
+                    print(to_json(total))
+                else:
+                    _print_report(total)
+
+
+def _write(path: str, text: str) -> None:
+    from pylife.formats.files import replacing
+
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def _saved_census(path: str | None) -> pylife.Census | None:
+    """None if there is no such file yet, or it is empty."""
+    from pylife.analysis.census_files import from_json
+    from pylife.formats.files import reporting
+
+    if path is None:
+        return None
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise pylife.ArgumentError(f"--resume needs an ordinary file, and {path} is not one")
+    text = b""
+    with reporting("read", path), suppress(FileNotFoundError), open(path, "rb") as file:
+        text = file.read()
+    return from_json(text, path) if text else None
+
+
+def _check_same_search(
+    saved: pylife.Census,
+    path: str,
+    rule: str | None,
+    seed: int | None,
+    root: str | None,
+    symmetry: str | None,
+) -> None:
+    """An option that is left out is taken from the file."""
+    from pylife.values.soup import as_symmetry
+
+    for what, given in (
+        ("rule", rule and pylife.Rule(rule).base),
+        ("seed", seed),
+        ("root", root),
+        ("symmetry", symmetry and as_symmetry(symmetry)),
+    ):
+        if given not in (None, getattr(saved, what)):
+            raise pylife.ArgumentError(
+                f"{path} is a census of {_search(saved)}, not of {what} {given}: "
+                f"leave out --{what} to go on with it, or use another file"
+            )
 
 
 @contextmanager
 def _workers(
     scheduler: str | None, threads: int | None
-) -> Iterator[tuple[Executor | None, int | None]]:
+) -> Iterator[tuple[Executor | None, int | None, Callable[[], None]]]:
+    """The executor, how many workers it has, and a check that they are still there."""
     if scheduler is None:
-        yield None, threads
+        yield None, threads, lambda: None
         return
+    import logging
+
     try:
         from distributed import Client
     except ImportError:
         raise pylife.LifeError(
             '--scheduler needs the cluster extra: pip install ".[cluster]"'
         ) from None
+    logging.disable()  # dask would report a lost scheduler too, at length
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+        cores = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise pylife.LifeError(f"cannot reach a dask scheduler at {scheduler}: {error}") from None
+
+    def check_scheduler() -> None:
+        if client.status != "running":  # dask can then leave its futures waiting for ever
+            raise pylife.LifeError(f"the census lost its workers or their scheduler ({scheduler})")
+
     with client:
-        cores = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         # More workers may join, so keep some batches spare.
-        yield client.get_executor(pure=False), threads or 2 * cores + 8  # type: ignore[no-untyped-call]
+        yield executor, threads or 2 * cores + 8, check_scheduler
 
 
-def _print_json(result: pylife.Census) -> None:
-    import json
-
-    facts = {
-        key: getattr(result, key)
-        for key in ("seed", "soups", "unsettled", "objects", "samples", "names")
-    } | {"rule": str(result.rule)}
-    print(json.dumps(facts))
+def _search(result: pylife.Census) -> str:
+    if result.root is None:
+        return f"{result.rule}, seed {result.seed}"
+    return f"{result.rule}, root {result.root}, symmetry {result.symmetry}"
 
 
 def _print_report(result: pylife.Census) -> None:
-    total, names = sum(result.objects.values()), result.names
-    print(f"{result.soups:,} soups of {result.rule}, seed {result.seed}: {total:,} objects", end="")
+    total, names, samples = sum(result.objects.values()), result.names, result.samples
+    print(f"{result.soups:,} soups of {_search(result)}: {total:,} objects", end="")
     print(f"; {result.unsettled:,} soups did not settle\n" if result.unsettled else "\n")
-    if not total:
-        return
-    rows = (
-        (names.get(code), f"{number:,}", f"{number / total:.2%}", result.samples[code], code)
-        for code, number in result.objects.items()
-    )
-    print_table(("Name", ">Count", ">Share", ">Sample", "apgcode"), rows)
-    rule = "" if result.rule == pylife.Rule("Life") else f" --rule {result.rule}"
-    print(f"\nReplay one: pylife run soup --size 16x16 --topology infinite{rule} --seed SAMPLE")
+    if total:
+        rows = (
+            (names.get(code), f"{number:,}", f"{number / total:.2%}", samples[code], code)
+            for code, number in result.objects.items()
+        )
+        print_table(("Name", ">Count", ">Share", ">Sample", "apgcode"), rows)
+        print()
+    if lives := result.longest_lived[:SEEDS_SHOWN]:
+        print("Longest lived:", ", ".join(f"{seed} ({age:,} generations)" for seed, age in lives))
+    if seeds := result.unsettled_samples[:SEEDS_SHOWN]:
+        print("Did not settle:", ", ".join(map(str, seeds)))
+    if result.soups:
+        from shlex import quote
+
+        words = "soup --size 16x16 --topology infinite" if result.root is None else "hashed-soup"
+        words += "" if result.symmetry == "C1" else f" --option symmetry={result.symmetry}"
+        words += "" if result.rule == pylife.Rule("Life") else f" --rule {quote(str(result.rule))}"
+        print(f"Replay one: pylife run {words} --seed SAMPLE")

@@ -1,55 +1,198 @@
 import json
-import math
+import multiprocessing
 import os
 import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from command import pylife_command
+from command import PYLIFE, in_process, pylife_command
 
 import pylife
-from pylife import LifeError, census
+from pylife import LifeError, census, fates, hashed_soup
+from pylife.analysis.census_files import to_json
+
+BLOCK_LAYING = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
+GLIDER_PRODUCING = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"
 
 
-def test_counts_do_not_depend_on_workers_or_batches():
-    alone = census(400, seed=7, workers=1)
-    assert alone.soups == 400
-    assert census(400, seed=7, workers=3) == alone
+def test_the_result_does_not_depend_on_workers_or_batches():
+    alone = census(900, seed=7, workers=1)
+    assert alone.soups == 900
+    assert census(900, seed=7, workers=3) == alone
     with ThreadPoolExecutor(4) as threads:
-        assert census(400, seed=7, executor=threads) == alone
-    assert census(400, seed=8).objects != alone.objects
+        assert census(900, seed=7, executor=threads) == alone
+    assert census(900, seed=8).objects != alone.objects
 
 
-def test_counts_and_samples_are_those_of_the_soups_themselves():
-    result, counts, samples = census(40, seed=2), Counter(), {}
-    for seed in range(2 * 10**10, 2 * 10**10 + 40):
-        objects = pylife.analyze(pylife.soup(16, 16, seed=seed)).objects
-        counts.update(objects)
-        samples = dict.fromkeys(objects, seed) | samples
-    assert (result.objects, result.samples) == (counts, samples)
+def test_a_numeric_seed_gives_what_it_always_has():
+    counts = census(1000, seed=1).objects
+    assert (sum(counts.values()), counts["xs4_33"], counts["xq4_153"]) == (21302, 6614, 1852)
 
 
-def test_shares_match_the_published_census():
-    result = census(5000, seed=1)
-    counts = {name: result.objects[code] for code, name in result.names.items()}
-    total = sum(result.objects.values())
-    published = {
-        "block": 0.3089,
-        "blinker": 0.2869,
-        "beehive": 0.1637,
-        "glider": 0.0879,
-        "ship": 0.0308,
-    }
-    for name, share in published.items():
-        assert abs(counts[name] / total - share) < 4 * math.sqrt(
-            2.3 * share * (1 - share) / total
-        ), name
+@pytest.mark.parametrize("symmetry", [None, "C1", "C2_2", "C4_1", "D4_x1", "D8_4", "1x256"])
+def test_everything_in_a_census_is_that_of_the_soups_themselves(symmetry):
+    if symmetry:
+        result = census(60, root="k_é", symmetry=symmetry, start=95)
+        soups = {f"k_é{n}": hashed_soup(f"k_é{n}", symmetry) for n in range(95, 155)}
+    else:
+        result = census(60, seed=2)
+        soups = {n: pylife.soup(16, 16, seed=n) for n in range(2 * 10**10, 2 * 10**10 + 60)}
+    counts, samples, lives = Counter(), {}, []
+    for seed, fate in zip(soups, fates(soups.values()), strict=True):
+        counts.update(fate.objects)
+        lives.append((seed, fate.lifespan))
+        for code in fate.objects:
+            samples.setdefault(code, []).append(seed)
+    assert result.objects == counts
+    assert result.sample_lists == {code: seeds[:10] for code, seeds in samples.items()}
+    assert result.samples == {code: seeds[0] for code, seeds in samples.items()}
+    assert result.longest_lived == sorted(lives, key=lambda life: -life[1])[:10]
 
 
-def test_an_explosive_rule_ends():
-    result = census(10, seed=1, rule="Seeds")
-    assert (result.soups, result.unsettled, result.objects) == (10, 10, {})
+def test_a_soup_of_catagolues_own():
+    expected = {"xp2_7": 30, "xs4_33": 19, "xs6_696": 14, "xq4_153": 8, "xs5_253": 4}
+    assert census(1, root="benchseed").objects == expected | {"xs7_2596": 4, "xs6_356": 1}
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "name"),
+    [(194768, GLIDER_PRODUCING, "glider-producing"), (218425, BLOCK_LAYING, "block-laying")],
+)
+def test_a_switch_engine_is_counted_with_the_rest_of_its_soup(number, code, name):
+    result = census(1, root="benchseed", start=number)
+    assert (result.unsettled, result.objects[code], result.longest_lived) == (0, 1, [])
+    assert result.names[code] == f"{name}-switch-engine"
+    assert result.objects["xs4_33"] > 200
+
+
+def test_a_soup_that_outlasts_the_first_look_is_not_taken_for_growth():
+    result = census(1, root="benchseed", start=66846)
+    assert result.longest_lived == [("benchseed66846", 17617)]
+    assert result.objects == pylife.analyze(hashed_soup("benchseed66846")).objects
+
+
+def test_replicators_and_explosions_are_counted():
+    highlife = census(1500, root="x", rule="HighLife")
+    assert highlife.names["xq4_153"] == "glider"
+    for seed in highlife.sample_lists["zz_REPLICATOR"]:
+        far = pylife.evolve(hashed_soup(seed), 10_000, rule="HighLife")
+        assert max(far.bbox[2:]) > 1600
+        assert pylife.evolve(far, 12).population != far.population
+    assert census(5, seed=1, rule="Seeds").objects == {"zz_EXPLOSIVE": 5}
+
+
+def test_soups_that_neither_settle_nor_grow_are_kept(monkeypatch):
+    from pylife.analysis import census as module
+
+    monkeypatch.setattr(module, "count_lasting_soup", lambda *_: (None, None))
+    result = census(3, root="benchseed", start=66845)
+    assert (result.unsettled, result.unsettled_samples) == (1, ["benchseed66846"])
+    assert (result + census(1, root="benchseed")).unsettled_samples == ["benchseed66846"]
+
+
+def test_censuses_add():
+    parts = [census(100, root="a", start=start) for start in (200, 0, 100)]
+    assert sum(parts) == parts[0] + parts[1] + parts[2] == census(300, root="a")
+    mixed = parts[1] + census(50, seed=3)
+    assert (mixed.soups, mixed.root, mixed.seed) == (150, None, None)
+    with pytest.raises(LifeError, match="both censuses counted the soup a50"):
+        parts[1] + census(100, root="a", start=50)
+    with pytest.raises(LifeError, match="cannot be added"):
+        parts[1] + census(1, root="b", rule="HighLife")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"seed": 1, "root": "a"}, "not both"),
+        ({"seed": 1, "symmetry": "D8_1"}, "need a root"),
+        ({"root": "a", "symmetry": "D6"}, "D8_4"),
+        ({"root": "a\n@RULE"}, "one line"),
+        ({"root": 5}, "text"),
+    ],
+)
+def test_bad_arguments(options, message):
+    with pytest.raises(LifeError, match=message):
+        census(1, **options)
+
+
+def test_history_counts_as_its_base_rule():
+    assert census(20, seed=1, rule="LifeHistory") == census(20, seed=1)
+
+
+def test_cancelling_is_prompt_and_leaves_no_threads():
+    def cancel(so_far):
+        raise KeyboardInterrupt
+
+    threads = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        census(10**9, progress=cancel)
+    assert threading.active_count() == threads
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_inside_a_pool_of_processes():
+    expected = census(50, 4)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(census, (50, 4)).get(60) == expected
+
+
+def test_a_killed_census_goes_on_to_the_same_result(tmp_path):
+    saved = tmp_path / "census.json"
+    words = "census", "--root", "k", "--symmetry", "C2_4", "--resume", str(saved)
+    with subprocess.Popen([PYLIFE, *words, "-n", "1e9"]) as running:
+        while not saved.exists() and running.poll() is None:
+            time.sleep(0.01)
+        running.kill()
+    total = json.loads(saved.read_text())["soups"] + 300
+    resumed = in_process("census", "--resume", saved, "-n", total, "--json").stdout
+    assert resumed.strip() == to_json(census(total, root="k", symmetry="C2_4"))
+    assert json.loads(saved.read_text()) == {"version": 1, **json.loads(resumed)}
+    assert in_process(*words, "-n", 5, "--json").stdout == resumed
+
+
+@pytest.mark.parametrize(
+    "option", [("--rule", "HighLife"), ("--root", "b"), ("--symmetry", "C4_1"), ("--seed", 1)]
+)
+def test_the_file_of_another_search_is_refused_and_left_alone(tmp_path, option):
+    saved = tmp_path / "census.json"
+    in_process("census", "--root", "a", "-n", 20, "--resume", saved)
+    before = saved.read_bytes()
+    done = in_process("census", "--resume", saved, *option, status=2)
+    assert "root a, symmetry C1" in done.stderr
+    assert saved.read_bytes() == before
+
+
+def test_a_damaged_file_is_refused_and_left_alone(tmp_path):
+    saved = tmp_path / "census.json"
+    in_process("census", "--seed", 1, "-n", 20, "--resume", saved)
+    good = json.loads(saved.read_text())
+    needed = good.keys() - {"names", "samples"}
+    damaged = [json.dumps(good | {key: bad}) for key in needed for bad in ([[-1]], 2.5, {"": 1})]
+    for text in "x = 3", "[]", "{}", json.dumps(good)[:-9], *damaged:
+        saved.write_text(text)
+        assert str(saved) in in_process("census", "--resume", saved, status=2).stderr
+        assert saved.read_text() == text
+
+
+def test_a_haul(tmp_path):
+    haul = tmp_path / "haul.txt"
+    in_process("census", "--root", "benchseed", "-n", 10, "--haul", haul)
+    lines = haul.read_text().splitlines()
+    assert lines[2:12] == [
+        "@MD5 a89c6e2e11cdfc3eb74930633a224388",
+        *("@ROOT benchseed", "@RULE b3s23", "@SYMMETRY C1", "@NUM_SOUPS 10", "@NUM_OBJECTS 242"),
+        *("", "@CENSUS TABLE", "xs4_33 75", "xp2_7 73"),
+    ]
+    assert lines[lines.index("@SAMPLE_SOUPIDS") + 1] == "xs4_33 0 1 2 3 5 6 7 8 9"
+    assert "root" in in_process("census", "--seed", 1, "--haul", haul, status=2).stderr
+    assert haul.read_text().splitlines() == lines
 
 
 @pytest.mark.parametrize("rule", ["B03/S23", "/2/3", "R2,C0,M0,S3..5,B4..5,NM"])
@@ -79,3 +222,30 @@ def test_on_a_cluster_that_loses_a_worker(tmp_path):
     assert not victims
     assert result == census(2500, 3)
     assert json.loads(done.stdout)["objects"] == census(100, 3).objects
+
+
+def test_a_lost_scheduler_is_one_line(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    cluster = (
+        "import time, distributed; "
+        f"cluster = distributed.LocalCluster(n_workers=1, host='127.0.0.1', scheduler_port={port}, "
+        "processes=False, protocol='tcp', dashboard_address=None); time.sleep(100)"
+    )
+    saved = tmp_path / "census.json"
+    words = "census", "-n", "1e9", "--resume", saved, "--scheduler", f"tcp://127.0.0.1:{port}"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True, "cwd": tmp_path}
+    with (
+        subprocess.Popen([sys.executable, "-c", cluster], **quiet) as scheduler,
+        subprocess.Popen([PYLIFE, *words], **quiet) as running,
+    ):
+        try:
+            while not saved.exists() and running.poll() is None:
+                time.sleep(0.05)
+            scheduler.kill()
+            (line,) = running.communicate(timeout=40)[1].splitlines()
+        finally:
+            running.kill()
+    assert line.startswith("pylife: the census lost its workers or their scheduler")
+    assert running.returncode == 1

@@ -1,6 +1,7 @@
 import pytest
 
-from pylife.errors import FormatError
+import pylife
+from pylife.errors import FormatError, LimitError
 from pylife.formats import parse, to_text
 from pylife.formats.apgcode import decode
 from pylife.values.pattern import Pattern
@@ -44,3 +45,35 @@ def test_bad_codes_are_refused(text, message):
 def test_a_pattern_that_does_not_recur_has_no_code():
     with pytest.raises(FormatError, match="does not recur"):
         to_text(parse("2o$o!"), "apgcode")
+
+
+def test_a_hexagonal_object_has_one_code_in_all_twelve_orientations():
+    rule = pylife.Rule("B2/S34H")
+    codes = pylife.census(150, seed=1, rule=rule).objects
+    assert len(codes) > 5
+    for code in codes:
+        for turn in range(12):
+            cells = [(y, x) if turn >= 6 else (x, y) for x, y in decode(code)]
+            for _ in range(turn):
+                cells = [(x - y, x) for x, y in cells]
+            assert to_text(Pattern(cells, rule=rule), "apgcode") == f"{code}\n"
+
+
+def test_an_asymmetric_rule_keeps_an_objects_orientation():
+    upward = pylife.Rule(birth={1}, survive={1}, neighborhood=[(0, 1)])
+    hook = Pattern([(0, 0), (0, 1), (0, 2), (1, 2)], rule=upward)
+    codes = [to_text(turned, "apgcode") for turned in (hook, hook.flip("x"), hook.flip("y"))]
+    assert codes == ["xq1_47\n", "xq1_47\n", "xq1_17\n"]
+
+
+def test_history_is_written_by_its_live_cells():
+    assert to_text(parse("x = 0, y = 0, rule = LifeHistory\nACE2B$5D!"), "apgcode") == "xp2_7\n"
+
+
+def test_what_has_no_code_is_refused():
+    block = decode("xs4_33")
+    for rule, message in (("/2/3", "two states"), ("B03/S23", "B0")):
+        with pytest.raises(FormatError, match=message):
+            to_text(block.replace(rule=rule), "apgcode")
+    with pytest.raises(LimitError, match="10,000 a side"):
+        to_text(block | block.shift(10_000, 0), "apgcode")
