@@ -9,11 +9,12 @@ from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import at_line
+from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
-# The line with which dblife places a picture. As in Golly, it has no effect.
-_POSITION = r"(?m)^[0-9hjkl]*@![ \t]*$"
+# dblife places a picture by moves of its cursor, as in vi: 19k47h is 19 up and 47 left.
+_POSITION = r"(?m)^(?:[0-9]{0,18}[hjkl]){0,9}@![ \t]*$"
 _COMMENT = r"(?m)^[ \t]*[#!].*"
 _NO_MARKS = dict.fromkeys(map(ord, ".Oo*X0123456789 \t\n"))
 
@@ -56,7 +57,7 @@ def read(content: Content) -> Pattern:
             header.add_remark(line)
     text, start = pastes.picture(text, comment="!#")
     tree = read_cells("PLAINTEXT", text, start, header).tree
-    return header.pattern(tree, *grids.golly_corner(header.topology))
+    return header.pattern(tree, *(_position(content.text) or grids.golly_corner(header.topology)))
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
@@ -82,6 +83,16 @@ def _is_run_together(rows: str) -> bool:
 
 def _comments(text: str, marker: str) -> list[tuple[int, str]]:
     return [(offset, marker + line) for offset, line in notes.marked_lines(text, marker)]
+
+
+def _position(text: str) -> Cell | None:
+    line = re.search(_POSITION, text) if "@" in text else None
+    if not line:
+        return None
+    moves = dict.fromkeys("hjkl", 0)
+    for count, key in re.findall("([0-9]*)([hjkl])", line[0]):
+        moves[key] += int(count or 1)
+    return moves["l"] - moves["h"], moves["j"] - moves["k"]
 
 
 def _without_position(text: str) -> str:

@@ -149,7 +149,7 @@ GRIDS = [
     saved(np.savetxt, BITS, delimiter=",", header="glider"),
     saved(np.save, np.array(BITS, bool)),
     "generation 0, population 5\n.*.\n..*\n***\n\n",
-    "! dblife\n19k47h@!\n.O\n2.O\n3O",
+    "! dblife\n.O\n2.O\n3O",
     "P1\n# glider\n3 3\n010001111",
     b"P4\n3 3\n\x40\x20\xe0",
 ]
@@ -295,11 +295,41 @@ def test_what_is_unclear_is_refused_with_the_reason(text, message):
         assert parse("\n".join(example))
 
 
-def test_a_first_pair_that_could_be_a_size_is_pointed_out():
-    warnings = []
-    assert parse(listed("{x} {y}"), warn=warnings.append) == GLIDER
-    assert parse("9 9\n" + listed("{x} {y}"), warn=warnings.append) == GLIDER | Pattern([(9, 9)])
-    assert warnings == ["line 1 was read as a cell; if it is the grid's size, delete it"]
+def test_a_first_pair_that_could_be_a_size_is_refused():
+    text = "9 9\n" + listed("{x} {y}")
+    with pytest.raises(FormatError, match="line 1 could be a cell or the size"):
+        parse(text)
+    for settled in (parse("x y\n" + text), parse(text, format="coordinates")):
+        assert settled == GLIDER | Pattern([(9, 9)])
+    assert parse("[[9, 9], [1, 0], [2, 1]]").population == 3
+    assert parse("9 1\n" + listed("{x} {y}")).population == 6
+
+
+@pytest.mark.parametrize("line", ["{} {} {}", "{},{},{}", "({}, {}, {})"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        dict.fromkeys(GLIDER, 1),
+        dict.fromkeys(GLIDER.shift(-1, 300), 2),
+        {(10, 20): 1, (11, 20): 0},
+        {(x, y): int(x == y) for x in range(2) for y in range(3)},
+    ],
+)
+def test_triples_without_names_are_never_taken_for_a_grid(line, cells):
+    text = "\n".join(line.format(*cell, state) for cell, state in cells.items())
+    with pytest.raises(FormatError, match="coordinates with states, or a grid"):
+        parse(text)
+    assert parse("x,y,state\n" + text) == parse(text, format="coordinates") == Pattern(cells)
+
+
+def test_three_columns_that_list_no_cells_are_a_grid():
+    assert parse("0 2 0\n0 0 1\n1 3 1") == Pattern.from_array([[0, 2, 0], [0, 0, 1], [1, 3, 1]])
+    assert parse("0 1 2\n0 1 2\n2 1 1") == Pattern.from_array([[0, 1, 2], [0, 1, 2], [2, 1, 1]])
+
+
+@pytest.mark.parametrize(("moves", "corner"), [("19k47h", (-47, -19)), ("j3l", (3, 1))])
+def test_dblife_places_its_picture(moves, corner):
+    assert parse(f"! dblife\n{moves}@!\n.O\n2.O\n3O") == GLIDER.shift(*corner)
 
 
 def test_a_named_format_settles_an_ambiguous_file():

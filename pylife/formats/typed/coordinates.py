@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -28,6 +29,7 @@ _COLUMNS = {
     **dict.fromkeys(("", "id", "index"), ""),
 }
 _LARGEST_EXACT_FLOAT = 2**53
+_ROWS_COMPARED = 1000
 
 
 def detect(content: Content) -> bool:
@@ -38,6 +40,8 @@ def detect(content: Content) -> bool:
             return True
     separator = rows.separators()[0]
     sample = [fields for line in rows.sample() if (fields := _fields(line[:999], separator))]
+    if separator and sample and len(sample[-1]) == 3:
+        _check_not_triples(rows, separator)
     pairs = [row for row in sample if len(row) == 2 and None not in map(as_number, row)]
     if not separator or 2 * len(pairs) <= len(sample) - 2 * (len(sample) > 2) or not pairs:
         return False
@@ -45,6 +49,7 @@ def detect(content: Content) -> bool:
     sizes = heading.count_size_lines(rows.lines, separator)
     lines = [line for line in rows.lines[sizes:] if line]
     if not all(_is_bits(line, separator) for line in lines):
+        _check_first_is_no_size(rows, separator)
         return len(pairs) > len(sample) / 2 or all(len(row) <= 2 for row in sample)
     is_distinct = len(set(lines)) == len(lines)
     if any(len(_fields(line, separator)) != 2 for line in lines) or (sizes and not is_distinct):
@@ -60,26 +65,60 @@ def detect(content: Content) -> bool:
 def read(content: Content) -> Pattern:
     with showing_example(EXAMPLE):
         rows = content.rows
-        names, first, title = _column_names(rows) or (["x", "y"], 0, "")
         separator = rows.separators()[0] or ","
+        has_states = all(len(_fields(line, separator)) == 3 for line in rows.sample()[-3:])
+        names, first, title = _column_names(rows) or (["x", "y", "state"][: 2 + has_states], 0, "")
         header = heading.read_notes(content, rows, but=title)
         _check_titles(rows.titles, title, separator)
         first += _count_size_lines(rows.lines[first:], separator)
         tree = _read_plain_pairs(rows.lines[first:], names, separator, header)
         tree = tree or Pattern(_read_cells(rows, first, names, separator))._tree
-        pattern = header.pattern(tree)
-    if content.warn and not (title or first) and _could_start_with_size(rows, pattern):
-        content.warn(f"{rows.place(0)} was read as a cell; if it is the grid's size, delete it")
-    return pattern
+        return header.pattern(tree)
 
 
-def _could_start_with_size(rows: Rows, pattern: Pattern) -> bool:
-    """Whether the first pair lies beyond all the others, on both axes."""
-    if len(rows.lines) < 3 or not is_sizes(rows.lines[0]):
-        return False
-    x, y = map(int, re.findall("[0-9]+", rows.lines[0])[:2])
-    others = (pattern - Pattern([(x, y)])).bbox
-    return bool(others and others.right <= x and others.bottom <= y)
+def _check_first_is_no_size(rows: Rows, separator: str) -> None:
+    """A first pair that lies beyond all the others, on both axes, could be the grid's size."""
+    if rows.is_list or len(rows.lines) < 3 or not is_sizes(rows.lines[0]):
+        return
+    size, *_ = _numbers(rows.lines[:1], separator)
+    if len(size) == 2 and all(
+        len(pair) == 2 and all(0 <= at < side for at, side in zip(pair, size, strict=True))
+        for pair in _numbers(rows.lines[1:], separator)
+    ):
+        raise FormatError(
+            f"it is ambiguous: {rows.place(0)} could be a cell or the size of the grid. If it "
+            f"is the size, delete it. If it is a cell, name the columns:\n{EXAMPLE}"
+        )
+
+
+def _check_not_triples(rows: Rows, separator: str) -> None:
+    """Three columns could be a narrow grid of states, or else x, y and state."""
+    lines = rows.lines[_count_size_lines(rows.lines, separator) :][-_ROWS_COMPARED:]
+    triples = list(_numbers(lines, separator))
+    if len(triples) > 1 and len(triples[0]) == 2:
+        del triples[0]  # a size
+    if not triples or any(len(triple) != 3 for triple in triples):
+        return
+    xs, ys, states = map(set, zip(*triples, strict=True))
+    # Two marks, such as 0 and 255 or -1 and 1, are a grid.
+    if xs | ys <= {0, 1} or len({abs(value) for value in xs | ys | states} - {0}) < 2:
+        return
+    is_distinct = len({(x, y) for x, y, _ in triples}) == len(triples)
+    # A list of cells has only the live ones, or else every one of a rectangle.
+    is_list = is_distinct and (0 not in states or len(xs) * len(ys) == len(triples))
+    if (is_list and len(triples) > 2) or not xs | ys <= set(range(10)):
+        raise FormatError(
+            "it is ambiguous: three columns of numbers could be coordinates with states, or a "
+            "grid. For a grid, add a column of zeros. For coordinates, name the columns:\n"
+            "x,y,state\n1,0,1\n2,1,1"
+        )
+
+
+def _numbers(lines: list[str], separator: str) -> Iterator[list[int]]:
+    """The numbers of each line that is not blank; none for a line that has anything else."""
+    for line in filter(None, lines):
+        numbers = [_whole(field) for field in _fields(line[:999], separator)]
+        yield [] if None in numbers else [number or 0 for number in numbers]
 
 
 def _fields(line: str, separator: str) -> list[str]:

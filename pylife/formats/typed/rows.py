@@ -42,6 +42,7 @@ class Rows:
         self.comments: list[str] = []
         if listed and not all(is_text(line) or is_sizes(line) for line in _filled(listed.heading)):
             listed, self._unit = None, "line"
+        self.is_list = bool(listed)
         self.lines = listed.rows if listed else _split_lines(text)
         self._numbers: Sequence[int] = range(1, len(self.lines) + 1)
         if listed:
