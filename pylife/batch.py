@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from math import prod
 from threading import RLock
 from typing import TYPE_CHECKING, Any
@@ -132,7 +133,11 @@ def start_batch(
 def _rule_for_each(rules: object, count: int) -> tuple[Rule, ...]:
     if not isinstance(rules, Iterable):
         raise ArgumentError(f"give a rule such as 'B3/S23', or one for each grid, not {rules!r}")
-    each = tuple(rule if isinstance(rule, Rule) else Rule(rule) for rule in rules)
+    read = cache(Rule)  # a long list repeats a few strings
+    each = tuple(
+        rule if isinstance(rule, Rule) else read(rule) if isinstance(rule, str) else Rule(rule)
+        for rule in rules
+    )
     if len(each) != count:
         raise ArgumentError(
             f"there are {len(each):,} rules for {count:,} grids: give one rule, or one for each"
@@ -145,7 +150,7 @@ def _grid_of(topology: Topology | None, width: int, height: int) -> Topology:
         return Torus(width, height)
     if as_topology(topology).box != (0, 0, width, height):
         raise GridError(
-            f"the array's grids are {width} wide and {height} high, so they cannot be a {topology}"
+            f"the array's grids are {width} wide and {height} high, and do not fill the {topology}"
             + ("" if topology.box else ": for that, evolve Pattern.from_array(grid)")
         )
     return topology

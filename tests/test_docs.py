@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from manual import console_examples, prints, run, run_python_examples
+from manual import run_examples
 
 import pylife
 
@@ -16,10 +16,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_and_links(page, tmp_path):
     text = page.read_text("utf-8")
-    for line, shown in console_examples(text):
-        output = run(line, tmp_path)
-        assert prints(shown, output), output
-    run_python_examples(text, tmp_path)
+    run_examples(text, tmp_path)
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
 
@@ -32,4 +29,5 @@ def test_every_public_name_loads_and_is_documented():
 
 
 def test_the_package_docstring():
-    assert doctest.testmod(pylife) == (0, 4)
+    results = doctest.testmod(pylife)
+    assert results.attempted >= 4 and not results.failed

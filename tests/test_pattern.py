@@ -196,3 +196,51 @@ def test_a_damaged_pickle_is_refused():
 def test_mistakes_are_life_errors(mistake):
     with pytest.raises(LifeError):
         mistake()
+
+
+@pytest.mark.parametrize(
+    ("cells", "count"),
+    [
+        ({(0, 0): 1}, 1),
+        ({(0, 0): 1, (61, 0): 1}, 2),
+        ({(0, 0): 1, (1, 0): 2}, 4),
+        (GLIDER, 8),
+        ({}, 1),
+    ],
+)
+def test_orientations_are_the_distinct_turns_and_mirrors(cells, count):
+    pattern = Pattern(cells).shift(5, -9)
+    every = {side.rotate(90 * turns) for side in (pattern, pattern.flip()) for turns in range(4)}
+    found = pattern.orientations()
+    assert (found[0], len(found), set(found)) == (pattern, count, every)
+
+
+@pytest.mark.parametrize("spread", [1, 300, 10**30])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_canonical_form_is_flat_and_has_the_earliest_cells(seed, spread):
+    rng = random.Random(seed)
+    places = [(rng.randrange(4) * spread, rng.randrange(4) * spread) for _ in range(7)]
+    pattern = Pattern({place: rng.randint(1, 2) for place in places})
+    cornered = [each.shift(-each.bbox.x, -each.bbox.y) for each in pattern.orientations()]
+    expected = min(
+        (each for each in cornered if each.bbox.width >= each.bbox.height),
+        key=lambda each: [(y, x, -state) for (x, y), state in each.items()],
+    )
+    assert {each.shift(3, -8).canonical() for each in cornered} == {expected}
+
+
+def test_subsets_see_places_and_states():
+    whole = GLIDER | Pattern({(9, 9): 2})
+    assert Pattern() <= GLIDER <= GLIDER < whole and whole >= GLIDER
+    assert not (whole <= GLIDER or GLIDER.shift(1, 0) <= whole or Pattern([(9, 9)]) <= whole)
+    with pytest.raises(pylife.ArgumentError, match=r"pylife\.find"):
+        assert GLIDER in whole
+
+
+def test_live_cells_are_the_odd_states_only_under_history():
+    cells = {(state, 0): state for state in range(1, 7)}
+    marked = Pattern(cells, rule="LifeHistory")
+    assert dict(marked.live.items()) == {(1, 0): 1, (3, 0): 1, (5, 0): 1}
+    assert marked.live.rule == pylife.Rule("Life")
+    assert marked.replace(rule="HighLife") == pylife.World(marked, "Life").cells == marked.live
+    assert set(Pattern(cells, rule="/2/7").live) == {(1, 0)}

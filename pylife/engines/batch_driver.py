@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from pylife.engines.batch_parts import Part, make_parts
+from pylife.engines.batch_parts import Grids, Part, make_parts
 from pylife.engines.driver import Driver
 from pylife.engines.frames import states_in
 from pylife.engines.settings import Settings
@@ -43,9 +44,10 @@ class BatchDriver:
             own = grids[part.grids]
             if part.load(own) or (own.dtype.kind == "b" and part.load(as_true_bools(own))):
                 continue
-            rule = self._rule_of(part.grids.start)
+            indices = load_numpy().arange(len(grids))[part.grids]
+            rule = self._rule_of(indices[0])
             index, y, x = first_bad_state(own, rule.states)
-            grid = load_numpy().unravel_index(part.grids.start + index, given.shape[:-2])
+            grid = load_numpy().unravel_index(indices[index], given.shape[:-2])
             raise ArgumentError(
                 f"{rule} has states 0 to {rule.states - 1}, "
                 f"but {[*map(int, grid), y, x]} is {own[index, y, x]}"
@@ -71,7 +73,7 @@ class BatchDriver:
     def to_array(self, dtype: Any = "uint8") -> NDArray[Any]:
         grids: NDArray[Any] = load_numpy().empty(self.shape, dtype)
         for part in self._parts():
-            part.store(grids[part.grids])
+            _fill(grids, (part.grids,), part.store)
         return grids
 
     def step(self, generations: int) -> None:
@@ -101,9 +103,11 @@ class BatchDriver:
         slices = work / self._slice_generations
 
         def run(part: Part) -> None:
-            own = None if frames is None else frames[:, part.grids]
-            share = (part.grids.stop - part.grids.start) / self.shape[0]
-            part.run(every, own, long=slices * share > 2)
+            long = slices * part.count / self.shape[0] > 2
+            if frames is None:
+                part.run(every, None, long=long)
+            else:
+                _fill(frames, (slice(None), part.grids), partial(part.run, every, long=long))
 
         _for_each(run, self._parts(), self.settings.threads if 0.1 < slices <= 4 else 1)
 
@@ -116,6 +120,17 @@ class BatchDriver:
             driver.step(generations)
             grid[...] = states_in(driver.engine, Box(0, 0, *grid.shape[::-1]))
         self.load(grids, self.epoch + generations)
+
+
+def _fill(
+    array: NDArray[Any], index: tuple[Grids, ...], write: Callable[[NDArray[Any]], None]
+) -> None:
+    """Has `write` fill some of the grids, through a copy if they are not side by side."""
+    if isinstance(index[-1], slice):
+        write(array[index])
+    else:
+        write(own := array.take(index[-1], axis=len(index) - 1))
+        array[index] = own
 
 
 def _cost(every: int, frames: NDArray[Any]) -> int:

@@ -1,10 +1,9 @@
-"""The parts of a batch: runs of grids that are held and stepped together."""
+"""The parts of a batch: grids that are held and stepped together."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pylife._core.batch import PackedGrids, frame_stride
@@ -17,6 +16,8 @@ from pylife.values.rule import Rule
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+Grids = slice | list[int]  # which of a batch's grids
+
 _CHUNK_CELLS = 1 << 25  # go in or out between looks for Ctrl-C
 _CONVERTED_CELLS = 1 << 18  # the same for arrays that pass through bytes, which stay in the cache
 
@@ -24,7 +25,8 @@ _CONVERTED_CELLS = 1 << 18  # the same for arrays that pass through bytes, which
 class Part(Protocol):
     """Arrays given to a part hold only its own grids."""
 
-    grids: slice  # of the batch
+    grids: Grids
+    count: int
     cost: float  # of stepping a cell, where Life is 1
 
     @property
@@ -67,11 +69,10 @@ class PackedPart(PackedGrids):
 
     cost: float
 
-    def __init__(self, settings: Settings, grids: slice) -> None:
-        count = grids.stop - grids.start
+    def __init__(self, settings: Settings, grids: Grids, count: int) -> None:
         stepper = settings.stepper
         super().__init__(stepper, settings.topology.edges, count, settings.threads)
-        self.grids, self.cost = grids, stepper.cost
+        self.grids, self.count, self.cost = grids, count, stepper.cost
 
     def load(self, grids: NDArray[Any]) -> bool:
         return all(
@@ -88,8 +89,9 @@ class DensePart:
     """One grid on the dense engine: a large one, or one under a rule that reaches far."""
 
     cost: float
+    count = 1
 
-    def __init__(self, settings: Settings, grids: slice) -> None:
+    def __init__(self, settings: Settings, grids: Grids) -> None:
         engine = settings.make("dense", EMPTY, 0)
         assert isinstance(engine, FlatEngine) and settings.topology.box
         self._engine, self._box, self._states = engine, settings.topology.box, settings.rule.states
@@ -140,22 +142,25 @@ def make_parts(
     small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
     packs = small and width * height <= 1 << 28
     if rules and packs and all(bits := list(map(life_like_bits, rules))):
-        part = PackedPart(settings, slice(0, count))
+        part = PackedPart(settings, slice(0, count), count)
         if len(set(bits)) > 1:
             part.set_rules(bits)
             part.cost = 2.5
         return [part]
-    runs = [(settings.rule, count)]
-    if rules:
-        runs = [(rule, len(list(same))) for rule, same in groupby(rules)]
+    by_rule: dict[Rule, list[int]] = {}
+    for index, rule in enumerate(rules or ()):
+        by_rule.setdefault(rule, []).append(index)
     parts: list[Part] = []
-    first = 0
-    for rule, length in runs if count else ():
-        own, end = settings._replace(rule=rule), first + length
+    shares: Iterable[tuple[Rule, Sequence[int]]] = by_rule.items() or [
+        (settings.rule, range(count))
+    ]
+    for rule, indices in shares if count else ():
+        own = settings._replace(rule=rule)
         if packs and rule._method != "counting":
-            parts.append(PackedPart(own, slice(first, end)))
+            in_a_run = indices[-1] - indices[0] < len(indices)
+            grids = slice(indices[0], indices[-1] + 1) if in_a_run else list(indices)
+            parts.append(PackedPart(own, grids, len(indices)))
         else:
             own = own._replace(threads=max(settings.threads // count, 1))
-            parts += (DensePart(own, slice(at, at + 1)) for at in range(first, end))
-        first = end
+            parts += (DensePart(own, slice(at, at + 1)) for at in indices)
     return parts

@@ -27,6 +27,14 @@ def load_numpy() -> Any:
 
 def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 64) -> NDArray[Any]:
     """Anything that NumPy can read as an array of numbers. `shape` describes it in errors."""
+    first = next(iter(array), None) if isinstance(array, list | set | frozenset) else None
+    if isinstance(first, Arrayed):  # each would be cut down to its own box
+        raise ArgumentError("give arrays of one size, such as pattern.to_array((0, 0, 64, 64))")
+    if isinstance(first, tuple) and len(first) == 2:
+        raise ArgumentError(
+            "pairs could be (x, y) cells or the rows of a grid: "
+            "give Pattern(pairs) for cells, or numpy.array(pairs) for rows"
+        )
     try:
         given: NDArray[Any] = load_numpy().asarray(array)
     except ValueError:

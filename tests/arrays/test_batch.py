@@ -92,6 +92,17 @@ def test_evolve_keeps_shape_and_type_and_leaves_its_input(shape, dtype):
         assert (given == plain).all()
 
 
+def test_a_few_rules_in_any_order():
+    grids, names = noise((50, 6, 7)), ["Life", "Star Wars", "tlife"]
+    rules = random.Random(1).choices(names, k=50)
+    frames, counts = Batch(grids, rules).history(4, 2), Batch(grids, rules).populations(4, 2)
+    assert (counts == np.count_nonzero(frames, axis=(2, 3))).all()
+    assert (frames[2] == evolve(grids.astype(float), 4, rule=rules)).all()
+    assert (
+        frames[2] == [by_world(*pair[:1], 4, pair[1]) for pair in zip(grids, rules, strict=True)]
+    ).all()
+
+
 def test_evolve_takes_lists_patterns_and_nothing():
     blinker = [[0] * 5, [0, 1, 1, 1, 0], [0] * 5, [0] * 5]
     assert evolve(blinker)[:, 2].tolist() == [1, 1, 1, 0]
@@ -156,6 +167,8 @@ def spoiled(value, shape=(3, 4, 5), dtype=float):
         (lambda: Batch(spoiled(3), "/2/3"), "states 0 to 2"),
         (lambda: Batch(spoiled(2), ["/2/3", "/2/3", "Life"]), r"B3/S23 has .*\[2, 3, 3\]"),
         (lambda: evolve([[0, 1], [1]]), "of one length"),
+        (lambda: evolve([(0, 1), (1, 1)]), r"Pattern\(pairs\)"),
+        (lambda: Batch([GLIDER, GLIDER]), "to_array"),
         (lambda: evolve([0, 1]), "1-D"),
         (lambda: evolve("glider"), "a Pattern, or an array"),
         (lambda: evolve(World()), "own step"),

@@ -11,7 +11,7 @@ import pickletools
 from pathlib import Path
 
 import pytest
-from manual import console_examples, prints, run, run_python_examples
+from manual import run_examples
 
 import pylife
 from pylife import World
@@ -71,8 +71,4 @@ def test_new_pickles_hold_only_public_names(name):
 
 @pytest.mark.parametrize("page", sorted(HERE.glob("manual/*")), ids=lambda page: page.stem)
 def test_the_released_examples_run(page, tmp_path):
-    text = page.read_text("utf-8")
-    for line, shown in console_examples(text):
-        output = run(line, tmp_path)
-        assert prints(shown, output), output
-    run_python_examples(text, tmp_path)
+    run_examples(page.read_text("utf-8"), tmp_path)

@@ -25,17 +25,10 @@ def run(command, folder):
     return done.stdout
 
 
-def console_examples(text):
-    """Each command on the page, and what it is shown to print."""
+def run_examples(text, folder):
+    """Each command must print what it is shown to. Then all the Python runs, as one program."""
     for session in re.findall(r"(?ms)^```console\n(.*?)^```", text):
-        yield from re.findall(r"(?m)^\$ (pylife.*)\n((?:(?!\$ ).*\n)*)", session)
-
-
-def prints(shown, output):
-    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    return not shown or doctest.OutputChecker().check_output(shown, output, flags)
-
-
-def run_python_examples(text, folder):
-    """All of the page's Python, as one program."""
+        for line, shown in re.findall(r"(?m)^\$ (pylife.*)\n((?:(?!\$ ).*\n)*)", session):
+            output, flags = run(line, folder), doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            assert not shown or doctest.OutputChecker().check_output(shown, output, flags), output
     run([sys.executable, "-c", "\n".join(re.findall(r"(?ms)^```python\n(.*?)^```", text))], folder)
