@@ -8,8 +8,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
     Executor,
     Future,
     wait,
@@ -186,7 +184,7 @@ def census(
     if executor is None:
         with SettlingThreads(workers) as threads:
             return _gather(empty, soups, partial(threads.submit, _count_batch), workers, progress)
-    return _gather(empty, soups, partial(executor.submit, count_batch), workers, progress)
+    return _gather(empty, soups, lambda *job: executor.submit(count_batch, *job), workers, progress)
 
 
 def new_root() -> str:

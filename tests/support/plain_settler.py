@@ -5,7 +5,7 @@ It looks at one late generation, so it is right only for patterns that have sett
 
 from collections import Counter
 from functools import cache
-from itertools import combinations, count, groupby
+from itertools import combinations, groupby
 
 import reference
 
@@ -131,10 +131,11 @@ def settle(pattern, rule, late=30_000):
     cycles = [cycle(at_origin(thing), rule)[0] for thing in things]
 
     world = World(Pattern(pattern), rule)
-    for generation in count():
+    for generation in range(late):
         population = sum(len(phases[(generation - late) % len(phases)]) for phases in cycles)
         if world.population == population and set(world.cells) == {
             cell for thing in things for cell in cells_at(thing, rule, generation - late)
         }:
             return generation, population, Counter(apgcode(at_origin(one), rule) for one in things)
         world.step()
+    raise AssertionError("it has not settled")
