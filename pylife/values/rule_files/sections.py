@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from pylife.errors import RuleError
@@ -20,16 +21,15 @@ _HEADING = re.compile(r"@RULE[ \t]+(\S+).*")
 
 
 def read_embedded(name: str, text: str) -> Parts | None:
-    """The rule with this name among those that follow a pattern."""
+    """The rule that follows a pattern, if it has this name."""
     if len(text) > MAX_BYTES:
         raise RuleError(f"an embedded rule has at most {MAX_BYTES >> 20} MiB")
-    for one in re.split(r"(?<=[\r\n])(?=[ \t]*@RULE\s)", text):
-        if (heading := _HEADING.match(one.lstrip())) and heading[1] == name:
-            try:
-                return read(one)
-            except RuleError as error:
-                raise RuleError(f"in the @RULE after the pattern, {error}") from None
-    return None
+    if not (heading := re.search(rf"@RULE[ \t]+{re.escape(name)}(?!\S)", text)):
+        return None
+    try:
+        return read(text[heading.start() :])
+    except RuleError as error:
+        raise RuleError(f"in the @RULE after the pattern, {error}") from None
 
 
 @lru_cache(maxsize=8)
@@ -79,26 +79,25 @@ def _names(section: Section, states: int) -> tuple[str, ...]:
 
 
 def _colors(section: Section, states: int) -> tuple[Color, ...] | None:
-    """As in Golly, lines that make no sense are skipped."""
-    colors, any_given = [_DARK_GRAY, *_gradient(_RED, _YELLOW, states - 1)], False
+    """As in Golly, lines that make no sense are skipped, and other states go from red to yellow."""
+    given: dict[int, Color] = {}
+    gradient = None
     for line in section:
-        match = re.match(r"(?:[0-9]{1,9}\b[ ,]*){4,6}", line)
-        numbers = [min(int(item), 256) for item in re.findall("[0-9]+", match[0] if match else "")]
-        red, green, blue, *rest = [min(item, 255) for item in numbers[len(numbers) < 6 :]] or [
-            0
-        ] * 3
+        if not (match := re.match(r"(?:[0-9]{1,9}\b[ ,]*){4,6}", line)):
+            continue
+        numbers = list(map(int, re.findall("[0-9]+", match[0])))
         if len(numbers) == 6:
-            colors[1:], any_given = _gradient((red, green, blue), rest, states - 1), True
-        elif numbers and numbers[0] < states:
-            colors[numbers[0]], any_given = (red, green, blue), True
-    return tuple(colors) if any_given else None
+            gradient = _color(numbers[:3]), _color(numbers[3:])
+            given = {0: given[0]} if 0 in given else {}
+        elif numbers[0] < states:
+            given[numbers[0]] = _color(numbers[1:4])
+    if not given and not gradient:
+        return None
+    ends, steps = list(zip(*(gradient or (_RED, _YELLOW)), strict=True)), max(states - 2, 1)
+    blends = (_color(a + (b - a) * step // steps for a, b in ends) for step in range(states - 1))
+    return tuple(given.get(state, color) for state, color in enumerate([_DARK_GRAY, *blends]))
 
 
-def _gradient(first: Color, last: Color | list[int], count: int) -> list[Color]:
-    def blend(step: int) -> Color:
-        red, green, blue = (
-            a + (b - a) * step // max(count - 1, 1) for a, b in zip(first, last, strict=True)
-        )
-        return red, green, blue
-
-    return list(map(blend, range(count)))
+def _color(numbers: Iterable[int]) -> Color:
+    red, green, blue = (min(number, 255) for number in numbers)
+    return red, green, blue

@@ -35,9 +35,11 @@ class StateTable(Kind):
         """The kind that suits a diagram: with two states, circuits are much faster."""
         if diagram.states > 2:
             return StateTable(diagram, offsets)
-        table = 0
-        for block in range(512):
-            table |= diagram.next_state(lambda at, on=block: bool(on & tables.block([at]))) << block  # type: ignore[misc]
+
+        def lives(block: int) -> int:
+            return diagram.next_state(lambda place: bool(block & tables.block([place])))
+
+        table = sum(lives(block) << block for block in range(512))
         return Block(Definition.from_table(2, table))
 
     @staticmethod
