@@ -5,11 +5,11 @@ import shutil
 import subprocess
 
 import pytest
+from samples import shape, stepped
 
 from pylife.formats import read, to_text, write
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Bounded, CrossSurface, Klein, Sphere, Torus
-from pylife.world import World
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 
@@ -24,17 +24,6 @@ def algorithm_for(pattern):
     if pattern.rule and pattern.rule.range > 1:
         return "Larger than Life"
     return "Generations" if pattern.rule and pattern.rule.states > 2 else "HashLife"
-
-
-def stepped(pattern, generations):
-    world = World(pattern)
-    world.step(generations)
-    return world.cells
-
-
-def shape(pattern):
-    x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
-    return pattern.shift(-x, -y)
 
 
 def random_pattern(rule="B36/S23", **metadata):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 from plain_table import STYLES, PlainTable
-from samples import SHAPES, random_hrot, random_rule
+from samples import SHAPES, random_hrot, random_rule, shape, stepped
 
 import pylife
-from pylife import Pattern, Rule, RuleError, World
+from pylife import Pattern, Rule, RuleError
 from pylife.values.rule import find_rule
 
 pytestmark = pytest.mark.skipif("GOLLY5" not in os.environ, reason="set GOLLY5 to its bgolly")
@@ -43,17 +43,6 @@ def algorithm_for(rule):
     if str(rule).startswith("R"):
         return "Larger than Life"
     return "Generations" if rule.states > 2 else "QuickLife"
-
-
-def stepped(pattern, generations):
-    world = World(pattern)
-    world.step(generations)
-    return world.cells
-
-
-def shape(pattern):
-    x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
-    return pattern.shift(-x, -y)
 
 
 def check_soup(rng, rule, folder, states=None, side=24, spelled=None, algorithm=None):

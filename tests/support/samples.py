@@ -2,7 +2,7 @@
 
 import base64
 
-from pylife import Bounded, CrossSurface, Infinite, Klein, Pattern, Rule, Sphere, Torus
+from pylife import Bounded, CrossSurface, Infinite, Klein, Pattern, Rule, Sphere, Torus, World
 
 GLIDER = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 RULE_FAMILIES = (
@@ -17,6 +17,18 @@ def picture(text):
     """A pattern drawn with * and . characters."""
     rows = text.split()
     return Pattern((x, y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "*")
+
+
+def stepped(pattern, generations):
+    world = World(pattern)
+    world.step(generations)
+    return world.cells
+
+
+def shape(pattern):
+    """The pattern, moved to (0, 0)."""
+    x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
+    return pattern.shift(-x, -y)
 
 
 def random_rule(rng, family, allow_b0=False):
