@@ -90,8 +90,13 @@ static double bytes_for(const Dense *plan) {
     return rows * plan->layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
 }
 
+/* The counting kernel works on squares, and a tall thin grid would be nearly all ghosts. */
+static bool suits_tiles(const Stepper *stepper, const Grid *grid) {
+    return stepper->method == METHOD_COUNTING || (grid->width <= 20 && grid->height > 1 << 16);
+}
+
 double dense_bytes(const Stepper *stepper, const Grid *grid) {
-    if (stepper->method == METHOD_COUNTING)
+    if (suits_tiles(stepper, grid))
         return tiles_covering_bytes(stepper, grid);
     Dense plan = plan_for(stepper, grid);
     return bytes_for(&plan);
@@ -129,7 +134,7 @@ static Dense *allocate(Dense plan) {
 }
 
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
-    if (stepper->method == METHOD_COUNTING) /* that kernel works on squares, so cover the grid */
+    if (suits_tiles(stepper, grid))
         return tiles_new_covering(stepper, grid, budget, made);
     if (dense_bytes(stepper, grid) > budget)
         return STATUS_OVER_BUDGET;

@@ -92,6 +92,16 @@ def test_evolve_keeps_shape_and_type_and_leaves_its_input(shape, dtype):
         assert (given == plain).all()
 
 
+@pytest.mark.parametrize("rule", ["Life", "B01/S12", "B0123478/S01234678", "Star Wars"])
+@pytest.mark.parametrize("grid", [Torus(1, 70000), Bounded(19, 70000), Klein(3, 70000)])
+def test_a_tall_thin_grid_takes_little_memory_on_the_dense_engine(grid, rule):
+    cells = noise((grid.height, grid.width))
+    cells[9000:] = 0
+    world = World(Pattern.from_array(cells), rule, grid, engine="dense", max_memory=3 << 20)
+    world.step(11)
+    assert (world.to_array() == evolve(cells, 11, rule=rule, topology=grid)).all()
+
+
 def test_a_few_rules_in_any_order():
     grids, names = noise((50, 6, 7)), ["Life", "Star Wars", "tlife"]
     rules = random.Random(1).choices(names, k=50)
