@@ -55,7 +55,7 @@ NEVER_INLINE void fill_entry(const Stepper *stepper, const uint64_t *north, cons
                 for (int y = 0; y < 4; y++)
                     rows[4 * word + plane][4 * half + y] = planes[plane] >> 16 * y & 255;
         }
-    states_advance(stepper, (Square){(uint64_t *)rows, 1, 8, 8, 8}, 2, NULL);
+    states_advance_small(stepper, (uint64_t *)rows);
     for (int word = 0; word < words; word++) {
         uint64_t patch = 0;
         for (int plane = 0; plane < 4; plane++)

@@ -41,6 +41,9 @@ struct StateTable {
     uint32_t entries[];
 };
 
+/* As states_advance for a diagram, 2 generations and 8x8 cells, with planes 8 words apart. */
+void states_advance_small(const Stepper *stepper, uint64_t *words);
+
 /* As states_advance, but much faster. It declines a square with a state that History lacks. */
 bool history_advance(const Stepper *stepper, Square square, int generations,
                      uint64_t *const earlier[2]);

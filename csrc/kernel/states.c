@@ -216,6 +216,27 @@ ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, in
     }
 }
 
+/* With four neighbours, it is quicker to step all of so few cells than to find those that may
+ * change. */
+void states_advance_small(const Stepper *stepper, uint64_t *words) {
+    int planes = stepper->planes, count = 5;
+    if (stepper->table->place_count != count) {
+        states_advance(stepper, (Square){words, 1, 8, 8, 8}, 2, NULL);
+        return;
+    }
+    const Walk walk = plan_walk(stepper, 1, 8);
+    uint8_t bytes[2][8][8];
+    for (int y = 0; y < 8; y++)
+        unpack(stepper, planes, words + y, 8, 1, bytes[0][y]);
+    for (int rim = 1; rim <= 2; rim++)
+        for (int y = rim; y < 8 - rim; y++)
+#pragma GCC unroll 6
+            for (int x = rim; x < 8 - rim; x++)
+                bytes[rim % 2][y][x] = next_by_diagram(&walk, count, &bytes[!(rim % 2)][y][x]);
+    for (int y = 2; y < 6; y++)
+        pack(stepper, planes, bytes[0][y], 1, words + y, 8);
+}
+
 /* The usual numbers of planes are compiled as constants. */
 #define WITH_PLANES(function, ...)                                                                 \
     (stepper->planes == 3   ? function(stepper, 3, __VA_ARGS__)                                    \
