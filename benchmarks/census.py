@@ -21,7 +21,8 @@ from harness import PYLIFE, best_time, heading, report, run_process
 import pylife
 
 ROOT, SOUPS, REPEATS = "benchseed", 50_000, 2
-OTHER_RULES = {"HighLife": "B36/S23", "tlife": "B3/S2-i34q"}
+SOUPS_FOR_SCALING = 200_000  # enough to dwarf the start-up, which takes one core
+OTHER_RULES = {"HighLife": ("B36/S23", 3000), "tlife": ("B3/S2-i34q", 2650)}  # and soups a second
 COLLISIONS = 20_000
 
 
@@ -82,17 +83,19 @@ def fates_rate(patterns: Callable[[], Iterator[pylife.Pattern]]) -> tuple[float,
 def main() -> None:
     heading("Census, whole process, and fates")
     peer, peer_counts = run_apgluxe()
-    one, two = run_census(SOUPS, 1), run_census(SOUPS, 2)
+    one = run_census(SOUPS, 1)
     counts = Counter(json.loads(one.output)["objects"])
-    assert one.output == two.output
     rate = SOUPS / one.seconds
     report(f"Life, one core: {rate:,.0f} soups/s, apgluxe {peer:,.0f}", rate / peer, "x", least=2)
     differing = ((counts - peer_counts) + (peer_counts - counts)).total()
     # apgluxe gets a soup wrong now and then, and its port to Arm takes some boats for gliders.
     report(f"Counts that differ, of {counts.total():,} objects", differing, "", most=SOUPS / 100)
+    one, two = (run_census(SOUPS_FOR_SCALING, threads, repeats=1) for threads in (1, 2))
+    assert one.output == two.output
     report("Life, two cores", one.seconds / two.seconds, "x one", least=1.9)
-    for name, rule in OTHER_RULES.items():
-        report(f"{name}, one core", SOUPS / run_census(SOUPS, 1, "--rule", rule).seconds, "soups/s")
+    for name, (rule, target) in OTHER_RULES.items():
+        rate = SOUPS / run_census(SOUPS, 1, "--rule", rule).seconds
+        report(f"{name}, one core", rate, "soups/s", least=target)
 
     for name, patterns in ("all 4x4 patterns", four_by_fours), ("glider collisions", collisions):
         rate, longest = fates_rate(patterns)

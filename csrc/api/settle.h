@@ -13,7 +13,7 @@ void settler_free(Settler *settler);
 uint64_t settler_bytes(const Settler *settler);
 /* What later calls may use. They pause after `seconds`, unless that is 0, and may be made again. */
 void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds);
-/* From any thread: makes the present call pause soon, and every later one at once. */
+/* From any thread: makes the present call pause soon, and every later one too. */
 void settler_interrupt(Settler *settler);
 
 enum { MOST_CELLS_IN_ALL_PHASES = 20000000 }; /* a shape with more is not seen to recur */

@@ -68,7 +68,7 @@ static void step_board(Field *field, uint64_t most) {
     field->generation += rounds * stride;
     if (stepper->has_glider && stride == 2 && field->generation % REVIEW_STRIDE == 0)
         gliders_lift(field);
-    int bands = __builtin_popcountll(board_awake(board)->bands);
+    int bands = __builtin_popcountll(board_awake(board)->bands); /* a rough size of the job */
     work_goes_on(field->work, (1 + rounds) * (1 + 16 * bands * bands));
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 void work_begin(Work *work);
 /* Records a status, and tells whether all is still well. */
 bool work_note(Work *work, Status status);
-/* Whether to go on, after about so many cells or tiles were dealt with. */
+/* Whether to go on, after about so many cells were dealt with. */
 bool work_goes_on(Work *work, uint64_t effort);
 /* As realloc, within the budget. */
 void *work_resize(Work *work, void *memory, size_t old_size, size_t size);
