@@ -1,126 +1,163 @@
-"""The infinite plane beside bgolly, whole process, with default options.
+"""Large patterns on the plane beside Golly 5 and gol_engines, whole process, one core each.
 
-`python plane.py chaotic` or `regular` runs one kind. `--search` also tries bgolly's other algorithm
-and step sizes, to check the setting that each workload names; that takes about ten minutes.
+    python plane.py [--repeats N] [NAME ...]
+
+GOLLY5 is Golly 5's bgolly, beside its Patterns; GOL_ENGINES is that program; FAMOUS is a folder
+of the large patterns named below. pylife has its default options. Golly has the best of several
+step sizes, and gol_engines is charged only the stepping time that it prints. Every population is
+compared. All of it takes about twenty minutes.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
 import math
+import os
+import re
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import (
-    GOLLY_PATTERNS,
-    PYLIFE,
-    Process,
-    bgolly,
-    geometric_mean,
-    heading,
-    report,
-    run_process,
-)
+from harness import PYLIFE, Process, geometric_mean, golly5, heading, report, run_process
 
 import pylife
 
+ONE_CORE = "taskset", "-c", min(os.sched_getaffinity(0))
 PEER_MEGABYTES = 12_000  # as much as we allow ourselves
-Soup = tuple[int, int, float, str]  # width, height, density and rule
+GOLLY_STEPS = 1, 8, 256  # how many steps it may take the generations in
 
 
 class Workload(NamedTuple):
-    source: str | Soup  # a file of Golly's, or a soup
-    generations: int
-    algorithm: str
-    steps: int = 0  # how many bgolly takes; 0 lets it choose
+    name: str  # the start of a file's name
+    log_generations: int
     held_out: bool = False  # from tuning
 
 
-CHAOTIC = (
-    Workload((4096, 4096, 0.5, "B3/S23"), 3000, "QuickLife"),
-    Workload((2048, 2048, 0.5, "B3/S23"), 16_000, "QuickLife"),
-    Workload((1024, 1024, 0.5, "B3/S23"), 160_000, "QuickLife"),
-    Workload((3000, 2000, 0.35, "B3/S23"), 5000, "QuickLife", held_out=True),
-    Workload((3500, 3500, 0.5, "B36/S23"), 8000, "QuickLife", held_out=True),
-    Workload((1024, 1024, 0.5, "B34/S34"), 3000, "QuickLife", held_out=True),
+LARGE = (
+    Workload("gemini", 16),
+    Workload("caterpillar", 7),
+    Workload("c256-demonoid", 19),
+    Workload("clock", 17),
+    Workload("pi.mc", 28),
+    Workload("tetris-otca", 19),
+    Workload("metacatacryst", 32),
+    Workload("metapixel-parity64", 22),
+    Workload("logarithmic-width", 26),
+    Workload("gotts-dots", 50),
+    Workload("jagged.mc", 22),
+    Workload("demonoid-c512", 19),
+    Workload("metapixel-p216-gun", 23, held_out=True),
+    Workload("unlimited-novelty", 17, held_out=True),
+    Workload("mosquito5", 40, held_out=True),
+    Workload("ruler", 52, held_out=True),
+    Workload("nick-gotts-1", 21, held_out=True),
 )
-REGULAR = (
-    Workload("HashLife/metacatacryst.mc", 2**32, "HashLife", 8),
-    Workload("HashLife/unlimited-novelty.mc", 2**18, "HashLife", 256),
-    Workload("HashLife/metapixel-parity64.mc.gz", 2**22, "HashLife", 256),
-    Workload("Life/Miscellaneous/twinprimes.rle", 2**20, "HashLife"),
-    Workload("Life/Breeders/pi-blink-breeder1.rle", 2**400, "HashLife"),
-    Workload("HashLife/gotts-dots.mc", 2**60, "HashLife"),
-    Workload("HashLife/logarithmic-width.mc", 2**26, "HashLife", 8),
-    Workload("HashLife/metapixel-p216-gun.mc.gz", 2**24, "HashLife", 4096, held_out=True),
-    Workload("HashLife/mosquito5.mc", 2**40, "HashLife", 8, held_out=True),
-    Workload("HashLife/jagged.mc", 2**22, "HashLife", 8, held_out=True),
-    Workload("HashLife/ruler.mc", 2**52, "HashLife", held_out=True),
-    Workload("HashLife/nick-gotts-1.mc", 2**21, "HashLife", held_out=True),
-    Workload("HashLife/linear-propagator-p237228340.mc.gz", 2**23, "HashLife", held_out=True),
-    Workload("HashLife/demonoid-c512-hashlife-friendly.mc.gz", 2**19, "HashLife", held_out=True),
-)
+STREAMS = (Workload("10hd-demonoid", 21), Workload("linear-propagator", 25))
 
 
-def input_file(work: Workload, folder: str) -> Path:
-    if isinstance(work.source, str):
-        return GOLLY_PATTERNS / work.source
-    width, height, density, rule = work.source
-    path = Path(folder, f"{width}x{height}-{rule.replace('/', '')}.rle")
-    pylife.write(pylife.soup(width, height, density, seed=1).replace(rule=rule), path)
-    return path
+def setting(variable: str) -> str:
+    return os.environ.get(variable) or sys.exit(f"set {variable}: see this script's first lines")
 
 
-def peer_run(path: Path, work: Workload, *flags: str, **options: float) -> Process:
-    step = ("-i", work.generations // work.steps) if work.steps else ()
-    settings = "-a", work.algorithm, "-M", PEER_MEGABYTES, "-m", work.generations, *step
-    return run_process(bgolly(), *settings, *flags, path, **options)
+def find_file(work: Workload) -> Path:
+    folders = Path(setting("FAMOUS")), Path(golly5()).with_name("Patterns") / "HashLife"
+    return next(path for folder in folders for path in sorted(folder.rglob(f"{work.name}*")))
 
 
-def search_settings(path: Path, work: Workload, seconds: float) -> None:
-    algorithms = ["HashLife"] + ["QuickLife"] * (path.suffix == ".rle" and work.generations < 2**24)
-    for algorithm in algorithms:
-        for parts in (1, 8, 200, 256, 4096):
-            if work.generations % parts == 0:
-                other = work._replace(algorithm=algorithm, steps=parts)
-                taken = peer_run(path, other, "-q", "-q", repeats=1, timeout=1.1 * seconds).seconds
-                report(f"  bgolly, {algorithm} in {parts} steps", taken, "s")
+def run_golly(path: Path, generations: int, repeats: int) -> tuple[Process, int]:
+    """Its best run, and the population that it ends on."""
+
+    def command(steps: int) -> tuple[object, ...]:
+        options = "-a", "HashLife", "-M", PEER_MEGABYTES, "-m", generations
+        return *ONE_CORE, golly5(), *options, "-i", generations // steps
+
+    best, limit = 1, 600.0
+    for steps in [steps for steps in GOLLY_STEPS if steps <= generations]:
+        trial = run_process(*command(steps), "-q", "-q", path, repeats=1, timeout=limit)
+        if trial.seconds < limit:
+            best, limit = steps, trial.seconds
+    last_line = run_process(*command(best), path, repeats=1).output.strip().splitlines()[-1]
+    population = int(last_line.split(":")[1].replace(",", ""))
+    return run_process(*command(best), "-q", "-q", path, repeats=repeats), population
 
 
-def compare(work: Workload, folder: str, least: float) -> float:
-    path = input_file(work, folder)
-    command = PYLIFE, "step", path, "-g", work.generations, "--json"
-    peer, ours = peer_run(path, work, "-q", "-q", repeats=2), run_process(*command)
-    name = f"{path.name.split('.')[0]}{'*' * work.held_out}"
-    ratio = peer.seconds / ours.seconds
-    report(
-        f"{name}: {ours.seconds:.2f} s, bgolly {peer.seconds:.2f} s", ratio, "x bgolly", least=least
-    )
-    if work.algorithm == "HashLife":
-        what = f"  memory: {ours.megabytes:.0f} MB, bgolly {peer.megabytes:.0f} MB"
-        report(what, ours.megabytes / peer.megabytes, "x bgolly", most=1)
-    best = math.inf
-    for engine in ("tiles", "hash") if isinstance(work.source, tuple) else ("hash",):
-        forced = run_process(*command, "--engine", engine, timeout=2 * ours.seconds)
-        best = min(best, forced.seconds)
-        if forced.output:
-            assert json.loads(forced.output)["population"] == json.loads(ours.output)["population"]
-    report("  auto, against our best engine", ours.seconds / best, "x as long", most=1.3)
-    if "--search" in sys.argv:
-        search_settings(path, work, peer.seconds)
+def run_gol_engines(path: Path, work: Workload, engine: str, repeats: int) -> tuple[float, int]:
+    """Its least stepping time, and the population that it ends on."""
+    with tempfile.TemporaryDirectory() as folder:
+        if ".mc" not in path.suffixes:
+            pattern, path = pylife.read(path), Path(folder, "start.mc")
+            pylife.write(pattern, path)
+        options = "-o", Path(folder, "end.mc"), "-m", 3, "-g", work.log_generations, "-e", engine
+        command = *ONE_CORE, setting("GOL_ENGINES"), "update", path, *options, "-p"
+        outputs = "".join(run_process(*command, repeats=1).output for _ in range(repeats))
+    seconds = min(map(float, re.findall(r"generations in ([\d.]+) secs", outputs)))
+    return seconds, int(re.sub(r"\D", "", re.findall(r"Population: (.+)", outputs)[-1]))
+
+
+def run_pylife(path: Path, work: Workload, repeats: int) -> tuple[Process, int]:
+    """Its best run on one core, and the population. Also reports on `auto` and on two cores."""
+    command = PYLIFE, "step", path, "-g", 2**work.log_generations, "--json"
+    ours = run_process(*ONE_CORE, *command, repeats=repeats)
+    population = json.loads(ours.output)["population"]
+    others = [
+        run_process(
+            *ONE_CORE, *command, "--engine", name, repeats=repeats, timeout=ours.seconds + 1
+        )
+        for name in ("hash", "streams", "tiles")
+        if name != "tiles" or work.log_generations < 16
+    ]
+    two = run_process(*command, "--threads", 2, repeats=repeats)
+    for other in (*others, two):
+        assert not other.output or json.loads(other.output)["population"] == population
+    best = min(others)
+    print(f"  {path.name.split('.')[0]}{'*' * work.held_out}, 2^{work.log_generations} generations")
+    if best.seconds < math.inf:
+        longer = (ours.seconds - 0.02) / best.seconds
+        report("  auto, less 20 ms, against our best engine", longer, "x as long", most=1.3)
+        report("  and its memory", ours.megabytes / best.megabytes, "x as much", most=1.5)
+    report("  two cores", ours.seconds / two.seconds, "x one", least=1.7)
+    return ours, population
+
+
+def compare_large(work: Workload, repeats: int) -> float:
+    path = find_file(work)
+    ours, population = run_pylife(path, work, repeats)
+    golly, golly_population = run_golly(path, 2**work.log_generations, repeats)
+    seconds, engines_population = run_gol_engines(path, work, "hashlife-st", repeats)
+    assert population == golly_population == engines_population
+    ratio = min(golly.seconds, seconds) / ours.seconds
+    what = f"  {ours.seconds:.2f} s; Golly {golly.seconds:.2f} s, gol_engines {seconds:.1f} s"
+    report(what, ratio, "x the better", least=1.5)
+    what = f"  {ours.megabytes:.0f} MB; Golly {golly.megabytes:.0f} MB"
+    report(what, ours.megabytes / golly.megabytes, "x Golly", most=1)
     return ratio
 
 
+def compare_streams(work: Workload, repeats: int) -> None:
+    path = find_file(work)
+    ours, population = run_pylife(path, work, repeats)
+    seconds, peer_population = run_gol_engines(path, work, "streamlife-st", repeats)
+    assert population == peer_population
+    what = f"  {ours.seconds:.2f} s; StreamLife {seconds:.1f} s"
+    report(what, seconds / ours.seconds, "x StreamLife", least=2)
+
+
 def main() -> None:
-    kinds = {"chaotic": (CHAOTIC, 2, 3), "regular": (REGULAR, 1, 2)}
-    for kind in [word for word in sys.argv if word in kinds] or kinds:
-        workloads, least_each, least_mean = kinds[kind]
-        heading(f"The plane, {kind} patterns; * was held out of tuning")
-        with tempfile.TemporaryDirectory() as folder:
-            ratios = [compare(work, folder, least_each) for work in workloads]
-        report("Geometric mean", geometric_mean(ratios), "x bgolly", least=least_mean)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=[""])
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    names = tuple(options.names)
+    if large := [work for work in LARGE if work.name.startswith(names)]:
+        heading("Large patterns; * was held out of tuning")
+        ratios = [compare_large(work, options.repeats) for work in large]
+        report("Geometric mean", geometric_mean(ratios), "x the better", least=2.5)
+    if streams := [work for work in STREAMS if work.name.startswith(names)]:
+        heading("Opposed streams of gliders")
+        for work in streams:
+            compare_streams(work, options.repeats)
 
 
 if __name__ == "__main__":

@@ -64,6 +64,10 @@ static inline PoolView pool_view(const Pool *pool) {
     return (PoolView){pool->records, pool->slots, pool->mask};
 }
 
+static inline void pool_prefetch_slot(PoolView pool, uint64_t hash) {
+    __builtin_prefetch(&pool.slots[hash & pool.mask], 0, 2);
+}
+
 /* The record that most likely has a key of this hash, or 0, found without a branch. */
 static inline uint32_t pool_guess(PoolView pool, uint64_t hash) {
     uint32_t tag = pool_slot(pool.mask, hash, 0);

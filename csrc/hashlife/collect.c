@@ -163,7 +163,8 @@ Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team) 
     hashlife_collect(life, hashlife_bytes(life));
     bool reserved = pool_reserve(pool, extra + pool->capacity / 4, team);
     pool->failed = false;
-    return reserved || pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK : STATUS_NO_MEMORY;
+    return reserved || pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK
+                                                                       : STATUS_NO_MEMORY;
 }
 
 void hashlife_forget_partials(HashLife *life) {

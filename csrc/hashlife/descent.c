@@ -210,7 +210,8 @@ static bool cover_branches(HashLife *life) {
         return false;
     prefer_huge_pages(answers, needed * sizeof *answers);
     if (life->flow_answers)
-        memcpy(answers, life->flow_answers, MIN(life->flow_answer_count, life->tree->branches.count) * sizeof *answers);
+        memcpy(answers, life->flow_answers,
+               MIN(life->flow_answer_count, life->tree->branches.count) * sizeof *answers);
     free(life->flow_answers);
     life->flow_answers = answers, life->flow_answer_count = needed;
     return true;

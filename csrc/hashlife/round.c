@@ -18,7 +18,7 @@ static inline void take(Worker *worker, Stage stage, int most, Taken *taken) {
 ALWAYS_INLINE Lookup *look_up(PoolView branches, Lookup *lookup, Quad quad, Place place) {
     lookup->quad = quad, lookup->place = place;
     lookup->hash = pool_hash(&quad, sizeof quad);
-    __builtin_prefetch(&branches.slots[lookup->hash & branches.mask]);
+    pool_prefetch_slot(branches, lookup->hash);
     return lookup + !quad_is_empty(quad);
 }
 
@@ -122,7 +122,7 @@ NEVER_INLINE void step_squares(Worker *worker, Round *round) {
         else
             stepper->run.leaves.step(stepper, leaves, generations, leaf->rows);
         leaf->hash = hash_leaf(pool, leaf->rows);
-        __builtin_prefetch(&pool->slots[leaf->hash & pool->mask]);
+        pool_prefetch_slot(pool_view(pool), leaf->hash);
     }
 }
 
@@ -170,13 +170,17 @@ int run_turn(Worker *worker, Pipeline *pipeline, bool draining) {
     unsigned turn = pipeline->turn++;
     Round *newest = &rounds[turn % ROUNDS], *middle = &rounds[(turn - 1) % ROUNDS];
     Round *oldest = &rounds[(turn - 2) % ROUNDS], *coming = &rounds[(turn + 1) % ROUNDS];
-    if (!draining || newest->fresh.count)
+    const Stack *stacks = worker->stacks;
+    uint32_t awake = stacks[HALFWAY].count | stacks[STEPPING].count | stacks[CLOSING].count;
+    if (newest->fresh.count || (awake && !draining))
         begin_round(worker, branches, newest);
     int size = newest->size + middle->size + oldest->size;
-    if (oldest->size)
-        end_round(worker, branches, oldest);
+    if (size == newest->size && !stacks[FRESH].count) /* nothing could overlap with it */
+        oldest = middle = newest;
     if (middle->size)
         continue_round(worker, branches, middle);
+    if (oldest->size)
+        end_round(worker, branches, oldest);
 
     /* Work that is begun goes first, which keeps the tasks few and their nodes in the cache. */
     int begun = MAX(worker->stacks[HALFWAY].count, worker->stacks[STEPPING].count);

@@ -20,7 +20,7 @@ void find_wanted(Worker *worker, int which, Wanted *wanted) {
     int count = wanted->count, unsure[MOST_WANTED], unsure_count = 0;
     for (int i = 0; i < count; i++) {
         hashes[i] = pool_hash(&wanted->quads[i], sizeof(Quad));
-        __builtin_prefetch(&view.slots[hashes[i] & view.mask]);
+        pool_prefetch_slot(view, hashes[i]);
     }
     for (int i = 0; i < count; i++)
         pool_prefetch(pool, guesses[i] = pool_guess(view, hashes[i]), sizeof(Branch));
