@@ -9,6 +9,8 @@
 #include "hashlife/flow.h"
 #include "hashlife/wide.h"
 
+enum { LEAST_PASSING_LEVEL = 8 }; /* smaller pairs cost less to step than to judge */
+
 /* What a task at the stage STREAMING has been waiting for. */
 enum { NOTHING, CORNER_FLOWS, ALL_FLOWS, LAYER_FLOWS, LAYER_RESULTS };
 
@@ -120,7 +122,8 @@ static void find_layered_result(Worker *worker, uint32_t number) {
     NodeTask *task = &worker->tasks[number];
     Layers layers = layers_of(life, task->node);
     Place front = 16 * number, back = front + 1;
-    if (task->stream_stage == NOTHING && layers.back && task->level <= MAX_FLOW_LEVEL) {
+    bool may_pass = layers.back && task->level >= LEAST_PASSING_LEVEL && task->level <= MAX_FLOW_LEVEL;
+    if (task->stream_stage == NOTHING && may_pass) {
         ask_for_flow(worker, front, layers.front, task->level);
         ask_for_flow(worker, back, layers.back, task->level);
         task->stream_stage = LAYER_FLOWS;

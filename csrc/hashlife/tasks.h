@@ -54,7 +54,7 @@ typedef struct {
 } Gift;
 
 /* A round takes at most BATCH fresh tasks, and twice as many of other kinds. */
-enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 16, MOST_GIFTS = 16, TASK_BITS = 24 };
+enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 32, MOST_GIFTS = 16, TASK_BITS = 24 };
 /* The most that the rounds under way, one turn's wide batches and some gifts can add. */
 enum {
     TASKS_PER_TURN = ROUNDS * BATCH * (9 + 2 * 4) + WIDE_BATCH * (9 + 4 + 5) + MOST_GIFTS,
