@@ -15,15 +15,17 @@ bool hashlife_alternates(const HashLife *life);
 uint64_t hashlife_steps(const HashLife *life);
 /* The level at and below which most of the first tree's nodes lay. */
 int hashlife_bulk_level(const HashLife *life);
-/* How many nodes have been stepped whole, and how many as two streams that pass each other. */
+/* How many nodes have been stepped whole, and what length of passing streams has been stepped
+ * apart, in units of the smallest such node. */
 typedef struct {
     uint64_t tasks, passes;
 } HashLifeTally;
 HashLifeTally hashlife_tally(const HashLife *life);
 uint64_t hashlife_bytes(const HashLife *life);
-/* From now on, steps streams that pass each other apart, if the rule has two states. */
+/* From now on, steps streams that pass each other apart, if the rule has two states. Where
+ * recent work shows which way they run, only those are parted, and a later call may add others. */
 Status hashlife_part_streams(HashLife *life);
-/* The share of recent work, from 0 to 1, that parting streams would have saved. */
+/* The share of recent work, from 0 to 1, that went on passing streams not yet parted. */
 double hashlife_stream_share(const HashLife *life);
 Status hashlife_grow(HashLife *life);
 Status hashlife_set_state(HashLife *life, Big x, Big y, int state);

@@ -29,13 +29,16 @@ static uint32_t near_marks(const uint32_t *rows, int y) {
     return column | column << 1 | column >> 1 | column << 2 | column >> 2;
 }
 
-void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], LeafRow *region) {
+void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], int parted_axes,
+                      LeafRow *region) {
     enum { MARGIN = LEAF_SIDE / 2 };
     SquareTrace trace;
     stepper->run.leaves.trace(stepper, leaves, &trace);
     uint32_t strays[SIDE], back[SIDE] = {0};
 #pragma GCC unroll 4
     for (int axis = 0; axis < AXES; axis++) {
+        if (!(parted_axes >> axis & 1))
+            continue;
         find_strays(&trace, 2 * axis + 1, strays);
         for (int y = MARGIN - 2; y < SIDE - MARGIN + 2; y++)
             back[y] |= trace.rows[TRACED][y] & decided(TRACED + 2) & ~near_marks(strays, y);
@@ -44,7 +47,7 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], Le
         region[y] = near_marks(back, MARGIN + y) >> MARGIN;
 }
 
-bool square_seems_two_way(const Stepper *stepper, const LeafRow *const leaves[4]) {
+int two_way_axes(const Stepper *stepper, const LeafRow *const leaves[4]) {
     SquareTrace trace;
     stepper->run.leaves.trace(stepper, leaves, &trace);
     for (int axis = 0; axis < AXES; axis++) {
@@ -55,9 +58,9 @@ bool square_seems_two_way(const Stepper *stepper, const LeafRow *const leaves[4]
             cells |= trace.rows[TRACED][y] & decided(TRACED);
         }
         if (cells && !unexplained)
-            return true;
+            return 1 << axis;
     }
-    return false;
+    return 0;
 }
 
 static int axis_of(Band band) { return (band.first + ((int64_t)1 << 59)) >> 60; }

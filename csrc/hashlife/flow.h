@@ -28,11 +28,12 @@ static inline int flow_headings(const Flow *flow) { return ~flow->barred & ALL_H
 
 /* Of four leaves, under a circuit of one plane. */
 Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]);
-/* Whether each cell could have come along one axis, from one side or the other. */
-bool square_seems_two_way(const Stepper *stepper, const LeafRow *const leaves[4]);
+/* A bit for an axis along which each cell could have come, from one side or the other; or 0. */
+int two_way_axes(const Stepper *stepper, const LeafRow *const leaves[4]);
 /* Marks the part of their middle where, for the next few generations, any cells seem to belong to
- * something with a back heading. */
-void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], LeafRow *region);
+ * something with a back heading along one of those axes. */
+void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], int parted_axes,
+                      LeafRow *region);
 /* Adds a part whose corner is at (x, y). The parts must overlap by 8 cells for the whole to flow.
  */
 void flow_add(Flow *whole, const Flow *part, int64_t x, int64_t y);

@@ -47,6 +47,7 @@ struct HashLife {
     size_t flow_answer_count;
     Layers layers;    /* of the root */
     Layers result;    /* from the end of a descent until it becomes the root */
+    int parted_axes;  /* a bit for each axis of flow.h along which streams are kept apart */
     Node layer_marks; /* BACK_MARK and PAIR_MARK while streams are kept apart, else 0 */
 
     const Stepper *stepper;      /* for the step from the present generation */
@@ -107,6 +108,10 @@ static inline bool can_part_streams(const Stepper *stepper) {
 }
 
 Node merge_layers(Tree *tree, Layers layers);
+
+/* stream_share.c: a bit for each axis along which much of the recent work was on passing streams.
+ */
+int busy_axes(const HashLife *life);
 
 /* descent.c */
 

@@ -145,8 +145,9 @@ Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
 }
 
 Status hashlife_part_streams(HashLife *life) {
-    if (life->layer_marks || !can_part_streams(life->stepper))
+    if (!can_part_streams(life->stepper))
         return STATUS_OK;
+    int axes = busy_axes(life); /* parting the others would only make work */
     hashlife_abandon(life);
     hashlife_forget_results(life); /* they would keep every cell in the front layer */
     hashlife_collect(life, 0);
@@ -155,6 +156,7 @@ Status hashlife_part_streams(HashLife *life) {
     if (hashlife_bytes(life) > budget)
         return STATUS_OVER_BUDGET;
     life->budget = budget, life->layer_marks = BACK_MARK | PAIR_MARK;
+    life->parted_axes |= axes ? axes : (1 << AXES) - 1;
     return STATUS_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     const HashLife *life;
     Flow flows[2 * AXES];
     int flowing, others;
-    bool mixed; /* one holds both headings */
+    int axes; /* of those that hold both headings */
 } Survey;
 
 static bool mostly_flows(const Survey *survey) { return survey->others <= 1 + survey->flowing / 4; }
@@ -28,10 +28,9 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
     find_leaves(tree, node, leaves);
     Flow flow = square_flow(survey->life->stepper, leaves);
     int headings = flow_headings(&flow);
-    if (!headings && square_seems_two_way(survey->life->stepper, leaves))
-        survey->flowing++, survey->mixed = true;
-    else
-        survey->others += !headings;
+    int axes = headings ? 0 : two_way_axes(survey->life->stepper, leaves);
+    survey->axes |= axes;
+    survey->flowing += !!axes, survey->others += !headings && !axes;
     if (__builtin_popcount(headings) == 1) {
         survey->flowing++;
         flow_add(&survey->flows[__builtin_ctz(headings)], &flow, x, y);
@@ -45,29 +44,51 @@ static int level_of(const Tree *tree, Node node) {
     return level;
 }
 
-static bool holds_passing_streams(const HashLife *life, Node node) {
+/* A bit for each axis along which streams pass, if the node holds little else. */
+static int passing_axes(const HashLife *life, Node node) {
     int level = level_of(life->tree, node);
     if (level > MAX_FLOW_LEVEL)
-        return false;
+        return 0;
     Survey survey = {.life = life};
     survey_node(&survey, node, level, 0, 0);
-    bool pass = survey.mixed;
-    for (const Flow *front = survey.flows; front < survey.flows + 2 * AXES; front += 2)
-        pass |= front[0].barred && front[1].barred && flows_pass(&front[0], &front[1]);
-    return pass && 4 * survey.others < survey.flowing;
+    for (int axis = 0; axis < AXES; axis++) {
+        const Flow *front = &survey.flows[2 * axis], *back = front + 1;
+        survey.axes |= (front->barred && back->barred && flows_pass(front, back)) << axis;
+    }
+    return 4 * survey.others < survey.flowing ? survey.axes & ~life->parted_axes : 0;
+}
+
+typedef struct {
+    int stepped, passing, along[AXES];
+} Samples;
+
+static Samples take_samples(const HashLife *life) {
+    Samples samples = {0};
+    uint64_t count = life->tree->branches.count;
+    for (int sample = 0; can_part_streams(life->stepper) && sample < SAMPLES; sample++) {
+        Node node = count - 1 - count / 2 * sample / SAMPLES;
+        for (int left = MOST_SKIPPED; node && left && !tree_branch(life->tree, node)->result;
+             left--)
+            node--;
+        if (!node || !tree_branch(life->tree, node)->result)
+            continue;
+        int axes = passing_axes(life, node);
+        samples.stepped++, samples.passing += !!axes;
+        for (int axis = 0; axis < AXES; axis++)
+            samples.along[axis] += axes >> axis & 1;
+    }
+    return samples;
 }
 
 double hashlife_stream_share(const HashLife *life) {
-    uint32_t count = life->tree->branches.count, passing = 0, stepped = 0;
-    if (!can_part_streams(life->stepper) || life->layer_marks)
-        return 0;
-    for (uint64_t sample = 0; sample < SAMPLES; sample++) {
-        Node node = count - 1 - count / 2 * sample / SAMPLES;
-        for (int left = MOST_SKIPPED; node && left; node--, left--)
-            if (tree_branch(life->tree, node)->result) {
-                stepped++, passing += holds_passing_streams(life, node);
-                break;
-            }
-    }
-    return passing / (double)MAX(stepped, SAMPLES / 2);
+    Samples samples = take_samples(life);
+    return samples.passing / (double)MAX(samples.stepped, SAMPLES / 2);
+}
+
+int busy_axes(const HashLife *life) {
+    Samples samples = take_samples(life);
+    int axes = 0;
+    for (int axis = 0; axis < AXES; axis++)
+        axes |= (samples.along[axis] > SAMPLES / 16) << axis;
+    return axes;
 }

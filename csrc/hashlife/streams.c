@@ -109,7 +109,7 @@ static void step_and_sort(Worker *worker, uint32_t number) {
                      tree_quad(tree, layers.back).child[q], merged[q]);
     life->stepper->run.leaves.step(life->stepper, leaves, square_generations(life, task), front);
     if (!all_zeros(front, LEAF_BYTES))
-        find_back_region(life->stepper, leaves, back);
+        find_back_region(life->stepper, leaves, life->parted_axes, back);
     for (int y = 0; y < LEAF_SIDE; y++)
         back[y] &= front[y], front[y] ^= back[y];
     finish_task(worker, number,
@@ -122,7 +122,8 @@ static void find_layered_result(Worker *worker, uint32_t number) {
     NodeTask *task = &worker->tasks[number];
     Layers layers = layers_of(life, task->node);
     Place front = 16 * number, back = front + 1;
-    bool may_pass = layers.back && task->level >= LEAST_PASSING_LEVEL && task->level <= MAX_FLOW_LEVEL;
+    bool may_pass =
+        layers.back && task->level >= LEAST_PASSING_LEVEL && task->level <= MAX_FLOW_LEVEL;
     if (task->stream_stage == NOTHING && may_pass) {
         ask_for_flow(worker, front, layers.front, task->level);
         ask_for_flow(worker, back, layers.back, task->level);
@@ -133,7 +134,7 @@ static void find_layered_result(Worker *worker, uint32_t number) {
         ask(worker, front, task->question, layers.front, task->level);
         ask(worker, back, task->question, layers.back, task->level);
         task->stream_stage = LAYER_RESULTS;
-        worker->tally.passes++;
+        worker->tally.passes += 1 << MIN(task->level - LEAST_PASSING_LEVEL, 20);
     }
     if (task->awaited)
         return;

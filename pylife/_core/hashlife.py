@@ -96,7 +96,7 @@ class HashEngine:
         self.name, self._tally = "streams", lib.hashlife_tally(self._life)
 
     def passing_share(self) -> float:
-        """The share of its tasks since the last call in which parted streams passed each other."""
+        """The length of parted streams that passed since the last call, for each node stepped."""
         before, self._tally = self._tally, lib.hashlife_tally(self._life)
         tasks = self._tally.tasks - before.tasks
         return float((self._tally.passes - before.passes) / tasks) if tasks else 1.0

@@ -36,7 +36,7 @@ HOPELESS = 10  # times the time of tiles: HashLife this far behind gets a quarte
 
 LEAST_STREAM_SHARE = 0.4  # of HashLife's work, for parting streams to pay
 PARTING_SECONDS_PER_BYTE = 1e-6  # of the pattern's tree, before parted streams run quickly
-LEAST_PASSING_SHARE = 0.005  # of the streams engine's work; below it, the streams have gone
+LEAST_PASSING_SHARE = 0.01  # below it, the streams have gone
 
 _ENDLESS = 1 << 100  # as good as any larger count, and within a float
 
@@ -56,7 +56,7 @@ class Chooser:
         """Starts measuring afresh."""
         self._seconds, self._generations, self._review_after = 0.0, 0, review_after
         self._size: tuple[int, int] | None = None  # activity and population at the last review
-        self._seconds_per_block: float | None = None  # of tiles, if HashLife is on trial
+        self._tile_pace, self._tile_blocks = 0.0, 0  # as measured before a trial of HashLife
         self._allowance = review_after
 
     @property
@@ -168,17 +168,16 @@ class Chooser:
         trial = self._switch(engine, "hash", cells)
         self._begin(min(allowance / 4, 0.02))
         self._seconds = 2 * (perf_counter() - started)  # there and back
-        self._allowance, self._seconds_per_block = allowance + TRIAL_SECONDS, pace / blocks
+        self._allowance, self._tile_pace, self._tile_blocks = allowance + TRIAL_SECONDS, pace, blocks
         return trial
 
     def _review_hash(self, engine: HashEngine, left: int) -> Engine:
         """HashLife stays while it is within its allowance of the time that tiles would take."""
         self._review_after = 2 * self._seconds
-        if engine.name == "streams":
-            if self._generations and engine.passing_share() < LEAST_PASSING_SHARE:
-                self._parting_cost *= 8
-                return self._switch(engine, "hash")
-        elif self._streams_would_pay(engine, left):
+        if engine.name == "streams" and engine.passing_share() < LEAST_PASSING_SHARE:
+            self._parting_cost *= 8
+            return self._switch(engine, "hash")
+        if self._streams_would_pay(engine, left):
             engine.part_streams()
             self._review_after = 4 * self._seconds + 0.5
             return engine
@@ -196,10 +195,12 @@ class Chooser:
 
     def _beside_tiles(self, engine: HashEngine, left: int) -> Engine:
         stepper, blocks = self._settings.stepper, min(engine.block_count, _ENDLESS)
-        pace = blocks * (self._seconds_per_block or TILE_SECONDS_PER_BLOCK * stepper.cost)
+        pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
+        if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
+            pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * stepper.cost)
         allowance = max(self._allowance, TRIAL_SHARE * pace * left)
         earned = pace * (self._generations or min(left, engine.first_stride))
-        limit = min(allowance + earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
+        limit = min(allowance + 1.2 * earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
         tile_bytes = blocks * TILE_BYTES_PER_BLOCK * stepper.planes
         if self._seconds < limit or tile_bytes > self._settings.max_memory // 2:
             self._review_after = max(min(limit, self._review_after), 1.2 * self._seconds)
