@@ -3,10 +3,10 @@
 #include "hashlife/round.h"
 #include <stdlib.h>
 
-enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128, MOST_WATCHED = 16 };
+enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128 };
 enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */
-enum { LEAST_GIFT_LEVEL = 7, IDLE_SPINS = 256, TURNS_BETWEEN_SHARING = 8 };
-static const double SECONDS_ALONE = 3e-4; /* shorter work would not repay starting threads */
+enum { IDLE_SPINS = 128, TURNS_BETWEEN_SHARING = 8 };
+static const double SECONDS_ALONE = 1e-3; /* shorter work would not repay starting threads */
 
 typedef struct {
     HashLife *life;
@@ -43,7 +43,7 @@ static bool grow_tasks(Worker *worker) {
 }
 
 static bool has_tasks_to_spare(const Worker *worker) {
-    return worker->stacks[UNUSED].count >= TASKS_PER_TURN + MOST_GIFTS;
+    return worker->stacks[UNUSED].count >= TASKS_PER_TURN + MOST_GIFTS + 1;
 }
 
 static bool prepare_worker(HashLife *life, int at) {
@@ -84,73 +84,6 @@ void hashlife_abandon(HashLife *life) {
     life->worker_count = 0;
 }
 
-/* Sharing work */
-
-static void accept_gifts(Worker *worker) {
-    int count = atomic_load_explicit(&worker->gift_count, memory_order_acquire);
-    for (int at = 0; at < count; at++) {
-        Gift gift = worker->gifts[at];
-        Node *answer = answer_place(worker, gift.question, gift.node);
-        if (LOAD_PUBLISHED(answer) < LEAST_ANSWER)
-            begin_task(worker, gift.question, gift.node, gift.level, answer);
-    }
-    if (count > 0)
-        worker->gift_count = 0;
-}
-
-/* Gives away the oldest tasks not yet begun, which are the largest, and watches for their answers.
- */
-static void give_gifts(Worker *worker, Stack *stack, Worker *other) {
-    int most = MIN(stack->count / 2, MOST_GIFTS), count = 0;
-    while (count < most && worker->tasks[stack->tasks[count]].level >= LEAST_GIFT_LEVEL)
-        count++;
-    if (!count ||
-        !atomic_compare_exchange_strong(&other->gift_count, &(int){WANTS_GIFTS}, BEING_GIVEN))
-        return;
-    for (int at = 0; at < count; at++) {
-        const NodeTask *task = &worker->tasks[stack->tasks[at]];
-        other->gifts[at] = (Gift){task->node, task->level, task->question};
-        push(worker, WATCHING, stack->tasks[at]);
-    }
-    atomic_store_explicit(&other->gift_count, count, memory_order_release);
-    stack->count -= count;
-    memmove(stack->tasks, stack->tasks + count, stack->count * sizeof *stack->tasks);
-}
-
-void watch_tasks(Worker *worker, uint32_t most) {
-    Stack *watched = &worker->stacks[WATCHING];
-    for (uint32_t left = MIN(watched->count, most); left; left--) {
-        uint32_t at = worker->last_watched =
-            (worker->last_watched ? worker->last_watched : watched->count) - 1;
-        uint32_t number = watched->tasks[at];
-        const NodeTask *task = &worker->tasks[number];
-        Node known = LOAD_PUBLISHED(answer_place(worker, task->question, task->node));
-        if (known >= LEAST_ANSWER) {
-            watched->tasks[at] = watched->tasks[--watched->count];
-            pass_on(worker, number, ~known);
-        }
-    }
-}
-
-static void share_work(Worker *worker) {
-    const HashLife *life = worker->life;
-    watch_tasks(worker, MOST_WATCHED);
-    int state = atomic_load_explicit(&worker->gift_count, memory_order_relaxed);
-    Stack *unbegun = &worker->stacks[WIDE_FRESH];
-    if (unbegun->count < 2)
-        unbegun = &worker->stacks[life->layer_marks ? STREAMING : FRESH];
-    if (state > 0)
-        accept_gifts(worker);
-    else if (!state && !unbegun->count)
-        atomic_store_explicit(&worker->gift_count, WANTS_GIFTS, memory_order_release);
-    for (int at = 0; at < life->worker_count && unbegun->count > 1; at++) {
-        Worker *other = life->workers[at];
-        if (other != worker &&
-            atomic_load_explicit(&other->gift_count, memory_order_relaxed) == WANTS_GIFTS)
-            give_gifts(worker, unbegun, other);
-    }
-}
-
 /* Limits */
 
 static uint32_t records_to_reserve(const HashLife *life, int which) {
@@ -187,7 +120,9 @@ static void work(void *context, size_t item, int thread) {
         if (worker->shared && (idle || pipeline.turn % TURNS_BETWEEN_SHARING == 0))
             share_work(worker);
         idle = busy ? 0 : idle + 1;
-        if (idle > IDLE_SPINS)
+        if (idle > IDLE_SPINS && join_in(worker))
+            idle = 0;
+        else if (idle > IDLE_SPINS && !worker->stacks[WATCHING].count)
             yield_processor();
         bool pause = false;
         if (has_claimed(worker) || ++unchecked > TURNS_BETWEEN_CHECKS || idle > IDLE_SPINS)

@@ -151,8 +151,10 @@ Status hashlife_part_streams(HashLife *life) {
     hashlife_abandon(life);
     hashlife_forget_results(life); /* they would keep every cell in the front layer */
     hashlife_collect(life, 0);
-    /* A node's number must stay clear of the marks. */
-    uint64_t budget = MIN(life->budget, (uint64_t)PAIR_MARK * sizeof(Branch));
+    /* More pools are in use, and each stays as large as it has ever been. Also, a node's number
+     * must stay clear of the marks. */
+    uint64_t budget = life->budget - (life->layer_marks ? 0 : life->budget / 6);
+    budget = MIN(budget, (uint64_t)PAIR_MARK * sizeof(Branch));
     if (hashlife_bytes(life) > budget)
         return STATUS_OVER_BUDGET;
     life->budget = budget, life->layer_marks = BACK_MARK | PAIR_MARK;

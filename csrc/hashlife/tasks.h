@@ -244,8 +244,15 @@ ALWAYS_INLINE void finish_task(Worker *worker, uint32_t number, Node answer) {
     pass_on(worker, number, answer);
 }
 
-/* descent.c: looks at that many watched tasks, in rotation, and ends those that are answered. */
+/* sharing.c */
+
+/* Watches, and gives, asks for or accepts gifts. */
+void share_work(Worker *worker);
+void accept_gifts(Worker *worker);
+/* Looks at that many watched tasks, in rotation, and ends those that are answered. */
 void watch_tasks(Worker *worker, uint32_t most);
+/* Begins on the latest watched task as well, if there is one that it has not. */
+bool join_in(Worker *worker);
 
 /* wide.c: takes a batch at each of its stages further. Returns how many tasks that was. */
 int run_wide_batches(Worker *worker);

@@ -18,7 +18,7 @@ int main(void) {
     uint64_t alone = hashed_fingerprint(1, PLENTY, false);
     for (int streams = 0; streams < 2; streams++) {
         CHECK(hashed_fingerprint(4, PLENTY, streams) == alone);
-        CHECK(hashed_fingerprint(3, 1500000, streams) == alone); /* this needs collecting */
+        CHECK(hashed_fingerprint(3, 500000, streams) == alone); /* this needs collecting */
     }
     puts("hashlife threads: ok");
     return 0;

@@ -168,7 +168,11 @@ class Chooser:
         trial = self._switch(engine, "hash", cells)
         self._begin(min(allowance / 4, 0.02))
         self._seconds = 2 * (perf_counter() - started)  # there and back
-        self._allowance, self._tile_pace, self._tile_blocks = allowance + TRIAL_SECONDS, pace, blocks
+        self._allowance, self._tile_pace, self._tile_blocks = (
+            allowance + TRIAL_SECONDS,
+            pace,
+            blocks,
+        )
         return trial
 
     def _review_hash(self, engine: HashEngine, left: int) -> Engine:
@@ -198,7 +202,8 @@ class Chooser:
         pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
             pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * stepper.cost)
-        allowance = max(self._allowance, TRIAL_SHARE * pace * left)
+        growth = min(max(blocks / (self._tile_blocks or blocks or 1), 1), 4)  # which may go on
+        allowance = max(self._allowance, TRIAL_SHARE * growth * pace * left)
         earned = pace * (self._generations or min(left, engine.first_stride))
         limit = min(allowance + 1.2 * earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
         tile_bytes = blocks * TILE_BYTES_PER_BLOCK * stepper.planes
