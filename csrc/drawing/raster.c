@@ -53,6 +53,24 @@ static int band_state(Band band, uint64_t columns) {
                            band.block->plane_stride, band.block->planes);
 }
 
+/* A pixel's cells in one word for each plane, so that they are counted at once. */
+ALWAYS_INLINE void shade_small_pixel(const Raster *raster, Band band, uint64_t columns,
+                                     int64_t pixel, float each) {
+    const Block *block = band.block;
+    int first = __builtin_ctzll(columns);
+    uint64_t cells = 0, words[MAX_PLANES];
+    for (int y = 0; y < band.rows; y++)
+        cells |= (band.cells[y] & columns) >> first << 8 * y;
+    for (int plane = 1; plane < block->planes; plane++) {
+        const uint64_t *rows = block->rows + plane * block->plane_stride + band.first;
+        words[plane] = 0;
+        for (int y = 0; y < band.rows; y++)
+            words[plane] |= (rows[y] & columns) >> first << 8 * y;
+    }
+    float share = count_ones(cells) * each;
+    raster_add_share(raster, pixel, commonest_state(&cells, 1, words, 1, block->planes), share);
+}
+
 static void shade_band(const Raster *raster, Band band, int64_t left, int64_t row) {
     uint64_t lit = 0;
     for (int y = 0; y < band.rows; y++)
@@ -61,9 +79,14 @@ static void shade_band(const Raster *raster, Band band, int64_t left, int64_t ro
     while (lit) {
         int64_t column = (left + __builtin_ctzll(lit)) >> raster->zoom;
         uint64_t columns = lit & low_bits(((column + 1) << raster->zoom) - left);
-        int state = band.block->planes == 1 ? 1 : band_state(band, columns);
-        raster_add_share(raster, row * raster->width + column, state,
-                         count_in_columns(band, columns) * each);
+        int64_t pixel = row * raster->width + column;
+        if (band.block->planes == 1)
+            raster_add_share(raster, pixel, 1, count_in_columns(band, columns) * each);
+        else if (raster->zoom <= 3)
+            shade_small_pixel(raster, band, columns, pixel, each);
+        else
+            raster_add_share(raster, pixel, band_state(band, columns),
+                             count_in_columns(band, columns) * each);
         lit &= ~columns;
     }
 }

@@ -30,7 +30,7 @@ static inline float cell_share(int zoom) {
 
 /* The commonest state among the chosen `cells` of `count` words, which it uses up. Each plane in
  * turn splits them, and the larger part stays. */
-static inline int commonest_state(uint64_t *cells, int count, const uint64_t *words,
+ALWAYS_INLINE int commonest_state(uint64_t *cells, int count, const uint64_t *words,
                                   size_t plane_stride, int planes) {
     int code = 0;
     for (int plane = planes - 1; plane > 0; plane--) {
@@ -38,8 +38,9 @@ static inline int commonest_state(uint64_t *cells, int count, const uint64_t *wo
         int margin = 0;
         for (int at = 0; at < count; at++)
             margin += count_ones(cells[at] & bits[at]) - count_ones(cells[at] & ~bits[at]);
+        uint64_t flip = (uint64_t)(margin > 0) - 1; /* a branch here could not be predicted */
         for (int at = 0; at < count; at++)
-            cells[at] &= margin > 0 ? bits[at] : ~bits[at];
+            cells[at] &= bits[at] ^ flip;
         code |= (margin > 0) << plane;
     }
     return code ? code_to_state(code) : 1;

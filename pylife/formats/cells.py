@@ -9,10 +9,9 @@ from pylife._core.codecs import MAX_COORDINATE_BITS, Cells, Fault, Syntax
 from pylife._core.status import MAX_LEVEL
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, LifeError, LimitError
-from pylife.formats import pastes
 from pylife.formats.header import Header
 from pylife.formats.messages import line_number, quoted
-from pylife.formats.streams import MAX_BYTES, QUICK_COPY
+from pylife.formats.streams import MAX_BYTES
 
 _MAX_BLOCKS_SPELLED_OUT = 1 << 22
 _LIMITS = {
@@ -37,8 +36,7 @@ def read_cells(
     syntax: Syntax, text: str, start: int, header: Header, states: Sequence[int] | None = None
 ) -> Cells:
     """The cells from `start` on, with the header's states unless others are given."""
-    # One byte for each character, so that an offset means the same on both sides.
-    data = b"".join([piece.encode("ascii", "replace") for piece in pastes.pieces(text, QUICK_COPY)])
+    data = header.content.as_ascii(text)
     found = codecs.read_cells(syntax, memoryview(data)[start:], states or range(header.states))
     if isinstance(found, Fault):
         raise _explain(found, text, start + found.offset, header)

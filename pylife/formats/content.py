@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pylife.formats.typed.rows import Rows
 
 _ENOUGH_TO_TELL = 1000
+_PIECE = 1 << 20
 
 
 class Content(bytes):
@@ -41,7 +42,19 @@ class Content(bytes):
 
     @cached_property
     def text(self) -> str:
-        return pastes.normalized(webencodings.decode(self, "utf-8")[0])
+        text, pieces = "", (self[at : at + _PIECE] for at in range(0, len(self), _PIECE))
+        for piece in webencodings.iter_decode(pieces, "utf-8")[0]:
+            text += piece  # Ctrl-C can act between pieces
+        return pastes.normalized(text)
+
+    def as_ascii(self, text: str) -> bytes | bytearray:
+        """`text` with one byte for each character, so that an offset means the same in both."""
+        if text is self.text and len(text) == len(self) and text.isascii() and b"\r" not in self:
+            return self
+        data = bytearray()
+        for piece in pastes.pieces(text):
+            data += piece.encode("ascii", "replace")
+        return data
 
     @cached_property
     def first_line(self) -> str:

@@ -24,7 +24,7 @@ class Header:
     """A pattern's metadata, while its file is being read."""
 
     def __init__(self, content: Content) -> None:
-        self._path = content.path
+        self.content = content
         self.embedded_rule: str | None = None
         self.rule: Rule | None = None
         self.rule_text = "B3/S23"
@@ -37,10 +37,10 @@ class Header:
         """The rule that this file means by a name: perhaps one that is in it, or beside it."""
         folder = None
         # No rule file has a slash in its name, and pathlib is slow to import.
-        if "/" not in name and os.path.isfile(self._path):
+        if "/" not in name and os.path.isfile(self.content.path):
             from pathlib import Path
 
-            folder = Path(self._path).absolute().parent
+            folder = Path(self.content.path).absolute().parent
         return find_rule(name, folder=folder, embedded=self.embedded_rule)
 
     def set_rule(self, text: str) -> None:

@@ -26,18 +26,24 @@ _MARKER = (
 
 def normalized(text: str) -> str:
     """`text` with one kind of line end and one kind of space."""
-    for odd, usual in _REPLACEMENTS.items():
-        # Looking for one character is several times faster than replacing nothing.
-        if odd[0] in text:
-            text = "".join([piece.replace(odd, usual) for piece in pieces(text)])
-    return text
+    # Looking for one character is several times faster than replacing nothing.
+    present = {sign for sign in {odd[0] for odd in _REPLACEMENTS} if sign in text}
+    if not present:
+        return text
+    result = ""
+    for piece in pieces(text):
+        for odd, usual in _REPLACEMENTS.items():
+            if odd[0] in present and odd[0] in piece:
+                piece = piece.replace(odd, usual)
+        result += piece  # grows in place, where one long join would hold up Ctrl-C
+    return result
 
 
-def pieces(text: str, length: int = _PIECE) -> Iterator[str]:
+def pieces(text: str) -> Iterator[str]:
     """`text` in runs of whole lines, short enough for Ctrl-C to act between them."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start + length) + 1 or len(text)
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
         yield text[start:end]
         start = end
 

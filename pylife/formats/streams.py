@@ -10,7 +10,7 @@ from typing import IO, Any
 from pylife.errors import ArgumentError, FormatError, LimitError
 
 MAX_BYTES = 300_000_000
-QUICK_COPY = 32 << 20  # bytes that are copied too soon to hold up Ctrl-C
+_QUICK_COPY = 32 << 20  # bytes that are copied too soon to hold up Ctrl-C
 _MOST_HELD_UNCHECKED = 128 << 20
 _PIECE = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -57,7 +57,7 @@ def read_all(file: IO[bytes] | io.BufferedIOBase) -> bytes:
     size = _size_on_disk(file)
     check_size(size)
     # Most files come whole in this one call, and are never copied.
-    held = io.BytesIO(file.read(min(size, QUICK_COPY)) if size else b"")
+    held = io.BytesIO(file.read(min(size, _QUICK_COPY)) if size else b"")
     held.seek(0, io.SEEK_END)
     while held.tell() <= max(size, _MOST_HELD_UNCHECKED):
         if not (piece := _read_piece(file)):

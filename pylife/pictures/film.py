@@ -1,8 +1,8 @@
 """Generations kept for pictures that all share one view.
 
-That view is known only at the end, so each generation is shot in a view of its own, and waits,
-compressed, in a temporary file. Every view starts at a multiple of its scale, so a shot can later
-be zoomed out by adding up its pixels. Ships that have left a shot's view are kept as cells.
+That view is known only at the end, so each generation is shot in a view of its own, and waits
+in a temporary file. Every view starts at a multiple of its scale, so a shot can later be
+zoomed out by adding up its pixels. Ships that have left a shot's view are kept as cells.
 """
 
 from __future__ import annotations
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 MARGIN = 2  # pixels of a view, around cells that have no grid to frame them
 MOST_BYTES_IN_MEMORY = 8 << 20
+_MOST_BYTES_UNCOMPRESSED = 128 << 20
+_NO_CHECKSUM = -zlib.MAX_WBITS
 
 
 class _Shot(NamedTuple):
@@ -49,8 +51,9 @@ def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
     return View(left << zoom, top << zoom, right - left, bottom - top, zoom)
 
 
-def _compressed(data: bytes | bytearray) -> bytes:
-    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)  # cells repeat too little to search for more
+def _compressed(data: bytes | bytearray, level: int) -> bytes:
+    # Cells repeat too little to search for more than runs.
+    packer = zlib.compressobj(level, wbits=_NO_CHECKSUM, strategy=zlib.Z_RLE)
     return packer.compress(data) + packer.flush()
 
 
@@ -106,7 +109,9 @@ class Film:
         packs = cells.state_count == 2 and len(seen.states) > 1
         parts = _packed(seen.states) if packs else seen.states, seen.densities, pickle.dumps(ships)
         start = self._file.seek(0, 2)
-        lengths = [self._file.write(_compressed(part)) for part in parts]
+        # Compressing takes longer than drawing, so only a long film is worth it.
+        level = int(start > _MOST_BYTES_UNCOMPRESSED)
+        lengths = [self._file.write(_compressed(part, level)) for part in parts]
         self._rule, self._states = cells.rule, max(self._states, cells.state_count)
         self._shots.append(_Shot(epoch, caption, scene, view, start, lengths))
 
@@ -177,7 +182,8 @@ class Film:
 
     def _seen(self, shot: _Shot, view: View) -> Densities:
         self._file.seek(shot.start)
-        packed, densities, pickled = (zlib.decompress(self._file.read(n)) for n in shot.lengths)
+        parts = map(self._file.read, shot.lengths)
+        packed, densities, pickled = (zlib.decompress(part, _NO_CHECKSUM) for part in parts)
         states = _unpacked(packed, shot.view.width * shot.view.height)
         own = Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)
         ships = pickle.loads(pickled)  # written by `add`, to a file that nothing else can open

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 from pylife._core.tree import Tree
@@ -30,6 +31,8 @@ _COLUMNS = {
 }
 _LARGEST_EXACT_FLOAT = 2**53
 _ROWS_COMPARED = 1000
+_FIELDS_REMEMBERED = 1 << 16
+_AROUND_FIELDS = " '\""
 
 
 def detect(content: Content) -> bool:
@@ -122,7 +125,7 @@ def _numbers(lines: list[str], separator: str) -> Iterator[list[int]]:
 
 
 def _fields(line: str, separator: str) -> list[str]:
-    return [field.strip(" '\"") for field in split_fields(line, separator)]
+    return [field.strip(_AROUND_FIELDS) for field in split_fields(line, separator)]
 
 
 def _is_bits(line: str, separator: str) -> bool:
@@ -187,20 +190,23 @@ def _read_plain_pairs(
 
 def _read_cells(rows: Rows, first: int, names: list[str], separator: str) -> dict[Cell, int]:
     cells, is_named = {}, bool(_column_names(rows))
-    for index, line in enumerate(rows.lines[first:], first):
-        if not (fields := _fields(line, separator)):
+    x_at, y_at = names.index("x"), names.index("y")
+    state_at = names.index("state") if "state" in names else None
+    whole = lru_cache(_FIELDS_REMEMBERED)(lambda field: _whole(field.strip(_AROUND_FIELDS)))
+    for index, line in enumerate(rows.lines[first:]):
+        if not (fields := split_fields(line, separator)):
             continue
         # R and pandas give no name to their column of row numbers.
-        numbers = str(index - first), str(index - first + 1)
-        if is_named and len(fields) == len(names) + 1 and fields[0] in numbers:
+        if is_named and len(fields) == len(names) + 1 and whole(fields[0]) in (index, index + 1):
             del fields[0]
-        values = {name: _whole(field) for name, field in zip(names, fields, strict=False) if name}
-        x, y, state = values.get("x"), values.get("y"), values.get("state", 1)
-        if len(fields) != len(names) or x is None or y is None or state not in range(MAX_STATE + 1):
-            wanted = "two whole numbers" + " and a state" * ("state" in names)
-            raise FormatError(f"{rows.place(index)}: expected {wanted}, not {quoted(line)}")
-        assert state is not None
-        cells[x, y] = state
+        if len(fields) == len(names):
+            x, y = whole(fields[x_at]), whole(fields[y_at])
+            state = 1 if state_at is None else whole(fields[state_at])
+            if x is not None and y is not None and state is not None and 0 <= state <= MAX_STATE:
+                cells[x, y] = state
+                continue
+        wanted = "two whole numbers" + " and a state" * ("state" in names)
+        raise FormatError(f"{rows.place(first + index)}: expected {wanted}, not {quoted(line)}")
     return cells
 
 

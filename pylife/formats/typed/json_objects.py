@@ -9,6 +9,7 @@ from pylife.errors import FormatError
 
 _DEEPEST = 12
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
+_LAST_COMMA = r",(?=\s*[\]}])"
 _LABELS = ("name", "author", "rule", "description")
 _FROM_PYTHON = {"'": '"', "(": "[", ")": "]", "True": "true", "False": "false", "None": "null"}
 
@@ -22,7 +23,8 @@ def unwrap(text: str) -> tuple[list[str], str]:
             text = text.replace(python, usual)
         text = re.sub(r"([{,]\s*)([A-Za-z_]\w*)(?=\s*:)", r'\1"\2"', text)
     _check_depth(text)
-    text = re.sub(rf"({_STRING})|,(?=\s*[\]}}])", r"\1", text)
+    if re.search(_LAST_COMMA, text):
+        text = re.sub(f"({_STRING})|{_LAST_COMMA}", r"\1", text)
     try:
         value = json.loads(text.rstrip().removesuffix(";"))
     except ValueError as error:
