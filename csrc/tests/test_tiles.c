@@ -1,6 +1,6 @@
 /* Tiles beside the dense engine, through random mixes of steps, pauses, edits and counts. */
-#include "engines/flat.h"
 #include "tests/support.h"
+#include "tiles/tiles.h"
 
 enum { PLANE_SIDE = 900, SOUP_SIDE = 90, MOST_ON_THE_PLANE = 400 };
 
@@ -19,7 +19,7 @@ static Stepper *random_states_stepper(void) {
 
 static Stepper *random_stepper(void) {
     uint8_t table[64];
-    switch (random_below(8)) {
+    switch (random_below(10)) {
     case 0: return random_states_stepper();
     case 1: /* it decays */
         counting_table(table, 0757, 1 << 3 | 1 << 4, random_below(64));
@@ -32,6 +32,10 @@ static Stepper *random_stepper(void) {
     case 3:
     case 4: /* it leaves many oscillators of period 4 */
         counting_table(table, 0757, 1 << 3 | 1 << 6 | 1 << 8, 1 << 2 | 1 << 4 | 1 << 5);
+        return stepper_from_table(0, 2, SHAPE_MOORE, table);
+    case 5:
+    case 6: /* and of periods 3 and 6 */
+        counting_table(table, 0757, 0710, 0754);
         return stepper_from_table(0, 2, SHAPE_MOORE, table);
     default: return life_stepper();
     }
@@ -86,6 +90,10 @@ static void compare_runs(bool on_the_plane) {
         generation += 1 + random_below(random_below(2) ? 3 : random_below(4) ? 40 : 200);
         if (generation > MOST_ON_THE_PLANE)
             break;
+        Tiles *tiles = (Tiles *)pair[1];
+        tiles->watch.prefers_6 = random_below(2);
+        if (!random_below(4))
+            tiles_sweep(tiles);
         CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));
         if (!random_below(8))
             paste_at_random(pair, area);

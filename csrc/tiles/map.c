@@ -119,22 +119,22 @@ static bool is_empty(const Tiles *tiles, const uint64_t *slot) {
     return all_zeros(slot, tiles->layout.slot_words * sizeof *slot);
 }
 
-static bool is_needed(Tiles *tiles, uint32_t number) {
+static bool has_cells(const Tiles *tiles, uint32_t number, bool in_either_slot) {
+    return !is_empty(tiles, tile_cells(tiles, number)) ||
+           (in_either_slot && !is_empty(tiles, tile_spare(tiles, number)));
+}
+
+static bool is_needed(const Tiles *tiles, uint32_t number) {
     TileState state = tiles->states[number];
-    if (state.stirred || state.marks & MARK_UNSPREAD || !is_empty(tiles, tile_cells(tiles, number)))
+    if (state.stirred || state.marks & MARK_UNSPREAD)
         return true;
     if (!(state.marks & MARK_STALE))
-        return !is_empty(tiles, tile_spare(tiles, number));
-    if (tiles->lists[LIST_UNSPREAD].count) /* it may yet be woken */
-        return true;
-    /* A neighbour's oscillator may reach into it at another phase. */
-    for (int ahead = 1; ahead < tiles->period; ahead++) {
-        tiles_visit(tiles, &(Visit){number, all_bands(&tiles->layout), .marks = state.marks}, 1,
-                    ahead, 0);
-        if (!is_empty(tiles, tile_spare(tiles, number)))
-            return true;
-    }
-    return false;
+        return has_cells(tiles, number, true);
+    /* It may yet be woken, or a neighbour's oscillator may reach into it at another phase. */
+    bool needed = tiles->lists[LIST_UNSPREAD].count || state.marks & MARK_AT_EDGE;
+    for (int way = 0; way < 9 && !needed; way++)
+        needed = has_cells(tiles, tiles->links[number].around[(4 + way) % 9], tiles->period == 6);
+    return needed;
 }
 
 static void renumber_list(TileList *list, const Visit *renumbered) {
@@ -151,6 +151,7 @@ void tiles_sweep(Tiles *tiles) {
         return;
     Visit *renumbered = tiles->round.visits; /* which is free between rounds */
     uint32_t kept = 1;
+    tiles->round.count = tiles->watch.count = 0;
     renumbered[0].number = 0;
     for (uint32_t number = 1; number < pool->count; number++)
         renumbered[number].number = is_needed(tiles, number) ? kept++ : 0;

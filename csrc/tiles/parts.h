@@ -41,8 +41,10 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
 /* Whether a window that reaches past an edge can be stepped for more than one generation. */
 bool edges_allow_long_rounds(const Tiles *tiles);
 
-/* step.c and round.c */
+/* period.c, step.c and round.c */
 
+/* Sets the period for the next round, given how many generations are to come. */
+void tiles_choose_period(Tiles *tiles, uint64_t most);
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
 /* `most` is how many generations are to come, this round's among them. */
 void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice);

@@ -125,7 +125,7 @@ Status tiles_finish_round(Tiles *tiles, Slice *slice) {
         for_each_share(tiles, &slice->team, swap_slots);
     order_awake_list(tiles);
     tiles->flat.generation += round->generations;
-    round->generations = 0;
+    round->generations = 0, round->has_past = true;
     return STATUS_OK;
 }
 
@@ -134,6 +134,7 @@ void tiles_cancel_round(Tiles *tiles) {
     for (size_t at = 0; round->generations && at < round->count; at++) {
         wake(tiles->states, &tiles->awake, round->visits[at].number, round->visits[at].stirred);
         tiles_list(tiles, LIST_STALE, round->visits[at].number);
+        round->has_past = false;
     }
     round->generations = 0;
 }

@@ -1,26 +1,11 @@
 /* Choosing the next round, and getting the tiles ready for it. */
 #include "tiles/tiles.h"
 
-enum { LEAST_TO_LIFT = 8, LEAST_FOR_PERIOD_4 = 128 }; /* generations still to step */
-
-/* Life leaves almost nothing of period 4, and changes cover less ground with a period of 2. */
-static bool gains_by_period_4(const Tiles *tiles) {
-    const Flat *flat = &tiles->flat;
-    return flat->stepper->method == METHOD_CIRCUIT && flat->stepper->circuit != CIRCUIT_LIFE &&
-           edges_allow_long_rounds(tiles);
-}
-
-/* The period goes back to 2 a round before it must, in which most tiles fall asleep again. */
-static void choose_period(Tiles *tiles, uint64_t most) {
-    if (tiles->period == 4 && most < 8 && most != 4) {
-        tiles_wake_stale(tiles);
-        tiles->period = 2;
-    } else if (most >= LEAST_FOR_PERIOD_4 && gains_by_period_4(tiles)) {
-        tiles->period = 4;
-    }
-}
+enum { LEAST_TO_LIFT = 8 }; /* generations still to step */
 
 static int generations_for_round(const Tiles *tiles, uint64_t most) {
+    if (tiles->period == 6)
+        return 3;
     int generations = MIN(most, (uint64_t)tiles->layout.most_generations) & ~1;
     if (has_edges(&tiles->flat.grid) && !edges_allow_long_rounds(tiles))
         for (size_t at = 0; generations && at < tiles->awake.count; at++)
@@ -43,6 +28,12 @@ static Status prepare(Tiles *tiles, uint64_t most, double deadline) {
     return status == STATUS_OVER_BUDGET && tiles->pool.count < count ? STATUS_PAUSED : status;
 }
 
+/* While every tile sleeps: whole periods, short of the end and of any glider's landing. */
+static uint64_t generations_to_skip(const Tiles *tiles, uint64_t most) {
+    uint64_t safe = tiles->flock.count ? tiles->flock.safe_until - tiles->flat.generation : most;
+    return MIN(most - MIN(most, 4), safe) / tiles->period * tiles->period;
+}
+
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
     Tiles *tiles = (Tiles *)flat;
     if ((uint64_t)tiles->round.generations > most)
@@ -53,12 +44,12 @@ Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
     if (status)
         return status;
     flat->activity = tiles->awake.count * tiles->layout.width * tiles->layout.height;
-    if (!tiles->awake.count && most >= 8) {
-        uint64_t safe = tiles->flock.count ? tiles->flock.safe_until - flat->generation : most;
-        flat->generation += MIN(most - 4, safe) / 4 * 4;
+    uint64_t idle = tiles->awake.count ? 0 : generations_to_skip(tiles, most);
+    if (idle) {
+        flat->generation += idle;
         return STATUS_OK;
     }
-    choose_period(tiles, most);
+    tiles_choose_period(tiles, most);
     tiles_begin_round(tiles, generations_for_round(tiles, most), most, slice);
     return tiles_finish_round(tiles, slice);
 }

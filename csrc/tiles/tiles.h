@@ -10,7 +10,8 @@
  * the spare slot is stale, and the next round of one generation must fill it.
  *
  * Many rules leave oscillators of period 4 too. On a long step, their changes are measured from
- * four generations before. Stale tiles must then be woken before any shorter round. */
+ * four generations before. Stale tiles must then be woken before any shorter round. The same goes
+ * for period 6, at which a round is three generations and the two slots hold two of the phases. */
 #ifndef PYLIFE_TILES_H
 #define PYLIFE_TILES_H
 #include "engines/tiles.h"
@@ -21,6 +22,7 @@ enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO, CIRCUIT_HEIGHT =
 enum { STATES_HALO = 8, STATES_SIDE = 64 - 2 * STATES_HALO };
 enum { CACHE_LINE = 64 };
 enum { MOST_PER_BATCH = 128 }; /* visits */
+enum { MOST_WATCHED = 24 };    /* tiles */
 
 /* A plane of a tile is one or more columns of rows, and no row crosses the end of a word. */
 typedef struct {
@@ -96,8 +98,19 @@ typedef struct {
     VisitBatch *batches;
     size_t count, share; /* of visits: in all, and for each thread */
     size_t batch_count, batches_done;
+    bool has_past; /* at period 6: the spare slots hold the cells of three generations before */
     uint32_t *spare_numbers; /* room for the awake list, while it is put in order */
 } Round;
+
+/* What tells whether a period of 6 would let more tiles sleep. */
+typedef struct {
+    bool prefers_6;
+    int count;
+    uint32_t numbers[MOST_WATCHED];
+    uint64_t since, hashes[MOST_WATCHED];
+    int64_t repeating[2]; /* how many awake tiles repeated, as last seen, by `prefers_6` */
+    int64_t wasted;       /* visits that the other period would have saved */
+} Watch;
 
 typedef struct {
     int64_t x, y; /* of its heading's first phase, as of generation `since` */
@@ -141,6 +154,7 @@ typedef struct {
     atomic_bool lists_locked;
     TileList awake, lists[LIST_COUNT];
     uint64_t population[2]; /* the sums of the tiles' */
+    Watch watch;
     Flock flock;
     CountingRoom rooms[MAX_THREADS];
 } Tiles;

@@ -93,13 +93,13 @@ ALWAYS_INLINE void gather_bands(Plan plan, const Lane *quad, int part, int first
 }
 
 /* Writes four lanes to their spare slots, and compares them with a period before: with
- * `older`, or after a single generation with what those slots held. */
+ * `older`, or after an odd round with what those slots held. */
 ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32_t *older) {
     Four *to[QUAD], any = {0};
     Halves sides = {0};
     EACH_OF_FOUR(i) {
         to[i] = quad[i].to;
-        if (plan.generations > 1 && plan.bands < BANDS)
+        if (plan.generations % 2 == 0 && plan.bands < BANDS)
             memcpy(to[i] - quad[i].first_band, quad[i].from[1][1] - quad[i].first_band,
                    plan.planes * BANDS * sizeof(Four));
     }
@@ -109,11 +109,11 @@ ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32
             Four rows[QUAD], before[QUAD];
             EACH_OF_FOUR(i) {
                 rows[i] = *stack_row(plan, newest, plane, HALO * (1 + band) + i);
-                before[i] = plan.generations > 1
+                before[i] = plan.generations % 2 == 0
                                 ? *stack_row(plan, older, plane, HALO * (1 + band) + i)
                                 : to[i][plane * BANDS + band];
             }
-            if (plan.generations == 1)
+            if (plan.generations % 2)
                 transpose(before);
             EACH_OF_FOUR(i) changed |= rows[i] ^ before[i];
             transpose(rows);
@@ -175,7 +175,7 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
         if (at_edge && (!left || !tiles->flat.grid.wraps))
             mend_edges(plan, each, at_edge, to, false);
     }
-    if (at_edge && plan.generations > 1 && tiles->flat.grid.wraps)
+    if (at_edge && plan.generations % 2 == 0 && tiles->flat.grid.wraps)
         mend_edges(plan, each, at_edge, stacks[0], false);
     for (int lane = 0; lane < count; lane += QUAD)
         scatter(plan, each + lane, stacks[2] + lane, stacks[0] + lane);
@@ -217,6 +217,10 @@ NEVER_INLINE void visit_one_plane_once(const Tiles *tiles, int lanes, Visit **so
     visit_sorted((Plan){tiles, lanes, 1, 1, 0}, sorted, count);
 }
 
+NEVER_INLINE void visit_one_plane_thrice(const Tiles *tiles, int lanes, Visit **sorted, int count) {
+    visit_sorted((Plan){tiles, lanes, 1, 3, 0}, sorted, count);
+}
+
 NEVER_INLINE void visit_any(Plan plan, Visit **sorted, int count) {
     visit_sorted(plan, sorted, count);
 }
@@ -229,6 +233,8 @@ void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int gener
         visit_one_plane(tiles, lanes, sorted, count);
     else if (planes == 1 && generations == 1)
         visit_one_plane_once(tiles, lanes, sorted, count);
+    else if (planes == 1 && generations == 3)
+        visit_one_plane_thrice(tiles, lanes, sorted, count);
     else
         visit_any((Plan){tiles, lanes, planes, generations, 0}, sorted, count);
 }

@@ -110,13 +110,16 @@ Status tiles_spread(Tiles *tiles, double deadline) {
     return STATUS_OK;
 }
 
-/* A single generation is compared with the spare slot, which shows neither an edit nor, if it is
- * stale, anything. Then every cell that may have changed counts. */
+/* An odd round is compared with the spare slot, which shows neither an edit nor, if it is out of
+ * date, anything. Then every cell that may have changed counts. */
 static Changes all_changes(const Tiles *tiles, const Visit *visit) {
-    if (tiles->round.generations > 1 || !(visit->marks & (MARK_STALE | MARK_EDITED)))
+    const Round *round = &tiles->round;
+    if (round->generations % 2 == 0)
         return visit->changes;
-    if (visit->marks & MARK_STALE)
+    if (round->generations == 1 ? visit->marks & MARK_STALE : !round->has_past)
         return (Changes){visit->stirred, visit->stirred, visit->stirred};
+    if (!(visit->marks & MARK_EDITED))
+        return visit->changes;
     return joined(visit->changes, tile_at(tiles, visit->number)->changes);
 }
 
