@@ -1,20 +1,12 @@
 /* The first generation at which a settled pattern was already its objects, found by bisection. */
 #include "settle/settler.h"
 
-/* An object's cells at any generation, had it always been there, and how far to move them. */
-static CellSpan cells_at(AshObject object, int64_t since_settling, int64_t *dx, int64_t *dy) {
-    const Track *track = &object.shape->track;
-    int64_t cycles = floor_div(since_settling, track->period);
-    *dx = object.x + cycles * track->dx, *dy = object.y + cycles * track->dy;
-    return shape_phase(object.shape, since_settling - cycles * track->period);
-}
-
 static uint64_t population_at(const SettleReport *report, uint64_t generation) {
     uint64_t population = 0;
     int64_t dx, dy;
     for (size_t at = 0; at < report->object_count; at++)
         population +=
-            cells_at(report->objects[at], generation - report->generation, &dx, &dy).count;
+            object_cells(report->objects[at], generation - report->generation, &dx, &dy).count;
     return population;
 }
 
@@ -27,7 +19,7 @@ static bool is_ash(Settler *settler, Cells cells, uint64_t generation) {
      */
     for (size_t at = 0; same && at < report->object_count; at++) {
         int64_t dx, dy;
-        CellSpan own = cells_at(report->objects[at], generation - report->generation, &dx, &dy);
+        CellSpan own = object_cells(report->objects[at], generation - report->generation, &dx, &dy);
         for (const Cell *cell = own.at; same && cell < own.at + own.count; cell++) {
             size_t place = cells_search(span_of(cells), cell->x + dx, cell->y + dy);
             CellSpan found = {cells.at + place, cells.count - place};

@@ -1,7 +1,7 @@
 #include "settle/separate.h"
 
 enum { WIDEST_GAP_IN_AN_OBJECT = 16 }; /* times the rule's range */
-enum { FEW_CLUSTERS = 64, REPLICATOR_CLEARANCE = 64 };
+enum { FEW_CLUSTERS = 64, MOST_COMPARISONS = 2048, REPLICATOR_CLEARANCE = 64 };
 
 void separator_free(Separator *separator) {
     free(separator->leaders.at);
@@ -62,6 +62,26 @@ static void note_neighbour(Cluster *cluster, const Cluster *other, int64_t dista
         cluster->distance = distance, cluster->nearest = other->first_cell;
 }
 
+/* For objects of one velocity that are apart now. Each yes makes a new shape to run and split, so
+ * it is worth comparing the cells of small ones. */
+static bool may_come_near(AshObject a, AshObject b, int64_t gap) {
+    uint64_t first = a.shape->track.period, second = b.shape->track.period;
+    uint64_t period = first == second ? first : first * second;
+    for (uint64_t generation = 1, compared = 0; generation < period; generation++) {
+        int64_t ax, ay, bx, by;
+        CellSpan own = object_cells(a, generation, &ax, &ay),
+                 other = object_cells(b, generation, &bx, &by);
+        bool near = (compared += own.count * other.count) > MOST_COMPARISONS;
+        for (const Cell *one = own.at; one < own.at + own.count && !near; one++)
+            for (const Cell *two = other.at; two < other.at + other.count; two++)
+                near |=
+                    MAX(llabs(one->x + ax - two->x - bx), llabs(one->y + ay - two->y - by)) <= gap;
+        if (near)
+            return true;
+    }
+    return false;
+}
+
 /* Joins clusters that keep company and might touch in a later phase, and with `fragments`, each
  * that does not recur to its nearest. Tells whether it joined any. */
 static bool join_clusters(Separator *separator, bool fragments) {
@@ -80,9 +100,9 @@ static bool join_clusters(Separator *separator, bool fragments) {
                 continue;
             note_neighbour(a, b, distance);
             note_neighbour(b, a, distance);
-            bool restless = a->track.period > 1 || b->track.period > 1 || moves(&a->track);
-            if (a->recurs && b->recurs && restless && distance <= 2 * range &&
-                same_velocity(&a->track, &b->track)) {
+            if (a->recurs && b->recurs && distance <= 2 * range &&
+                same_velocity(&a->track, &b->track) &&
+                may_come_near(a->object, b->object, 2 * range)) {
                 groups_join(separator->leaders.at, a->first_cell, b->first_cell);
                 joined = true;
             }

@@ -1,9 +1,10 @@
 /* Running one pattern, and choosing when to examine it. */
 #include "settle/settler.h"
 
-enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, REPLICATOR_PERIOD = 1024, CELL_COUNT_STRIDE = 256 };
+enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, REPLICATOR_PERIOD = 1024 };
+enum { CELL_COUNT_STRIDE = 256, CROWDED_SPAN = 160 };
 /* Routine examinations are for the long-lived, and for those that spread as replicators do. */
-enum { FIRST_ROUTINE = 2048, LONG_LIVED = 8192, REPLICATOR_SPAN = 400 };
+enum { FIRST_ROUTINE = 2048, LONG_LIVED = 8192, REPLICATOR_SPAN = 600 };
 
 Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symmetry_count) {
     Settler *settler = calloc(1, sizeof *settler);
@@ -140,6 +141,12 @@ static void examine(Settler *settler) {
     progress->examinations++;
 }
 
+/* Counting the board is slow enough to be done only now and then, and if much of it is active. */
+static bool is_crowded(Field *field, uint64_t most_cells) {
+    return (field->tiles || field->generation % CELL_COUNT_STRIDE == 0) &&
+           field_active_span(field) >= CROWDED_SPAN && field_population(field) > most_cells;
+}
+
 static bool load_field(Settler *settler) {
     return settler->progress.loaded ||
            (settler->progress.loaded = field_load(&settler->field, span_of(settler->start), 0));
@@ -162,8 +169,7 @@ bool settle(Settler *settler, SettleLimits limits) {
         field_step(field, next - field->generation);
         if (field->generation < next)
             break;
-        if ((field->tiles || next % CELL_COUNT_STRIDE == 0) &&
-            field_population(field) > limits.cells)
+        if (is_crowded(field, limits.cells))
             report->outcome = SETTLE_CROWDED;
         else
             review(settler, limits);

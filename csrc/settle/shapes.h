@@ -45,6 +45,15 @@ static inline Track object_track(AshObject object) {
     return track;
 }
 
+/* An object's cells so many generations on, or before, and how far to move them. */
+static inline CellSpan object_cells(AshObject object, int64_t generations, int64_t *dx,
+                                    int64_t *dy) {
+    const Track *track = &object.shape->track;
+    int64_t cycles = floor_div(generations, track->period);
+    *dx = object.x + cycles * track->dx, *dy = object.y + cycles * track->dy;
+    return shape_phase(object.shape, generations - cycles * track->period);
+}
+
 /* split.c: fills in the parts of a shape that recurs. */
 bool shape_split(Shapes *shapes, AshShape *shape);
 
