@@ -68,33 +68,47 @@ typedef struct {
     ptrdiff_t band, strip, first_pair;
 } SteppedBlock;
 
-VECTOR_INLINE void wake_in_band(BoardSet *awake, ptrdiff_t band, ptrdiff_t strip, uint64_t pairs,
-                                uint64_t west, uint64_t east) {
+/* Pairs to wake: in the strip to the west, in the same strip, and in that to the east. */
+typedef struct {
+    uint64_t west, own, east;
+} Waking;
+
+VECTOR_INLINE void wake_in_band(BoardSet *awake, ptrdiff_t band, ptrdiff_t strip, Waking pairs) {
     uint64_t *woken = &awake->pairs[band][strip];
-    woken[-1] |= pairs & -west, woken[0] |= pairs, woken[1] |= pairs & -east;
-    awake->strips[band] |= (pairs ? west | 2 | east << 2 : 0) << (strip - 1);
+    woken[-1] |= pairs.west, woken[0] |= pairs.own, woken[1] |= pairs.east;
+    uint64_t strips = (pairs.west != 0) | (pairs.own != 0) << 1 | (pairs.east != 0) << 2;
+    awake->strips[band] |= strips << (strip - 1);
 }
 
-/* Wakes the pairs near those that changed, and in the next strips too if their edges are near. */
-VECTOR_INLINE void wake_near(BoardSet *awake, const SteppedBlock *block, int pairs) {
+/* The pairs near those that changed, counted from the one before the block. For the next strips, it
+ * is quicker to go by a word's two pairs, and wake a few too many. */
+VECTOR_INLINE Waking near_changes(const uint64_t *changes, int pairs) {
     const uint64_t both = 0x100000001;
-    uint64_t columns = 0, carries = 0;
-    UNROLLED for (int at = 0; at < pairs / 2;
-                  at++) { /* any change carries into its half's bit 30 */
-        columns |= block->changes[at];
-        carries = carries >> 2 | ((block->changes[at] + CORE_BITS * both) & both << 30);
+    uint64_t carries = 0, west = 0, east = 0;
+    UNROLLED for (int at = 0; at < pairs / 2; at++) {
+        uint64_t near_word = low_bits(4) << 2 * at;
+        /* Any change carries into bit 30 of its half of the word. */
+        carries = carries >> 2 | ((changes[at] + CORE_BITS * both) & both << 30);
+        west |= changes[at] & (3 << BOARD_HALO) * both ? near_word : 0;
+        east |= changes[at] & (3 << BOARD_CORE) * both ? near_word : 0;
     }
     uint64_t changed = (uint32_t)(carries | carries >> 31) >> (32 - pairs);
-    uint64_t near = changed | changed << 1 | changed << 2; /* from the pair before the block */
-    uint64_t west = (columns & (3 << BOARD_HALO) * both) != 0;
-    uint64_t east = (columns & (3 << BOARD_CORE) * both) != 0;
+    uint64_t near = changed | changed << 1 | changed << 2;
+    return (Waking){west & near, near, east & near};
+}
+
+VECTOR_INLINE void wake_near(BoardSet *awake, const SteppedBlock *block, int pairs) {
+    Waking near = near_changes(block->changes, pairs);
     ptrdiff_t band = block->band, first = block->first_pair - 1;
     if (__builtin_expect(first < 0 || first + pairs + 2 > BAND_PAIRS, 0)) {
         band -= first < 0, first &= BAND_PAIRS - 1;
-        wake_in_band(awake, band + 1, block->strip, near >> (BAND_PAIRS - first), west, east);
+        int past = BAND_PAIRS - first;
+        wake_in_band(awake, band + 1, block->strip,
+                     (Waking){near.west >> past, near.own >> past, near.east >> past});
         awake->bands |= (uint64_t)3 << band;
     }
-    wake_in_band(awake, band, block->strip, near << first, west, east);
+    wake_in_band(awake, band, block->strip,
+                 (Waking){near.west << first, near.own << first, near.east << first});
 }
 
 /* Steps the awake pairs of one band of a strip. Each block's changes are looked at while the next
@@ -124,8 +138,8 @@ VECTOR_INLINE void step_pairs(const Stepper *stepper, Circuit circuit, int strid
         UNROLLED for (int i = 0; i < 2 * columns; i++) {
             int place = i / columns * STRIP_PITCH + i % columns * VECTOR_PAIRS;
             vec before = (vec)load_rows(old + place);
-            vec rows =
-                choose((vec)load_rows(i % columns ? valid + WRONG_PAIRS : mask), block[i], before);
+            vec rows = i % columns ? (vec)((vec32)block[i] & CORE_BITS)
+                                   : choose((vec)load_rows(mask), block[i], before);
             memcpy(new + place, &rows, sizeof rows);
             changes[i % columns] |= rows ^ before;
         }
