@@ -19,6 +19,7 @@ MOST_CELLS_IN_ALL_PHASES: int = lib.MOST_CELLS_IN_ALL_PHASES
 SAMPLES_KEPT: int = lib.CENSUS_SAMPLES
 LONGEST_KEPT: int = lib.CENSUS_LONGEST
 WIDEST_LEVEL = 60
+HEAVY_BYTES = 1 << 18  # of a tree whose cells may take longer than a slice just to list
 # An object past either of these has an `ov_` code.
 WIDEST_TO_SPELL = 2000
 MOST_CELLS_TO_SPELL = 2_000_000  # over all phases
@@ -106,6 +107,7 @@ class Settler:
         self._shapes: dict[int, Shape] = {}
         self._codes: dict[int, str] = {}
         self._x = self._y = 0
+        self._heavy = False
         self.interrupted = False
         self.allow(1, 1 << 62, None)
 
@@ -129,7 +131,8 @@ class Settler:
         return int(lib.settler_bytes(self._settler))
 
     def _call(self, function: Any, *arguments: Any) -> None:
-        status = function(self._settler, *arguments)
+        heavy = self._heavy and self._progress
+        status = lib.STATUS_PAUSED if heavy else function(self._settler, *arguments)
         if status == lib.STATUS_PAUSED and self._progress:
             status = self._call_aside(self._progress, function, *arguments)
         self.checkpoint()
@@ -141,14 +144,16 @@ class Settler:
 
         progress()
         lib.settler_allow(self._settler, *self._resources, 0)
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                call = thread.submit(function, self._settler, *arguments)
-                while not wait([call], SLICE_SECONDS).done:
-                    progress()
-            except BaseException:
-                self.interrupt()
-                raise
+        thread = ThreadPoolExecutor(1)
+        try:
+            call = thread.submit(lambda: function(self._settler, *arguments))  # keeps all alive
+            while not wait([call], SLICE_SECONDS).done:
+                progress()
+        except BaseException:
+            self.interrupt()
+            raise
+        finally:
+            thread.shutdown(wait=not self.interrupted)
         self.allow(*self._resources, progress)
         return call.result()
 
@@ -183,7 +188,7 @@ class Settler:
     def load(self, cells: Tree) -> None:
         """Starts on a pattern, at generation 0."""
         cells = narrowed(cells)
-        self._x, self._y = cells.x, cells.y
+        self._x, self._y, self._heavy = cells.x, cells.y, cells.stored_bytes > HEAVY_BYTES
         self._call(lib.settler_load, cells.pointer)
 
     def run(self, limits: Limits) -> Outcome:

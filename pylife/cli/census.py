@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 SAVE_SECONDS = 1
 SEEDS_SHOWN = 3
+STANDARD_OUTPUT = "-"
 
 
 @click.command()
@@ -68,7 +69,8 @@ def census(
         earlier = pylife.census(0, seed, rule=rule or "Life", root=root, symmetry=symmetry or "C1")
     if haul:
         to_haul(earlier)  # refuses now what it would refuse at the end
-        check_writable(haul)
+        if haul != STANDARD_OUTPUT:
+            check_writable(haul)
         if resume and os.path.realpath(haul) == os.path.realpath(resume):
             raise pylife.ArgumentError("--haul and --resume need different files")
     added, save_due = None, 0.0
@@ -103,10 +105,12 @@ def census(
             try:
                 if resume:
                     _write(resume, to_json(total, versioned=True) + "\n")
-                if haul:
+                if haul and haul != STANDARD_OUTPUT:
                     _write(haul, to_haul(total))
             finally:
-                if as_json:
+                if haul == STANDARD_OUTPUT:
+                    print(to_haul(total), end="")
+                elif as_json:
                     print(to_json(total))
                 else:
                     _print_report(total)
@@ -126,7 +130,7 @@ def _saved_census(path: str | None) -> pylife.Census | None:
 
     if path is None:
         return None
-    if os.path.exists(path) and not os.path.isfile(path):
+    if path == STANDARD_OUTPUT or (os.path.exists(path) and not os.path.isfile(path)):
         raise pylife.ArgumentError(f"--resume needs an ordinary file, and {path} is not one")
     text = b""
     with reporting("read", path), suppress(FileNotFoundError), open(path, "rb") as file:

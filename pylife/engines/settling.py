@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Lock
+from threading import Condition
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PHASES
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+ENDING_SECONDS = 0.1  # after which a job on a vast pattern is left to end by itself
 MOST_IDLE = 64
 LARGEST_KEPT = 8 << 20  # bytes; a larger one starts afresh, so that long searches stay flat
 
@@ -71,7 +72,7 @@ class SettlingThreads:
 
         self._pool = ThreadPoolExecutor(count, "pylife-settle")
         self._max_memory = max(usable_memory() // (2 * count), 1)
-        self._lock = Lock()
+        self._lock = Condition()
         self._busy: set[Settler] = set()
         self._ended = False
 
@@ -93,6 +94,7 @@ class SettlingThreads:
             finally:
                 with self._lock:
                     self._busy.remove(settler)
+                    self._lock.notify()
 
     def __enter__(self) -> SettlingThreads:
         return self
@@ -102,4 +104,5 @@ class SettlingThreads:
             self._ended = True
             for settler in self._busy:
                 settler.interrupt()
-        self._pool.shutdown(cancel_futures=True)
+            all_ended = self._lock.wait_for(lambda: not self._busy, ENDING_SECONDS)
+        self._pool.shutdown(wait=all_ended, cancel_futures=True)

@@ -191,6 +191,8 @@ def test_a_haul(tmp_path):
         *("", "@CENSUS TABLE", "xs4_33 75", "xp2_7 73"),
     ]
     assert lines[lines.index("@SAMPLE_SOUPIDS") + 1] == "xs4_33 0 1 2 3 5 6 7 8 9"
+    printed = in_process("census", "--root", "benchseed", "-n", 10, "--haul", "-").stdout
+    assert printed.splitlines() == lines
     assert "root" in in_process("census", "--seed", 1, "--haul", haul, status=2).stderr
     assert haul.read_text().splitlines() == lines
 
