@@ -117,6 +117,15 @@ static void step_and_sort(Worker *worker, uint32_t number) {
     worker->tally.tasks++;
 }
 
+static void begin_whole(Worker *worker, uint32_t number) {
+    const Tree *tree = worker->life->tree;
+    NodeTask *task = &worker->tasks[number];
+    Layers layers = layers_of(worker->life, task->node);
+    prefetch_children(tree, layers.front, task->level);
+    prefetch_children(tree, layers.back, task->level);
+    push(worker, task->stage = WIDE_FRESH, number);
+}
+
 static void find_layered_result(Worker *worker, uint32_t number) {
     const HashLife *life = worker->life;
     NodeTask *task = &worker->tasks[number];
@@ -146,7 +155,7 @@ static void find_layered_result(Worker *worker, uint32_t number) {
     else if (task->level == SQUARE_LEVEL)
         step_and_sort(worker, number);
     else
-        push(worker, task->stage = WIDE_FRESH, number);
+        begin_whole(worker, number);
 }
 
 void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted) {

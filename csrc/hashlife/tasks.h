@@ -182,10 +182,16 @@ ALWAYS_INLINE uint32_t new_task(Worker *worker, Question question, Node node, in
     return number;
 }
 
+ALWAYS_INLINE void prefetch_children(const Tree *tree, Node node, int level) {
+    const Pool *pool = level == SQUARE_LEVEL ? &tree->leaves : &tree->branches;
+    Quad quad = tree_quad(tree, node);
+    for (int q = 0; q < 4; q++)
+        pool_prefetch(pool, quad.child[q] & ~LEAF_MARK, sizeof(Branch));
+}
+
 /* Makes a task, marks the answer as its own, and starts to fetch what it will read first. */
 ALWAYS_INLINE uint32_t begin_task(Worker *worker, Question question, Node node, int level,
                                   Node *answer) {
-    const Tree *tree = worker->life->tree;
     Node marks = worker->life->layer_marks;
     bool streaming = marks && (question == FLOW || node & marks || level == SQUARE_LEVEL);
     Stage stage = streaming                          ? STREAMING
@@ -194,12 +200,8 @@ ALWAYS_INLINE uint32_t begin_task(Worker *worker, Question question, Node node, 
                                                      : FRESH;
     uint32_t number = new_task(worker, question, node, level, stage);
     __atomic_store_n(answer, worker->name + number, __ATOMIC_RELAXED);
-    if (!streaming) {
-        const Pool *pool = level == SQUARE_LEVEL ? &tree->leaves : &tree->branches;
-        Quad quad = tree_quad(tree, node);
-        for (int q = 0; q < 4; q++)
-            pool_prefetch(pool, quad.child[q] & ~LEAF_MARK, sizeof(Branch));
-    }
+    if (!streaming)
+        prefetch_children(worker->life->tree, node, level);
     return number;
 }
 
