@@ -14,6 +14,13 @@ static inline void take(Worker *worker, Stage stage, int most, Taken *taken) {
     memcpy(taken->tasks, stack->tasks + stack->count, sizeof taken->tasks); /* stacks have room */
 }
 
+static inline bool has_layers(const Worker *worker, const NodeTask *task, int count) {
+    Node marks = worker->life->layer_marks, any = 0;
+    for (int at = 0; marks && at < count; at++)
+        any |= task->parts[at];
+    return any & marks;
+}
+
 /* Returns where the next lookup goes: in the same place, if this one is of nothing. */
 ALWAYS_INLINE Lookup *look_up(PoolView branches, Lookup *lookup, Quad quad, Place place) {
     lookup->quad = quad, lookup->place = place;
@@ -52,6 +59,10 @@ static inline Lookup *halve(Worker *worker, PoolView branches, const Taken *half
     for (uint32_t at = 0; at < halfway->count; at++) {
         uint32_t number = halfway->tasks[at];
         NodeTask *task = &worker->tasks[number];
+        if (has_layers(worker, task, 9)) {
+            task->stage = WIDE_HALFWAY;
+            continue;
+        }
 #pragma GCC unroll 4
         for (int q = 0; q < 4; q++)
             lookup = look_up(branches, lookup, quarter_of(task->parts, q), 16 * number + q);
@@ -67,7 +78,9 @@ static inline Lookup *join_quarters(Worker *worker, PoolView branches, const Tak
         const NodeTask *task = &worker->tasks[closing->tasks[at]];
         Quad quad;
         memcpy(&quad, task->parts, sizeof quad);
-        if (quad_is_empty(quad))
+        if (has_layers(worker, task, 4))
+            push(worker, WIDE_CLOSING, closing->tasks[at]);
+        else if (quad_is_empty(quad))
             finish_task(worker, closing->tasks[at], 0);
         else
             lookup = look_up(branches, lookup, quad, closing->tasks[at]);

@@ -194,10 +194,10 @@ ALWAYS_INLINE uint32_t begin_task(Worker *worker, Question question, Node node, 
                                   Node *answer) {
     Node marks = worker->life->layer_marks;
     bool streaming = marks && (question == FLOW || node & marks || level == SQUARE_LEVEL);
-    Stage stage = streaming                          ? STREAMING
-                  : level == SQUARE_LEVEL            ? STEPPING
-                  : marks || question != FULL_RESULT ? WIDE_FRESH
-                                                     : FRESH;
+    Stage stage = streaming                 ? STREAMING
+                  : level == SQUARE_LEVEL   ? STEPPING
+                  : question != FULL_RESULT ? WIDE_FRESH
+                                            : FRESH;
     uint32_t number = new_task(worker, question, node, level, stage);
     __atomic_store_n(answer, worker->name + number, __ATOMIC_RELAXED);
     if (!streaming)

@@ -1,4 +1,4 @@
-/* Wide batches: the way of tasks that seek a partial result, or whose nodes may have two layers.
+/* Wide batches: the way of tasks that seek a partial result, or whose nodes have two layers.
  *
  * Their lookups depend on each other in longer chains than round.c's pipeline has turns. So each
  * link of the chain is made for many tasks at once, which lets the cache misses overlap. */

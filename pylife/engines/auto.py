@@ -197,8 +197,24 @@ class Chooser:
         share = engine.stream_share
         return share >= LEAST_STREAM_SHARE and remaining * share > cost
 
+    def _time_tiles(self, engine: HashEngine, blocks: int) -> None:
+        """Times tiles again on a copy: a table's pattern may grow all active, or hardly at all."""
+        cost = 10 * CONVERSION_SECONDS_PER_BLOCK * blocks
+        if blocks <= 2 * self._tile_blocks or self._seconds < cost or is_vast(engine.bounds):
+            return
+        copy = self._settings.make("tiles", engine.snapshot(), engine.epoch)
+        for _ in range(3):  # at first every tile is awake
+            started, epoch = perf_counter(), copy.epoch
+            copy.advance(16)
+        self._tile_pace = (perf_counter() - started) / max(copy.epoch - epoch, 1)
+        self._tile_blocks = blocks
+
     def _beside_tiles(self, engine: HashEngine, left: int) -> Engine:
         stepper, blocks = self._settings.stepper, min(engine.block_count, _ENDLESS)
+        if blocks * TILE_BYTES_PER_BLOCK * stepper.planes > self._settings.max_memory // 2:
+            return engine
+        if self._settings.rule._method == "states":
+            self._time_tiles(engine, blocks)
         pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
             pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * stepper.cost)
@@ -206,8 +222,7 @@ class Chooser:
         allowance = max(self._allowance, TRIAL_SHARE * growth * pace * left)
         earned = pace * (self._generations or min(left, engine.first_stride))
         limit = min(allowance + 1.2 * earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
-        tile_bytes = blocks * TILE_BYTES_PER_BLOCK * stepper.planes
-        if self._seconds < limit or tile_bytes > self._settings.max_memory // 2:
+        if self._seconds < limit:
             self._review_after = max(min(limit, self._review_after), 1.2 * self._seconds)
             return engine
         if is_vast(engine.bounds) or (tiles := self._switch(engine, "tiles")) is engine:
