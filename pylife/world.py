@@ -75,7 +75,7 @@ class World(Drawable, Arrayed):
 
     @property
     def engine(self) -> str:
-        """The engine that holds the cells now: dense, tiles, hash or graph."""
+        """The engine that holds the cells now: dense, tiles, hash, streams or graph."""
         return self._driver.engine.name
 
     @property

@@ -8,8 +8,10 @@ COMMON := -std=gnu11 -pthread -Icsrc -MMD -Wall -Wextra -Wshadow -Werror -Wno-ps
 OTHER := $(if $(filter x86_64,$(shell uname -m)),aarch64,x86_64)
 
 memory_CC := $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-# The kernels are all inlined scopes, and tracking those makes them take minutes to compile.
-$(OUT)/memory/kernel/%.o $(OUT)/memory/tests/test_engines.o: COMMON += -fno-sanitize-address-use-after-scope -fno-sanitize=pointer-overflow,object-size,null,bounds
+# The kernels are one vast inlined scope, which takes minutes to compile unless each check is short.
+SHORT_CHECKS := -g0 -fsanitize-undefined-trap-on-error --param asan-instrumentation-with-call-threshold=0 \
+	-fno-sanitize-address-use-after-scope -fno-sanitize=pointer-overflow,object-size,null,bounds
+$(patsubst csrc/%.c,$(OUT)/memory/%.o,$(shell grep -l kernel/loops.h csrc/*/*.c)): COMMON += $(SHORT_CHECKS)
 threads_CC := $(CC) -O1 -g1 -fsanitize=thread
 cross_CC := $(OTHER)-linux-gnu-gcc -O3 -static
 

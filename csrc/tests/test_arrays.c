@@ -44,7 +44,8 @@ static void check_grid(const Stepper *stepper, const Grid *grid, const uint8_t *
 
 static void check_batch(int kernel, int round) {
     const int64_t widths[] = {1, 3, 17, 64, 130, 300, 700, 2700, 8300};
-    Grid grid = {widths[round % 9], 1 + random_below(round % 9 < 5 ? 70 : 4), random_below(4)};
+    Grid grid = {widths[round % 9], 1 + random_below(round % 9 < 5 ? 70 : 4),
+                 .wraps = random_below(4)};
     grid.mirror_x = grid.wraps && round % 5 == 0, grid.mirror_y = grid.wraps && round % 7 == 0;
     size_t area = grid.width * grid.height, count = 1 + random_below(MIN(600, 60000 / area));
     int states = round % 4 == 3 ? 3 + random_below(254) : 2, birth = round % 4 ? 0154 : 8;

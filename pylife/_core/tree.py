@@ -139,8 +139,8 @@ class Tree:
 
     def raster(self, view: View) -> bytearray:
         pixels, raster = new_raster(view)
-        deep = max(self.level, view.zoom) > DEEP_LEVEL
-        check(aside_if(deep, lib.tree_raster, *self._at(view.x, view.y), raster))
+        heavy = max(self.level, view.zoom) > DEEP_LEVEL or (view.zoom > 2 and self.heavy)
+        check(aside_if(heavy, lib.tree_raster, *self._at(view.x, view.y), raster))
         return pixels
 
     def cells(self) -> array[int]:
