@@ -64,23 +64,15 @@ typedef struct {
     case table:                                                                                    \
         UNROLLED for (int i = 0; i < count; i++) {                                                 \
             vec outcome = of_two(table, totals->centre[i], totals->odd[i]);                        \
-            next[i] = half == 0 ? outcome : choose(where[i], outcome, next[i]);                    \
+            next[i] = mask ? choose(mask[i], outcome, next[i]) : outcome;                          \
         }                                                                                          \
         break;
 #define FOUR_OUTCOMES(first) OUTCOME(first) OUTCOME(first + 1) OUTCOME(first + 2) OUTCOME(first + 3)
 
-/* Overwrites `next` wherever the total could have this half and none of those applied later. */
-VECTOR_INLINE void apply_outcome(const Stepper *stepper, int half, const Totals *totals, int count,
+/* Writes a half's outcome to `next`: under the mask, if one is given. */
+VECTOR_INLINE void apply_outcome(int table, const Totals *totals, const vec *mask, int count,
                                  vec *next) {
-    vec where[MAX_BATCH];
-    UNROLLED for (int i = 0; i < count; i++) {
-        vec odd_half = totals->carry[i] ^ totals->twos[i], fours = totals->fours[i];
-        where[i] = half == 4   ? fours
-                   : half == 2 ? fours ^ totals->carry[i]
-                   : half == 1 ? odd_half
-                               : odd_half & fours;
-    }
-    switch (stepper->outcomes[half] & 15) {
+    switch (table & 15) {
         FOUR_OUTCOMES(0)
         FOUR_OUTCOMES(4)
         FOUR_OUTCOMES(8)
@@ -115,13 +107,28 @@ VECTOR_INLINE void run_counts(const Stepper *stepper, Circuit circuit, int colum
         int y = i / columns, x = i % columns;
         add_neighbors(circuit, rows[y][x], rows[y + 1][x], rows[y + 2][x], y, &totals, i);
     }
-    apply_outcome(stepper, 0, &totals, 2 * columns, next);
-    if (circuit == CIRCUIT_MOORE && stepper->outcomes[4] != stepper->outcomes[0])
-        apply_outcome(stepper, 4, &totals, 2 * columns, next);
-    apply_outcome(stepper, 2, &totals, 2 * columns, next);
-    apply_outcome(stepper, 1, &totals, 2 * columns, next);
+    const uint8_t *outcomes = stepper->outcomes;
+    int count = 2 * columns;
+    /* An odd half is 3 if there are fours. An even one is 2 in the middle, or else 4 if there are.
+     */
+    vec odd_half[MAX_BATCH], middle[MAX_BATCH], if_odd[MAX_BATCH];
+    UNROLLED for (int i = 0; i < count; i++) {
+        odd_half[i] = totals.carry[i] ^ totals.twos[i];
+        middle[i] = totals.carry[i] ^ totals.fours[i];
+    }
+    if (outcomes[0] || (circuit == CIRCUIT_MOORE && outcomes[4])) {
+        apply_outcome(outcomes[0], &totals, NULL, count, next);
+        if (circuit == CIRCUIT_MOORE && outcomes[4] != outcomes[0])
+            apply_outcome(outcomes[4], &totals, totals.fours, count, next);
+        apply_outcome(outcomes[2], &totals, middle, count, next);
+    } else { /* the usual case, compiled with its constant */
+        apply_outcome(0, &totals, NULL, count, next);
+        apply_outcome(outcomes[2], &totals, middle, count, next);
+    }
+    apply_outcome(outcomes[1], &totals, NULL, count, if_odd);
     if (circuit != CIRCUIT_VON_NEUMANN)
-        apply_outcome(stepper, 3, &totals, 2 * columns, next);
+        apply_outcome(outcomes[3], &totals, totals.fours, count, if_odd);
+    UNROLLED for (int i = 0; i < count; i++) next[i] = choose(odd_half[i], if_odd[i], next[i]);
 }
 
 /* Any table, by looking up a byte for each cell. */

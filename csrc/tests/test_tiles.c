@@ -91,7 +91,7 @@ static void compare_runs(bool on_the_plane) {
         if (generation > MOST_ON_THE_PLANE)
             break;
         Tiles *tiles = (Tiles *)pair[1];
-        tiles->watch.prefers_6 = random_below(2);
+        tiles->watch.best_period = 2 + 2 * random_below(3);
         if (!random_below(4))
             tiles_sweep(tiles);
         CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));

@@ -1,8 +1,8 @@
 /* Choosing the period at which cells sleep, and so the length of a round.
  *
  * No one period suits all ash, and a change of period wakes every stale tile. So a few of the tiles
- * that are changing are watched: those that are the same 12 generations later might sleep at the
- * other period. It is changed once that would have saved more visits than the change costs. */
+ * that are changing are watched: those that are the same 12 generations later might sleep at
+ * another period. It is changed once that would have saved more visits than the change costs. */
 #include "tiles/tiles.h"
 
 enum { LEAST_FOR_LONG_PERIOD = 128, LEAST_TO_KEEP_PERIOD = 8 }; /* generations still to step */
@@ -13,13 +13,10 @@ static bool has_long_periods(const Tiles *tiles) {
     return tiles->flat.stepper->method == METHOD_CIRCUIT && edges_allow_long_rounds(tiles);
 }
 
-static int long_period(const Tiles *tiles) {
-    /* Changing to 6 may add every stale tile's neighbours. */
-    bool has_room = 9 * tiles->pool.count * tile_bytes(&tiles->layout) < tiles->budget;
-    if (tiles->watch.prefers_6 && (has_room || tiles->period == 6))
-        return 6;
-    /* Life leaves almost nothing of period 4, and changes cover less ground with a period of 2. */
-    return tiles->flat.stepper->circuit == CIRCUIT_LIFE ? 2 : 4;
+/* Changing to 6 may add every stale tile's neighbours. */
+static bool has_room_for(const Tiles *tiles, int period) {
+    return period != 6 || tiles->period == 6 ||
+           9 * tiles->pool.count * tile_bytes(&tiles->layout) < tiles->budget;
 }
 
 static uint64_t hash_of_cells(const Tiles *tiles, uint32_t number) {
@@ -38,20 +35,29 @@ static void begin_watch(Tiles *tiles) {
         }
 }
 
+/* The visits in each round that a period is thought to waste. With a longer one, changes cover more
+ * ground, and with 6 the rounds are shorter too. A period not yet tried is given the benefit. */
+static int64_t waste_at(const Tiles *tiles, int period) {
+    size_t slower = period == 2 ? 0 : tiles->awake.count / (period == 4 ? 12 : 3);
+    return tiles->watch.repeating[period / 2 - 1] + slower;
+}
+
 static void end_watch(Tiles *tiles) {
     Watch *watch = &tiles->watch;
-    int64_t awake = tiles->awake.count, repeats = 0;
+    size_t repeats = 0;
     for (int at = 0; at < watch->count; at++)
         repeats += tiles->states[watch->numbers[at]].stirred &&
                    watch->hashes[at] == hash_of_cells(tiles, watch->numbers[at]);
-    watch->repeating[watch->prefers_6] = awake * repeats / watch->count;
+    watch->repeating[tiles->period / 2 - 1] = tiles->awake.count * repeats / watch->count;
     watch->count = 0;
-    /* Rounds of three generations cost about a quarter more than rounds of four. */
-    int64_t saved_by_6 = watch->repeating[0] - watch->repeating[1] - awake / 4;
-    watch->wasted += (watch->prefers_6 ? -saved_by_6 : saved_by_6) * (WATCH_EVERY / CIRCUIT_HALO);
-    watch->wasted = MAX(watch->wasted, 0);
+    int other = tiles->period == 2 ? 4 : 2;
+    for (int period = other; period <= 6; period += 2)
+        if (period != tiles->period && waste_at(tiles, period) < waste_at(tiles, other))
+            other = period;
+    int64_t excess = waste_at(tiles, tiles->period) - waste_at(tiles, other);
+    watch->wasted = MAX(watch->wasted + excess * (WATCH_EVERY / CIRCUIT_HALO), 0);
     if (watch->wasted > ROUNDS_PER_CHANGE * (int64_t)tiles->lists[LIST_STALE].count)
-        watch->prefers_6 ^= true, watch->wasted = 0;
+        watch->best_period = other, watch->wasted = 0;
 }
 
 static int longest_round(const Tiles *tiles) {
@@ -72,7 +78,8 @@ void tiles_choose_period(Tiles *tiles, uint64_t most) {
             end_watch(tiles);
         else if (waited >= WATCH_EVERY && most % WATCH_FOR < length)
             begin_watch(tiles);
-        set_period(tiles, long_period(tiles));
+        if (has_room_for(tiles, tiles->watch.best_period))
+            set_period(tiles, tiles->watch.best_period);
     } else if (most < LEAST_TO_KEEP_PERIOD && most % length) {
         set_period(tiles, 2); /* a round before it must, in which most tiles fall asleep again */
     }

@@ -47,7 +47,7 @@ Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
     tiles->flat = (Flat){.methods = &TILES_METHODS, .stepper = stepper, .grid = *grid};
     tiles->layout = layout_for(stepper);
     tiles->budget = budget;
-    tiles->period = 2;
+    tiles->period = tiles->watch.best_period = 2;
     Status status = tiles_init_map(tiles);
     if (status)
         tiles_free(&tiles->flat);

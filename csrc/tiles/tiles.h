@@ -102,14 +102,13 @@ typedef struct {
     uint32_t *spare_numbers; /* room for the awake list, while it is put in order */
 } Round;
 
-/* What tells whether a period of 6 would let more tiles sleep. */
+/* What tells which period lets most tiles sleep. */
 typedef struct {
-    bool prefers_6;
-    int count;
+    int best_period, count;
     uint32_t numbers[MOST_WATCHED];
     uint64_t since, hashes[MOST_WATCHED];
-    int64_t repeating[2]; /* how many awake tiles repeated, as last seen, by `prefers_6` */
-    int64_t wasted;       /* visits that the other period would have saved */
+    int64_t repeating[3]; /* how many awake tiles repeated when last at period 2, 4 or 6 */
+    int64_t wasted;       /* visits that another period would have saved */
 } Watch;
 
 typedef struct {
