@@ -144,7 +144,8 @@ static Shaded shade_afresh(FarView *view, Node node, int level);
 ALWAYS_INLINE Shaded shade_parts(FarView *view, Node node, int level) {
     if (!node || view->parts.failed)
         return (Shaded){0};
-    if (level > view->tree->level)
+    /* Counting a leaf's cells is quicker than finding it in a large hash table. */
+    if (level > view->tree->level || (level == LEAF_LEVEL && !view->by_number))
         return shade_afresh(view, node, level);
     const Shaded *known = memo_of(view, node);
     if (is_known(known))

@@ -49,7 +49,8 @@ class Content(bytes):
 
     def as_ascii(self, text: str) -> bytes | bytearray:
         """`text` with one byte for each character, so that an offset means the same in both."""
-        if text is self.text and len(text) == len(self) and text.isascii() and b"\r" not in self:
+        is_whole = text is self.text and len(text) == len(self)
+        if is_whole and text.isascii() and ord("\r") not in self:
             return self
         data = bytearray()
         for piece in pastes.pieces(text):

@@ -178,3 +178,13 @@ def test_later_patterns_are_pointed_out(text, line):
 def test_a_gzip_bomb_is_refused():
     with pytest.raises(LimitError, match="300 MB"):
         parse(gzip.compress(bytes(10**7)) * 1000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_text_is_whole_wherever_its_pieces_are_cut(monkeypatch, encoding, line_end):
+    monkeypatch.setattr("pylife.formats.content._PIECE", 1)
+    monkeypatch.setattr("pylife.formats.pastes._PIECE", 1)
+    text = "!Name: café → 🙂\n.O\n..O\nOOO\n".replace("\n", line_end)
+    pattern = parse(text.encode(encoding))
+    assert (pattern, pattern.name) == (parse("bo$2bo$3o!"), "café → 🙂")

@@ -172,6 +172,17 @@ def test_frames_are_not_all_held_at_once(tmp_path, monkeypatch, name):
     assert counts[1] <= counts[0]
 
 
+@pytest.mark.parametrize("image_size", [32, 256])
+def test_a_film_long_enough_to_be_compressed_looks_the_same(draw, monkeypatch, image_size):
+    def frames():
+        world = pylife.World(pylife.soup(100, 100, seed=1), "StarWars")
+        return draw(world, generations=8, image_size=image_size)
+
+    plain = frames()
+    monkeypatch.setattr("pylife.pictures.film._MOST_BYTES_UNCOMPRESSED", 1)
+    assert np.array_equal(frames(), plain)
+
+
 def test_progress_covers_stepping_and_then_encoding():
     reports, recorder = [], pylife.Recorder(lambda film, run: list(film.images()))
     with pylife.Run(named("acorn"), [recorder], generations=2, delay=0) as run:
