@@ -30,6 +30,10 @@ static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) 
         for (int alive = 0; alive < 2; alive++)
             stepper->outcomes[total / 2] |= next_by_count(table, neighbors, alive, total - alive)
                                             << (2 * alive + total % 2);
+    /* A dead cell's total is never 9, so that outcome is chosen to need the fewest gates. */
+    int top = stepper->outcomes[4], birth_8 = top & 1, survival_7 = top >> 2 & 1,
+        survival_8 = top >> 3;
+    stepper->outcomes[4] |= (survival_7 == survival_8 ? birth_8 : survival_8) << 1;
     stepper->circuit = shape == SHAPE_HEXAGONAL                 ? CIRCUIT_HEXAGONAL
                        : shape == SHAPE_VON_NEUMANN             ? CIRCUIT_VON_NEUMANN
                        : stepper->states == 2 && is_life(table) ? CIRCUIT_LIFE

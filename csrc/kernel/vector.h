@@ -13,7 +13,11 @@
 #define TARGETED
 #endif
 #define VECTOR_INLINE TARGETED ALWAYS_INLINE
+#ifdef __clang__ /* given a count, it unrolls before inlining has made the bounds constant */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
 
