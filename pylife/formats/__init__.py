@@ -4,11 +4,12 @@ from pylife.formats.reading import parse, read
 from pylife.formats.record import Format
 from pylife.formats.streams import write_all
 from pylife.formats.table import BUNDLED, known_formats
-from pylife.formats.writing import check_target, to_bytes, to_text, write
+from pylife.formats.writing import check_holds, check_target, to_bytes, to_text, write
 
 __all__ = [
     "BUNDLED",
     "Format",
+    "check_holds",
     "check_target",
     "known_formats",
     "parse",

@@ -42,6 +42,8 @@ class Content(bytes):
 
     @cached_property
     def text(self) -> str:
+        if len(self) <= 16 * _PIECE:
+            return pastes.normalized(webencodings.decode(self, "utf-8")[0])
         text, pieces = "", (self[at : at + _PIECE] for at in range(0, len(self), _PIECE))
         for piece in webencodings.iter_decode(pieces, "utf-8")[0]:
             text += piece  # Ctrl-C can act between pieces

@@ -8,6 +8,8 @@ from pylife.errors import ArgumentError, FormatError, PluginError
 from pylife.formats import files, streams, table
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
+from pylife.values.topology import Topology
 
 
 def write(pattern: Pattern, path: files.Path, format: str | Format | None = None) -> None:
@@ -25,6 +27,13 @@ def check_target(path: files.Path) -> None:
     """Refuses, before a long run, a path with an unknown suffix or in an unwritable place."""
     _format_of_path(files.path_text(path))
     files.check_writable(path)
+
+
+def check_holds(path: files.Path, rule: Rule, topology: Topology, epoch: int) -> None:
+    """Refuses, before a long run, a path whose format could hold no cells of such a world."""
+    target = _format_of_path(files.path_text(path))
+    if target in table.BUNDLED:  # a plugin's may refuse an empty pattern and take others
+        to_bytes(Pattern(rule=rule, topology=topology, epoch=epoch), target)
 
 
 def to_text(pattern: Pattern, format: str | Format = "rle") -> str:

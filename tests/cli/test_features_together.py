@@ -112,6 +112,12 @@ def command_convert(suffix, cells):
     assert suffix != "mc" or saved.rule == cells.rule
 
 
+def command_step_to_macrocell(cells):
+    """What the format cannot hold is refused before the step, and so with status 2."""
+    succeeded("step", "in.rle", "-g", 1, "-o", "out.mc")
+    assert pylife.read("out.mc") == stepped(cells, 1)
+
+
 def command_info(cells):
     facts = json.loads(succeeded("info", "in.rle", "-g", 60, "--json"))
     assert facts["kind"] == pylife.analyze(cells, generations=60).kind
@@ -192,6 +198,7 @@ def pickling(cells):
 DOORS = {
     "step": (command_step,),
     **{f"convert-{suffix}": (command_convert, suffix) for suffix in ("mc", "cells", "lif")},
+    "step-mc": (command_step_to_macrocell,),
     "info": (command_info,),
     "census": (command_census,),
     **{name: (command_run, name) for name in ("ascii", "rich")},
@@ -203,6 +210,7 @@ DOORS = {
 REFUSED = {
     "census": ({"table", "function", "plugin", "b0"}, "needs a two-state rule"),
     "convert-mc": ({"table", "function"}, "use RLE"),
+    "step-mc": ({"table", "function"}, "use RLE"),
     "convert-cells": (MANY_STATES, "would lose"),
     "convert-lif": (MANY_STATES, "would lose"),
 }
