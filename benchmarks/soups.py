@@ -1,7 +1,7 @@
 """Soups on the plane beside Golly 5's QuickLife, whole process, with default options.
 
 GOLLY5 is the path of its bgolly. Words on the command line choose the workloads whose names hold
-them. Each soup runs for long enough to take Golly about half a second or more, since on
+them. Each soup runs for long enough to take Golly about a second or more, since on
 shorter runs the time is mostly Python starting.
 """
 
@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import PYLIFE, Process, geometric_mean, golly5, heading, report, run_process
+from harness import PYLIFE, geometric_mean, golly5, heading, report, run_process
 
 import pylife
 
@@ -36,25 +36,31 @@ WORKLOADS = (
     Workload("Morley", "B368/S245", 3000, 3000, 4000),
     Workload("Seeds", "B2/S", 64, 64, 2400),
     Workload("Maze", "B3/S12345", 64, 64, 16_000),
+    Workload("Life, old", "B3/S23", 1024, 1024, 160_000),
+    Workload("Pseudo Life", "B357/S238", 2500, 2500, 5000),
+    Workload("Coagulations", "B378/S235678", 100, 100, 8000),
+    Workload("Stains", "B3678/S235678", 4000, 4000, 3000, 0.1),
+    Workload("Diamoeba", "B35678/S5678", 4500, 4500, 3000),
+    Workload("Life without Death", "B3/S012345678", 128, 128, 30_000, 0.3),
     Workload("Life, thin", "B3/S23", 3000, 2000, 5000, 0.35, held_out=True),
-    Workload("Life, old", "B3/S23", 1024, 1024, 160_000, held_out=True),
     Workload("Pedestrian Life", "B38/S23", 2500, 2500, 6000, held_out=True),
-    Workload("Pseudo Life", "B357/S238", 1500, 1500, 5000, held_out=True),
     Workload("34 Life", "B34/S34", 1024, 1024, 3000, held_out=True),
-    Workload("Coagulations", "B378/S235678", 100, 100, 12_000, held_out=True),
-    Workload("Stains", "B3678/S235678", 4000, 4000, 3000, 0.1, held_out=True),
     Workload("Gnarl", "B1/S1", 16, 16, 2000, held_out=True),
+    Workload("Coral", "B3/S45678", 3000, 3000, 3000, 0.25, held_out=True),
+    Workload("DotLife", "B3/S023", 1000, 1000, 3000, held_out=True),
 )
+REPEATS = 2
 
 
-def golly_at_its_best(path: Path, generations: int) -> Process:
-    """Tries a few step sizes once each, then times the fastest as often as pylife is timed."""
+def golly_at_its_best(path: Path, generations: int) -> float:
+    """Tries a few step sizes on the run's start, then times the fastest as pylife is timed."""
 
-    def run(step: int, repeats: int) -> Process:
-        flags = "-a", "QuickLife", "-q", "-q", "-m", generations, "-i", step
-        return run_process(golly5(), *flags, path, repeats=repeats)
+    def seconds(end: int, step: int, repeats: int) -> float:
+        flags = "-a", "QuickLife", "-q", "-q", "-m", end, "-i", min(step, end)
+        return run_process(golly5(), *flags, path, repeats=repeats).seconds
 
-    return run(min((1, 100, generations), key=lambda step: run(step, 1).seconds), 3)
+    best = min((generations, 100, 1), key=lambda step: seconds(generations // 10, step, 1))
+    return seconds(generations, best, REPEATS)
 
 
 def cells_in(path: Path) -> pylife.Pattern:
@@ -79,9 +85,11 @@ def compare(work: Workload, folder: str) -> tuple[float, float]:
     pylife.write(soup.replace(rule=work.rule), path)
     check_cells(path, work.generations)
     command = PYLIFE, "step", path, "-g", work.generations, "--json", "--threads"
-    golly = golly_at_its_best(path, work.generations).seconds
-    one, two = run_process(*command, 1).seconds, run_process(*command, 2).seconds
-    tiles = run_process(*command, 1, "--engine", "tiles").seconds
+    golly = golly_at_its_best(path, work.generations)
+    one, two, tiles = (
+        run_process(*command, *options, repeats=REPEATS).seconds
+        for options in ([1], [2], [1, "--engine", "tiles"])
+    )
 
     name = f"{work.name}{'*' * work.held_out}, {work.width}x{work.height}"
     report(f"{name}: {one:.2f} s, Golly {golly:.2f} s", golly / one, "x Golly", least=2)

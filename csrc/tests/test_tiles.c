@@ -17,6 +17,13 @@ static Stepper *random_states_stepper(void) {
     return stepper_from_diagram(0, STATES, (const uint8_t[]){1, 3, 5, 7, 4}, 5, entries, NODES);
 }
 
+/* B3678/S235678, which leaves many oscillators of periods 3 and 6. */
+static Stepper *stains_stepper(void) {
+    uint8_t table[64];
+    counting_table(table, 0757, 0710, 0754);
+    return stepper_from_table(0, 2, SHAPE_MOORE, table);
+}
+
 static Stepper *random_stepper(void) {
     uint8_t table[64];
     switch (random_below(10)) {
@@ -34,9 +41,7 @@ static Stepper *random_stepper(void) {
         counting_table(table, 0757, 1 << 3 | 1 << 6 | 1 << 8, 1 << 2 | 1 << 4 | 1 << 5);
         return stepper_from_table(0, 2, SHAPE_MOORE, table);
     case 5:
-    case 6: /* and of periods 3 and 6 */
-        counting_table(table, 0757, 0710, 0754);
-        return stepper_from_table(0, 2, SHAPE_MOORE, table);
+    case 6: return stains_stepper();
     default: return life_stepper();
     }
 }
@@ -93,7 +98,7 @@ static void compare_runs(bool on_the_plane) {
         Tiles *tiles = (Tiles *)pair[1];
         tiles->watch.best_period = 2 + 2 * random_below(3);
         if (!random_below(4))
-            tiles_sweep(tiles);
+            tiles_begin_sweep(tiles, false);
         CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));
         if (!random_below(8))
             paste_at_random(pair, area);
@@ -130,10 +135,80 @@ static void compare_cancelled_rounds(void) {
     flat_free(pair[0]), flat_free(pair[1]), tree_free(soup), stepper_free(stepper);
 }
 
+/* Steps of three generations keep a period of 6 through edits, sweeps and cancelled rounds. */
+static void compare_at_period_6(void) {
+    enum { SIDE = 700 };
+    Stepper *stepper = stains_stepper();
+    Flat *pair[2];
+    CHECK(stepper && !dense_new(stepper, &(Grid){SIDE, SIDE, .wraps = false}, PLENTY, &pair[0]));
+    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &pair[1]));
+    Tiles *tiles = (Tiles *)pair[1];
+    Box area = {100, 100, SIDE - 200, SIDE - 200};
+    for (int pastes = 150; pastes--;)
+        paste_at_random(pair, area);
+    tiles->watch.best_period = 6;
+    for (uint64_t round = 0, generation = 132; round < 40; round++, generation += 3) {
+        CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));
+        CHECK(flat_population(pair[0]) == flat_population(pair[1]));
+        if (round % 8 == 0)
+            tiles_begin_sweep(tiles, false), tiles_finish_sweep(tiles, 1e300);
+        if (round % 4 == 1) {
+            int cost = stepper->cost;
+            stepper->cost = 100000;
+            flat_step(pair[1], 3, 1, -1);
+            stepper->cost = cost;
+        }
+        if (round % 4 < 3 && flat_generation(pair[1]) == generation)
+            paste_at_random(pair, area);
+    }
+    CHECK(tiles->period == 6);
+    for (uint64_t generation = 250; generation < 256; generation++) {
+        CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));
+        CHECK(flat_fingerprint(pair[0], true) == flat_fingerprint(pair[1], true));
+    }
+    flat_free(pair[0]), flat_free(pair[1]), stepper_free(stepper);
+}
+
+/* Scattered cells die, and the sweep that drops their tiles is paused for edits and counts. */
+static void compare_paused_sweeps(void) {
+    enum { SIDE = 3000 };
+    Stepper *stepper = life_stepper();
+    Flat *pair[2];
+    CHECK(stepper && !dense_new(stepper, &(Grid){SIDE, SIDE, .wraps = false}, PLENTY, &pair[0]));
+    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &pair[1]));
+    Tiles *tiles = (Tiles *)pair[1];
+    Box area = {100, 100, SIDE - 200, SIDE - 200};
+    for (int cells = 2000; cells--;) {
+        int64_t x = area.x + random_below(area.width), y = area.y + random_below(area.height);
+        CHECK(!flat_set_state(pair[0], x, y, 1) && !flat_set_state(pair[1], x, y, 1));
+    }
+    for (int pastes = 50; pastes--;)
+        paste_at_random(pair, area);
+    CHECK(!step_fully(pair[0], 5, 1) && !step_fully(pair[1], 5, 1));
+    uint32_t count = tiles->pool.count;
+    int pauses = 0;
+    for (tiles_begin_sweep(tiles, true); tiles_finish_sweep(tiles, 0) == STATUS_PAUSED; pauses++) {
+        paste_at_random(pair, area);
+        CHECK(flat_population(pair[0]) == flat_population(pair[1]));
+    }
+    CHECK(pauses > 3 && tiles->pool.count < count / 2);
+    for (uint32_t number = 1; number < tiles->pool.count; number++) {
+        const Tile *tile = tile_at(tiles, number);
+        for (int way = 0; way < 9; way++)
+            CHECK(tiles->links[number].around[way] ==
+                  tiles_find(tiles, tile->column + way % 3 - 1, tile->row + way / 3 - 1));
+    }
+    CHECK(!step_fully(pair[0], 30, 1) && !step_fully(pair[1], 30, 1));
+    CHECK(flat_fingerprint(pair[0], true) == flat_fingerprint(pair[1], true));
+    flat_free(pair[0]), flat_free(pair[1]), stepper_free(stepper);
+}
+
 int main(int count, char **arguments) {
     for (int run = count > 1 ? atoi(arguments[1]) : 48; run--;)
         compare_runs(run % 8 == 0);
     compare_cancelled_rounds();
+    compare_at_period_6();
+    compare_paused_sweeps();
     puts("tiles: ok");
     return 0;
 }

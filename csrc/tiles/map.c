@@ -3,6 +3,7 @@
 #include "tiles/tiles.h"
 #include <stdlib.h>
 
+enum { KEY_BYTES = 2 * sizeof(int64_t) };
 static const TileRange NO_TILES = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
 
 static size_t cell_bytes(const Layout *layout) { return 2 * layout->slot_words * sizeof(uint64_t); }
@@ -63,7 +64,7 @@ static bool reserve(Tiles *tiles) {
 }
 
 Status tiles_init_map(Tiles *tiles) {
-    if (!pool_init(&tiles->pool, 2 * sizeof(int64_t), sizeof(Tile)) || !reserve(tiles))
+    if (!pool_init(&tiles->pool, KEY_BYTES, sizeof(Tile)) || !reserve(tiles))
         return STATUS_NO_MEMORY;
     tiles->states[0] = (TileState){0};
     memset(tiles->words, 0, cell_bytes(&tiles->layout));
@@ -115,72 +116,59 @@ Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number) {
     return STATUS_OK;
 }
 
-static bool is_empty(const Tiles *tiles, const uint64_t *slot) {
-    return all_zeros(slot, tiles->layout.slot_words * sizeof *slot);
+static uint32_t *index_slot(const Tiles *tiles, uint32_t number) {
+    const Tile *key = tile_at(tiles, number);
+    return pool_probe(&tiles->pool, key, pool_hash(key, KEY_BYTES), KEY_BYTES, sizeof *key);
 }
 
-static bool has_cells(const Tiles *tiles, uint32_t number, bool in_either_slot) {
-    return !is_empty(tiles, tile_cells(tiles, number)) ||
-           (in_either_slot && !is_empty(tiles, tile_spare(tiles, number)));
-}
-
-static bool is_needed(const Tiles *tiles, uint32_t number) {
-    TileState state = tiles->states[number];
-    if (state.stirred || state.marks & MARK_UNSPREAD)
-        return true;
-    if (!(state.marks & MARK_STALE))
-        return has_cells(tiles, number, true);
-    /* It may yet be woken, or a neighbour's oscillator may reach into it at another phase. */
-    bool needed = tiles->lists[LIST_UNSPREAD].count || state.marks & MARK_AT_EDGE;
-    for (int way = 0; way < 9 && !needed; way++)
-        needed = has_cells(tiles, tiles->links[number].around[(4 + way) % 9], tiles->period == 6);
-    return needed;
-}
-
-static void renumber_list(TileList *list, const Visit *renumbered) {
-    size_t kept = 0;
-    for (size_t at = 0; at < list->count; at++)
-        if ((list->numbers[kept] = renumbered[list->numbers[at]].number))
-            kept++;
-    list->count = kept;
-}
-
-void tiles_sweep(Tiles *tiles) {
-    Pool *pool = &tiles->pool;
-    if (tiles->covering)
-        return;
-    Visit *renumbered = tiles->round.visits; /* which is free between rounds */
-    uint32_t kept = 1;
-    tiles->round.count = tiles->watch.count = 0;
-    renumbered[0].number = 0;
-    for (uint32_t number = 1; number < pool->count; number++)
-        renumbered[number].number = is_needed(tiles, number) ? kept++ : 0;
-    bool is_worth_it = kept < pool->count - pool->count / 8; /* since nearly all must move */
-    tiles->sweep_at = (is_worth_it ? kept : pool->count) / 2 * 3 + 64;
-    if (!is_worth_it)
-        return;
-    tiles->range = NO_TILES;
-    for (uint32_t number = 1; number < pool->count; number++) {
-        const Tile *tile = tile_at(tiles, number);
-        uint32_t to = renumbered[number].number;
-        if (!to) {
-            tiles->population[0] -= tile->population[0];
-            tiles->population[1] -= tile->population[1];
-            continue;
-        }
-        widen_range(&tiles->range, tile);
-        for (int way = 0; way < 9; way++)
-            tiles->links[to].around[way] = renumbered[tiles->links[number].around[way]].number;
-        if (to == number)
-            continue;
-        tiles->states[to] = tiles->states[number];
-        tiles->states[to].even_slot -= 2 * (number - to);
-        *tile_at(tiles, to) = *tile;
-        memcpy(both_slots(tiles, to), both_slots(tiles, number), cell_bytes(&tiles->layout));
+/* Takes a tile's key out of the index, and moves up the keys whose search went past it. */
+static void unindex(Tiles *tiles, uint32_t number) {
+    uint32_t *slots = tiles->pool.slots, mask = tiles->pool.mask;
+    uint32_t gap = index_slot(tiles, number) - slots;
+    for (uint32_t at = (gap + 1) & mask; slots[at]; at = (at + 1) & mask) {
+        uint32_t home = pool_hash(tile_at(tiles, slots[at] & mask), KEY_BYTES);
+        if (((at - home) & mask) >= ((at - gap) & mask))
+            slots[gap] = slots[at], gap = at;
     }
-    renumber_list(&tiles->awake, renumbered);
+    slots[gap] = 0;
+}
+
+/* Makes a tile and its neighbours know it by another number. */
+static void relink(Tiles *tiles, uint32_t number, uint32_t renumbered) {
+    Links links = tiles->links[number];
+    for (int way = 0; way < 9; way++)
+        tiles->links[links.around[way]].around[8 - way] = renumbered;
+}
+
+void tiles_remove(Tiles *tiles, uint32_t number) {
+    for (int parity = 0; parity < 2; parity++)
+        tiles->population[parity] -= tile_at(tiles, number)->population[parity];
+    unindex(tiles, number);
+    relink(tiles, number, 0);
+    uint32_t last = --tiles->pool.count;
+    if (last == number)
+        return;
+    *index_slot(tiles, last) -= last - number;
+    relink(tiles, last, number);
+    *tile_at(tiles, number) = *tile_at(tiles, last);
+    tiles->links[number] = tiles->links[last];
+    tiles->states[number] = tiles->states[last];
+    tiles->states[number].even_slot -= 2 * (last - number);
+    memcpy(both_slots(tiles, number), both_slots(tiles, last), cell_bytes(&tiles->layout));
+}
+
+void tiles_relist(Tiles *tiles) {
+    tiles->range = NO_TILES;
+    tiles->awake.count = tiles->round.count = tiles->watch.count = 0;
     for (int name = 0; name < LIST_COUNT; name++)
-        renumber_list(&tiles->lists[name], renumbered);
-    pool->count = kept;
-    pool_reindex(pool);
+        tiles->lists[name].count = 0;
+    for (uint32_t number = 1; number < tiles->pool.count; number++) {
+        TileState state = tiles->states[number];
+        widen_range(&tiles->range, tile_at(tiles, number));
+        if (state.stirred)
+            tiles->awake.numbers[tiles->awake.count++] = number;
+        for (int name = 0; name < LIST_COUNT; name++)
+            if (state.marks >> name & 1)
+                tiles->lists[name].numbers[tiles->lists[name].count++] = number;
+    }
 }

@@ -8,8 +8,15 @@ Status tiles_init_map(Tiles *tiles);
 void tiles_free_map(Tiles *tiles);
 /* Finds or adds a tile. Adding may move all tiles. */
 Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
-/* Between rounds, drops the tiles that are empty and asleep, unless they are few. */
-void tiles_sweep(Tiles *tiles);
+/* The last tile takes the number, so every list is wrong until tiles_relist. */
+void tiles_remove(Tiles *tiles, uint32_t number);
+void tiles_relist(Tiles *tiles);
+
+/* sweep.c: dropping the tiles that are empty and asleep, between rounds. */
+
+void tiles_begin_sweep(Tiles *tiles, bool must_make_room);
+/* It may pause. If it must make room and drops only a few, it is over budget. */
+Status tiles_finish_sweep(Tiles *tiles, double deadline);
 
 /* waking.c: which tiles are awake. */
 

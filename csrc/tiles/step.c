@@ -16,16 +16,21 @@ static int generations_for_round(const Tiles *tiles, uint64_t most) {
 
 /* Brings up to date which tiles exist and which are awake. */
 static Status prepare(Tiles *tiles, uint64_t most, double deadline) {
-    Status status = flock_review(tiles, most >= LEAST_TO_LIFT);
-    if (!status)
+    Sweep *sweep = &tiles->sweep;
+    Status status = sweep->next ? tiles_finish_sweep(tiles, deadline) : STATUS_OK;
+    if (status)
+        return status;
+    if (!(status = flock_review(tiles, most >= LEAST_TO_LIFT)))
         status = tiles_spread(tiles, deadline);
     uint32_t count = tiles->pool.count;
-    if (!status && !tiles->sweep_at) /* nothing has had time to die */
-        tiles->sweep_at = count + count / 2;
-    else if (status == STATUS_OVER_BUDGET || (!status && count > tiles->sweep_at))
-        tiles_sweep(tiles);
-    /* If a sweep has made room, try again. */
-    return status == STATUS_OVER_BUDGET && tiles->pool.count < count ? STATUS_PAUSED : status;
+    if (!status && !sweep->due_at) /* nothing has had time to die */
+        sweep->due_at = count + count / 2;
+    bool is_full = status == STATUS_OVER_BUDGET;
+    if (tiles->covering || !(is_full || (!status && count > sweep->due_at)))
+        return status;
+    tiles_begin_sweep(tiles, is_full);
+    status = tiles_finish_sweep(tiles, deadline);
+    return is_full && !status ? STATUS_PAUSED : status; /* there is room now, so try again */
 }
 
 /* While every tile sleeps: whole periods, short of the end and of any glider's landing. */

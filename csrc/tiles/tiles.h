@@ -128,6 +128,11 @@ typedef struct {
     int64_t left, top, right, bottom; /* the first and last columns and rows of tiles */
 } TileRange;
 
+typedef struct {
+    uint32_t next;                 /* the tile to look at, counting down; 0 between sweeps */
+    uint32_t due_at, most_to_keep; /* counts of tiles */
+} Sweep;
+
 /* What one thread needs for the counting kernel. */
 typedef struct {
     Counter counter;
@@ -141,7 +146,7 @@ typedef struct {
     bool covering; /* every tile of the grid exists */
     Pool pool;
     TileRange range;
-    uint32_t sweep_at;   /* the count at which empty tiles are next dropped */
+    Sweep sweep;
     size_t capacity;     /* of each array and list, in tiles */
     uint64_t *words;     /* [slot][plane][column of rows][row], aligned to a cache line */
     size_t words_offset; /* in bytes, from the start of their allocation */

@@ -9,6 +9,7 @@ from pylife import Bounded, Pattern, Rule, Torus, World, soup
 
 GLIDER = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 BLOCK = Pattern([(0, 0), (1, 0), (0, 1), (1, 1)])
+SHIP = Pattern([(1, 0), (4, 0), (0, 1), (0, 2), (4, 2), (0, 3), (1, 3), (2, 3), (3, 3)])
 
 
 def on_both(cells, rule="B3/S23"):
@@ -31,6 +32,23 @@ def test_any_mix_of_steps_and_edits_agrees_with_hashlife(rule):
                 world.paste(*edit, mode)
         assert tiles.population == hashed.population
     assert tiles.cells == hashed.cells
+
+
+@pytest.mark.parametrize("rule", ["B3678/S235678", "B378/S235678", "B368/S245", "B3/S23"])
+def test_ash_that_sleeps_at_a_longer_period_wakes_for_edits_and_short_steps(rule):
+    """Pulsars, or the rule's own oscillators, while a ship's trail sets sweeps off."""
+    pulsar = Pattern((x, y) for x in (-4, -3, -2, 2, 3, 4) for y in (-6, -1, 1, 6))
+    pulsar |= Pattern((y, x) for x, y in pulsar)
+    rng, cells = random.Random(rule), soup(150, 150, 0.1, seed=3) | SHIP.shift(-100, -100)
+    for at in range(24):
+        cells |= pulsar.shift(49 * at, 400 + 3 * at) if rule == "B3/S23" else Pattern()
+    tiles, hashed = on_both(cells, rule)
+    for generations in (1500, 1, 600, 2, 301, 5, 132, 3, 131):
+        edit = soup(3, 3, seed=generations), (rng.randrange(150), rng.randrange(150))
+        for world in tiles, hashed:
+            world.step(generations)
+            world.paste(*edit, "erase")
+        assert (tiles.population, tiles.cells) == (hashed.population, hashed.cells)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -59,8 +77,7 @@ def test_an_oscillator_that_reaches_into_an_empty_tile_outlives_a_sweep():
     """Blinkers at every offset from a tile's sides, while a ship's trail sets sweeps off."""
     blinkers = Pattern((7 * at, 7 * at + down) for at in range(0, 600, 25) for down in range(3))
     blinkers |= Pattern((169 * at, -900 + down) for at in range(24) for down in range(3))
-    ship = Pattern([(1, 0), (4, 0), (0, 1), (0, 2), (4, 2), (0, 3), (1, 3), (2, 3), (3, 3)])
-    tiles, hashed = on_both(blinkers | ship.shift(-100, -100))
+    tiles, hashed = on_both(blinkers | SHIP.shift(-100, -100))
     for world in tiles, hashed:
         for _ in range(6):
             world.step(2000)
