@@ -110,7 +110,7 @@ static void compare_runs(bool on_the_plane) {
 }
 
 /* A round that is large enough to pause, and is then edited or asked for fewer generations. */
-static void compare_cancelled_rounds(void) {
+static void compare_cancelled_rounds(bool at_period_6) {
     enum { SIDE = 1000 };
     Stepper *stepper = life_stepper();
     Tree *soup = tree_from_soup(SIDE, SIDE, 1 << 15, 1);
@@ -119,12 +119,13 @@ static void compare_cancelled_rounds(void) {
     CHECK(stepper && soup && !dense_new(stepper, &grid, PLENTY, &pair[0]));
     CHECK(!tiles_new(stepper, &grid, PLENTY, &pair[1]));
     CHECK(!flat_load(pair[0], soup, 0, 0) && !flat_load(pair[1], soup, 0, 0));
-    for (uint64_t round = 0, generation = 0; round < 8; round++) {
-        generation += 1 + round % 3;
+    ((Tiles *)pair[1])->watch.best_period = at_period_6 ? 6 : 2;
+    for (uint64_t round = 0, generation = at_period_6 ? 126 : 0; round < 8; round++) {
+        generation += at_period_6 ? 6 : 1 + round % 3;
         CHECK(!step_fully(pair[0], generation, 1) && !step_fully(pair[1], generation, 1));
         int cost = stepper->cost;
         stepper->cost = 1000;
-        CHECK(flat_step(pair[1], round / 2 % 2 ? 1 : 4, 1, -1) == STATUS_PAUSED);
+        CHECK(flat_step(pair[1], round / 2 % 2 ? 1 : 4 - at_period_6, 1, -1) == STATUS_PAUSED);
         CHECK(flat_generation(pair[1]) == generation);
         stepper->cost = cost;
         CHECK(flat_population(pair[0]) == flat_population(pair[1]));
@@ -135,7 +136,7 @@ static void compare_cancelled_rounds(void) {
     flat_free(pair[0]), flat_free(pair[1]), tree_free(soup), stepper_free(stepper);
 }
 
-/* Steps of three generations keep a period of 6 through edits, sweeps and cancelled rounds. */
+/* Steps of three generations keep a period of 6 through edits and sweeps. */
 static void compare_at_period_6(void) {
     enum { SIDE = 700 };
     Stepper *stepper = stains_stepper();
@@ -152,13 +153,7 @@ static void compare_at_period_6(void) {
         CHECK(flat_population(pair[0]) == flat_population(pair[1]));
         if (round % 8 == 0)
             tiles_begin_sweep(tiles, false), tiles_finish_sweep(tiles, 1e300);
-        if (round % 4 == 1) {
-            int cost = stepper->cost;
-            stepper->cost = 100000;
-            flat_step(pair[1], 3, 1, -1);
-            stepper->cost = cost;
-        }
-        if (round % 4 < 3 && flat_generation(pair[1]) == generation)
+        if (round % 4 < 3)
             paste_at_random(pair, area);
     }
     CHECK(tiles->period == 6);
@@ -206,7 +201,7 @@ static void compare_paused_sweeps(void) {
 int main(int count, char **arguments) {
     for (int run = count > 1 ? atoi(arguments[1]) : 48; run--;)
         compare_runs(run % 8 == 0);
-    compare_cancelled_rounds();
+    compare_cancelled_rounds(false), compare_cancelled_rounds(true);
     compare_at_period_6();
     compare_paused_sweeps();
     puts("tiles: ok");
