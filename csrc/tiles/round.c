@@ -6,6 +6,7 @@
 #include "tiles/tiles.h"
 
 enum { LEAST_PER_BATCH = 16 }; /* of a circuit: the lanes of the widest kernel */
+enum { STRIPS = 256, ROUNDS_PER_SORT = 32 };
 /* In cell steps of Life. A round with more work than this watches the clock. */
 static const double LONG_ROUND = 2e8;
 
@@ -87,6 +88,28 @@ static void order_awake_list(Tiles *tiles) {
     round->spare_numbers = tiles->awake.numbers, tiles->awake.numbers = ordered;
 }
 
+/* Which of STRIPS across the longer side of all the tiles holds this one. */
+static size_t strip_of(const Tiles *tiles, uint32_t number) {
+    const Tile *tile = tile_at(tiles, number);
+    TileRange range = tiles->range;
+    uint64_t columns = range.right - range.left, rows = range.bottom - range.top;
+    return columns * tiles->layout.width > 2 * rows * tiles->layout.height
+               ? (tile->column - range.left) / (columns / STRIPS + 1)
+               : (tile->row - range.top) / (rows / STRIPS + 1);
+}
+
+/* As activity moves, the threads' shares get mixed. A counting sort gives each a region again. */
+static void sort_awake_list(Tiles *tiles) {
+    uint32_t starts[STRIPS + 1] = {0}, *numbers = tiles->awake.numbers;
+    for (size_t at = 0; at < tiles->awake.count; at++)
+        starts[strip_of(tiles, numbers[at]) + 1]++;
+    for (int strip = 1; strip < STRIPS; strip++)
+        starts[strip] += starts[strip - 1];
+    for (size_t at = 0; at < tiles->awake.count; at++)
+        tiles->round.spare_numbers[starts[strip_of(tiles, numbers[at])]++] = numbers[at];
+    tiles->awake.numbers = tiles->round.spare_numbers, tiles->round.spare_numbers = numbers;
+}
+
 /* For one generation, in cell steps of Life. */
 static double work_of(const Tiles *tiles) {
     const Layout *layout = &tiles->layout;
@@ -103,6 +126,8 @@ void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slic
     }
     round->generations = generations, round->count = awake->count;
     slice_recruit(slice, work_of(tiles) * generations, work_of(tiles) * most);
+    if (slice->team.helper_count && ++round->begun_with_help % ROUNDS_PER_SORT == 0)
+        sort_awake_list(tiles);
     plan_batches(round, tiles->flat.stepper->method, 1 + slice->team.helper_count);
     for_each_share(tiles, &slice->team, begin_visits);
     awake->count = 0;

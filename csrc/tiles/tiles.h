@@ -98,6 +98,7 @@ typedef struct {
     VisitBatch *batches;
     size_t count, share; /* of visits: in all, and for each thread */
     size_t batch_count, batches_done;
+    unsigned begun_with_help; /* a count of rounds */
     bool has_past; /* at period 6: the spare slots hold the cells of three generations before */
     uint32_t *spare_numbers; /* room for the awake list, while it is put in order */
 } Round;
