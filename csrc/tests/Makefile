@@ -35,7 +35,7 @@ $(OUT)/memory/test_failures%: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=
 define FLAVOUR
 $(OUT)/$1/%.o: csrc/%.c
 	@mkdir -p $$(@D)
-	@$$($1_CC) $(COMMON) -c $$< -o $$@
+	@$$($1_CC) $$(COMMON) -c $$< -o $$@
 $(OUT)/$1/test_%: $(OUT)/$1/tests/test_%.o $(CORE:csrc/%.c=$(OUT)/$1/%.o)
 	@$$($1_CC) -pthread $$^ $$(LDFLAGS) -o $$@
 endef

@@ -88,6 +88,14 @@ class Chooser:
             return self._any_but(name, engine.snapshot(), engine.epoch)
         return None
 
+    def at_edge(self, engine: Engine) -> Engine | None:
+        """The same, for HashLife near an edge. That is no failure: it may go on beyond."""
+        other = self.replacement(engine)
+        self._failures.pop("hash", None)
+        self._spent = self._lost = 0.0
+        self._begin(FIRST_REVIEW_SECONDS)
+        return other
+
     def _any_but(self, failed: str, cells: Tree, epoch: int) -> Engine | None:
         self._failures[failed] = epoch
         for name in ("tiles", "dense", "hash"):

@@ -22,6 +22,7 @@ Progress = Callable[[int, int], object]
 SHORT_STEP = 256  # generations; and as many are stepped in short steps between reviews
 FIRST_LOOK = 512  # generations before the first look for a cycle
 LOOKING_SHARE = 0.02
+WHOLE_ROUNDS = 12  # generations; tiles end a step most cheaply on a multiple
 
 
 class Driver:
@@ -105,11 +106,12 @@ class Driver:
             return
         room = chooser.room(engine)
         if room < min(stop - epoch, LEAST_ROOM // 2):
-            if not self._replace_engine():
+            if not (other := chooser.at_edge(engine)):
                 raise OutOfMemoryError(
                     "the cells have reached the grid's edge, and fit no engine that can go on: "
                     "raise max_memory"
                 )
+            self.engine = other
             return
         started = perf_counter()
         try:
@@ -147,7 +149,7 @@ class Driver:
                 self._slice(target, target)
                 report()
                 continue
-            started, stop = perf_counter(), self.engine.epoch + gap
+            started, stop = perf_counter(), self.engine.epoch + gap - gap % WHOLE_ROUNDS
             while self.engine.epoch < stop and not self._engine_skips_cycles:
                 self._slice(stop, target)
                 report()

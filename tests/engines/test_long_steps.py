@@ -3,8 +3,10 @@
 import os
 import signal
 import threading
+from functools import partial
 
 import pytest
+import reference
 from samples import GLIDER
 
 import pylife
@@ -195,3 +197,14 @@ def test_a_generation_that_was_paused_resumes_or_restarts(rule, side, engine):
 def test_tiles_refuse_a_vast_pattern_at_once():
     with pytest.raises(LifeError, match="memory"):
         World(after(10**15, lookup("gosper-glider-gun")).cells, engine="tiles")
+
+
+@pytest.mark.parametrize(
+    "grid_of", [pylife.Klein, pylife.CrossSurface, pylife.Sphere, partial(Torus, shift_x=5)]
+)
+def test_a_glider_crosses_the_twisted_edges_of_a_vast_grid(grid_of):
+    grid, start = grid_of(10**9, 10**9), GLIDER.shift(500, 10)
+    world = World(start, topology=grid)
+    world.step(10**10)
+    flown = start.shift(10**10 // 4, 10**10 // 4)
+    assert set(world.cells) == {reference.locate(grid, *cell) for cell in flown}
