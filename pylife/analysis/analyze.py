@@ -10,7 +10,7 @@ from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.analyze_inquiry import Inquiry, OutOfTime
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.fates import count_apgcodes
-from pylife.analysis.growth import steady_growth
+from pylife.analysis.growth import as_gun_or_puffer
 from pylife.analysis.growth_order import GrowthWatch
 from pylife.analysis.period import with_period, within
 from pylife.analysis.period_collection import as_collection
@@ -26,7 +26,7 @@ USUAL_SECONDS = 10
 SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is seldom a soup
 QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
-FIRST_HORIZON, FIRST_CROWD = 8192, 4000
+FIRST_HORIZON, FIRST_CROWD = 2048, 4000
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
 
@@ -40,39 +40,42 @@ def _as_a_whole(inquiry: Inquiry) -> Analysis | None:
             return None
         if endless and (world.epoch - start >= horizon or world.population > crowd):
             found = as_replicator(inquiry, inquiry.cells) if horizon == FIRST_HORIZON else None
-            if found := found or growth.look(world.population) or inquiry.fallback:
+            if found := found or growth.look(world.population):
                 return found
             crowd, horizon = 4 * crowd, 4 * horizon
         world.step(1, inquiry.checkpoint)
-    if cycle.since == start and not cycle.dead:
-        return inquiry.recurring(cycle.period, cycle.displacement)
-    world = inquiry.world()
-    world.step(cycle.since - start, inquiry.checkpoint)
-    period = None if cycle.dead else cycle.period
-    return inquiry.settled(cycle.since - start, world.population, cycle.dead, period=period)
+    return inquiry.in_cycle(cycle)
+
+
+def _periodic(inquiry: Inquiry, limit: int, part_limit: int) -> Analysis | None:
+    """A recurring whole. One that only becomes so is a fallback, as settling may name its parts."""
+    found = within(inquiry, limit) or as_collection(inquiry, part_limit)
+    if found and found.lifespan:
+        inquiry.fallback = found
+        return None
+    return found
 
 
 def _by_objects(inquiry: Inquiry) -> Analysis | None:
     if not inquiry.box:
-        return inquiry.settled(0, 0, dead=True)
+        return inquiry.dead(0)
     inquiry.checkpoint()
-    population, found = inquiry.cells.population, None
+    population, found, growth = inquiry.cells.population, None, GrowthWatch(inquiry)
     if 1 in (inquiry.rule.birth or ()):  # nothing settles, and a parity rule copies anything
         found = as_replicator(inquiry, inquiry.cells)
     elif population > SMALL_POPULATION:
-        found = within(inquiry, QUICK_PERIOD_LIMIT)
-        found = found or as_collection(inquiry, QUICK_COLLECTION_LIMIT)
+        found = _periodic(inquiry, QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT)
     can_settle = population <= MOST_CELLS_TO_SETTLE and max(inquiry.box[2:]) <= WIDEST_TO_SETTLE
     if can_settle and not found:
         with inquiry.settler() as settler:
-            found = _by_settling(inquiry, settler)
+            found = _by_settling(inquiry, settler, growth)
     found = found or inquiry.fallback or as_collection(inquiry, inquiry.generations)
     return found or within(inquiry, inquiry.generations)
 
 
-def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
+def _by_settling(inquiry: Inquiry, settler: Settler, growth: GrowthWatch) -> Analysis | None:
     """Runs it to ever later horizons, and at each asks why it has not settled."""
-    cells, growth = inquiry.cells, GrowthWatch(inquiry)
+    cells = inquiry.cells
     crowd, horizon, suspects = cells.population * 5 // 4 + FIRST_CROWD, FIRST_HORIZON, [cells]
     trusts_doubling = True
     settler.load(cells._tree)
@@ -81,18 +84,20 @@ def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
         outcome = settler.run(Limits(end, crowd, stop_at_replicators=trusts_doubling))
         if outcome == Outcome.SETTLED:
             return _from_ash(inquiry, settler)
+        if inquiry.fallback:
+            return inquiry.fallback
         if outcome == Outcome.REPLICATES:
             shapes = {shape for shape, _, _ in settler.objects() if not shape.period}
             suspects += [cells._with(shape.tree()) for shape in shapes]
-        while suspects:
-            if found := as_replicator(inquiry, suspects.pop(0)):
+        grows = inquiry.fallback = growth.look(settler.population)
+        if grows and grows.order == 1 and (found := as_gun_or_puffer(inquiry, growth.world)):
+            return found
+        if grows or horizon > FIRST_HORIZON or outcome != Outcome.ACTIVE:  # few soups get here
+            while suspects:
+                if found := as_replicator(inquiry, suspects.pop(0)):
+                    return found
+            if found := grows or _periodic(inquiry, settler.generation // 2, end // 2):
                 return found
-        untried = horizon == FIRST_HORIZON and cells.population <= SMALL_POPULATION
-        if untried and (found := as_collection(inquiry, QUICK_COLLECTION_LIMIT)):
-            return found
-        later = cells._with(settler.snapshot()).replace(epoch=settler.generation)
-        if found := growth.look(later.population) or _by_period(inquiry, later):
-            return found
         if outcome == Outcome.ACTIVE and end < inquiry.generations:
             horizon *= 4
             continue
@@ -101,17 +106,15 @@ def _by_settling(inquiry: Inquiry, settler: Settler) -> Analysis | None:
         elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
             crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
         else:
-            return growth.look(later.population, seconds=inf)
+            return inquiry.fallback or growth.look(settler.population, seconds=inf)
         settler.load(cells._tree)  # it does not go on from either outcome
-
-
-def _by_period(inquiry: Inquiry, later: Pattern) -> Analysis | None:
-    return steady_growth(inquiry, later) or within(inquiry, later.epoch // 4)
 
 
 def _from_ash(inquiry: Inquiry, settler: Settler) -> Analysis:
     shapes = [shape for shape, _, _ in settler.objects()]
     lifespan, population = settler.lifespan()
+    if not shapes:
+        return inquiry.dead(lifespan)
     if not lifespan:
         period = lcm(*{shape.period for shape in shapes})
         moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
@@ -120,7 +123,8 @@ def _from_ash(inquiry: Inquiry, settler: Settler) -> Analysis:
             code = settler.apgcode(shapes[0]) if alone else None
             return inquiry.recurring(period, moves.pop(), apgcode=code)
     codes = list(map(settler.apgcode, shapes)) if inquiry.rule.states == 2 else []
-    return inquiry.settled(lifespan, population, not shapes, objects=count_apgcodes(codes))
+    evidence = "it becomes objects that each recur, and no two of which can ever meet"
+    return inquiry.settled(lifespan, population, evidence, objects=count_apgcodes(codes))
 
 
 def analyze(

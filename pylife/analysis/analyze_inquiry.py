@@ -11,6 +11,7 @@ from typing import Any
 from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, oversize_code
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.names import name_of_apgcode, name_of_cells
+from pylife.engines.recurrence import Cycle
 from pylife.engines.settling import borrow_settler
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -18,6 +19,7 @@ from pylife.values.topology import Infinite
 from pylife.world import World
 
 LEAST_METHUSELAH = 100  # generations
+BACK = "the cells come back exactly"
 
 
 class OutOfTime(Exception):
@@ -69,21 +71,33 @@ class Inquiry:
         name = name or self._name
         return Analysis(kind, *subject, name=name, evidence=evidence, _cells=self.cells, **fields)
 
-    def settled(self, lifespan: int, population: int, dead: bool, **fields: Any) -> Analysis:
+    def settled(self, lifespan: int, population: int, evidence: str, **fields: Any) -> Analysis:
         kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
-        if dead:
-            kind, evidence = "dies", "no cell is left"
-        elif self.has_objects:
-            evidence = "it becomes objects that each recur, and no two of which can ever meet"
-        else:
-            evidence = "the whole falls into a cycle"
         return self.found(kind, evidence, lifespan=lifespan, final_population=population, **fields)
+
+    def dead(self, lifespan: int) -> Analysis:
+        return self.found("dies", "no cell is left", lifespan=lifespan, final_population=0)
+
+    def in_cycle(self, cycle: Cycle, in_parts: bool = False) -> Analysis:
+        """The result for a cycle that the whole is in, or falls into."""
+        lifespan, world = cycle.since - self.cells.epoch, self.world()
+        if cycle.dead:
+            return self.dead(lifespan)
+        if not lifespan:
+            evidence = "each part comes back exactly, out of the others' reach"
+            return self.recurring(cycle.period, cycle.displacement, evidence if in_parts else BACK)
+        world.step(lifespan, self.checkpoint)
+        evidence = "the whole falls into a cycle"
+        moves = cycle.displacement if any(cycle.displacement) else None
+        return self.settled(
+            lifespan, world.population, evidence, period=cycle.period, displacement=moves
+        )
 
     def recurring(
         self,
         period: int,
         displacement: Cell,
-        evidence: str = "the cells come back exactly",
+        evidence: str = BACK,
         apgcode: str | None = None,
     ) -> Analysis:
         kind = "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"

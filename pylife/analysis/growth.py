@@ -1,137 +1,127 @@
-"""Recognising steady growth: guns, puffers and their like."""
+"""The engine behind linear growth: a gun, or a puffer or rake, with its period and velocity."""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from itertools import product
-from operator import sub
+from itertools import pairwise
+from math import isqrt, lcm
 from typing import NamedTuple
 
 from pylife.analysis.analyze_inquiry import Inquiry
 from pylife.analysis.analyze_result import Analysis
+from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
-from pylife.values.view import View
+from pylife.world import World
 
-LEAST_PERIODS_AHEAD = 1 << 32
-MOST_POPULATION_PERIODS = 12  # in one period of the engine
-MOST_SPOTS = 4
-MOST_CELLS_WATCHED = 1 << 31  # over all the generations whose populations are compared
+AGES = 128, 512, 2048, 8192, 32_768  # at each, an engine is watched for half as long again
+MOST_CELLS_WATCHED = 1 << 30  # over all the generations of one watch
 GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
-LARGEST_ENGINE = 1 << 22  # cells in its box
+SLOWEST = 1000  # generations in a velocity's lowest terms
+PERIODS_COMPARED = 8
 
 
-class Growth(NamedTuple):
-    """An engine that moves by `displacement` and adds `cells` in every period."""
+class Window(NamedTuple):
+    """A box that moves by (dx, dy) in every `stride` generations."""
 
-    period: int
-    displacement: Cell | None
-    cells: int
+    start: Box
+    dx: int
+    dy: int
+    stride: int
 
+    def shift(self, generations: int) -> Cell:
+        return self.dx * generations // self.stride, self.dy * generations // self.stride
 
-def _steady_gain(populations: list[int]) -> tuple[int, int] | None:
-    """The shortest period with one positive gain throughout, and that gain."""
-    changes = "".join(
-        map(chr, (change % 0xD000 for change in map(sub, populations[1:], populations)))
-    )
-    period = changes.find(changes[: len(changes) // 2], 1)
-    if period < 0 or not changes.startswith(changes[period:]):
-        return None
-    gain = populations[period] - populations[0]
-    return (period, gain) if gain > 0 else None
+    def cells(self, whole: Pattern) -> Pattern:
+        """What it shows of a pattern, moved back to where it started."""
+        dx, dy = self.shift(whole.epoch)
+        return whole.shift(-dx, -dy).crop(self.start)
 
 
-def _velocities(start: Box, changes: Pattern) -> list[tuple[Fraction, Fraction]]:
-    """How an engine may move: not at all, or to a corner or a lone spot of the distant activity."""
-    view = View.fitting(changes.bbox, 32, 32)
-    side, pixels = 1 << view.zoom, changes.raster(view).pixels
-    lit = [divmod(at, view.width) for at, pixel in enumerate(pixels) if pixel]
-    boxes = [changes.crop((view.x + x * side, view.y + y * side, side, side)).bbox for y, x in lit]
-
-    spots = [box for box in boxes if box and box.width * box.height <= LARGEST_ENGINE]
-
-    if len(spots) > MOST_SPOTS:  # the samples of a line, not lone spots
-        spots = []
+def _windows(start: Box, far: Pattern, changes: Pattern) -> list[Window]:
+    """Where an engine may be: at the start, or on its way to an extreme of the distant activity."""
+    x, y, width, height = box = changes.bbox or start
+    sides = (x, y, width, 1), (x, y, 1, height), (x, box.bottom - 1, width, 1)
+    ends = [changes.crop(side).bbox for side in (*sides, (box.right - 1, y, 1, height))]
+    slowest = min(SLOWEST, 1 + isqrt(far.epoch // (4 * max(start[2:]))))
 
     def speed(distance: int) -> Fraction:
-        return Fraction(distance, changes.epoch).limit_denominator(1000)
+        return Fraction(distance, far.epoch).limit_denominator(slowest)
 
-    moving = {
+    velocities = {
         (speed(x - start.x), speed(y - start.y))
-        for box in filter(None, [changes.bbox, *spots])
-        for x, y in product((box.x, box.right), (box.y, box.bottom))
+        for end in filter(None, ends)
+        for x, y in (end[:2], (end.right, end.bottom))
     }
-    return [(Fraction(0), Fraction(0)), *sorted(moving)]
+    windows = []
+    for vx, vy in [(Fraction(0), Fraction(0)), *sorted(velocities - {(0, 0)})]:
+        stride = lcm(vx.denominator, vy.denominator)
+        gap = PUFFER_MARGIN if vx or vy else GUN_MARGIN
+        around = Box(start.x - gap, start.y - gap, start.width + 2 * gap, start.height + 2 * gap)
+        windows.append(Window(around, int(vx * stride), int(vy * stride), stride))
+    return windows
 
 
-def _engine_period(
-    inquiry: Inquiry, cells: Pattern, start: Box, velocity: tuple[Fraction, Fraction], limit: int
-) -> int | None:
-    """The period of what is seen through the starting box, if it has glided at that velocity."""
-    world, epoch = inquiry.world(cells), cells.epoch
-    margin = PUFFER_MARGIN if any(velocity) else GUN_MARGIN
-    left, top = (int(speed * epoch) - margin for speed in velocity)
-    size = start.width + 2 * margin, start.height + 2 * margin
+def _period_in(inquiry: Inquiry, world: World, window: Window, limit: int) -> int | None:
+    """Steps until the window shows the same again.
 
-    def window() -> bytearray | None:
-        dx, dy = (speed * (world.epoch - epoch) for speed in velocity)
-        if dx.denominator > 1 or dy.denominator > 1:
-            return None
-        return world.raster(View(start.x + left + int(dx), start.y + top + int(dy), *size)).pixels
-
-    first = window()
-    for period in range(1, limit + 1 if first and any(first) else 0):
-        world.step(1, inquiry.checkpoint)
-        if window() == first:
-            world.step(period, inquiry.checkpoint)
-            return period if window() == first else None
+    Comparing it all is slow, so a cell is kept from each failure, and those are compared first.
+    """
+    first, telling = window.cells(world.cells), list[tuple[int, int, int]]()
+    for period in range(window.stride, limit + 1 if first else 0, window.stride):
+        world.step(window.stride, inquiry.checkpoint)
+        dx, dy = window.shift(world.epoch)
+        if all(world[x + dx, y + dy] == state for x, y, state in telling):
+            now = window.cells(world.cells)
+            if now == first:
+                return period
+            differing = Pattern._of(first._tree.combined(now._tree, "DIFFER"))
+            x, y = next(iter(differing & first or differing))
+            telling.append((x, y, first._tree.state_at(x, y)))
     return None
 
 
-def _confirmed(
-    inquiry: Inquiry, start: Box, cells: Pattern, populations: list[int]
-) -> Growth | None:
-    """Growth that shows in the latest `populations`, and still holds billions of periods later.
-
-    `cells` are the pattern at the last of them, with its epoch counted from when it filled `start`.
-    """
-    steady = _steady_gain(populations)
-    if not steady or not cells.bbox or not cells.rule or cells.rule.range > 1:
+def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> Analysis | None:
+    world = inquiry.world(cells).replace(engine="tiles")
+    limit = min(cells.epoch // 2, MOST_CELLS_WATCHED // cells.population)
+    period = _period_in(inquiry, world, window, limit)
+    if not period or (period == 1 and not any(window.shift(period))):
         return None
-    period, gain = steady
-    periods = max(LEAST_PERIODS_AHEAD, 1 << 2 * max(cells.bbox[2:]).bit_length())
-    far, done = inquiry.world(cells).replace(engine="hash"), 0
-    while done < periods:  # in stages, since a false start can be slow to follow
-        stage = max(15 * done, 16)
-        far.step(stage * period, inquiry.checkpoint)
-        done += stage
-        if far.population != cells.population + done * gain:
-            return None
-
-    found, far_cells = Growth(period, None, gain), far.cells
-    if start.width * start.height > LARGEST_ENGINE:
-        return found
-    limit = MOST_POPULATION_PERIODS * period
-    far.step(limit, inquiry.checkpoint)
-    for vx, vy in _velocities(start, far_cells ^ far.cells):
-        own = _engine_period(inquiry, far_cells, start, (vx, vy), limit)
-        # What an engine leaves behind recurs too, but sooner.
-        if own and own % period == 0 and (own > found.period or found.displacement is None):
-            found = Growth(own, (int(vx * own), int(vy * own)), gain * own // period)
-    return found
-
-
-def steady_growth(inquiry: Inquiry, later: Pattern) -> Analysis | None:
-    """A gun or a puffer, if the pattern has become one by the time that it is `later`."""
-    with inquiry.settler() as settler:
-        settler.load(later._tree)
-        populations = settler.populations(
-            min(later.epoch // 3, MOST_CELLS_WATCHED // (later.population + 1))
-        )
-        later = later._with(settler.snapshot()).replace(epoch=later.epoch + len(populations))
-    if not inquiry.box or not (found := _confirmed(inquiry, inquiry.box, later, populations)):
+    world.step((far.epoch - world.epoch) % period, inquiry.checkpoint)
+    if window.cells(world.cells) != window.cells(far):
         return None
-    evidence = "it gains the same in every period, and still does billions of periods later"
-    fields = {"period": found.period, "displacement": found.displacement, "growth": found.cells}
-    return inquiry.found("grows", evidence, None, order=1, **fields)
+    populations = [world.population]
+    for _ in range(PERIODS_COMPARED):
+        world.step(period, inquiry.checkpoint)
+        populations.append(world.population)
+    # What an engine has made recurs too, but too soon for each period to bring a like gain.
+    gains = [later - earlier for earlier, later in pairwise(populations)]
+    if max(gains) >= 2 * min(gains):
+        return None
+    exact = far.population == world.population + gains[0] * (far.epoch - world.epoch) // period
+    return inquiry.found(
+        "grows",
+        f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
+        order=1,
+        period=period,
+        displacement=window.shift(period),
+        growth=gains[0] if exact else None,
+    )
+
+
+def as_gun_or_puffer(inquiry: Inquiry, far_world: World) -> Analysis | None:
+    """For a pattern that has grown linearly into `far_world`, which is stepped a little more."""
+    far, world = far_world.cells, inquiry.world()
+    far_world.step(2, inquiry.checkpoint)
+    assert inquiry.box
+    windows = _windows(inquiry.box, far, far ^ far_world.cells)
+    for age in AGES:
+        world.step(age - world.epoch, inquiry.checkpoint)
+        cells = world.cells
+        if age > inquiry.generations or age * cells.population > 8 * MOST_CELLS_WATCHED:
+            break
+        for window in windows:
+            if found := _engine(inquiry, cells, window, far):
+                return found
+    return None

@@ -33,12 +33,12 @@ class GrowthWatch:
     """Follows a pattern on HashLife. What is regular reaches vast ages, and chaos grows large."""
 
     def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry, self._deadline = inquiry, 0.0
+        self._inquiry, self._deadline, self._born = inquiry, 0.0, time.process_time()
         self._width = max(inquiry.box[2:]) if inquiry.box else 1
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
 
     @cached_property
-    def _world(self) -> World:
+    def world(self) -> World:
         world = self._inquiry.world()
         with suppress(LifeError):  # a rule or grid that HashLife does not take
             return world.replace(engine="hash")
@@ -50,26 +50,26 @@ class GrowthWatch:
             raise _Paused
 
     def look(self, population: int, seconds: float = LOOK_SECONDS) -> Analysis | None:
-        """Follows it on for a while, if it has reached a `population` that suggests growth.
+        """Follows it on for `seconds` if it has reached a `population` that suggests growth.
 
-        Linear growth only becomes the inquiry's fallback, since its period may yet be found.
+        Otherwise it takes only half as long as the inquiry has spent since the watch began.
         """
         inquiry, started = self._inquiry, time.process_time()
-        gain = population - inquiry.cells.population
-        if gain < LEAST_GAIN or inquiry.generations < LEAST_BUDGET or inquiry.fallback:
+        if inquiry.generations < LEAST_BUDGET:
             return None
+        if population - inquiry.cells.population < LEAST_GAIN:
+            seconds = (started - self._born) / 2
         with suppress(_Paused):
             while (age := 2 << len(self._populations)) <= LAST_AGE * self._width:
                 self._deadline = started + (ENOUGH_SECONDS if self._order() in (1, 2) else seconds)
                 self._tick()
-                self._world.step(inquiry.cells.epoch + age - self._world.epoch, self._tick)
-                self._populations.append(self._world.population)
+                self.world.step(inquiry.cells.epoch + age - self.world.epoch, self._tick)
+                self._populations.append(self.world.population)
         if not (order := self._order()):
             return None
         age_seen = brief_number(1 << len(self._populations))
         evidence = f"its population follows its age to the power {order}, up to age {age_seen}"
-        inquiry.fallback = inquiry.found("grows", evidence, order=order)
-        return None if order == 1 else inquiry.fallback
+        return inquiry.found("grows", evidence, order=order)
 
     def _order(self) -> float | None:
         # Gains leave out the cells that it started with.

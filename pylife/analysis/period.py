@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from math import isqrt
+
 from pylife.analysis.analyze_inquiry import Inquiry
 from pylife.analysis.analyze_result import Analysis
-from pylife.engines.recurrence import first_return, prime_factors
+from pylife.engines.recurrence import Cycle, prime_factors
 from pylife.text import brief_number
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -12,11 +14,24 @@ from pylife.values.topology import Graph
 from pylife.world import World
 
 
+def cycle_within(inquiry: Inquiry, cells: Pattern, limit: int) -> Cycle | None:
+    """Their cycle, if it starts within a quarter of `limit`, and its period is `limit` at most.
+
+    After looks at n generations in a row, a look at every nth is enough to meet one of them again.
+    """
+    world, stride = inquiry.world(cells), isqrt(limit) + 1
+    world.watch()
+    for generations in [limit // 4] + [1] * stride + [stride] * stride:
+        world.step(generations, inquiry.checkpoint)
+        if cycle := world.watch(inquiry.checkpoint):
+            return cycle
+    return None
+
+
 def within(inquiry: Inquiry, limit: int) -> Analysis | None:
-    """Looks at every generation up to `limit`."""
-    limit = min(limit, inquiry.generations)
-    cycle = first_return(inquiry.world()._driver, limit, inquiry.checkpoint)
-    return inquiry.recurring(cycle.period, cycle.displacement) if cycle else None
+    """What the whole is, if it falls into a cycle of about `limit` generations at most."""
+    cycle = cycle_within(inquiry, inquiry.cells, min(limit, inquiry.generations))
+    return cycle and inquiry.in_cycle(cycle)
 
 
 def _displacement(start: Pattern, world: World) -> Cell | None:

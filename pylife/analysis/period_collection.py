@@ -2,32 +2,38 @@
 
 Wherever a cell has been is marked. Regions of marks that are out of each other's reach have not
 affected each other, so once each has come back to its start, the whole recurs. Only the regions
-that are not yet back are run again, for twice as long.
+that are not yet back are run again, for longer.
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import lcm
 
 from pylife._core.settle import Settler, Shape
 from pylife.analysis.analyze_inquiry import Inquiry
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.find_target import union
+from pylife.analysis.period import cycle_within
 from pylife.analysis.period_facts import occupied
+from pylife.engines.recurrence import Cycle
+from pylife.errors import RuleError
 from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern
 
-FIRST_WATCH = 8  # generations
+FIRST_WATCH = 16  # generations
+LONGEST_KEPT = 256  # a settler keeps every phase, so it is asked only about short periods
 PATIENCE = 16  # a collection with one long period may have another so many times as long
-TRIAL_GENERATIONS = 32, 256, 2048
+TRIAL_GENERATIONS = 32, 256, 1024
 MOST_BLOCKS = 4096  # of 64x64 cells
 ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may yet be eaten
 
+Region = tuple[Shape, int, int]
 
-def _stays_put(inquiry: Inquiry, box: Box) -> bool:
+
+def _stays_put(inquiry: Inquiry, around: Box) -> bool:
     """A quick trial, since marking is slow: oscillators neither spread nor fade."""
-    world, population, room = inquiry.world(), inquiry.cells.population, ROOM_TO_OSCILLATE
-    around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
+    world, population = inquiry.world(), inquiry.cells.population
     for generations in TRIAL_GENERATIONS:
         world.step(generations, inquiry.checkpoint)
         now = world.bbox
@@ -37,6 +43,10 @@ def _stays_put(inquiry: Inquiry, box: Box) -> bool:
 
 
 def _marks(inquiry: Inquiry, cells: Pattern, generations: int) -> Pattern:
+    with suppress(RuleError):  # not every rule has a History form to do the marking
+        world = inquiry.world(Pattern._of(cells._tree).replace(rule=f"{inquiry.rule}History"))
+        world.step(generations, inquiry.checkpoint)
+        return Pattern._of(occupied(world.cells._tree))
     world, marks = inquiry.world(cells), occupied(cells._tree)
     for _ in range(generations):
         world.step(1, inquiry.checkpoint)
@@ -44,40 +54,57 @@ def _marks(inquiry: Inquiry, cells: Pattern, generations: int) -> Pattern:
     return Pattern._of(marks)
 
 
-def _own_period(settler: Settler, cells: Pattern, limit: int) -> int:
+def _area(region: Region) -> Pattern:
+    shape, x, y = region
+    return Pattern._of(shape.tree().moved(x, y))
+
+
+def _own_cycle(inquiry: Inquiry, settler: Settler, cells: Pattern, watch: int) -> Cycle | None:
+    """A cycle in one place, if these cells go through all of it in `watch` generations."""
     settler.load(cells._tree)
-    shape = settler.whole_shape(limit)
-    return shape.period if shape and not any(shape.displacement) else 0
+    if shape := settler.whole_shape(min(watch, LONGEST_KEPT)):
+        return None if any(shape.displacement) else Cycle(shape.period, 0)
+    cycle = cycle_within(inquiry, cells, watch) if watch > LONGEST_KEPT else None
+    fits = cycle and not any(cycle.displacement) and cycle.since + cycle.period <= watch
+    return cycle if fits else None
 
 
-def _common_period(inquiry: Inquiry, settler: Settler, limit: int) -> int | None:
-    periods: dict[tuple[Shape, int, int], int] = {}
-    running, marks, watch = inquiry.cells, Pattern(), FIRST_WATCH
+def _common_cycle(inquiry: Inquiry, settler: Settler, limit: int) -> Cycle | None:
+    cycles: dict[Region, Cycle] = {}
+    left_out: set[Region] = set()
+    their_marks, watch = Pattern(), FIRST_WATCH
     while watch <= min(limit, inquiry.generations):
-        marks |= _marks(inquiry, running, watch)
-        settler.load(marks._tree)
-        regions, waiting = settler.separate(0, 1), []
+        settler.load((their_marks | _marks(inquiry, inquiry.cells - their_marks, watch))._tree)
+        regions = set(settler.separate(0, 1))
         if len(regions) == 1:
             return None
-        for shape, x, y in set(regions) - periods.keys():
-            cells = inquiry.cells & Pattern._of(shape.tree().moved(x, y))
-            # A region that has just taken in cells that were left out of the run must wait.
-            if cells <= running and (period := _own_period(settler, cells, watch)):
-                periods[shape, x, y], limit = period, max(limit, PATIENCE * period)
-            else:
-                waiting.append(cells)
-        if not waiting:
-            return lcm(*{periods[region] for region in regions})
-        running, watch = union(waiting), 2 * watch
+        if reached := left_out - regions:  # so the run went wrong without them
+            left_out -= reached
+            their_marks -= union(map(_area, reached))
+            continue
+        for region in regions - cycles.keys():
+            if cycle := _own_cycle(inquiry, settler, inquiry.cells & _area(region), watch):
+                cycles[region], limit = cycle, max(limit, PATIENCE * cycle.period)
+        back = {region: cycles[region] for region in regions & cycles.keys()}
+        if len(back) == len(regions):
+            period = lcm(*{cycle.period for cycle in back.values()})
+            return Cycle(period, max(cycle.since for cycle in back.values()))
+        # Still lifes cost nothing to run, and are often needed later, to turn a glider.
+        leaving = {region for region in back.keys() - left_out if back[region].period > 2}
+        left_out |= leaving
+        their_marks |= union(map(_area, leaving))
+        watch *= 4
     return None
 
 
 def as_collection(inquiry: Inquiry, limit: int) -> Analysis | None:
-    """An oscillator, if the pattern is in parts whose own periods are about `limit` at most."""
-    box, blocks = inquiry.box, inquiry.cells._tree.block_count
-    if not box or blocks > MOST_BLOCKS or not _stays_put(inquiry, box):
+    """What the pattern is, if it is in parts whose own periods are about `limit` at most."""
+    box, room = inquiry.box, ROOM_TO_OSCILLATE
+    if not box or inquiry.cells._tree.block_count > MOST_BLOCKS:
+        return None
+    around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
+    if not _stays_put(inquiry, around):
         return None
     with inquiry.settler() as settler:
-        period = _common_period(inquiry, settler, limit)
-    evidence = "each part comes back exactly, out of the others' reach"
-    return inquiry.recurring(period, (0, 0), evidence) if period else None
+        cycle = _common_cycle(inquiry, settler, limit)
+    return cycle and inquiry.in_cycle(cycle, in_parts=True)

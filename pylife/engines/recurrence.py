@@ -34,27 +34,6 @@ class Cycle:
         )
 
 
-def first_return(driver: Driver, limit: int, progress: Progress) -> Cycle | None:
-    """Steps until the present cells come back, if they do within `limit` generations.
-
-    With one state to look for, its population is a cheaper first test than a fingerprint.
-    """
-    first, start = driver.engine.epoch, driver.engine.snapshot()
-    if not start.bounds:
-        return None
-    for period in range(1, limit + 1):
-        driver.step(1, progress)
-        population = driver.engine.population
-        if not population:
-            return None
-        bounds = driver.engine.bounds if population == start.population else None
-        if bounds and bounds[2:] == start.bounds[2:]:
-            displacement = bounds[0] - start.bounds[0], bounds[1] - start.bounds[1]
-            if has_recurred(start, driver.engine.snapshot(), displacement):
-                return Cycle(period, first, displacement)
-    return None
-
-
 def prime_factors(number: int) -> Iterator[int]:
     factor = 2
     while factor * factor <= number and factor < _LARGEST_TRIAL_FACTOR:
