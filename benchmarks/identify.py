@@ -25,6 +25,11 @@ IDENTIFIED = {
     "Life/Breeders/spacefiller.rle": "grows",
     "Life/Breeders/switch-engine-breeder.rle": "grows",
     "Life-Like/replicator.rle": "replicator",
+    "Life/Guns/2c5-spaceship-gun-p416.rle": "grows",
+    "Life/Rakes/c2-Cordership-rake.rle": "grows",
+    "Life/Spaceships/corderships.rle": "settles",
+    "Life/Oscillators/honey-farm-hasslers.rle": "settles",
+    "Life/Oscillators/oscillator-stamp-collection-31January2023.rle": "oscillator",
     "Life/Oscillators/low-period.rle": "oscillator",
     "Life/Oscillators/traffic-light-hasslers.rle": "oscillator",
     "Life/Oscillators/unique-high-period.rle": "oscillator",
@@ -34,6 +39,8 @@ IDENTIFIED = {
 def small_patterns() -> dict[str, list[pylife.Pattern]]:
     glider, place = pylife.lookup("glider"), random.Random(1).randint
     return {
+        "a block": [pylife.lookup("block")] * 200,
+        "a gun": [pylife.lookup("gosper-glider-gun")] * 5,
         "a glider": [glider] * 200,
         "a pulsar": [pylife.lookup("pulsar")] * 200,
         "the r-pentomino": [pylife.lookup("r-pentomino")] * 10,

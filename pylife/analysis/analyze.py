@@ -14,7 +14,8 @@ from pylife.analysis.growth import as_gun_or_puffer
 from pylife.analysis.growth_order import GrowthWatch
 from pylife.analysis.period import with_period, within
 from pylife.analysis.period_collection import as_collection
-from pylife.analysis.replicator import as_replicator
+from pylife.analysis.period_convoys import as_convoys
+from pylife.analysis.replicator import as_replicator, common_parts
 from pylife.analysis.subjects import Subject, cells_and_rule
 from pylife.arguments import whole_number
 from pylife.values.pattern import Pattern
@@ -27,6 +28,7 @@ SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is
 QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
 FIRST_HORIZON, FIRST_CROWD = 2048, 4000
+LEAST_SHARE_KEPT = 1 / 6
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
 
@@ -47,10 +49,9 @@ def _as_a_whole(inquiry: Inquiry) -> Analysis | None:
     return inquiry.in_cycle(cycle)
 
 
-def _periodic(inquiry: Inquiry, limit: int, part_limit: int) -> Analysis | None:
-    """A recurring whole. One that only becomes so is a fallback, as settling may name its parts."""
-    found = within(inquiry, limit) or as_collection(inquiry, part_limit)
-    if found and found.lifespan:
+def _put_off(inquiry: Inquiry, found: Analysis | None) -> Analysis | None:
+    """Makes a pattern that settles only the fallback, as a settler may yet name its objects."""
+    if found and found.lifespan is not None:
         inquiry.fallback = found
         return None
     return found
@@ -64,13 +65,51 @@ def _by_objects(inquiry: Inquiry) -> Analysis | None:
     if 1 in (inquiry.rule.birth or ()):  # nothing settles, and a parity rule copies anything
         found = as_replicator(inquiry, inquiry.cells)
     elif population > SMALL_POPULATION:
-        found = _periodic(inquiry, QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT)
+        found = within(inquiry, QUICK_PERIOD_LIMIT)
+        found = _put_off(inquiry, found or as_collection(inquiry, QUICK_COLLECTION_LIMIT))
     can_settle = population <= MOST_CELLS_TO_SETTLE and max(inquiry.box[2:]) <= WIDEST_TO_SETTLE
     if can_settle and not found:
         with inquiry.settler() as settler:
             found = _by_settling(inquiry, settler, growth)
     found = found or inquiry.fallback or as_collection(inquiry, inquiry.generations)
     return found or within(inquiry, inquiry.generations)
+
+
+def _replicating(inquiry: Inquiry, suspects: list[Pattern]) -> Analysis | None:
+    """Uses up the suspects. If the pattern itself is one, so are the parts that it makes."""
+    while suspects:
+        if found := as_replicator(inquiry, suspect := suspects.pop(0)):
+            return found
+        if suspect is inquiry.cells:
+            suspects += common_parts(inquiry)
+    return None
+
+
+def _unsettled(
+    inquiry: Inquiry, settler: Settler, growth: GrowthWatch, suspects: list[Pattern]
+) -> Analysis | None:
+    """Why it has not settled yet."""
+    age = settler.generation
+    grows = inquiry.fallback = growth.glance()
+    if growth.levelled_off and (found := as_convoys(inquiry, growth.world.cells, 4 * age)):
+        overdue = inquiry.cells.population > SMALL_POPULATION and (found.lifespan or 0) < age
+        return found if overdue else _put_off(inquiry, found)
+    if not grows or grows.order != 1:
+        if found := _replicating(inquiry, suspects):
+            return found
+        grows = inquiry.fallback = grows or growth.look(settler.population)
+    if grows:
+        engine = as_gun_or_puffer(inquiry, growth.world) if grows.order == 1 else None
+        return engine or _replicating(inquiry, suspects) or grows
+    return _put_off(inquiry, within(inquiry, age // 2) or as_collection(inquiry, age // 2))
+
+
+def _is_like_a_soup(cells: Pattern, settler: Settler) -> bool:
+    """Whether it is small, and has kept next to none of its first cells, as a gun would have."""
+    if cells.population > SMALL_POPULATION:
+        return False
+    kept = cells._tree.combined(settler.snapshot(), "AND").population
+    return kept < LEAST_SHARE_KEPT * cells.population
 
 
 def _by_settling(inquiry: Inquiry, settler: Settler, growth: GrowthWatch) -> Analysis | None:
@@ -89,15 +128,10 @@ def _by_settling(inquiry: Inquiry, settler: Settler, growth: GrowthWatch) -> Ana
         if outcome == Outcome.REPLICATES:
             shapes = {shape for shape, _, _ in settler.objects() if not shape.period}
             suspects += [cells._with(shape.tree()) for shape in shapes]
-        grows = inquiry.fallback = growth.look(settler.population)
-        if grows and grows.order == 1 and (found := as_gun_or_puffer(inquiry, growth.world)):
+        early = end == FIRST_HORIZON and outcome == Outcome.ACTIVE
+        waits = early and _is_like_a_soup(cells, settler)
+        if not waits and (found := _unsettled(inquiry, settler, growth, suspects)):
             return found
-        if grows or horizon > FIRST_HORIZON or outcome != Outcome.ACTIVE:  # few soups get here
-            while suspects:
-                if found := as_replicator(inquiry, suspects.pop(0)):
-                    return found
-            if found := grows or _periodic(inquiry, settler.generation // 2, end // 2):
-                return found
         if outcome == Outcome.ACTIVE and end < inquiry.generations:
             horizon *= 4
             continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from math import isqrt, lcm
@@ -20,6 +21,7 @@ GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
 PERIODS_COMPARED = 8
+TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in the place of another
 
 
 class Window(NamedTuple):
@@ -39,21 +41,24 @@ class Window(NamedTuple):
         return whole.shift(-dx, -dy).crop(self.start)
 
 
-def _windows(start: Box, far: Pattern, changes: Pattern) -> list[Window]:
-    """Where an engine may be: at the start, or on its way to an extreme of the distant activity."""
-    x, y, width, height = box = changes.bbox or start
-    sides = (x, y, width, 1), (x, y, 1, height), (x, box.bottom - 1, width, 1)
-    ends = [changes.crop(side).bbox for side in (*sides, (box.right - 1, y, 1, height))]
+def _extremes(cells: Pattern) -> Iterator[Cell]:
+    """Both ends of what lies along each side of their box."""
+    if box := cells.bbox:
+        rows = [(box.x, y, box.width, 1) for y in (box.y, box.bottom - 1)]
+        columns = [(x, box.y, 1, box.height) for x in (box.x, box.right - 1)]
+        for side in filter(None, (cells.crop(line).bbox for line in rows + columns)):
+            yield from ((side.x, side.y), (side.right, side.bottom))
+
+
+def _windows(start: Box, far: Pattern, later: Pattern) -> list[Window]:
+    """Where an engine may be: at the start, or at an extreme of what changes or of what stays."""
     slowest = min(SLOWEST, 1 + isqrt(far.epoch // (4 * max(start[2:]))))
 
     def speed(distance: int) -> Fraction:
         return Fraction(distance, far.epoch).limit_denominator(slowest)
 
-    velocities = {
-        (speed(x - start.x), speed(y - start.y))
-        for end in filter(None, ends)
-        for x, y in (end[:2], (end.right, end.bottom))
-    }
+    places = {*_extremes(far ^ later), *_extremes(far & later)}
+    velocities = {(speed(x - start.x), speed(y - start.y)) for x, y in places}
     windows = []
     for vx, vy in [(Fraction(0), Fraction(0)), *sorted(velocities - {(0, 0)})]:
         stride = lcm(vx.denominator, vy.denominator)
@@ -113,9 +118,9 @@ def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> A
 def as_gun_or_puffer(inquiry: Inquiry, far_world: World) -> Analysis | None:
     """For a pattern that has grown linearly into `far_world`, which is stepped a little more."""
     far, world = far_world.cells, inquiry.world()
-    far_world.step(2, inquiry.checkpoint)
+    far_world.step(TIME_TO_MOVE, inquiry.checkpoint)
     assert inquiry.box
-    windows = _windows(inquiry.box, far, far ^ far_world.cells)
+    windows = _windows(inquiry.box, far, far_world.cells)
     for age in AGES:
         world.step(age - world.epoch, inquiry.checkpoint)
         cells = world.cells

@@ -18,10 +18,12 @@ LEAST_GAIN = 2500  # cells, which a methuselah seldom gains
 LEAST_BUDGET = 2048  # generations; with fewer allowed, growth is not followed
 LAST_AGE = 1 << 32  # times the pattern's width
 DOUBLINGS_COMPARED = 3
+SPAN = 8  # doublings over which a power is taken at the last age
 TOLERANCE = 0.2  # between their powers, and between a power and a whole number that it is taken for
 LEAST_ORDER = 0.4
-# Growth counts once it is this old, or this large and much faster than linear.
-OLD_AGE, LARGE_POPULATION = 1 << 18, 100_000
+# Growth counts once it is this old, or gains this much in a doubling; the last, if it is uneven.
+OLD_AGE, LARGE_GAIN, LARGE_UNEVEN_GAIN = 1 << 18, 25_000, 100_000
+LEAST_SECONDS = 0.01  # ample for a small gun
 LOOK_SECONDS, ENOUGH_SECONDS = 0.6, 0.2  # the second is for growth that counts already
 
 
@@ -44,23 +46,36 @@ class GrowthWatch:
             return world.replace(engine="hash")
         return world
 
+    @property
+    def _has_ended(self) -> bool:
+        return 2 << len(self._populations) > LAST_AGE * self._width
+
+    @property
+    def levelled_off(self) -> bool:
+        """Whether it was followed to the last age, and was no longer growing by then."""
+        return self._has_ended and not self._order()
+
     def _tick(self, *_: object) -> None:
         self._inquiry.checkpoint()
         if time.process_time() > self._deadline:
             raise _Paused
 
-    def look(self, population: int, seconds: float = LOOK_SECONDS) -> Analysis | None:
-        """Follows it on for `seconds` if it has reached a `population` that suggests growth.
+    def glance(self) -> Analysis | None:
+        """Follows it on for half as long as the inquiry has spent so far."""
+        return self._follow(max((time.process_time() - self._born) / 2, LEAST_SECONDS))
 
-        Otherwise it takes only half as long as the inquiry has spent since the watch began.
-        """
+    def look(self, population: int, seconds: float = LOOK_SECONDS) -> Analysis | None:
+        """Follows it on for longer, if it has reached a `population` that suggests growth."""
+        gain = population - self._inquiry.cells.population
+        return self._follow(seconds) if gain >= LEAST_GAIN else None
+
+    def _follow(self, seconds: float) -> Analysis | None:
         inquiry, started = self._inquiry, time.process_time()
         if inquiry.generations < LEAST_BUDGET:
             return None
-        if population - inquiry.cells.population < LEAST_GAIN:
-            seconds = (started - self._born) / 2
         with suppress(_Paused):
-            while (age := 2 << len(self._populations)) <= LAST_AGE * self._width:
+            while not self._has_ended:
+                age = 2 << len(self._populations)
                 self._deadline = started + (ENOUGH_SECONDS if self._order() in (1, 2) else seconds)
                 self._tick()
                 self.world.step(inquiry.cells.epoch + age - self.world.epoch, self._tick)
@@ -71,16 +86,27 @@ class GrowthWatch:
         evidence = f"its population follows its age to the power {order}, up to age {age_seen}"
         return inquiry.found("grows", evidence, order=order)
 
-    def _order(self) -> float | None:
+    def _powers(self) -> list[float]:
+        """The powers of time over the latest doublings of age; none unless it gained in each."""
+        seen = self._populations
+        if self._has_ended:  # ships that beat in step make single gains uneven
+            spans = zip(
+                seen[-DOUBLINGS_COMPARED - SPAN :], seen[-DOUBLINGS_COMPARED:], strict=False
+            )
+            return [(log2(later) - log2(earlier)) / SPAN for earlier, later in spans if later]
         # Gains leave out the cells that it started with.
-        gains = [b - a for a, b in pairwise(self._populations[-DOUBLINGS_COMPARED - 2 :])]
-        age = 1 << len(self._populations)
-        if len(gains) <= DOUBLINGS_COMPARED or min(gains) <= 0 or age < 4 * self._width:
+        gains = [b - a for a, b in pairwise(seen[-DOUBLINGS_COMPARED - 2 :])]
+        return [log2(b / a) for a, b in pairwise(gains)] if gains and min(gains) > 0 else []
+
+    def _order(self) -> float | None:
+        powers, age = self._powers(), 1 << len(self._populations)
+        if len(powers) < DOUBLINGS_COMPARED or age < 4 * self._width:
             return None
-        powers = [log2(later / earlier) for earlier, later in pairwise(gains)]
+        gain = self._populations[-1] - self._populations[-2]
         power = min(sum(powers[-2:]) / 2, 2)  # nothing keeps outgrowing the square of light speed
-        steady = max(powers) - min(powers) <= TOLERANCE and age >= OLD_AGE and power >= LEAST_ORDER
-        explodes = min(powers) > 1.6 and power > 2 - TOLERANCE and gains[-1] >= LARGE_POPULATION
+        counts = age >= OLD_AGE or gain >= LARGE_GAIN
+        steady = counts and max(powers) - min(powers) <= TOLERANCE and power >= LEAST_ORDER
+        explodes = min(powers) > 1.6 and power > 2 - TOLERANCE and gain >= LARGE_UNEVEN_GAIN
         if not steady and not explodes:
             return None
         return round(power) if abs(power - round(power)) < TOLERANCE else round(power, 1)

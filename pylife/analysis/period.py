@@ -31,7 +31,7 @@ def cycle_within(inquiry: Inquiry, cells: Pattern, limit: int) -> Cycle | None:
 def within(inquiry: Inquiry, limit: int) -> Analysis | None:
     """What the whole is, if it falls into a cycle of about `limit` generations at most."""
     cycle = cycle_within(inquiry, inquiry.cells, min(limit, inquiry.generations))
-    return cycle and inquiry.in_cycle(cycle)
+    return inquiry.in_cycle(cycle) if cycle else None
 
 
 def _displacement(start: Pattern, world: World) -> Cell | None:

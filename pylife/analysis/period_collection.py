@@ -107,4 +107,4 @@ def as_collection(inquiry: Inquiry, limit: int) -> Analysis | None:
         return None
     with inquiry.settler() as settler:
         cycle = _common_cycle(inquiry, settler, limit)
-    return cycle and inquiry.in_cycle(cycle, in_parts=True)
+    return inquiry.in_cycle(cycle, in_parts=True) if cycle else None

@@ -2,37 +2,55 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import islice
+
+from pylife._core.settle import Limits, Outcome
 from pylife.analysis.analyze_inquiry import Inquiry
 from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.find_target import Target, union
+from pylife.analysis.find_target import Target
 from pylife.values.pattern import Pattern
-from pylife.world import World
 
 LONGEST_PERIOD = 512
 LARGEST = 10_000  # cells
-MOST_COPIES = 128
-# Replicators count in base 2 or 3, and are a few copies again at each power. Failed ones stop.
-LATER_PERIODS = (2, 4, 8, 16, 32), (3, 9, 27)
-MOST_CELLS = 100_000  # in a generation that is watched, unless that is too few for the copies
+LARGEST_UNTIDY = 200  # cells; a larger pattern must make copies and nothing else
+# Cells in a generation that is watched, unless that is too few for the copies. B1 makes many.
+MOST_CELLS, MOST_CELLS_UNDER_B1, MOST_COPIES = 1000, 100_000, 128
+# Regular replicators count in base 2 or 3, and are a few copies again at each power.
+LATER_PERIODS = (4, 8, 16, 32, 64), (3, 9, 27, 81)
+LARGEST_LATER = 2_000_000  # cells
+LEAST_SHARE = 0.5  # of the cells; chaos too has copies of a small pattern, but few
+MOST_TRIES = 3  # periods, since a first copy may be chance
+SAMPLE_AGES = 150, 161, 172, 183  # at which a pattern's commonest parts are taken
+MOST_PARTS_SEEN, MOST_PARTS = 64, 2
 
 
-def _is_copies(world: World, forms: list[Target]) -> bool:
-    """Whether it is several copies and nothing else. They share no cell, and do not touch."""
-    count, rest = divmod(world.population, forms[0].cells.population)
-    if rest or not 2 <= count <= MOST_COPIES:
-        return False
-    cells = world.cells
-    copies = [form.cells.shift(x, y) for form in forms for x, y in form.shifts_in(cells)]
-    return len(copies) == count and union(copies) == cells
+def _forms(cells: Pattern) -> list[Target]:
+    return [Target(form, isolated=True) for form in cells.orientations()]
 
 
-def _keeps_copying(inquiry: Inquiry, forms: list[Target], ages: list[int]) -> bool:
-    start = forms[0].cells
-    world = inquiry.world(start)
+def _copies(whole: Pattern, forms: list[Target]) -> int:
+    return sum(form.shifts_in(whole).population for form in forms)
+
+
+def _keeps_copying(inquiry: Inquiry, phases: list[Pattern], ages: list[int]) -> bool:
+    """Whether at each age it has spread further, and is largely copies of its phases."""
+    start, span = phases[0], 0
+    world, forms = inquiry.world(start), dict[int, list[Target]]()
     for age in ages:
         world.step(start.epoch + age - world.epoch, inquiry.checkpoint)
-        if not _is_copies(world, forms):
+        cells, copied = world.cells, 0
+        if not (box := cells.bbox) or max(box[2:]) <= span or cells.population > LARGEST_LATER:
             return False
+        for at, phase in enumerate(phases):
+            inquiry.checkpoint()
+            forms[at] = forms.get(at) or _forms(phase)
+            copied += _copies(cells, forms[at]) * phase.population
+            if copied >= max(LEAST_SHARE * cells.population, 2 * start.population):
+                break
+        else:
+            return False
+        span = max(box[2:])
     return True
 
 
@@ -40,18 +58,50 @@ def as_replicator(inquiry: Inquiry, cells: Pattern) -> Analysis | None:
     """A replicator, if these cells are one. They are the pattern, or something that it makes."""
     if not 0 < cells.population <= LARGEST:
         return None
-    world, forms = inquiry.world(cells), [Target(form, True) for form in cells.orientations()]
+    world, forms, phases = inquiry.world(cells), _forms(cells), [cells]
+    most = MOST_CELLS_UNDER_B1 if 1 in (inquiry.rule.birth or ()) else MOST_CELLS
+    made, tries, tidy = 0, 0, cells.population > LARGEST_UNTIDY
     for period in range(1, LONGEST_PERIOD + 1):
         world.step(1, inquiry.checkpoint)
-        if world.population > max(MOST_CELLS, MOST_COPIES * cells.population):
+        if not 0 < world.population <= max(most, MOST_COPIES * cells.population):
             break
-        for counts in LATER_PERIODS if _is_copies(world, forms) else ():
-            ages = [count * period for count in counts]
-            if _keeps_copying(inquiry, forms, ages):
-                subject = "it is" if cells is inquiry.cells else "it makes a pattern that is"
-                evidence = (
-                    f"{subject} several copies of itself after {period} generations, "
-                    f"and again after {ages[0]:,}, {ages[1]:,} and so on to {ages[-1]:,}"
-                )
-                return inquiry.found("replicator", evidence, period=period)
+        if tidy and world.population % cells.population:
+            continue
+        now = world.cells
+        copies = _copies(now, forms)
+        made += copies  # they need not be made at once
+        if copies and made >= 2:
+            for counts in LATER_PERIODS:
+                if _keeps_copying(inquiry, phases, [count * period for count in counts]):
+                    subject = "it" if cells is inquiry.cells else "it makes a pattern that"
+                    evidence = (
+                        f"{subject} has made copies of itself after {period} generations, and is "
+                        f"largely such copies as it spreads, up to age {counts[-1] * period:,}"
+                    )
+                    return inquiry.found("replicator", evidence, period=period)
+            if (tries := tries + 1) == MOST_TRIES:
+                break
+        if not tidy:
+            phases.append(now)
     return None
+
+
+def common_parts(inquiry: Inquiry) -> list[Pattern]:
+    """The groups of cells that a small pattern makes most of, and that do not settle alone."""
+    world, counts = inquiry.world(), Counter[Pattern]()
+    with inquiry.settler() as settler:
+        for age in SAMPLE_AGES if inquiry.cells.population <= LARGEST_UNTIDY else ():
+            world.step(age - world.epoch, inquiry.checkpoint)
+            if world.population > LARGEST:
+                break
+            settler.load(world.cells._tree)
+            for shape, count in Counter(shape for shape, _, _ in settler.separate(0, 1)).items():
+                if count > 1:
+                    part = inquiry.cells._with(shape.tree()).canonical()
+                    counts[part] += count * shape.population
+
+        def lasts(part: Pattern) -> bool:
+            settler.load(part._tree)
+            return settler.run(Limits(LONGEST_PERIOD, MOST_CELLS)) != Outcome.SETTLED
+
+        return list(islice(filter(lasts, dict(counts.most_common(MOST_PARTS_SEEN))), MOST_PARTS))

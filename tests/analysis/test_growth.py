@@ -1,7 +1,7 @@
 """Patterns that never settle."""
 
 import pytest
-from samples import GLIDER
+from samples import GLIDER, picture
 
 import pylife
 from pylife import Pattern, analyze, evolve, lookup
@@ -62,3 +62,42 @@ def test_copying_once_is_not_replication():
 )
 def test_other_kinds_of_rule(rule, kind):
     assert analyze(Pattern([(0, 0), (1, 0), (9, 0)]), rule, seconds=600).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "period", "speed"),
+    [
+        ("simkin-glider-gun", 120, None),
+        ("b-52-bomber", 104, None),
+        ("puffer-1", 128, "c/2 orthogonal"),
+        ("space-rake", 20, "c/2 orthogonal"),
+        ("ten-cell-infinite-growth", 288, "c/12 diagonal"),
+        ("time-bomb", 384, "c/12 diagonal"),
+    ],
+)
+def test_an_engine_has_its_own_period_and_not_that_of_what_it_makes(name, period, speed):
+    found, late = analyze(lookup(name), seconds=600), evolve(lookup(name), 20_000)
+    assert (found.kind, found.order, found.period, found.speed) == ("grows", 1, period, speed)
+    assert found.growth == evolve(late, period).population - late.population
+
+
+def test_a_gun_among_oscillators_has_their_common_period():
+    found = analyze(lookup("gun") | lookup("gabriels-p138").shift(60, -60), seconds=600)
+    assert (found.period, found.displacement, found.growth) == (690, (0, 0), 115)
+
+
+@pytest.mark.parametrize(
+    ("cells", "rule", "period"),
+    [
+        (picture("*** *.*"), "B2a3iry4y5aiky7e/S2k4cz", 4),  # three copies at a time
+        (picture(".* *. .*"), "B2a3eny4at/S01c2ci3i4e5e", 17),  # at no regular ages
+    ],
+)
+def test_irregular_replicators(cells, rule, period):
+    found = analyze(cells, rule, seconds=600)
+    assert (found.kind, found.period, found.proved) == ("replicator", period, False)
+
+
+@pytest.mark.parametrize("rule", ["Seeds", "B2/S0"])
+def test_chaos_that_is_full_of_a_small_pattern_is_no_replicator(rule):
+    assert analyze(picture("** *."), rule, seconds=600).kind == "grows"

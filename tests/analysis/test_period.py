@@ -156,3 +156,47 @@ def test_the_command():
         True,
     )
     assert "not back after 3 generations" in in_process("info", "glider", "--period", "3").stdout
+
+
+def relay():
+    """Two pentadecathlons that pass a glider to and fro, with period 780."""
+    wall = lookup("pentadecathlon")
+    return wall | wall.shift(-115, -94) | GLIDER.shift(-28, -20)
+
+
+def row_of(*names):
+    return Pattern(cell for at, name in enumerate(names) for cell in lookup(name).shift(80 * at, 0))
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23/C2", "R1,C0,S2-3,B3"])
+def test_a_collection_with_a_long_period(rule):
+    cells = relay() | row_of("gabriels-p138", "rattlesnake", "tumbler", "snacker").shift(90, 0)
+    found = analyze(cells, rule)
+    assert (found.kind, found.period) == ("oscillator", lcm(780, 138, 11, 14, 9))
+    assert evolve(cells, found.period) == cells
+
+
+def test_a_collection_with_a_part_that_starts_late():
+    row = row_of("gabriels-p138", "rattlesnake", "tumbler", "snacker", "pi-heptomino")
+    found = analyze(row | relay().shift(-90, 0))
+    assert (found.kind, found.lifespan) == ("methuselah", 173)
+    assert found.period == lcm(780, 138, 11, 14, 9)
+
+
+@pytest.mark.parametrize("ships", [0, 2])
+def test_a_blocked_gun_settles_when_its_stream_is_whole(ships):
+    blocked = lookup("gun") | lookup("eater-1").shift(113, 100)
+    world, phases = pylife.World(blocked), []
+    while len(phases) < 30 or phases[-30] != world.cells:
+        phases.append(world.cells)
+        world.step()
+    leaving = Pattern(cell for at in range(ships) for cell in lookup("lwss").shift(-50, -30 * at))
+    field = row_of(*["pulsar"] * 5).shift(200, 0)
+    found = analyze(blocked | field | leaving)
+    assert (found.kind, found.lifespan, found.proved) == ("methuselah", len(phases) - 30, True)
+    assert found.final_population == evolve(blocked | field | leaving, found.lifespan).population
+
+
+def test_a_rare_oscillator_is_still_named_among_what_is_left():
+    found = analyze(lookup("gabriels-p138") | GLIDER.shift(60, 60))
+    assert sorted(found.names.values()) == ["gabriels-p138", "glider"]
