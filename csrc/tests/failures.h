@@ -25,6 +25,13 @@ void *__wrap_realloc(void *memory, size_t size) {
         reports += first_try == STATUS_NO_MEMORY;                                                  \
         CHECK(first_try == STATUS_OK || (first_try == STATUS_NO_MEMORY && (call) == STATUS_OK));   \
     } while (0)
+/* For HashLife, which gets past a failure by collecting, and then has nothing to report. */
+#define RETRY_OR_RECOVER(call)                                                                     \
+    do {                                                                                           \
+        bool to_come = allocations < doomed;                                                       \
+        RETRY(call);                                                                               \
+        reports = to_come && allocations >= doomed ? 1 : reports;                                  \
+    } while (0)
 #define REMAKE(pointer, call) RETRY(((pointer) = (call)) ? STATUS_OK : STATUS_NO_MEMORY)
 
 static inline uint64_t digest(const Tree *tree) {

@@ -8,17 +8,15 @@ static uint64_t use_hashlife(void) {
     REMAKE(stepper, life_stepper());
     REMAKE(start, tree_from_soup(60, 60, 1 << 15, 5));
     RETRY(hashlife_new(stepper, start, 150000, &life)); /* small enough to need collecting */
-    RETRY(hashlife_grow(life));
-    RETRY(hashlife_set_state(life, BIG(3), BIG(4), 1));
-    RETRY(hash_fully(life, 400, 1));
-    RETRY(hashlife_part_streams(life));
-    RETRY(hash_fully(life, 100, 1));
+    RETRY_OR_RECOVER(hashlife_grow(life));
+    RETRY_OR_RECOVER(hashlife_set_state(life, BIG(3), BIG(4), 1));
+    RETRY_OR_RECOVER(hash_fully(life, 400, 1));
+    RETRY_OR_RECOVER(hashlife_part_streams(life));
+    RETRY_OR_RECOVER(hash_fully(life, 100, 1));
     CHECK(hashlife_steps(life) == 2);
     uint64_t population;
     RETRY(tree_population(hashlife_tree(life), &population));
     hashlife_free(life), tree_free(start), stepper_free(stepper);
-    reports =
-        MAX(reports, 1); /* HashLife gets past some failures by collecting, and reports none */
     return population;
 }
 

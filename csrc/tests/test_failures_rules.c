@@ -9,7 +9,7 @@ static uint64_t step_soup(const Stepper *stepper) {
     HashLife *life;
     REMAKE(start, tree_from_soup(20, 20, 1 << 15, 3));
     RETRY(hashlife_new(stepper, start, PLENTY, &life));
-    RETRY(hash_fully(life, 19, 1));
+    RETRY_OR_RECOVER(hash_fully(life, 19, 1));
     uint64_t result = digest(hashlife_tree(life));
     hashlife_free(life), tree_free(start);
     return result;
