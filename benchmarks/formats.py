@@ -63,6 +63,8 @@ def main() -> None:
             for path, length in ((small, side), (large, round(side * 10**0.5))):
                 pylife.write(pylife.soup(length, length, seed=1), path)
             ours, theirs = our_times(small, 7), bgolly_times(small, algorithm, 7)
+            ends = (pylife.read(small.with_stem(stem)) for stem in ("ours", "theirs"))
+            assert len({cells.shift(-cells.bbox.x, -cells.bbox.y) for cells in ends}) == 1
             ours_large = our_times(large, 2)
             for work, seconds in ours.items():
                 what = f"{work} {small.stat().st_size / 1e6:.0f} MB of .{suffix}"

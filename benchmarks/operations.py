@@ -11,6 +11,7 @@ from harness import heading
 
 import pylife
 from pylife import Pattern, Torus, View, World
+from pylife._core.tree import Tree
 
 Work = Callable[[], object]
 
@@ -36,15 +37,19 @@ def array_of(cells: list[tuple[int, int]], shape: tuple[int, ...]) -> np.ndarray
     return array
 
 
+def bare(pattern: Pattern) -> Pattern:
+    return Pattern._of(Tree(pattern._tree.pointer))
+
+
 def of_any_size(pattern: Pattern) -> dict[str, Work]:
-    """`shift` makes a new value, so that nothing is answered from a cache."""
+    """Measures are taken of a bare copy, so that nothing is answered from a cache."""
     other, world = pattern.flip().shift(3, 5), World(pattern)
     view, packed = View.fitting(pattern.bbox, 400, 200), pickle.dumps(pattern)
     twin = pickle.loads(packed)
     return {
-        "population": lambda: pattern.shift().population,
-        "bbox": lambda: pattern.shift().bbox,
-        "hash": lambda: hash(pattern.shift()),
+        "population": lambda: bare(pattern).population,
+        "bbox": lambda: bare(pattern).bbox,
+        "hash": lambda: hash(bare(pattern)),
         "==": lambda: pattern == twin,
         "| of unaligned patterns": lambda: pattern | other,
         "rotate": lambda: pattern.rotate(90),

@@ -1,16 +1,18 @@
-"""Each rule family and grid on a 1024x1024 soup beside bgolly, whole process.
+"""Each rule family and grid on a 1024x1024 soup beside Golly 5: whole process, one core each.
 
-Each runs for about as many generations as take bgolly two seconds.
+Each runs for about as many generations as take Golly two seconds. GOLLY5 is its path.
 """
 
 from __future__ import annotations
 
 import base64
+import json
 import random
+import sys
 import tempfile
 from pathlib import Path
 
-from harness import PYLIFE, bgolly, heading, report, run_process
+from harness import PYLIFE, golly5, heading, report, run_process
 
 import pylife
 from pylife.formats.grids import split_rule
@@ -44,18 +46,23 @@ GRIDS = (
 def compare(name: str, spelling: str, algorithm: str, path: Path) -> None:
     rule, grid = split_rule(spelling)
     pylife.write(pylife.soup(SIDE, SIDE, seed=1).replace(rule=rule, topology=grid), path)
-    command = bgolly(), "-a", algorithm, "-M", 12_000, "-q", "-q"
+    command = golly5(), "-a", algorithm, "-M", 12_000
     generations, factor = 16, 1.0
     for _ in range(25):
         generations = round(generations * factor)
-        peer = run_process(*command, "-m", generations, path, repeats=1)
+        span = "-m", generations, "-i", generations, path
+        peer = run_process(*command, "-q", "-q", *span, repeats=1)
         if 0.8 < peer.seconds / PEER_SECONDS < 1.25:
             break
         # The root, because a growing pattern costs more than in proportion.
         factor = min((PEER_SECONDS / peer.seconds) ** 0.6, 3)
-    ours = run_process(PYLIFE, "step", path, "-g", generations, "--json")
-    what = f"{name} x {generations}: {ours.seconds:.2f} s, bgolly {peer.seconds:.2f} s"
-    report(what, peer.seconds / ours.seconds, "x bgolly", least=2)
+    ours = run_process(PYLIFE, "step", path, "-g", generations, "--json", "--threads", 1, repeats=1)
+    # Counting takes Golly time at every step, so the population comes from a run of its own.
+    population = run_process(*command, *span, repeats=1).output.split()[-1].replace(",", "")
+    if json.loads(ours.output)["population"] != int(population):
+        sys.exit(f"{name}: Golly ends on {population} cells, and we on {ours.output}")
+    what = f"{name} x {generations}: {ours.seconds:.2f} s, Golly {peer.seconds:.2f} s"
+    report(what, peer.seconds / ours.seconds, "x Golly", least=2)
 
 
 def main() -> None:
