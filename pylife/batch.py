@@ -14,7 +14,7 @@ from pylife.engines.frames import checked_span, new_frames
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
 from pylife.text import brief_number
-from pylife.values.arrays import Arrayed, as_numbers
+from pylife.values.arrays import Arrayed, as_numbers, refuse_cell_lists
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology, Torus, as_topology
 from pylife.world import LIFE
@@ -42,6 +42,7 @@ class Batch(Arrayed):
         topology: Topology | None = None,
         threads: int | None = None,
     ) -> None:
+        refuse_cell_lists(grids)
         given = as_numbers(grids, "a 3-D array [n, y, x]", 3, 3)
         self._driver = start_batch(given, rule, topology, threads)
         self._threads, self._lock = threads, RLock()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 from pylife.arguments import whole_number
 from pylife.batch import Batch, Rules, start_batch
 from pylife.errors import ArgumentError
-from pylife.values.arrays import as_numbers
+from pylife.values.arrays import as_numbers, refuse_cell_lists
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Topology
@@ -59,6 +59,7 @@ def evolve(
         return world.cells
     if isinstance(cells, World | Batch):  # as arrays, they would lose their rule and grid
         raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
+    refuse_cell_lists(cells)
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
     driver = start_batch(given, LIFE if rule is None else rule, topology, threads)
     if room := {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}"):

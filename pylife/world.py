@@ -14,7 +14,7 @@ from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError
 from pylife.generations import Generation, generations_of
 from pylife.text import brief_number
-from pylife.values.arrays import Arrayed, tree_from_array
+from pylife.values.arrays import Arrayed, refuse_cell_lists, tree_from_array
 from pylife.values.cell_lists import as_state
 from pylife.values.drawable import Drawable
 from pylife.values.geometry import Box, Cell, as_cell
@@ -160,6 +160,7 @@ class World(Drawable, Arrayed):
             tree = Pattern(cells, rule=self.rule)._tree.moved(x, y)
             area = Box(*tree.bounds) if tree.bounds else None
         else:
+            refuse_cell_lists(cells)
             grid = tree_from_array(cells)
             tree, area = grid.moved(x, y), Box(x, y, grid.width, grid.height)
         with self._lock:

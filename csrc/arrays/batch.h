@@ -3,7 +3,8 @@
  * the grid's size, and a group steps as the dense engine's rows do. A ring of ghost vectors holds
  * what lies beyond the edges.
  *
- * Where grids are few or large, each is cut into bands of rows, which take adjacent slots. With 3 bands of 2 rows, grids A and B of 5 rows lie like this, where ? is rubbish:
+ * Where grids are few or large, each is cut into bands of rows, which take adjacent slots. With 3
+ * bands of 2 rows, grids A and B of 5 rows lie like this, where ? is rubbish:
  *
  *     slot       0   1   2   3   4   5
  *     ghost     A4  A1  A3  B4  B1  B3

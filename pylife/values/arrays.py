@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from typing import TYPE_CHECKING, Any
 
 from pylife._core.bitmap import Bitmap, LazyTree
@@ -27,14 +28,6 @@ def load_numpy() -> Any:
 
 def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 64) -> NDArray[Any]:
     """Anything that NumPy can read as an array of numbers. `shape` describes it in errors."""
-    first = next(iter(array), None) if isinstance(array, list | set | frozenset) else None
-    if isinstance(first, Arrayed):  # each would be cut down to its own box
-        raise ArgumentError("give arrays of one size, such as pattern.to_array((0, 0, 64, 64))")
-    if isinstance(first, tuple) and len(first) == 2:
-        raise ArgumentError(
-            "pairs could be (x, y) cells or the rows of a grid: "
-            "give Pattern(pairs) for cells, or numpy.array(pairs) for rows"
-        )
     try:
         given: NDArray[Any] = load_numpy().asarray(array)
     except ValueError:
@@ -44,6 +37,18 @@ def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 6
     if not least_axes <= given.ndim <= most_axes or given.dtype.kind not in "biuf":
         raise ArgumentError(f"cells come as {shape} of numbers, not {given.ndim}-D {given.dtype}")
     return given
+
+
+def refuse_cell_lists(value: object) -> None:
+    """Where cells may come as a Pattern or as an array, refuses lists that are plainly neither."""
+    first = next(iter(value), None) if isinstance(value, list | set | frozenset) else None
+    if isinstance(first, Arrayed):  # each would be cut down to its own box
+        raise ArgumentError("give arrays of one size, such as pattern.to_array((0, 0, 64, 64))")
+    if isinstance(first, tuple) and len(first) == 2 and not isinstance(first[0], Sized):
+        raise ArgumentError(
+            "pairs could be (x, y) cells or the rows of a grid: "
+            "give Pattern(pairs) for cells, or numpy.array(pairs) for rows"
+        )
 
 
 def as_bytes(given: NDArray[Any]) -> States | None:

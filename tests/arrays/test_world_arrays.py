@@ -71,6 +71,7 @@ def test_paste_on_a_graph_and_after_watching():
         (Bounded(9, 9), (GLIDER, (7, 0)), r"3x3 at \(7, 0\), does not fit"),
         (Torus(9, 9), (np.ones((10, 2)),), "2x10, which is larger"),
         (pylife.Sphere(9), (np.ones((2, 2)), (-1, -1)), "land on each other"),
+        (Torus(9, 9), ([(0, 0), (1, 1)],), "could be"),
         (Torus(9, 9), ([[2]],), "state 2"),
         (Torus(9, 9), (GLIDER, (0, 0), "and"), "or, xor, erase, copy"),
     ],
