@@ -10,7 +10,7 @@ from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.analyze_inquiry import Inquiry, OutOfTime
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.fates import count_apgcodes
-from pylife.analysis.growth import as_gun_or_puffer
+from pylife.analysis.growth import TIME_TO_MOVE, as_gun_or_puffer
 from pylife.analysis.growth_order import GrowthWatch
 from pylife.analysis.period import with_period, within
 from pylife.analysis.period_collection import as_collection
@@ -28,6 +28,7 @@ SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is
 QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
 FIRST_HORIZON, FIRST_CROWD = 2048, 4000
+REPLICATOR_SECONDS, QUICK_ENGINE_SECONDS, ENGINE_SECONDS = 1, 0.1, 1.5
 LEAST_SHARE_KEPT = 1 / 6
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
@@ -42,7 +43,7 @@ def _as_a_whole(inquiry: Inquiry) -> Analysis | None:
             return None
         if endless and (world.epoch - start >= horizon or world.population > crowd):
             found = as_replicator(inquiry, inquiry.cells) if horizon == FIRST_HORIZON else None
-            if found := found or growth.look(world.population):
+            if found := found or growth.glance() or growth.look(world.population):
                 return found
             crowd, horizon = 4 * crowd, 4 * horizon
         world.step(1, inquiry.checkpoint)
@@ -77,11 +78,13 @@ def _by_objects(inquiry: Inquiry) -> Analysis | None:
 
 def _replicating(inquiry: Inquiry, suspects: list[Pattern]) -> Analysis | None:
     """Uses up the suspects. If the pattern itself is one, so are the parts that it makes."""
-    while suspects:
-        if found := as_replicator(inquiry, suspect := suspects.pop(0)):
-            return found
-        if suspect is inquiry.cells:
-            suspects += common_parts(inquiry)
+    with inquiry.at_most(REPLICATOR_SECONDS / (2 if inquiry.fallback else 1)):
+        while suspects:
+            if found := as_replicator(inquiry, suspect := suspects.pop(0)):
+                return found
+            if suspect is inquiry.cells:
+                suspects += common_parts(inquiry)
+    suspects.clear()
     return None
 
 
@@ -94,14 +97,30 @@ def _unsettled(
     if growth.levelled_off and (found := as_convoys(inquiry, growth.world.cells, 4 * age)):
         overdue = inquiry.cells.population > SMALL_POPULATION and (found.lifespan or 0) < age
         return found if overdue else _put_off(inquiry, found)
-    if not grows or grows.order != 1:
-        if found := _replicating(inquiry, suspects):
-            return found
-        grows = inquiry.fallback = grows or growth.look(settler.population)
+
+    def engine(seconds: float) -> Analysis | None:
+        linear = grows and grows.order == 1
+        return as_gun_or_puffer(inquiry, growth.world, seconds) if linear else None
+
+    if found := engine(QUICK_ENGINE_SECONDS):
+        return found
+    unlikely = suspects == [inquiry.cells] and _is_mostly_ash(inquiry, settler)
+    if not unlikely and (found := _replicating(inquiry, suspects)):
+        return found
+    grows = inquiry.fallback = grows or growth.look(settler.population)
     if grows:
-        engine = as_gun_or_puffer(inquiry, growth.world) if grows.order == 1 else None
-        return engine or _replicating(inquiry, suspects) or grows
+        return engine(ENGINE_SECONDS) or grows
     return _put_off(inquiry, within(inquiry, age // 2) or as_collection(inquiry, age // 2))
+
+
+def _is_mostly_ash(inquiry: Inquiry, settler: Settler) -> bool:
+    """Whether most of its present cells, and many, stay put, as a replicator's would not."""
+    now = inquiry.cells._with(settler.snapshot())
+    world, still = inquiry.world(now), now
+    for generations in 2, TIME_TO_MOVE:
+        world.step(generations, inquiry.checkpoint)
+        still &= world.cells
+    return still.population > max(now.population / 2, SMALL_POPULATION)
 
 
 def _is_like_a_soup(cells: Pattern, settler: Settler) -> bool:

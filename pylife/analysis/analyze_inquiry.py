@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
@@ -26,10 +26,15 @@ class OutOfTime(Exception):
     """An inquiry has used up its seconds."""
 
 
+class _Paused(Exception):
+    """One step of an inquiry has used up its share."""
+
+
 class Inquiry:
     """The search for one pattern's kind. `fallback` is the answer if it finds no better."""
 
     fallback: Analysis | None = None
+    _pause_at: float | None = None
 
     def __init__(
         self,
@@ -53,6 +58,18 @@ class Inquiry:
             self._progress()
         if time.monotonic() >= self._deadline:
             raise OutOfTime
+        if self._pause_at and time.process_time() > self._pause_at:
+            raise _Paused
+
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Leaves its block after so much processor time, so that the next step has a turn."""
+        self._pause_at = time.process_time() + seconds
+        try:
+            with suppress(_Paused):
+                yield
+        finally:
+            self._pause_at = None
 
     def world(self, cells: Pattern | None = None) -> World:
         """A new world, of the pattern unless other cells are given."""

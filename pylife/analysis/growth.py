@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import isqrt, lcm
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from pylife.values.pattern import Pattern
 from pylife.world import World
 
 AGES = 128, 512, 2048, 8192, 32_768  # at each, an engine is watched for half as long again
-MOST_CELLS_WATCHED = 1 << 30  # over all the generations of one watch
 GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
@@ -89,8 +88,7 @@ def _period_in(inquiry: Inquiry, world: World, window: Window, limit: int) -> in
 
 def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> Analysis | None:
     world = inquiry.world(cells).replace(engine="tiles")
-    limit = min(cells.epoch // 2, MOST_CELLS_WATCHED // cells.population)
-    period = _period_in(inquiry, world, window, limit)
+    period = _period_in(inquiry, world, window, cells.epoch // 2)
     if not period or (period == 1 and not any(window.shift(period))):
         return None
     world.step((far.epoch - world.epoch) % period, inquiry.checkpoint)
@@ -115,18 +113,17 @@ def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> A
     )
 
 
-def as_gun_or_puffer(inquiry: Inquiry, far_world: World) -> Analysis | None:
+def as_gun_or_puffer(inquiry: Inquiry, far_world: World, seconds: float) -> Analysis | None:
     """For a pattern that has grown linearly into `far_world`, which is stepped a little more."""
-    far, world = far_world.cells, inquiry.world()
-    far_world.step(TIME_TO_MOVE, inquiry.checkpoint)
     assert inquiry.box
-    windows = _windows(inquiry.box, far, far_world.cells)
-    for age in AGES:
-        world.step(age - world.epoch, inquiry.checkpoint)
-        cells = world.cells
-        if age > inquiry.generations or age * cells.population > 8 * MOST_CELLS_WATCHED:
-            break
-        for window in windows:
-            if found := _engine(inquiry, cells, window, far):
+    with inquiry.at_most(seconds):
+        far, world = far_world.cells, inquiry.world()
+        far_world.step(TIME_TO_MOVE, inquiry.checkpoint)
+        windows = _windows(inquiry.box, far, far_world.cells)
+        for age, window in product(AGES, windows):
+            if age > inquiry.generations:
+                break
+            world.step(age - world.epoch, inquiry.checkpoint)
+            if found := _engine(inquiry, world.cells, window, far):
                 return found
     return None

@@ -21,21 +21,18 @@ DOUBLINGS_COMPARED = 3
 SPAN = 8  # doublings over which a power is taken at the last age
 TOLERANCE = 0.2  # between their powers, and between a power and a whole number that it is taken for
 LEAST_ORDER = 0.4
-# Growth counts once it is this old, or gains this much in a doubling; the last, if it is uneven.
-OLD_AGE, LARGE_GAIN, LARGE_UNEVEN_GAIN = 1 << 18, 25_000, 100_000
+OLD_AGE = 1 << 18
+# Younger growth counts if its order is whole: by its gain in a doubling, and how far it wavers.
+YOUNG_GROWTH = (LEAST_GAIN, 0.05), (50_000, 0.4)
 LEAST_SECONDS = 0.01  # ample for a small gun
 LOOK_SECONDS, ENOUGH_SECONDS = 0.6, 0.2  # the second is for growth that counts already
-
-
-class _Paused(Exception):
-    pass
 
 
 class GrowthWatch:
     """Follows a pattern on HashLife. What is regular reaches vast ages, and chaos grows large."""
 
     def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry, self._deadline, self._born = inquiry, 0.0, time.process_time()
+        self._inquiry, self._born = inquiry, time.process_time()
         self._width = max(inquiry.box[2:]) if inquiry.box else 1
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
 
@@ -55,11 +52,6 @@ class GrowthWatch:
         """Whether it was followed to the last age, and was no longer growing by then."""
         return self._has_ended and not self._order()
 
-    def _tick(self, *_: object) -> None:
-        self._inquiry.checkpoint()
-        if time.process_time() > self._deadline:
-            raise _Paused
-
     def glance(self) -> Analysis | None:
         """Follows it on for half as long as the inquiry has spent so far."""
         return self._follow(max((time.process_time() - self._born) / 2, LEAST_SECONDS))
@@ -67,24 +59,32 @@ class GrowthWatch:
     def look(self, population: int, seconds: float = LOOK_SECONDS) -> Analysis | None:
         """Follows it on for longer, if it has reached a `population` that suggests growth."""
         gain = population - self._inquiry.cells.population
-        return self._follow(seconds) if gain >= LEAST_GAIN else None
+        if gain < LEAST_GAIN:
+            return None
+        if not (found := self._follow(seconds)):  # HashLife has had its turn, and is slow on chaos
+            self.world = self.world.replace(engine="auto")
+        return found
 
     def _follow(self, seconds: float) -> Analysis | None:
-        inquiry, started = self._inquiry, time.process_time()
+        inquiry = self._inquiry
         if inquiry.generations < LEAST_BUDGET:
             return None
-        with suppress(_Paused):
-            while not self._has_ended:
-                age = 2 << len(self._populations)
-                self._deadline = started + (ENOUGH_SECONDS if self._order() in (1, 2) else seconds)
-                self._tick()
-                self.world.step(inquiry.cells.epoch + age - self.world.epoch, self._tick)
-                self._populations.append(self.world.population)
+        with inquiry.at_most(seconds):
+            while not self._has_ended and self._order() not in (1, 2):
+                self._double()
+        with inquiry.at_most(ENOUGH_SECONDS):
+            while not self._has_ended and self._order():
+                self._double()
         if not (order := self._order()):
             return None
         age_seen = brief_number(1 << len(self._populations))
         evidence = f"its population follows its age to the power {order}, up to age {age_seen}"
         return inquiry.found("grows", evidence, order=order)
+
+    def _double(self) -> None:
+        inquiry, age = self._inquiry, 2 << len(self._populations)
+        self.world.step(inquiry.cells.epoch + age - self.world.epoch, inquiry.checkpoint)
+        self._populations.append(self.world.population)
 
     def _powers(self) -> list[float]:
         """The powers of time over the latest doublings of age; none unless it gained in each."""
@@ -103,10 +103,11 @@ class GrowthWatch:
         if len(powers) < DOUBLINGS_COMPARED or age < 4 * self._width:
             return None
         gain = self._populations[-1] - self._populations[-2]
-        power = min(sum(powers[-2:]) / 2, 2)  # nothing keeps outgrowing the square of light speed
-        counts = age >= OLD_AGE or gain >= LARGE_GAIN
-        steady = counts and max(powers) - min(powers) <= TOLERANCE and power >= LEAST_ORDER
-        explodes = min(powers) > 1.6 and power > 2 - TOLERANCE and gain >= LARGE_UNEVEN_GAIN
-        if not steady and not explodes:
-            return None
-        return round(power) if abs(power - round(power)) < TOLERANCE else round(power, 1)
+        powers = [min(power, 2) for power in powers]  # nothing keeps outgrowing light speed
+        power = sum(powers[-2:]) / 2
+        whole = round(power) if abs(power - round(power)) < TOLERANCE else 0
+        wavering = max(abs(each - whole) for each in powers)
+        if whole and any(gain >= least and wavering < most for least, most in YOUNG_GROWTH):
+            return whole
+        steady = age >= OLD_AGE and max(powers) - min(powers) <= TOLERANCE and power >= LEAST_ORDER
+        return (whole or round(power, 1)) if steady else None
