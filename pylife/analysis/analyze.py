@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from math import inf, lcm
 
 from pylife._core.settle import Limits, Outcome, Settler
@@ -29,6 +30,7 @@ QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT = 256, 1024
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
 FIRST_HORIZON, FIRST_CROWD = 2048, 4000
 REPLICATOR_SECONDS, QUICK_ENGINE_SECONDS, ENGINE_SECONDS = 1, 0.1, 1.5
+NAMING_SECONDS = 0.3
 LEAST_SHARE_KEPT = 1 / 6
 MOST_CELLS_TO_SETTLE = 1_000_000
 WIDEST_TO_SETTLE = 1 << 40
@@ -138,12 +140,12 @@ def _by_settling(inquiry: Inquiry, settler: Settler, growth: GrowthWatch) -> Ana
     trusts_doubling = True
     settler.load(cells._tree)
     while True:
+        if inquiry.fallback:
+            return _with_objects(inquiry, settler, inquiry.fallback, crowd)
         end = min(horizon, inquiry.generations)
         outcome = settler.run(Limits(end, crowd, stop_at_replicators=trusts_doubling))
         if outcome == Outcome.SETTLED:
             return _from_ash(inquiry, settler)
-        if inquiry.fallback:
-            return inquiry.fallback
         if outcome == Outcome.REPLICATES:
             shapes = {shape for shape, _, _ in settler.objects() if not shape.period}
             suspects += [cells._with(shape.tree()) for shape in shapes]
@@ -161,6 +163,14 @@ def _by_settling(inquiry: Inquiry, settler: Settler, growth: GrowthWatch) -> Ana
         else:
             return inquiry.fallback or growth.look(settler.population, seconds=inf)
         settler.load(cells._tree)  # it does not go on from either outcome
+
+
+def _with_objects(inquiry: Inquiry, settler: Settler, settled: Analysis, crowd: int) -> Analysis:
+    """Adds the objects to a pattern that is known to settle, if they are soon told apart."""
+    with inquiry.at_most(NAMING_SECONDS):
+        if settler.run(Limits(inquiry.generations, crowd)) == Outcome.SETTLED:
+            return replace(settled, objects=_from_ash(inquiry, settler).objects)
+    return settled
 
 
 def _from_ash(inquiry: Inquiry, settler: Settler) -> Analysis:
