@@ -126,7 +126,7 @@ void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slic
     }
     round->generations = generations, round->count = awake->count;
     slice_recruit(slice, work_of(tiles) * generations, work_of(tiles) * most);
-    if (slice->team.helper_count && ++round->begun_with_help % ROUNDS_PER_SORT == 0)
+    if (slice->team.helper_count && round->begun_with_help++ % ROUNDS_PER_SORT == 0)
         sort_awake_list(tiles);
     plan_batches(round, tiles->flat.stepper->method, 1 + slice->team.helper_count);
     for_each_share(tiles, &slice->team, begin_visits);
