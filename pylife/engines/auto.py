@@ -34,6 +34,8 @@ TRIAL_SHARE = 0.2  # of the expected time, which may be lost on trying HashLife
 TRIAL_SECONDS = 0.01  # which may be lost besides
 HOPELESS = 10  # times the time of tiles: HashLife this far behind gets a quarter of its trial
 
+LONGEST_RUN_TO_RETIME = 1 << 17  # generations; on a longer one, tiles seldom win back a pattern
+
 LEAST_STREAM_SHARE = 0.4  # of HashLife's work, for parting streams to pay
 PARTING_SECONDS_PER_BYTE = 1e-6  # of the pattern's tree, before parted streams run quickly
 LEAST_PASSING_SHARE = 0.01  # below it, the streams have gone
@@ -206,7 +208,7 @@ class Chooser:
         return share >= LEAST_STREAM_SHARE and remaining * share > cost
 
     def _time_tiles(self, engine: HashEngine, blocks: int) -> None:
-        """Times tiles again on a copy: a table's pattern may grow all active, or hardly at all."""
+        """Times tiles again on a copy: a pattern may grow all active, or only at its front."""
         cost = 10 * CONVERSION_SECONDS_PER_BLOCK * blocks
         if blocks <= 2 * self._tile_blocks or self._seconds < cost or is_vast(engine.bounds):
             return
@@ -221,7 +223,8 @@ class Chooser:
         stepper, blocks = self._settings.stepper, min(engine.block_count, _ENDLESS)
         if blocks * TILE_BYTES_PER_BLOCK * stepper.planes > self._settings.max_memory // 2:
             return engine
-        if self._settings.rule._method == "states":
+        near_the_end = self._tile_blocks and left < LONGEST_RUN_TO_RETIME
+        if near_the_end or self._settings.rule._method == "states":
             self._time_tiles(engine, blocks)
         pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
