@@ -155,8 +155,7 @@ def test_ctrl_c_leaves_every_grid_at_the_epoch(rule):
     batch = Batch(grids, rule)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.05, _thread.interrupt_main).start()
-        while True:
-            batch.step(10**6)
+        batch.step(10**6)
     assert (batch.to_array() == evolve(grids, batch.epoch, rule=rule)).all()
 
 

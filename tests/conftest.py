@@ -1,0 +1,6 @@
+"""What every test needs."""
+
+import signal
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
