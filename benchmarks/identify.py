@@ -28,7 +28,7 @@ IDENTIFIED = {
     "Life/Guns/2c5-spaceship-gun-p416.rle": "grows",
     "Life/Rakes/c2-Cordership-rake.rle": "grows",
     "Life/Spaceships/corderships.rle": "settles",
-    "Life/Oscillators/honey-farm-hasslers.rle": "settles",
+    "Life/Oscillators/honey-farm-hasslers.rle": "oscillator",
     "Life/Oscillators/oscillator-stamp-collection-31January2023.rle": "oscillator",
     "Life/Oscillators/low-period.rle": "oscillator",
     "Life/Oscillators/traffic-light-hasslers.rle": "oscillator",

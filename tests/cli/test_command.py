@@ -205,7 +205,7 @@ def test_names_from_files_stay_text(tmp_path):
 
 def test_a_census_sample_can_be_replayed():
     report = pylife_command("census", "-n", 30, "--seed", 4).stdout.splitlines()
-    *_, sample, code = report[-3].split()
+    *_, sample, code = report[report.index("", 2) - 1].split()  # the table's last row
     replay = report[-1].split("pylife run ")[1].replace("SAMPLE", sample)
     assert code in answer(f"info {replay}")["objects"]
 
