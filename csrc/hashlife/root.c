@@ -214,7 +214,9 @@ Status hashlife_new(const Stepper *stepper, const Tree *source, uint64_t budget,
     HashLife *life = calloc(1, sizeof *life);
     if (!life)
         return STATUS_NO_MEMORY;
-    life->stepper = life->full_stepper = stepper, life->budget = budget;
+    /* Only nodes are counted, so leave room for the workers' tasks and for whole huge pages. */
+    uint64_t held_back = budget < 4 << 20 ? 0 : MIN(budget / 6, 16 << 20);
+    life->stepper = life->full_stepper = stepper, life->budget = budget - held_back;
     Status status = load(life, source);
     if (status)
         hashlife_free(life);
