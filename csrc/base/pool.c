@@ -72,7 +72,9 @@ static bool resize(Pool *pool, uint64_t slot_count, Team *team) {
     uint32_t *slots = realloc(pool->slots, slot_count * sizeof *slots);
     if (!slots)
         return false;
-    prefer_huge_pages(records, capacity * pool->record_size);
+    if (capacity * pool->record_size >=
+        16 << 20) /* they fill slowly, so a smaller pool would waste much of a huge page */
+        prefer_huge_pages(records, capacity * pool->record_size);
     prefer_huge_pages(slots, slot_count * sizeof *slots);
     pool->slots = slots;
     pool->mask = slot_count - 1;
