@@ -75,24 +75,6 @@ static inline uint64_t mix(uint64_t a, uint64_t b) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-ALWAYS_INLINE void swap_corners(uint64_t rows[64], int side, uint64_t left_columns) {
-    for (int top = 0; top < 64; top += 2 * side)
-        for (int y = top; y < top + side; y++) {
-            uint64_t change = (rows[y] >> side ^ rows[y + side]) & left_columns;
-            rows[y] ^= change << side;
-            rows[y + side] ^= change;
-        }
-}
-
-static inline void transpose_bits(uint64_t rows[64]) {
-    swap_corners(rows, 32, 0x00000000ffffffffu);
-    swap_corners(rows, 16, 0x0000ffff0000ffffu);
-    swap_corners(rows, 8, 0x00ff00ff00ff00ffu);
-    swap_corners(rows, 4, 0x0f0f0f0f0f0f0f0fu);
-    swap_corners(rows, 2, 0x3333333333333333u);
-    swap_corners(rows, 1, 0x5555555555555555u);
-}
-
 static inline int big_is_negative(Big number) { return number.bytes[number.size - 1] >> 7; }
 
 static inline int big_bit(Big number, int index) {
