@@ -22,6 +22,9 @@ void raster_densities(Raster raster, int across, int down, uint8_t *densities);
  * Each of its own pixels is `weight` of one of the raster's. */
 void raster_add_finer(Raster raster, const uint8_t *states, const uint8_t *densities, Box place,
                       int shift, float weight);
+/* Writes `by_state[state] + by_density[density]` for each of `count` pixels. */
+void raster_colors(const uint8_t *states, const uint8_t *densities, size_t count,
+                   const uint8_t *by_state, const uint8_t *by_density, uint8_t *colors);
 
 /* A byte for each pixel, which is 0 or the number of a colour. */
 typedef struct {

@@ -53,3 +53,9 @@ void raster_add_finer(Raster raster, const uint8_t *states, const uint8_t *densi
                 raster_add_share(&raster, pixel, states[at], share_of(densities[at]) * weight);
         }
 }
+
+void raster_colors(const uint8_t *states, const uint8_t *densities, size_t count,
+                   const uint8_t *by_state, const uint8_t *by_density, uint8_t *colors) {
+    for (size_t at = 0; at < count; at++)
+        colors[at] = by_state[states[at]] + by_density[densities[at]];
+}

@@ -61,6 +61,14 @@ def add_finer(memory: bytearray, view: View, part: View, states: Bytes, densitie
     lib.raster_add_finer(_fields(memory, view), *pixels, place, shift, 0.25**levels)
 
 
+def color_numbers(states: Bytes, densities: Bytes, by_state: bytes, by_density: bytes) -> bytearray:
+    """For each pixel, the sum of what two tables of 256 bytes give for its state and density."""
+    colors = bytearray(len(states))
+    pixels, tables = map(_pointer, (states, densities)), map(_pointer, (by_state, by_density))
+    lib.raster_colors(*pixels, len(colors), *tables, _pointer(colors))
+    return colors
+
+
 def escape_table(fronts: Sequence[str], backs: Sequence[str]) -> bytes:
     """The escape codes that select each colour, and each as a background, as C takes them."""
     codes = (code for half in (fronts, backs) for code in [*half, *[""] * (256 - len(half))])

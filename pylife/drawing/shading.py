@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from pylife._core.raster import add_finer, new_raster, states_and_densities
+from pylife._core.raster import add_finer, color_numbers, new_raster, states_and_densities
 from pylife.drawing.palette import LEVELS, Color, Palette
 from pylife.values.view import CountingView, Raster, View
 
@@ -21,7 +21,6 @@ _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
 # Close up, a glider's five cells are a large share of a pixel, so a level needs some cells too.
 _LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
 _MOST_CELLS = 1 << 32  # a density cannot tell less than one in so many
-_PLUS_ONE = bytes([*range(1, 256), 0])
 _FULL = bytes([0] + [255] * 255)
 
 
@@ -55,33 +54,31 @@ class Densities(NamedTuple):
         counting = CountingView(*astuple(view))
         memory, _ = new_raster(counting)
         for part in parts:
-            add_finer(memory, counting, part.view, part.states, part._spelled_out())
+            add_finer(memory, counting, part.view, part.states, part._each_density())
         return cls(view, *states_and_densities(memory, counting), 1 << 2 * view.zoom)
 
-    def _spelled_out(self) -> bytes:
+    def _each_density(self) -> bytes:
         return bytes(self.densities) or bytes(self.states).translate(_FULL)
 
     def levels(self) -> bytearray:
         """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
-        return bytearray(
-            self._spelled_out().translate(_level_table(min(self.cells_each, _MOST_CELLS)))
-        )
+        return bytearray(self._each_density().translate(_level_table(self.cells_each)))
 
     def colored(self, palette: Palette) -> ColorRaster:
-        table = palette.shaded if self.view.zoom else palette.exact
-        if not self.view.zoom:
+        if self.view.zoom:
+            table = palette.shaded
+            by_density = _level_table(self.cells_each).translate(table.by_level)
+            pixels = color_numbers(self.states, self.densities, table.by_state, by_density)
+        else:
+            table = palette.exact
             pixels = bytearray(bytes(self.states).translate(table.by_state))
-        elif len(palette.states) == 2:
-            pixels = self.levels().translate(b"\0" + table.by_level[1:].translate(_PLUS_ONE))
-        else:  # no byte carries into the next, so one sum does for all
-            parts = self.states.translate(table.by_state), self.levels().translate(table.by_level)
-            total = sum(int.from_bytes(part, "little") for part in parts)
-            pixels = bytearray(total.to_bytes(len(self.states), "little"))
         return ColorRaster(self.view, pixels, table.colors)
 
 
 @lru_cache
 def _level_table(cells: int) -> bytes:
+    """A `translate` table from densities to levels, for pixels that hold so many cells."""
+    cells = min(cells, _MOST_CELLS)
     fewer = min(cells**0.5 / 8, 1)  # below 8x8 cells, a pixel holds only part of a glider
     starts = [
         max(share, least * fewer / cells)

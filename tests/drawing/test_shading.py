@@ -22,12 +22,12 @@ def ash(side):
     return Pattern(list(world.cells))
 
 
-@pytest.mark.parametrize("states", [2, 7])
+@pytest.mark.parametrize("states", [2, 7, 256])
 @pytest.mark.parametrize("engine", [None, "dense", "tiles", "hash"])
 def test_each_pixel_has_its_cells_share_and_any_majority(engine, states):
     chance = random.Random(states)
     cells = {
-        (x, y): 1 + (x // 24 + y // 40 + (chance.random() < 0.1)) % (states - 1)
+        (x, y): 1 + 37 * (x // 24 + y // 40 + (chance.random() < 0.1)) % (states - 1)
         for x, y in pylife.soup(150, 130, 0.2, seed=2) | pylife.soup(40, 70, 1).shift(70, 9)
     }
     source = Pattern(cells)
