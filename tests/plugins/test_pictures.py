@@ -61,6 +61,26 @@ def test_one_view_holds_the_whole_run(draw, name, seed, generations):
     assert [cells.shift(dx, dy) for cells in seen] == expected
 
 
+@pytest.mark.parametrize("options", [{}, {"caption": True}, {"image_size": 40}])
+def test_a_gif_that_leaves_out_what_stands_still_shows_what_a_png_does(draw, tmp_path, options):
+    ash = pylife.World(pylife.soup(90, 70, seed=1), topology=pylife.Torus(90, 70))
+    ash.step(900)
+    gif, png = (draw(ash.replace(), name, 9, **options) for name in ("out.gif", "out.png"))
+    assert np.array_equal(gif, png)
+
+
+def test_still_lifes_cost_a_gif_little_after_its_first_frame(draw, tmp_path):
+    blocks = pylife.Pattern.from_array(
+        np.kron(pylife.soup(40, 40, seed=1), np.pad([[1, 1]] * 2, 1))
+    )
+    corners = pylife.lookup("blinker").shift(-9, -9) | pylife.lookup("blinker").shift(170, 170)
+    sizes = []
+    for generations in 0, 9:
+        draw(pylife.World(blocks | corners), "out.gif", generations, loop=False)
+        sizes.append((tmp_path / "out.gif").stat().st_size)
+    assert sizes[1] < 2.5 * sizes[0]
+
+
 COORDINATES = st.integers(-40, 40) | st.integers(-3000, 3000) | st.integers(-(2**70), 2**70)
 
 
