@@ -21,7 +21,8 @@ from pylife.values.topology import Topology
 from pylife.world import World
 
 CHECKPOINT_SECONDS = 0.03  # of stepping, which is about what a step back costs
-CHECKPOINT_SHARE = 0.05
+CHECKPOINT_SHARE = 0.05  # the most of a run's time that goes on checkpoints
+NOTHING = Pattern()
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Document:
         self.density, self.options = 0.5 if density is None else density, options
         self.world = World(pattern, **options)
         self.history = History()
+        self.revision = 0  # goes up whenever the world changes other than by stepping
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
         self._rewind: _Rewind | None = None
         self._stepping_seconds, self._checkpoint_after = 0.0, CHECKPOINT_SECONDS
@@ -152,12 +154,24 @@ class Document:
     def redo(self) -> bool:
         return self._restore(self.history.redo(self._present()))
 
-    def draw(self, cells: Pattern) -> None:
-        """Makes `cells`, which are `self.cells` with an edit, the board and the user's drawing."""
+    def draw(self, *, remove: Pattern = NOTHING, add: Pattern = NOTHING) -> None:
+        """Kills some cells and then sets others. The board becomes the user's drawing."""
         before = self._present()
-        if cells != before.cells:
-            drawings = before.drawings.after_edit(cells)
-            self._change(before, before._replace(cells=cells, drawings=drawings))
+        self.world.topology.check_fits(add.bbox)
+        try:
+            self.world.paste(shapes.on_grid(remove, self.world.topology), mode="erase")
+            self.world.paste(add)
+        except BaseException:
+            self._restore(before)
+            raise
+        if (cells := self.world.cells) != before.cells:
+            self._set_latest(before.edited_to(cells))
+            self.history.record(before)
+
+    def draw_first(self, cells: Pattern) -> None:
+        """Draws on an empty board, which takes on the rule of those cells."""
+        before = self._present()
+        self._change(before, before.edited_to((before.cells | cells).replace(rule=cells.rule)))
 
     def set_world(
         self, rule: Rule | None = None, grid: Topology | None = None, *, may_drop: bool = False
@@ -215,6 +229,10 @@ class Document:
 
     def _restore(self, snapshot: Snapshot | None) -> bool:
         if snapshot:
-            self.world, self._latest = World(snapshot.cells, **self.options), snapshot
-            self._stepping_seconds = 0.0
+            self.world = World(snapshot.cells, **self.options)
+            self._set_latest(snapshot)
         return snapshot is not None
+
+    def _set_latest(self, snapshot: Snapshot) -> None:
+        self._latest, self._stepping_seconds = snapshot, 0.0
+        self.revision += 1

@@ -14,10 +14,6 @@ LARGEST_SOUP = 1 << 28  # cells
 LARGEST_PATCH_OF_SOUP = 2048  # cells a side
 
 
-def _laid_over(cells: Pattern, shape: Pattern) -> Pattern:
-    return (cells - shape) | shape
-
-
 def toggle(document: Document, cell: Cell, state: int = 1) -> None:
     """Gives a cell that state or, if it has it already, kills it."""
     (erase if document.world[cell] == state else stamp)(document, Pattern({cell: state}))
@@ -25,15 +21,17 @@ def toggle(document: Document, cell: Cell, state: int = 1) -> None:
 
 def stamp(document: Document, shape: Pattern) -> str | None:
     """Adds cells. An empty world takes on the rule that they are meant for."""
-    cells, rule = document.cells, document.world.rule
-    document.world.topology.check_fits(shape.bbox)
+    is_empty, rule = not document.cells, document.world.rule
     other = None if shape.rule in (rule, rule.base) else shape.rule
-    document.draw(_laid_over(cells, shape).replace(rule=other if other and not cells else rule))
-    return f"That shape is meant for the rule {other.name or other}" if other and cells else None
+    if other and is_empty:
+        document.draw_first(shape)
+        return None
+    document.draw(add=shape)
+    return f"That shape is meant for the rule {other.name or other}" if other else None
 
 
 def erase(document: Document, shape: Pattern) -> None:
-    document.draw(document.cells - shape)
+    document.draw(remove=shape)
 
 
 def copy(document: Document, box: Box) -> Pattern:
@@ -50,16 +48,16 @@ def cut(document: Document, box: Box) -> Pattern:
 def turn(document: Document, box: Box, target: Box, how: shapes.Turn) -> None:
     """Rotates or flips the cells of `box` into `target`."""
     part = copy(document, box)
-    document.draw(_laid_over(document.cells - part, shapes.turned_within(part, box, target, how)))
+    document.draw(remove=part, add=shapes.turned_within(part, box, target, how))
 
 
 def move(document: Document, box: Box, target: Box) -> None:
     part = copy(document, box)
-    document.draw(_laid_over(document.cells - part, part.shift(target.x - box.x, target.y - box.y)))
+    document.draw(remove=part, add=part.shift(target.x - box.x, target.y - box.y))
 
 
 def clear_outside(document: Document, box: Box) -> None:
-    document.draw(document.cells.crop(box))
+    document.draw(remove=document.cells - copy(document, box))
 
 
 def fill(document: Document, box: Box) -> None:
@@ -67,7 +65,7 @@ def fill(document: Document, box: Box) -> None:
     if box.width * box.height > LARGEST_SOUP:
         raise LimitError(f"{box.size} is too large to fill: the most is {LARGEST_SOUP:,} cells")
     patch = soup(box.width, box.height, document.density).shift(box.x, box.y)
-    document.draw((document.cells - copy(document, box)) | patch)
+    document.draw(remove=copy(document, box), add=patch)
 
 
 def advance(document: Document, box: Box) -> Box:
@@ -76,7 +74,7 @@ def advance(document: Document, box: Box) -> Box:
         raise RuleError("with birth on 0 neighbours, no part of a world can be stepped alone")
     part = copy(document, box)
     stepped = evolve(part, topology=document.world.topology)
-    document.draw(_laid_over(document.cells - part, stepped))
+    document.draw(remove=part, add=stepped)
     return box.union(stepped.bbox or box)
 
 

@@ -39,6 +39,9 @@ class Snapshot(NamedTuple):
     file: StoredFile | None = None
     change: Change = Change.EDIT
 
+    def edited_to(self, cells: Pattern) -> Snapshot:
+        return self._replace(cells=cells, drawings=self.drawings.after_edit(cells))
+
 
 class History:
     """When full, it thins out the checkpoints, and only then forgets the oldest changes."""

@@ -51,6 +51,7 @@ class Runner:
         self._goal: int | None = None
         self._checkpoint_at: int | None = None
         self._cycle: Cycle | None = None
+        self._revision = document.revision
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
     def open(self, listener: Listener) -> None:
@@ -190,13 +191,13 @@ class Runner:
 
     def _advance(self) -> None:
         self._began = monotonic()
-        self._notice_new_world()
+        self._notice_changes()
         try:
             if self._goal is None:
                 self._step_in_pace()
             else:
                 self._step_to(self._goal)
-            self._notice_new_world()
+            self._notice_changes()
             self._emit()
             self._watch()
         except _Interrupted:
@@ -243,12 +244,13 @@ class Runner:
             self._cycle = self._document.world.watch(self._between_slices)
             self._next_watch = started + min((monotonic() - started) / WATCHING_SHARE, 1)
 
-    def _notice_new_world(self) -> None:
-        if self._run.world is not self._document.world:
+    def _notice_changes(self) -> None:
+        if self._revision != self._document.revision:
+            self._revision = self._document.revision
             self._run.world, self._cycle = self._document.world, None
 
     def _show(self) -> None:
-        self._notice_new_world()
+        self._notice_changes()
         is_due = self._goal is None or self._paused or monotonic() >= self._next_frame
         if self._settings and is_due:
             frame = self._frame_maker.frame(self._document, self._settings, self._cycle, self._goal)

@@ -102,7 +102,8 @@ def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
 
 def under_rule(cells: Pattern, rule: Rule) -> Pattern:
     """With that rule. Only the live cells are kept if it lacks any of their states."""
-    return (cells if cells._tree.highest_state < rule.states else cells.live).replace(rule=rule)
+    has_all = cells.replace(rule=None).state_count <= rule.states
+    return (cells if has_all else cells.live).replace(rule=rule)
 
 
 def carried_to(cells: Pattern, rule: Rule, grid: Topology) -> Pattern:

@@ -130,6 +130,16 @@ def test_a_refused_edit_changes_nothing():
     assert document.world.cells == GLIDER and not document.unsaved and not document.undo()
 
 
+def test_an_edit_keeps_the_world_and_one_that_fails_halfway_is_taken_back():
+    document = Document(GLIDER)
+    world = document.world
+    edits.move(document, GLIDER.bbox, GLIDER.shift(1, 0).bbox)
+    assert document.world is world and world.cells == GLIDER.shift(1, 0)
+    with pytest.raises(RuleError):
+        document.draw(remove=world.cells, add=Pattern({(5, 5): 2}))
+    assert document.cells == GLIDER.shift(1, 0) and document.undo() and document.cells == GLIDER
+
+
 def test_a_rule_with_fewer_states_keeps_the_live_cells():
     far = 10**12
     document = Document(
