@@ -1,27 +1,22 @@
 /* Rows of runs, each an optional count and a tag: RLE, MCell, plaintext and Life 1.05.
  *
- * Short runs gather as bytes until they fill a word, which costs no branch that depends on the
- * cells. Everything else goes through take_item. */
+ * Runs of up to nine cells are read sixteen characters at a time. The rest go through take_item. */
 #include "formats/reader.h"
+#include "formats/short_runs.h"
 
-enum { NO_STATE = -1, LETTERS = 24, SHORT_RUN = 16, WORDS_FOR_ANY_TEXT = 1 << 22 };
+enum { NO_STATE = -1, LETTERS = 24, WORDS_FOR_ANY_TEXT = 1 << 22 };
 
 typedef struct {
     Reader *reader;
     Canvas canvas;
     uint32_t block_limit;
-    int64_t spare_words; /* that long runs may still paint */
-    int64_t left;        /* where rows start */
-    int64_t x, y;        /* of gathered[0] */
-    int gathered_count;
-    uint8_t gathered[BLOCK_SIDE + SHORT_RUN];
-    int16_t written[256]; /* the state that a character stands for by itself */
-    int16_t stored[256];  /* the same, as it is read; NO_STATE also if it is refused */
+    int64_t spare_words;        /* that long runs may still paint */
+    int64_t left;               /* where rows start */
+    int64_t x, y;               /* of the next cell */
+    uint64_t words[MAX_PLANES]; /* the unpainted cells before it, from a multiple of 64 */
+    int plain_letters;          /* how many, from A on, are read as the states that they spell */
+    int16_t written[256];       /* the state that a character stands for by itself */
 } Runs;
-
-static bool is_picture(Syntax syntax) {
-    return syntax == SYNTAX_PLAINTEXT || syntax == SYNTAX_LIFE_105;
-}
 
 static void list_tags(Runs *runs) {
     Syntax syntax = runs->reader->syntax;
@@ -34,84 +29,62 @@ static void list_tags(Runs *runs) {
         else if (syntax == SYNTAX_RLE && (c == 'b' || c == 'o'))
             state = c == 'o';
         runs->written[c] = state;
-        runs->stored[c] = state == NO_STATE ? NO_STATE : runs->reader->states[state];
     }
+    for (int state = 1; state <= LETTERS && runs->reader->states[state] == state; state++)
+        runs->plain_letters = state;
 }
 
 /* Painting. */
 
-static bool paint_words(Runs *runs, const uint64_t *words, int width) {
-    canvas_add_block(&runs->canvas, &(Block){runs->x, runs->y, 1, runs->canvas.planes, words, 1});
-    runs->x += width;
+/* Paints the word that x is in, and leaves `words` empty. */
+static bool paint_word(Runs *runs) {
+    canvas_add_word(&runs->canvas, runs->x & -BLOCK_SIDE, runs->y, runs->words);
+    memset(runs->words, 0, sizeof runs->words);
     if (runs->canvas.blocks.count > runs->block_limit)
         return reader_fail(runs->reader, FAULT_TOO_LARGE, runs->reader->at - 1, 0);
     return !runs->canvas.blocks.failed;
 }
 
-static uint64_t pack_bit(const uint8_t *bytes, int bit) {
-    uint64_t word = 0;
-    for (int x = 0; x < BLOCK_SIDE; x += 8)
-        word |= bytes_to_bits(load_word(bytes + x) >> bit) << x;
-    return word;
-}
-
-/* Paints up to a word of the gathered cells. */
-static bool paint_gathered(Runs *runs) {
-    int width = MIN(runs->gathered_count, BLOCK_SIDE);
-    if (!width)
-        return true;
-    uint64_t words[MAX_PLANES];
-    if (runs->canvas.planes == 1) {
-        words[0] = pack_bit(runs->gathered, 0) & low_bits(width);
-    } else {
-        uint8_t live[BLOCK_SIDE], decay[BLOCK_SIDE];
-        for (int x = 0; x < BLOCK_SIDE; x++) {
-            live[x] = runs->gathered[x] == 1;
-            decay[x] = runs->gathered[x] - (runs->gathered[x] != 0);
-        }
-        for (int plane = 0; plane < runs->canvas.planes; plane++)
-            words[plane] =
-                (plane ? pack_bit(decay, plane - 1) : pack_bit(live, 0)) & low_bits(width);
+/* Adds up to 64 cells, given as a word for each plane. */
+ALWAYS_INLINE bool add_cells(Runs *runs, const uint64_t *cells, int planes, int count) {
+    int used = runs->x & 63;
+    for (int plane = 0; plane < planes; plane++)
+        runs->words[plane] |= cells[plane] << used;
+    if (used + count >= BLOCK_SIDE) {
+        if (!paint_word(runs))
+            return false;
+        for (int plane = 0; plane < planes; plane++)
+            runs->words[plane] = cells[plane] >> 1 >> (63 - used);
     }
-    memcpy(runs->gathered, runs->gathered + BLOCK_SIDE, SHORT_RUN);
-    runs->gathered_count -= width;
-    return paint_words(runs, words, width);
+    runs->x += count;
+    return true;
 }
 
-static bool paint_long_run(Runs *runs, int state, int64_t count, const uint8_t *item) {
+static bool add_run(Runs *runs, int state, int64_t count, const uint8_t *item) {
+    if (runs->x + count > 2 * MAX_TEXT_COORDINATE)
+        return reader_fail(runs->reader, FAULT_TOO_FAR, item, 0);
+    if (!state) {
+        bool going = (runs->x & 63) + count < BLOCK_SIDE || paint_word(runs);
+        runs->x += count;
+        return going;
+    }
     runs->spare_words -= count / BLOCK_SIDE;
     if (count / BLOCK_SIDE > runs->block_limit)
         return reader_fail(runs->reader, FAULT_HUGE_COUNT, item, 0);
     if (runs->spare_words < 0)
         return reader_fail(runs->reader, FAULT_TOO_LARGE, item, 0);
     for (; count > 0; count -= BLOCK_SIDE) {
-        uint64_t words[MAX_PLANES];
+        uint64_t cells[MAX_PLANES];
         for (int plane = 0; plane < runs->canvas.planes; plane++)
-            words[plane] = state_to_code(state) >> plane & 1 ? low_bits(count) : 0;
-        if (!paint_words(runs, words, MIN(count, BLOCK_SIDE)))
+            cells[plane] = state_to_code(state) >> plane & 1 ? low_bits(count) : 0;
+        if (!add_cells(runs, cells, runs->canvas.planes, MIN(count, BLOCK_SIDE)))
             return false;
     }
     return true;
 }
 
-static bool add_run(Runs *runs, int state, int64_t count, const uint8_t *item) {
-    if (runs->gathered_count + count <= BLOCK_SIDE + SHORT_RUN) {
-        memset(runs->gathered + runs->gathered_count, state, count);
-        runs->gathered_count += count;
-        return runs->gathered_count < BLOCK_SIDE || paint_gathered(runs);
-    }
-    if (!paint_gathered(runs))
-        return false;
-    if (runs->x + count > 2 * MAX_TEXT_COORDINATE)
-        return reader_fail(runs->reader, FAULT_TOO_FAR, item, 0);
-    if (state)
-        return paint_long_run(runs, state, count, item);
-    runs->x += count;
-    return true;
-}
-
 static bool end_rows(Runs *runs, int64_t count) {
-    if (!paint_gathered(runs))
+    if (!paint_word(runs))
         return false;
     runs->x = runs->left;
     runs->y += count;
@@ -160,28 +133,35 @@ static bool find_cells(Runs *runs) {
     return true;
 }
 
+ALWAYS_INLINE bool take_short_runs_of(Runs *runs, Syntax syntax, int planes) {
+    Reader *reader = runs->reader;
+    const uint8_t *first = reader->at, *at = first;
+    for (int taken = 16; taken == 16 && reader->end - at >= 16;) {
+        ShortRuns found = find_short_runs(at, syntax, runs->plain_letters);
+        uint64_t cells[2][MAX_PLANES];
+        for (int plane = 0; plane < planes; plane++) {
+            Words halves = short_run_cells(&found, plane, planes);
+            cells[0][plane] = halves[0], cells[1][plane] = halves[1];
+        }
+        reader->at = at += taken = found.characters;
+        if (!add_cells(runs, cells[0], planes, found.half_lengths[0]) ||
+            !add_cells(runs, cells[1], planes, found.half_lengths[1]))
+            return false;
+    }
+    /* A count or a line end after the last tag is left for take_item. */
+    while (reader->at > first && runs->written[reader->at[-1]] == NO_STATE)
+        reader->at--;
+    return true;
+}
+
 /* Reads runs of one letter and at most one digit, until something else comes. */
 static bool take_short_runs(Runs *runs) {
-    Reader *reader = runs->reader;
-    const uint8_t *at = reader->at, *end = reader->end;
-    int gathered = runs->gathered_count;
-    while (end - at >= 2) {
-        unsigned extra = at[0] - '1', counted = extra < 9;
-        int state = runs->stored[at[counted]];
-        if (state == NO_STATE)
-            break;
-        memset(runs->gathered + gathered, state, SHORT_RUN);
-        gathered += 1 + (extra & -counted);
-        at += 1 + counted;
-        if (gathered >= BLOCK_SIDE) {
-            reader->at = at, runs->gathered_count = gathered;
-            if (!paint_gathered(runs))
-                return false;
-            gathered = runs->gathered_count;
-        }
-    }
-    reader->at = at, runs->gathered_count = gathered;
-    return true;
+    const Reader *reader = runs->reader;
+    if (!runs->plain_letters || reader->at == reader->start)
+        return true;
+    return reader->syntax == SYNTAX_RLE && reader->planes == 1
+               ? take_short_runs_of(runs, SYNTAX_RLE, 1)
+               : take_short_runs_of(runs, reader->syntax, reader->planes);
 }
 
 /* Reads the digits before a tag. Outside pictures, blanks and line ends may come among them. */
@@ -259,7 +239,7 @@ Status read_runs(Reader *reader) {
     bool going = canvas_init(&runs.canvas, reader->planes) && find_cells(&runs);
     while (going)
         going = take_short_runs(&runs) && take_item(&runs);
-    if (!reader->reading->fault && !runs.canvas.blocks.failed && paint_gathered(&runs))
+    if (!reader->reading->fault && !runs.canvas.blocks.failed && paint_word(&runs))
         reader->reading->rows = runs.y + (runs.x != runs.left);
     return reader_finish(reader, &runs.canvas);
 }

@@ -28,6 +28,10 @@ uint32_t reader_block_limit(const Reader *reader);
 /* Makes the reading's tree, unless there was a fault. Frees the canvas. */
 Status reader_finish(const Reader *reader, Canvas *canvas);
 
+static inline bool is_picture(Syntax syntax) {
+    return syntax == SYNTAX_PLAINTEXT || syntax == SYNTAX_LIFE_105;
+}
+
 static inline bool is_digit(int c) { return c >= '0' && c <= '9'; }
 
 static inline int reader_peek(const Reader *reader) {

@@ -5,8 +5,22 @@ typedef struct {
 } Place;
 
 typedef struct {
-    Place place; /* in blocks */
-    uint64_t rows[];
+    uint8_t x, y, state;
+} ListedCell;
+
+/* A block lists its first few cells. Only a fuller one gets rows, which take ten times the room. */
+enum { MOST_LISTED = 9 };
+
+typedef struct {
+    Place place;    /* in blocks */
+    uint32_t sheet; /* the number of its rows, or 0 */
+    uint8_t count;
+    ListedCell cells[MOST_LISTED];
+} Painted;
+
+typedef struct {
+    uint64_t key;
+    uint64_t rows[]; /* 64 for each plane */
 } Sheet;
 
 typedef struct {
@@ -16,34 +30,86 @@ typedef struct {
 
 bool canvas_init(Canvas *canvas, int planes) {
     canvas->planes = planes;
-    return pool_init(&canvas->blocks, sizeof(Place),
-                     sizeof(Sheet) + planes * BLOCK_SIDE * sizeof(uint64_t));
+    pool_init(&canvas->blocks, sizeof(Place), sizeof(Painted));
+    canvas->blocks.failed |= !pool_init(&canvas->sheets, sizeof(uint64_t),
+                                        sizeof(Sheet) + planes * BLOCK_SIDE * sizeof(uint64_t));
+    return !canvas->blocks.failed;
 }
 
-void canvas_free(Canvas *canvas) { pool_free(&canvas->blocks); }
+void canvas_free(Canvas *canvas) {
+    pool_free(&canvas->blocks);
+    pool_free(&canvas->sheets);
+}
 
-uint64_t *canvas_block(Canvas *canvas, int64_t x, int64_t y) {
+/* The block that holds cell (x, y). It stays in place until another is asked for. */
+ALWAYS_INLINE Painted *block_at(Canvas *canvas, int64_t x, int64_t y) {
     Place place = {x >> BLOCK_LEVEL, y >> BLOCK_LEVEL};
-    Pool *blocks = &canvas->blocks;
-    uint32_t number = pool_intern_hashed(blocks, &place, pool_hash(&place, sizeof place),
-                                         sizeof place, blocks->record_size);
-    return number ? ((Sheet *)pool_at(blocks, number))->rows : NULL;
+    uint32_t number = pool_intern_hashed(&canvas->blocks, &place, pool_hash(&place, sizeof place),
+                                         sizeof place, sizeof(Painted));
+    return number ? pool_at(&canvas->blocks, number) : NULL;
+}
+
+static bool list_cell(Painted *painted, int x, int y, int state) {
+    if (painted->sheet || painted->count == MOST_LISTED)
+        return false;
+    painted->cells[painted->count++] = (ListedCell){x, y, state};
+    return true;
+}
+
+static uint64_t *draw_listed(const Painted *painted, int planes, uint64_t *rows) {
+    for (const ListedCell *cell = painted->cells; cell < painted->cells + painted->count; cell++)
+        planes_set_state(rows + cell->y, BLOCK_SIDE, planes, cell->x, cell->state);
+    return rows;
+}
+
+static uint64_t *sheet_rows(const Canvas *canvas, const Painted *painted) {
+    return ((Sheet *)pool_at(&canvas->sheets, painted->sheet))->rows;
+}
+
+/* The block's rows, which are made if need be. NULL if there is no memory. */
+ALWAYS_INLINE uint64_t *rows_of(Canvas *canvas, Painted *painted) {
+    if (painted->sheet)
+        return sheet_rows(canvas, painted);
+    painted->sheet = pool_intern(&canvas->sheets, &(uint64_t){canvas->sheets.count});
+    canvas->blocks.failed |= !painted->sheet;
+    return painted->sheet ? draw_listed(painted, canvas->planes, sheet_rows(canvas, painted))
+                          : NULL;
 }
 
 void canvas_set_state(Canvas *canvas, int64_t x, int64_t y, int state) {
-    uint64_t *rows = canvas_block(canvas, x, y);
+    Painted *painted = block_at(canvas, x, y);
+    if (!painted || list_cell(painted, x & 63, y & 63, state))
+        return;
+    uint64_t *rows = rows_of(canvas, painted);
     if (rows)
         planes_set_state(rows + (y & 63), BLOCK_SIDE, canvas->planes, x & 63, state);
 }
 
-/* Paints the part of a block that falls in the sheet whose top-left cell is (left, top). */
-static void paint_sheet(Canvas *canvas, const Block *block, int64_t left, int64_t top) {
+/* Lists the cells of one row of `block`, moved right. False if there is not room for all. */
+static bool list_row(Painted *painted, const Block *block, int y, int right_by, int down_by) {
+    for (uint64_t left = shifted(block_occupied(block, y), right_by); left; left &= left - 1) {
+        int x = __builtin_ctzll(left);
+        int state = planes_state(block->rows + y, block->plane_stride, block->planes, x - right_by);
+        if (!list_cell(painted, x, y + down_by, state))
+            return false;
+    }
+    return true;
+}
+
+/* Paints the part of `block` that falls in the canvas's block whose top-left cell is (left, top).
+ */
+ALWAYS_INLINE void paint_part(Canvas *canvas, const Block *block, int64_t left, int64_t top) {
     int first = MAX(top - block->y, 0), end = MIN(top + BLOCK_SIDE - block->y, block->height);
     int right_by = block->x - left, down_by = block->y - top;
     uint64_t any = 0;
     for (int y = first; y < end; y++)
         any |= block_occupied(block, y);
-    uint64_t *rows = shifted(any, right_by) ? canvas_block(canvas, left, top) : NULL;
+    Painted *painted = shifted(any, right_by) ? block_at(canvas, left, top) : NULL;
+    if (!painted)
+        return;
+    while (!painted->sheet && first < end && list_row(painted, block, first, right_by, down_by))
+        first++;
+    uint64_t *rows = first < end ? rows_of(canvas, painted) : NULL;
     for (int plane = 0; rows && plane < block->planes; plane++)
         for (int y = first; y < end; y++)
             rows[plane * BLOCK_SIDE + y + down_by] |=
@@ -54,7 +120,19 @@ void canvas_add_block(void *canvas, const Block *block) {
     for (int64_t top = block->y & -BLOCK_SIDE; top < block->y + block->height; top += BLOCK_SIDE)
         for (int64_t left = block->x & -BLOCK_SIDE; left < block->x + BLOCK_SIDE;
              left += BLOCK_SIDE)
-            paint_sheet(canvas, block, left, top);
+            paint_part(canvas, block, left, top);
+}
+
+void canvas_add_word(Canvas *canvas, int64_t x, int64_t y, const uint64_t *planes) {
+    paint_part(canvas, &(Block){x, y, 1, canvas->planes, planes, 1}, x, y & -BLOCK_SIDE);
+}
+
+static Node add_painted(Tree *tree, const Canvas *canvas, const Painted *painted) {
+    if (painted->sheet)
+        return tree_add_block(tree, sheet_rows(canvas, painted));
+    uint64_t rows[MAX_PLANES * BLOCK_SIDE];
+    memset(rows, 0, canvas->planes * BLOCK_SIDE * sizeof *rows);
+    return tree_add_block(tree, draw_listed(painted, canvas->planes, rows));
 }
 
 static void adopt(Pool *parents, Place place, Node node) {
@@ -84,25 +162,25 @@ static Tree *join(Tree *tree, Pool parents, int level) {
 }
 
 Tree *canvas_finish(Canvas *canvas, int64_t origin[2]) {
-    const Pool *sheets = &canvas->blocks;
-    Tree *tree = sheets->failed ? NULL : tree_new(canvas->planes);
+    const Pool *blocks = &canvas->blocks;
+    Tree *tree = blocks->failed ? NULL : tree_new(canvas->planes);
     if (!tree) {
         canvas_free(canvas);
         return NULL;
     }
-    Place corner = ((const Sheet *)pool_at(sheets, sheets->count - 1))->place;
-    for (uint32_t number = 1; number < sheets->count; number++) {
-        Place place = ((const Sheet *)pool_at(sheets, number))->place;
+    Place corner = ((const Painted *)pool_at(blocks, blocks->count - 1))->place;
+    for (uint32_t number = 1; number < blocks->count; number++) {
+        Place place = ((const Painted *)pool_at(blocks, number))->place;
         corner = (Place){MIN(corner.x, place.x), MIN(corner.y, place.y)};
     }
     origin[0] = corner.x * BLOCK_SIDE, origin[1] = corner.y * BLOCK_SIDE;
 
     Pool parents;
     pool_init(&parents, sizeof(Place), sizeof(Parent));
-    for (uint32_t number = 1; number < sheets->count && !parents.failed; number++) {
-        const Sheet *sheet = pool_at(sheets, number);
-        adopt(&parents, (Place){sheet->place.x - corner.x, sheet->place.y - corner.y},
-              tree_add_block(tree, sheet->rows));
+    for (uint32_t number = 1; number < blocks->count && !parents.failed; number++) {
+        const Painted *painted = pool_at(blocks, number);
+        adopt(&parents, (Place){painted->place.x - corner.x, painted->place.y - corner.y},
+              add_painted(tree, canvas, painted));
     }
     canvas_free(canvas);
     return join(tree, parents, BLOCK_LEVEL + 1);

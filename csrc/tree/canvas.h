@@ -1,22 +1,22 @@
-/* A boundless sheet that is painted in any order and then becomes a tree. */
+/* A boundless area that is painted in any order and then becomes a tree. */
 #ifndef PYLIFE_CANVAS_H
 #define PYLIFE_CANVAS_H
 #include "tree/tree.h"
 
 typedef struct {
-    Pool blocks;
+    Pool blocks, sheets;
     int planes;
 } Canvas;
 
 bool canvas_init(Canvas *canvas, int planes);
 void canvas_free(Canvas *canvas);
 
-/* The words of the block that holds cell (x, y): 64 rows for each plane. They stay in place until
- * another block is asked for. NULL if there is no memory, and then canvas_finish fails too. */
-uint64_t *canvas_block(Canvas *canvas, int64_t x, int64_t y);
+/* If painting runs out of memory, `blocks.failed` is set and canvas_finish fails. */
 void canvas_set_state(Canvas *canvas, int64_t x, int64_t y, int state);
 /* A BlockVisitor. It adds bits, so it must not paint over cells of another state. */
 void canvas_add_block(void *canvas, const Block *block);
+/* The same for 64 cells of a row, with a word for each plane. x is a multiple of 64. */
+void canvas_add_word(Canvas *canvas, int64_t x, int64_t y, const uint64_t *planes);
 
 /* Frees the canvas. `origin` receives the place of the tree's (0, 0). */
 Tree *canvas_finish(Canvas *canvas, int64_t origin[2]);

@@ -14,46 +14,38 @@ from pylife.formats import pastes
 if TYPE_CHECKING:
     from pylife.formats.typed.rows import Rows
 
+Warn = Callable[[str], None]
+
 _ENOUGH_TO_TELL = 1000
 _PIECE = 1 << 20
 
 
-class Content(bytes):
-    """Bytes that are decoded once, however many formats look at them."""
+class Content:
+    """A file's bytes or a paste's text, decoded once however many formats look at it."""
 
-    path = ""
-    warn: Callable[[str], None] | None = None
-
-    @classmethod
-    def of(cls, data: bytes | str) -> Content:
-        if isinstance(data, Content):
-            return data
-        if isinstance(data, bytes):
-            return cls(data)
-        content = cls(data, "utf-8", "replace")
-        content.text = pastes.normalized(data)
-        return content
+    def __init__(self, source: bytes | str, path: str = "", warn: Warn | None = None) -> None:
+        self._source, self.path, self.warn = source, path, warn
 
     def excerpt(self, text: str) -> Content:
         """A part of the same file."""
-        part = Content.of(text)
-        part.path, part.warn = self.path, self.warn
-        return part
+        return Content(text, self.path, self.warn)
+
+    @cached_property
+    def data(self) -> bytes:
+        source = self._source
+        return source.encode("utf-8", "replace") if isinstance(source, str) else source
 
     @cached_property
     def text(self) -> str:
-        if len(self) <= 16 * _PIECE:
-            return pastes.normalized(webencodings.decode(self, "utf-8")[0])
-        text, pieces = "", (self[at : at + _PIECE] for at in range(0, len(self), _PIECE))
-        for piece in webencodings.iter_decode(pieces, "utf-8")[0]:
-            text += piece  # Ctrl-C can act between pieces
-        return pastes.normalized(text)
+        decoded = self._source if isinstance(self._source, str) else _decoded(self._source)
+        text = pastes.normalized(decoded)
+        self._is_plain_ascii = text is decoded and text.isascii() and len(text) == len(self._source)
+        return text
 
     def as_ascii(self, text: str) -> bytes | bytearray:
         """`text` with one byte for each character, so that an offset means the same in both."""
-        is_whole = text is self.text and len(text) == len(self)
-        if is_whole and text.isascii() and ord("\r") not in self:
-            return self
+        if text is self.text and self._is_plain_ascii:
+            return self.data
         data = bytearray()
         for piece in pastes.pieces(text):
             data += piece.encode("ascii", "replace")
@@ -81,3 +73,12 @@ class Content(bytes):
     def opens_with(self, signature: str) -> bool:
         """Whether the text starts with `signature`, whatever its case and spaces."""
         return "".join(self.first_line[:40].lower().split()).startswith(signature)
+
+
+def _decoded(data: bytes) -> str:
+    if len(data) <= 16 * _PIECE:
+        return str(webencodings.decode(data, "utf-8")[0])
+    text, pieces = "", (data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+    for piece in webencodings.iter_decode(pieces, "utf-8")[0]:
+        text += piece  # Ctrl-C can act between pieces
+    return text

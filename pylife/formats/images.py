@@ -28,7 +28,7 @@ _BLACK = (0, 0, 0, 255)
 
 
 def detect(content: Content) -> bool:
-    return bool(re.match(_SIGNATURE, content[:4096]))
+    return bool(re.match(_SIGNATURE, content.data[:4096]))
 
 
 def read(content: Content) -> Pattern:
@@ -37,12 +37,12 @@ def read(content: Content) -> Pattern:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            with Image.open(io.BytesIO(content), formats=_KINDS) as image:
+            with Image.open(io.BytesIO(content.data), formats=_KINDS) as image:
                 if image.width * image.height > MAX_PIXELS:
                     raise Image.DecompressionBombError
                 if content.warn and getattr(image, "is_animated", False):
                     content.warn("only the first frame of the image was read")
-                return _read_pixels(image, is_pbm=content.startswith((b"P1", b"P4")))
+                return _read_pixels(image, is_pbm=content.data.startswith((b"P1", b"P4")))
     except Image.DecompressionBombError:
         raise LimitError(f"an image may have at most {MAX_PIXELS:,} pixels") from None
     except (LifeError, MemoryError):

@@ -11,7 +11,7 @@ from pylife.values.pattern import Pattern
 
 
 def detect(content: Content) -> bool:
-    return content.startswith(b"\x93NUMPY")
+    return content.data.startswith(b"\x93NUMPY")
 
 
 def read(content: Content) -> Pattern:
@@ -21,7 +21,7 @@ def read(content: Content) -> Pattern:
         raise FormatError("reading a .npy file needs NumPy: pip install numpy") from None
     try:
         # Python's parser reads the header, and may recurse too deeply for a small stack.
-        array = Aside().run(lambda: numpy.load(io.BytesIO(content), allow_pickle=False))
+        array = Aside().run(lambda: numpy.load(io.BytesIO(content.data), allow_pickle=False))
         if array.shape[1:] != (2,) or array.dtype == bool:
             return Pattern.from_array(array)
     except Exception as error:  # a damaged header raises many kinds

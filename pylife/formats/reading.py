@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
 from pylife.formats import files, pastes, rle, streams, table
-from pylife.formats.content import Content
+from pylife.formats.content import Content, Warn
 from pylife.formats.messages import (
     EXAMPLE_GRID,
     line_number,
@@ -20,8 +20,7 @@ from pylife.formats.messages import (
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
 
-Warn = Callable[[str], None]
-
+_HEADER_REACH = 20_000
 _ZIP = rb"PK(\x03\x04|\x05\x06)"
 # First lines that can only be those of a bundled format.
 _FAMILIAR = (
@@ -41,9 +40,8 @@ def read(
     if hasattr(source, "read"):
         name = str(getattr(source, "name", "input"))
         with files.reporting("read", name), prefixing_errors(name):
-            content = Content(streams.decompressed(streams.read_all(source)))  # type: ignore[arg-type]
-            content.path, content.warn = name, warn
-            return _read_content(content, format)
+            data = streams.decompressed(streams.read_all(source))  # type: ignore[arg-type]
+            return _read_content(Content(data, name, warn), format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
         raise ArgumentError("read() takes a path; use parse() for the text of a pattern")
@@ -60,9 +58,7 @@ def parse(
     elif not isinstance(text, str):
         raise ArgumentError(f"parse() takes text, not {type(text).__name__}; read() takes a path")
     streams.check_size(len(text))
-    content = Content.of(text)
-    content.warn = warn
-    return _read_content(content, format)
+    return _read_content(Content(text, warn=warn), format)
 
 
 def _read_content(content: Content, format: str | Format | None) -> Pattern:
@@ -79,7 +75,7 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
         return _read_as(claimant, content)
     if failure:
         raise failure
-    if re.match(_ZIP, content[:4]):
+    if re.match(_ZIP, content.data[:4]):
         raise FormatError(
             "this is a zip file, which pylife does not open: unpack it, or if it is a spreadsheet, "
             "save it as CSV"
@@ -106,7 +102,7 @@ def _is_familiar(content: Content) -> bool:
 def _plugin_for(content: Content) -> Format | None:
     readers = [known for known in table.from_plugins() if known.read]
     for known in sorted(readers, key=lambda known: not known.has_suffix_of(content.path)):
-        if known.detect(content) if known.detect else known.has_suffix_of(content.path):
+        if known.detect(content.data) if known.detect else known.has_suffix_of(content.path):
             return known
     return None
 
@@ -114,7 +110,7 @@ def _plugin_for(content: Content) -> Format | None:
 def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern | None:
     for part in _likely_parts(content):
         for known in formats:
-            if known.detect and known.detect(part):
+            if known.detect and known.detect(table.input_for(known, part)):
                 pattern = _read_as(known, part)
                 if content.warn and known.name == "rle":
                     _warn_of_later_pattern(content, content.warn)
@@ -129,9 +125,12 @@ def _warn_of_later_pattern(content: Content, warn: Warn) -> None:
 
 
 def _likely_parts(content: Content) -> Iterator[Content]:
-    for start, block in pastes.code_blocks("" if "\0" in content.text[:100] else content.text):
-        # A block that follows a pattern is a part of its notes.
-        if rle.find_header(content.text[:start]):
+    """The code blocks of a paste, then all of it. A block after a pattern is only its notes."""
+    text = content.text
+    header = rle.find_header(text[:_HEADER_REACH])
+    is_bare = header and not any(pastes.code_blocks(text[: header.start()]))
+    for start, block in pastes.code_blocks("" if is_bare or "\0" in text[:100] else text):
+        if rle.find_header(text[:start]):
             break
         yield content.excerpt(block)
     yield content
@@ -139,7 +138,7 @@ def _likely_parts(content: Content) -> Iterator[Content]:
 
 def _read_as(format: Format, content: Content) -> Pattern:
     assert format.read
-    pattern = format.read(content)
+    pattern = format.read(table.input_for(format, content))
     if not isinstance(pattern, Pattern):
         kind = type(pattern).__name__
         raise PluginError(f"the format {format.name} must read a Pattern, not {kind}")

@@ -33,8 +33,10 @@ _UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range
 
 def find_header(text: str, start: int = 0) -> re.Match[str] | None:
     """The start of the line that gives the size."""
-    end = text.rfind("=") + _LONGEST_HEADER
-    return re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search(text, start, end)
+    # The expression is slow, so keep it off the bulk of a large file.
+    search = re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search
+    early = search(text, start, start + _SAMPLED)
+    return early or search(text, start, text.rfind("=", start) + _LONGEST_HEADER)
 
 
 def detect(content: Content) -> bool:

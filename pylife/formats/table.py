@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pylife.errors import FormatError
 from pylife.formats import apgcode, life10x, macrocell, mcell, plaintext, rle
@@ -17,8 +17,13 @@ from pylife.values.rule import Rule
 _Result = TypeVar("_Result")
 
 
-def _on_bytes(function: Callable[[Content], _Result]) -> Callable[[bytes], _Result]:
-    return lambda data: function(Content.of(data))
+def _on_bytes(function: Callable[[Content], _Result]) -> Callable[[bytes | Content], _Result]:
+    return lambda data: function(data if isinstance(data, Content) else Content(data))
+
+
+def input_for(format: Format, content: Content) -> Any:
+    """What to give a format's `detect` and `read`. The bundled ones share the decoded text."""
+    return content if format in BUNDLED else content.data
 
 
 def _bundled(

@@ -256,6 +256,10 @@ class Pattern(Drawable, Arrayed):
         """Only the cells inside `box`: (x, y, width, height)."""
         return self._with(self._tree.cropped(*Box.of(box)))
 
+    def __sizeof__(self) -> int:
+        """The bytes that its cells take, for `sys.getsizeof`."""
+        return self._tree.stored_bytes
+
     def __reduce__(self) -> tuple[Any, ...]:
         tree = self._tree
         return Pattern, (), {"tree": (tree.packed(), tree.x, tree.y), **self._metadata._asdict()}
