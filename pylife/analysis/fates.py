@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.settle import Limits, Outcome, Settler, narrowed
 from pylife._core.tree import Tree
-from pylife.analysis.subjects import Subject, cells_and_rule
+from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.arguments import whole_number
 from pylife.engines.limits import usable_cores
-from pylife.engines.settling import SettlingThreads, check_settles
-from pylife.errors import ArgumentError, GridError
+from pylife.engines.settling import SettlingThreads
+from pylife.errors import ArgumentError
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
-from pylife.values.topology import Infinite
 from pylife.world import World
 
 if TYPE_CHECKING:
@@ -76,26 +75,22 @@ def _settle_batch(
 
 
 def _batches(
-    subjects: Iterator[Subject], rule: Rule | None
+    patterns: Iterator[PatternLike], rule: Rule | None
 ) -> Iterator[tuple[Rule, list[Pattern], list[Tree]]]:
     """Runs of patterns with one rule. They start short, so that the first fates come at once."""
     batch: tuple[Rule, list[Pattern], list[Tree]] | None = None
     taken = room = 0
     try:
-        for subject in subjects:
-            cells, own = cells_and_rule(subject, rule)
-            if cells.topology and not isinstance(cells.topology, Infinite):
-                raise GridError(
-                    f"fates() works on the plane, not on a {cells.topology}: use analyze()"
-                )
+        for given in patterns:
+            cells, own = cells_and_rule(given, rule)
+            check_has_objects(cells, own, "fates()")
             if batch and own is not batch[0] and own != batch[0]:
                 yield batch
                 batch = None
             if not batch:
-                check_settles(own, "fates()")
                 batch, room = (own, [], []), LARGEST_BATCH_BYTES
             batch[2].append(narrowed(cells._tree))
-            batch[1].append(subject if isinstance(subject, Pattern) else cells)
+            batch[1].append(given if isinstance(given, Pattern) else cells)
             taken, room = taken + 1, room - cells._tree.stored_bytes
             if len(batch[1]) >= min(taken // 4, LARGEST_BATCH) or room < 0:
                 yield batch
@@ -109,10 +104,10 @@ def _batches(
 
 
 def _fates(
-    subjects: Iterator[Subject], rule: Rule | None, generations: int, threads: int
+    patterns: Iterator[PatternLike], rule: Rule | None, generations: int, threads: int
 ) -> Iterator[Fate]:
     pending: deque[Future[list[Fate]]] = deque()
-    batches, failure = _batches(subjects, rule), None
+    batches, failure = _batches(patterns, rule), None
     with SettlingThreads(threads) as workers:
         while True:
             try:
@@ -130,7 +125,7 @@ def _fates(
 
 
 def fates(
-    patterns: Iterable[Subject],
+    patterns: Iterable[PatternLike],
     rule: Rule | str | None = None,
     *,
     generations: int = 200_000,

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
-from pylife.analysis.find_target import Target, as_pattern, check_count, searched_cells, wrapped
-from pylife.analysis.subjects import Subject
+from pylife.analysis.find_target import Target, check_count, searched_cells, wrapped
+from pylife.analysis.inputs import PatternLike, as_pattern
 from pylife.errors import ArgumentError
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -57,8 +57,8 @@ _remembered_targets = lru_cache(maxsize=16)(_targets)
 
 
 def find(
-    pattern: Subject,
-    part: Subject,
+    pattern: PatternLike,
+    part: PatternLike,
     *,
     orientations: bool = False,
     phases: bool = False,
@@ -69,7 +69,7 @@ def find(
     With `orientations` a copy may be turned or mirrored, and with `phases` it may be any phase of
     the part, under the pattern's rule. An `isolated` copy has no other cell touching it.
     """
-    whole, part = as_pattern(pattern, "the pattern"), _at_origin(as_pattern(part, "the part"))
+    whole, part = as_pattern(pattern), _at_origin(as_pattern(part, "the part"))
     rule = whole.rule or part.rule or LIFE
     run = (rule, part.epoch % 2, rule.background(whole.epoch)) if phases and part else None
     make = _remembered_targets if part.population <= LARGEST_REMEMBERED else _targets

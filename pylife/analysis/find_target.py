@@ -2,28 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import product
 
 from pylife._core.find import WIDEST_TO_MATCH, matching_shifts
 from pylife._core.tree import MIN_LEVEL, Tree
-from pylife.analysis.subjects import Subject
+from pylife.analysis.union import union
 from pylife.errors import ArgumentError, GridError, LimitError
 from pylife.text import brief_number
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Torus
-from pylife.world import World
 
 MOST_FOUND = 5_000_000
-
-
-def as_pattern(subject: Subject, what: str) -> Pattern:
-    """A world's cells, or a list of cells, as a Pattern."""
-    if isinstance(subject, str):
-        raise ArgumentError(f"{what} is a Pattern, not text: use pylife.lookup or pylife.parse")
-    if isinstance(subject, World):
-        return subject.cells
-    return subject if isinstance(subject, Pattern) else Pattern(subject)
 
 
 class Target:
@@ -88,15 +77,6 @@ def _images(torus: Torus) -> set[tuple[int, int]]:
         u, v = torus.locate(x, y) or (x, y)
         shifts.add((x - u, y - v))
     return shifts
-
-
-def union(patterns: Iterable[Pattern]) -> Pattern:
-    """All their cells. Joining them in pairs keeps the cost near their total size."""
-    parts = list(patterns) or [Pattern()]
-    while len(parts) > 1:
-        odd_one = parts[len(parts) // 2 * 2 :]
-        parts = [a | b for a, b in zip(parts[::2], parts[1::2], strict=False)] + odd_one
-    return parts[0]
 
 
 def check_count(count: int) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import log2
 
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.errors import LifeError
 from pylife.text import brief_number
@@ -31,9 +31,9 @@ LOOK_SECONDS, ENOUGH_SECONDS = 0.6, 0.2  # the second is for growth that counts 
 class GrowthWatch:
     """Follows a pattern on HashLife. What is regular reaches vast ages, and chaos grows large."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry, self._born = inquiry, time.process_time()
-        self._width = max(inquiry.box[2:]) if inquiry.box else 1
+    def __init__(self, job: Job) -> None:
+        self._inquiry, self._born = job, time.process_time()
+        self._width = max(job.box[2:]) if job.box else 1
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
 
     @cached_property
@@ -53,7 +53,7 @@ class GrowthWatch:
         return self._has_ended and not self._order()
 
     def glance(self) -> Analysis | None:
-        """Follows it on for half as long as the inquiry has spent so far."""
+        """Follows it on for half as long as the job has spent so far."""
         return self._follow(max((time.process_time() - self._born) / 2, LEAST_SECONDS))
 
     def look(self, population: int, seconds: float = LOOK_SECONDS) -> Analysis | None:
@@ -66,24 +66,24 @@ class GrowthWatch:
         return found
 
     def _follow(self, seconds: float) -> Analysis | None:
-        inquiry = self._inquiry
-        if inquiry.generations < LEAST_BUDGET:
+        job = self._inquiry
+        if job.generations < LEAST_BUDGET:
             return None
-        with inquiry.at_most(seconds):
+        with job.at_most(seconds):
             while not self._has_ended and self._order() not in (1, 2):
                 self._double()
-        with inquiry.at_most(ENOUGH_SECONDS):
+        with job.at_most(ENOUGH_SECONDS):
             while not self._has_ended and self._order():
                 self._double()
         if not (order := self._order()):
             return None
         age_seen = brief_number(1 << len(self._populations))
         evidence = f"its population follows its age to the power {order}, up to age {age_seen}"
-        return inquiry.found("grows", evidence, order=order)
+        return job.result("grows", evidence, order=order)
 
     def _double(self) -> None:
-        inquiry, age = self._inquiry, 2 << len(self._populations)
-        self.world.step(inquiry.cells.epoch + age - self.world.epoch, inquiry.checkpoint)
+        job, age = self._inquiry, 2 << len(self._populations)
+        self.world.step(job.cells.epoch + age - self.world.epoch, job.checkpoint)
         self._populations.append(self.world.population)
 
     def _powers(self) -> list[float]:

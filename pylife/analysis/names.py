@@ -12,8 +12,8 @@ from pylife.plugin_api.registry import installed
 from pylife.values import rule_names
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
+from pylife.world import LIFE
 
-LIFE = Rule("B3/S23")
 # What a soup's switch engine becomes, by the code of its growth.
 SWITCH_ENGINES = {
     "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying-switch-engine",

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from pylife._core.settle import Settler, Shape
+from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.names import name_of_apgcode
-from pylife.analysis.subjects import Subject, cells_and_rule
-from pylife.engines.settling import borrow_settler, check_settles
-from pylife.errors import ArgumentError, GridError
+from pylife.engines.settling import borrow_settler
+from pylife.errors import ArgumentError
 from pylife.values.geometry import Box, Cell, as_cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
-from pylife.values.topology import Infinite
+from pylife.world import LIFE
 
 PERIOD_LIMITS = 64, 512, 4096, 32768  # each is tried if the one before left something out
 FIRST_TRIES = 6
@@ -49,18 +49,13 @@ def _separate(settler: Settler) -> list[tuple[Shape, int, int]]:
     )
 
 
-def objects(pattern: Subject, rule: Rule | str | None = None) -> list[AshObject]:
+def objects(pattern: PatternLike, rule: Rule | str | None = None) -> list[AshObject]:
     """The smallest parts of a settled pattern that each recur alone, in reading order.
 
     Their cells add up to the pattern. Ships count even if they will hit something later.
     """
     cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
-    check_settles(rule, "objects()")
-    if cells.topology and not isinstance(cells.topology, Infinite):
-        raise GridError(
-            f"objects() works on the plane, not on a {cells.topology}: if the edges do not matter, "
-            "give it pattern.replace(topology=None)"
-        )
+    check_has_objects(cells, rule, "objects()")
     known: dict[Shape, AshObject] = {}
     with borrow_settler(rule) as settler:
         settler.load(cells._tree)
@@ -78,7 +73,7 @@ def group_at(pattern: Pattern, cell: Cell) -> Pattern:
 
     The pattern need not have settled. It costs what the group's surroundings cost.
     """
-    (x, y), rule = as_cell(cell), pattern.rule or Rule("Life")
+    (x, y), rule = as_cell(cell), pattern.rule or LIFE
     reach, margin = FIRST_REACH * rule.range, 2 * rule.range
     group = pattern.crop((x, y, 1, 1))
     with borrow_settler(rule) as settler:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import isqrt
 
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.engines.recurrence import Cycle, prime_factors
 from pylife.text import brief_number
@@ -14,24 +14,24 @@ from pylife.values.topology import Graph
 from pylife.world import World
 
 
-def cycle_within(inquiry: Inquiry, cells: Pattern, limit: int) -> Cycle | None:
+def cycle_within(job: Job, cells: Pattern, limit: int) -> Cycle | None:
     """Their cycle, if it starts within a quarter of `limit`, and its period is `limit` at most.
 
     After looks at n generations in a row, a look at every nth is enough to meet one of them again.
     """
-    world, stride = inquiry.world(cells), isqrt(limit) + 1
+    world, stride = job.world(cells), isqrt(limit) + 1
     world.watch()
     for generations in [limit // 4] + [1] * stride + [stride] * stride:
-        world.step(generations, inquiry.checkpoint)
-        if cycle := world.watch(inquiry.checkpoint):
+        world.step(generations, job.checkpoint)
+        if cycle := world.watch(job.checkpoint):
             return cycle
     return None
 
 
-def within(inquiry: Inquiry, limit: int) -> Analysis | None:
+def within(job: Job, limit: int) -> Analysis | None:
     """What the whole is, if it falls into a cycle of about `limit` generations at most."""
-    cycle = cycle_within(inquiry, inquiry.cells, min(limit, inquiry.generations))
-    return inquiry.in_cycle(cycle) if cycle else None
+    cycle = cycle_within(job, job.cells, min(limit, job.generations))
+    return job.in_cycle(cycle) if cycle else None
 
 
 def _displacement(start: Pattern, world: World) -> Cell | None:
@@ -47,23 +47,23 @@ def _displacement(start: Pattern, world: World) -> Cell | None:
     return (dx, dy) if start.shift(dx, dy) == world.cells else None
 
 
-def _first_return_among(inquiry: Inquiry, ages: set[int]) -> tuple[int, Cell] | None:
-    world, start = inquiry.world(), inquiry.cells
+def _first_return_among(job: Job, ages: set[int]) -> tuple[int, Cell] | None:
+    world, start = job.world(), job.cells
     for age in sorted(ages):
-        world.step(start.epoch + age - world.epoch, inquiry.checkpoint)
+        world.step(start.epoch + age - world.epoch, job.checkpoint)
         if displacement := _displacement(start, world):
             return age, displacement
     return None
 
 
-def with_period(inquiry: Inquiry, period: int) -> Analysis:
+def with_period(job: Job, period: int) -> Analysis:
     """Runs it for just that long. If it is back, the result has its least period."""
     while True:
         # A shorter period would divide one of these, and they are all on the way.
         ages = {period // factor for factor in (1, *prime_factors(period))}
-        if not (back := _first_return_among(inquiry, ages)):
+        if not (back := _first_return_among(job, ages)):
             evidence = f"it is not back after {brief_number(period)} generations"
-            return inquiry.found("unknown", evidence)
+            return job.result("unknown", evidence)
         if back[0] == period:
-            return inquiry.recurring(*back)
+            return job.recurring(*back)
         period = back[0]

@@ -11,11 +11,11 @@ from contextlib import suppress
 from math import lcm
 
 from pylife._core.settle import Settler, Shape
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.find_target import union
 from pylife.analysis.period import cycle_within
 from pylife.analysis.period_facts import occupied
+from pylife.analysis.union import union
 from pylife.engines.recurrence import Cycle
 from pylife.errors import RuleError
 from pylife.values.geometry import Box
@@ -31,25 +31,25 @@ ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may y
 Region = tuple[Shape, int, int]
 
 
-def _stays_put(inquiry: Inquiry, around: Box) -> bool:
+def _stays_put(job: Job, around: Box) -> bool:
     """A quick trial, since marking is slow: oscillators neither spread nor fade."""
-    world, population = inquiry.world(), inquiry.cells.population
+    world, population = job.world(), job.cells.population
     for generations in TRIAL_GENERATIONS:
-        world.step(generations, inquiry.checkpoint)
+        world.step(generations, job.checkpoint)
         now = world.bbox
         if not now or now.union(around) != around or 2 * world.population < population:
             return False
     return True
 
 
-def _marks(inquiry: Inquiry, cells: Pattern, generations: int) -> Pattern:
+def _marks(job: Job, cells: Pattern, generations: int) -> Pattern:
     with suppress(RuleError):  # not every rule has a History form to do the marking
-        world = inquiry.world(Pattern._of(cells._tree).replace(rule=f"{inquiry.rule}History"))
-        world.step(generations, inquiry.checkpoint)
+        world = job.world(Pattern._of(cells._tree).replace(rule=f"{job.rule}History"))
+        world.step(generations, job.checkpoint)
         return Pattern._of(occupied(world.cells._tree))
-    world, marks = inquiry.world(cells), occupied(cells._tree)
+    world, marks = job.world(cells), occupied(cells._tree)
     for _ in range(generations):
-        world.step(1, inquiry.checkpoint)
+        world.step(1, job.checkpoint)
         marks = marks.combined(occupied(world.cells._tree), "OR")
     return Pattern._of(marks)
 
@@ -59,22 +59,22 @@ def _area(region: Region) -> Pattern:
     return Pattern._of(shape.tree().moved(x, y))
 
 
-def _own_cycle(inquiry: Inquiry, settler: Settler, cells: Pattern, watch: int) -> Cycle | None:
+def _own_cycle(job: Job, settler: Settler, cells: Pattern, watch: int) -> Cycle | None:
     """A cycle in one place, if these cells go through all of it in `watch` generations."""
     settler.load(cells._tree)
     if shape := settler.whole_shape(min(watch, LONGEST_KEPT)):
         return None if any(shape.displacement) else Cycle(shape.period, 0)
-    cycle = cycle_within(inquiry, cells, watch) if watch > LONGEST_KEPT else None
+    cycle = cycle_within(job, cells, watch) if watch > LONGEST_KEPT else None
     fits = cycle and not any(cycle.displacement) and cycle.since + cycle.period <= watch
     return cycle if fits else None
 
 
-def _common_cycle(inquiry: Inquiry, settler: Settler, limit: int) -> Cycle | None:
+def _common_cycle(job: Job, settler: Settler, limit: int) -> Cycle | None:
     cycles: dict[Region, Cycle] = {}
     left_out: set[Region] = set()
     their_marks, watch = Pattern(), FIRST_WATCH
-    while watch <= min(limit, inquiry.generations):
-        settler.load((their_marks | _marks(inquiry, inquiry.cells - their_marks, watch))._tree)
+    while watch <= min(limit, job.generations):
+        settler.load((their_marks | _marks(job, job.cells - their_marks, watch))._tree)
         regions = set(settler.separate(0, 1))
         if len(regions) == 1:
             return None
@@ -83,7 +83,7 @@ def _common_cycle(inquiry: Inquiry, settler: Settler, limit: int) -> Cycle | Non
             their_marks -= union(map(_area, reached))
             continue
         for region in regions - cycles.keys():
-            if cycle := _own_cycle(inquiry, settler, inquiry.cells & _area(region), watch):
+            if cycle := _own_cycle(job, settler, job.cells & _area(region), watch):
                 cycles[region], limit = cycle, max(limit, PATIENCE * cycle.period)
         back = {region: cycles[region] for region in regions & cycles.keys()}
         if len(back) == len(regions):
@@ -97,14 +97,14 @@ def _common_cycle(inquiry: Inquiry, settler: Settler, limit: int) -> Cycle | Non
     return None
 
 
-def as_collection(inquiry: Inquiry, limit: int) -> Analysis | None:
+def as_collection(job: Job, limit: int) -> Analysis | None:
     """What the pattern is, if it is in parts whose own periods are about `limit` at most."""
-    box, room = inquiry.box, ROOM_TO_OSCILLATE
-    if not box or inquiry.cells._tree.block_count > MOST_BLOCKS:
+    box, room = job.box, ROOM_TO_OSCILLATE
+    if not box or job.cells._tree.block_count > MOST_BLOCKS:
         return None
     around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
-    if not _stays_put(inquiry, around):
+    if not _stays_put(job, around):
         return None
-    with inquiry.settler() as settler:
-        cycle = _common_cycle(inquiry, settler, limit)
-    return inquiry.in_cycle(cycle, in_parts=True) if cycle else None
+    with job.settler() as settler:
+        cycle = _common_cycle(job, settler, limit)
+    return job.in_cycle(cycle, in_parts=True) if cycle else None

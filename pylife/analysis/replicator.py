@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 
 from pylife._core.settle import Limits, Outcome
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.find_target import Target
 from pylife.values.pattern import Pattern
@@ -33,17 +33,17 @@ def _copies(whole: Pattern, forms: list[Target]) -> int:
     return sum(form.shifts_in(whole).population for form in forms)
 
 
-def _keeps_copying(inquiry: Inquiry, phases: list[Pattern], ages: list[int]) -> bool:
+def _keeps_copying(job: Job, phases: list[Pattern], ages: list[int]) -> bool:
     """Whether at each age it has spread further, and is largely copies of its phases."""
     start, span = phases[0], 0
-    world, forms = inquiry.world(start), dict[int, list[Target]]()
+    world, forms = job.world(start), dict[int, list[Target]]()
     for age in ages:
-        world.step(start.epoch + age - world.epoch, inquiry.checkpoint)
+        world.step(start.epoch + age - world.epoch, job.checkpoint)
         cells, copied = world.cells, 0
         if not (box := cells.bbox) or max(box[2:]) <= span or cells.population > LARGEST_LATER:
             return False
         for at, phase in enumerate(phases):
-            inquiry.checkpoint()
+            job.checkpoint()
             forms[at] = forms.get(at) or _forms(phase)
             copied += _copies(cells, forms[at]) * phase.population
             if copied >= max(LEAST_SHARE * cells.population, 2 * start.population):
@@ -54,15 +54,15 @@ def _keeps_copying(inquiry: Inquiry, phases: list[Pattern], ages: list[int]) -> 
     return True
 
 
-def as_replicator(inquiry: Inquiry, cells: Pattern) -> Analysis | None:
+def as_replicator(job: Job, cells: Pattern) -> Analysis | None:
     """A replicator, if these cells are one. They are the pattern, or something that it makes."""
     if not 0 < cells.population <= LARGEST:
         return None
-    world, forms, phases = inquiry.world(cells), _forms(cells), [cells]
-    most = MOST_CELLS_UNDER_B1 if 1 in (inquiry.rule.birth or ()) else MOST_CELLS
+    world, forms, phases = job.world(cells), _forms(cells), [cells]
+    most = MOST_CELLS_UNDER_B1 if 1 in (job.rule.birth or ()) else MOST_CELLS
     made, tries, tidy = 0, 0, cells.population > LARGEST_UNTIDY
     for period in range(1, LONGEST_PERIOD + 1):
-        world.step(1, inquiry.checkpoint)
+        world.step(1, job.checkpoint)
         if not 0 < world.population <= max(most, MOST_COPIES * cells.population):
             break
         if tidy and world.population % cells.population:
@@ -72,13 +72,13 @@ def as_replicator(inquiry: Inquiry, cells: Pattern) -> Analysis | None:
         made += copies  # they need not be made at once
         if copies and made >= 2:
             for counts in LATER_PERIODS:
-                if _keeps_copying(inquiry, phases, [count * period for count in counts]):
-                    subject = "it" if cells is inquiry.cells else "it makes a pattern that"
+                if _keeps_copying(job, phases, [count * period for count in counts]):
+                    subject = "it" if cells is job.cells else "it makes a pattern that"
                     evidence = (
                         f"{subject} has made copies of itself after {period} generations, and is "
                         f"largely such copies as it spreads, up to age {counts[-1] * period:,}"
                     )
-                    return inquiry.found("replicator", evidence, period=period)
+                    return job.result("replicator", evidence, period=period)
             if (tries := tries + 1) == MOST_TRIES:
                 break
         if not tidy:
@@ -86,18 +86,18 @@ def as_replicator(inquiry: Inquiry, cells: Pattern) -> Analysis | None:
     return None
 
 
-def common_parts(inquiry: Inquiry) -> list[Pattern]:
+def common_parts(job: Job) -> list[Pattern]:
     """The groups of cells that a small pattern makes most of, and that do not settle alone."""
-    world, counts = inquiry.world(), Counter[Pattern]()
-    with inquiry.settler() as settler:
-        for age in SAMPLE_AGES if inquiry.cells.population <= LARGEST_UNTIDY else ():
-            world.step(age - world.epoch, inquiry.checkpoint)
+    world, counts = job.world(), Counter[Pattern]()
+    with job.settler() as settler:
+        for age in SAMPLE_AGES if job.cells.population <= LARGEST_UNTIDY else ():
+            world.step(age - world.epoch, job.checkpoint)
             if world.population > LARGEST:
                 break
             settler.load(world.cells._tree)
             for shape, count in Counter(shape for shape, _, _ in settler.separate(0, 1)).items():
                 if count > 1:
-                    part = inquiry.cells._with(shape.tree()).canonical()
+                    part = job.cells._with(shape.tree()).canonical()
                     counts[part] += count * shape.population
 
         def lasts(part: Pattern) -> bool:

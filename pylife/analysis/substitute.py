@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from pylife.analysis.find_target import (
-    Target,
-    as_pattern,
-    check_count,
-    searched_cells,
-    union,
-    wrapped,
-)
-from pylife.analysis.subjects import Subject
+from pylife.analysis.find_target import Target, check_count, searched_cells, wrapped
+from pylife.analysis.inputs import PatternLike, as_pattern
+from pylife.analysis.union import union
 from pylife.values.geometry import Box
 from pylife.values.orientations import TURNS
 from pylife.values.pattern import Pattern
@@ -38,9 +32,9 @@ def _copies(cells: Pattern, shifts: Pattern) -> Pattern:
 
 
 def substitute(
-    pattern: Subject,
-    old: Subject,
-    new: Subject,
+    pattern: PatternLike,
+    old: PatternLike,
+    new: PatternLike,
     *,
     orientations: bool = False,
     isolated: bool = True,
@@ -50,7 +44,7 @@ def substitute(
     `new` is moved and turned just as `old` was, so it lies beside each copy's place as it lies
     beside `old`. An empty `new` deletes.
     """
-    whole, old = as_pattern(pattern, "the pattern"), as_pattern(old, "the old part")
+    whole, old = as_pattern(pattern), as_pattern(old, "the old part")
     new, cells = as_pattern(new, "the new part"), searched_cells(whole, old)
     forms: dict[Pattern, tuple[Pattern, Pattern]] = {}
     for way in _WAYS if orientations else _WAYS[:1]:

@@ -12,7 +12,7 @@ from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PH
 from pylife._core.settle import Progress, Settler
 from pylife._core.stepper import Stepper
 from pylife.engines.limits import usable_memory
-from pylife.errors import OutOfMemoryError, RuleError
+from pylife.errors import OutOfMemoryError
 from pylife.values.rule import Rule
 
 if TYPE_CHECKING:
@@ -30,12 +30,6 @@ _idle: deque[tuple[Stepper, Settler]] = deque(maxlen=MOST_IDLE)
 
 def _carry_on() -> None:
     pass
-
-
-def check_settles(rule: Rule, what: str) -> None:
-    """Refuses a rule under which nothing stands alone."""
-    if rule.births_from_nothing:
-        raise RuleError(f"{what} needs a rule without B0, not {rule}")
 
 
 def _take_idle(stepper: Stepper) -> Settler | None:

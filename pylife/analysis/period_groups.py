@@ -5,10 +5,10 @@ It finds ships and oscillators whose pieces lie too far apart for a settler to p
 
 from __future__ import annotations
 
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.find_target import union
 from pylife.analysis.period import cycle_within
+from pylife.analysis.union import union
 from pylife.engines.recurrence import Cycle
 from pylife.values.pattern import Pattern
 
@@ -16,13 +16,13 @@ MOST_CONVOYS = 16
 NEAREST = 1 << 16  # convoys drift at least one cell apart in so many generations
 
 
-def _convoys(inquiry: Inquiry, far: Pattern, limit: int) -> list[tuple[Pattern, Cycle]] | None:
+def _convoys(job: Job, far: Pattern, limit: int) -> list[tuple[Pattern, Cycle]] | None:
     found: list[tuple[Pattern, Cycle]] = []
     reach = far.epoch // NEAREST
     while box := far.bbox:
         x, y = next(iter(far.crop((box.x, box.y, box.width, 1))))
         cells = far.crop((x - reach, y - reach, 2 * reach, 2 * reach))
-        cycle = len(found) < MOST_CONVOYS and cycle_within(inquiry, cells, limit)
+        cycle = len(found) < MOST_CONVOYS and cycle_within(job, cells, limit)
         if not cycle or cycle.since > far.epoch:
             return None
         found.append((cells, cycle))
@@ -30,19 +30,19 @@ def _convoys(inquiry: Inquiry, far: Pattern, limit: int) -> list[tuple[Pattern, 
     return found
 
 
-def _after(inquiry: Inquiry, cells: Pattern, generations: int) -> Pattern:
-    world = inquiry.world(cells)
-    world.step(generations, inquiry.checkpoint)
+def _after(job: Job, cells: Pattern, generations: int) -> Pattern:
+    world = job.world(cells)
+    world.step(generations, job.checkpoint)
     return world.cells
 
 
-def _first_alike(inquiry: Inquiry, parts: list[Pattern], limit: int) -> int | None:
+def _first_alike(job: Job, parts: list[Pattern], limit: int) -> int | None:
     """The age from which the pattern is these parts, each run alone. Jumps double, then halve."""
-    runs, age, jump, overshot = [inquiry.cells, *parts], 0, 1, False
-    if inquiry.cells == union(parts):
+    runs, age, jump, overshot = [job.cells, *parts], 0, 1, False
+    if job.cells == union(parts):
         return 0
     while jump and age <= limit:
-        later = [_after(inquiry, cells, jump) for cells in runs]
+        later = [_after(job, cells, jump) for cells in runs]
         if later[0] == union(later[1:]):
             overshot = True
         else:
@@ -51,24 +51,24 @@ def _first_alike(inquiry: Inquiry, parts: list[Pattern], limit: int) -> int | No
     return None if jump else age + 1
 
 
-def as_convoys(inquiry: Inquiry, far: Pattern, limit: int) -> Analysis | None:
+def as_convoys(job: Job, far: Pattern, limit: int) -> Analysis | None:
     """What the pattern is, if it is convoys by age `limit`, with periods of about that at most.
 
     `far` is the pattern at a vast age. Convoys that set out from one place, and are so far apart
     by then, can never meet again.
     """
-    limit = min(limit, inquiry.generations)
-    if not (convoys := _convoys(inquiry, far, limit)):
+    limit = min(limit, job.generations)
+    if not (convoys := _convoys(job, far, limit)):
         return None
 
     rewound = []  # each convoy as it would have been at the start
     for cells, cycle in convoys:
         periods, phase = divmod(-far.epoch, cycle.period)
         dx, dy = cycle.displacement
-        rewound.append(_after(inquiry, cells, phase).shift(periods * dx, periods * dy))
-    if (lifespan := _first_alike(inquiry, rewound, limit)) is None:
+        rewound.append(_after(job, cells, phase).shift(periods * dx, periods * dy))
+    if (lifespan := _first_alike(job, rewound, limit)) is None:
         return None
     if len(convoys) == 1:
-        return inquiry.in_cycle(Cycle(convoys[0][1].period, lifespan, convoys[0][1].displacement))
+        return job.in_cycle(Cycle(convoys[0][1].period, lifespan, convoys[0][1].displacement))
     evidence = f"it becomes {len(convoys)} groups that each recur, and that move apart for ever"
-    return inquiry.settled(lifespan, _after(inquiry, inquiry.cells, lifespan).population, evidence)
+    return job.settled(lifespan, _after(job, job.cells, lifespan).population, evidence)

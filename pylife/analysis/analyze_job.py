@@ -10,12 +10,12 @@ from typing import Any
 
 from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, oversize_code
 from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.inputs import is_on_plane
 from pylife.analysis.names import name_of_apgcode, name_of_cells
 from pylife.engines.recurrence import Cycle
 from pylife.engines.settling import borrow_settler
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
-from pylife.values.topology import Infinite
 from pylife.world import World
 
 LEAST_METHUSELAH = 100  # generations
@@ -23,14 +23,14 @@ BACK = "the cells come back exactly"
 
 
 class OutOfTime(Exception):
-    """An inquiry has used up its seconds."""
+    """A job has used up its seconds."""
 
 
 class _Paused(Exception):
-    """One step of an inquiry has used up its share."""
+    """One step of a job has used up its share."""
 
 
-class Inquiry:
+class Job:
     """The search for one pattern's kind. `fallback` is the answer if it finds no better."""
 
     fallback: Analysis | None = None
@@ -48,9 +48,8 @@ class Inquiry:
         self.cells, self.rule, self.box = cells, cells.rule, cells.bbox
         self.options, self.generations, self._progress = options, generations, progress
         self._deadline = time.monotonic() + seconds
-        on_plane = cells.topology is None or isinstance(cells.topology, Infinite)
         # Edges, graphs and B0 let no object stand alone, so only the whole can be said to recur.
-        self.has_objects = on_plane and not self.rule.births_from_nothing
+        self.has_objects = is_on_plane(cells) and not self.rule.births_from_nothing
 
     def checkpoint(self, *_: object) -> None:
         """To be called often during long work, which it ends by raising."""
@@ -83,17 +82,17 @@ class Inquiry:
     def _name(self) -> str | None:
         return name_of_cells(self.cells, self.rule)
 
-    def found(self, kind: str, evidence: str, name: str | None = None, **fields: Any) -> Analysis:
+    def result(self, kind: str, evidence: str, name: str | None = None, **fields: Any) -> Analysis:
         subject = self.rule, self.cells.population, self.box
         name = name or self._name
         return Analysis(kind, *subject, name=name, evidence=evidence, _cells=self.cells, **fields)
 
     def settled(self, lifespan: int, population: int, evidence: str, **fields: Any) -> Analysis:
         kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
-        return self.found(kind, evidence, lifespan=lifespan, final_population=population, **fields)
+        return self.result(kind, evidence, lifespan=lifespan, final_population=population, **fields)
 
     def dead(self, lifespan: int) -> Analysis:
-        return self.found("dies", "no cell is left", lifespan=lifespan, final_population=0)
+        return self.result("dies", "no cell is left", lifespan=lifespan, final_population=0)
 
     def in_cycle(self, cycle: Cycle, in_parts: bool = False) -> Analysis:
         """The result for a cycle that the whole is in, or falls into."""
@@ -120,7 +119,7 @@ class Inquiry:
         kind = "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
         code = apgcode or self._apgcode(period, displacement)
         name = code and name_of_apgcode(code, self.rule)
-        return self.found(
+        return self.result(
             kind, evidence, name, period=period, displacement=displacement, apgcode=code
         )
 

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from math import isqrt, lcm
 from typing import NamedTuple
 
-from pylife.analysis.analyze_inquiry import Inquiry
+from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
@@ -67,14 +67,14 @@ def _windows(start: Box, far: Pattern, later: Pattern) -> list[Window]:
     return windows
 
 
-def _period_in(inquiry: Inquiry, world: World, window: Window, limit: int) -> int | None:
+def _period_in(job: Job, world: World, window: Window, limit: int) -> int | None:
     """Steps until the window shows the same again.
 
     Comparing it all is slow, so a cell is kept from each failure, and those are compared first.
     """
     first, telling = window.cells(world.cells), list[tuple[int, int, int]]()
     for period in range(window.stride, limit + 1 if first else 0, window.stride):
-        world.step(window.stride, inquiry.checkpoint)
+        world.step(window.stride, job.checkpoint)
         dx, dy = window.shift(world.epoch)
         if all(world[x + dx, y + dy] == state for x, y, state in telling):
             now = window.cells(world.cells)
@@ -86,24 +86,24 @@ def _period_in(inquiry: Inquiry, world: World, window: Window, limit: int) -> in
     return None
 
 
-def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> Analysis | None:
-    world = inquiry.world(cells).replace(engine="tiles")
-    period = _period_in(inquiry, world, window, cells.epoch // 2)
+def _engine(job: Job, cells: Pattern, window: Window, far: Pattern) -> Analysis | None:
+    world = job.world(cells).replace(engine="tiles")
+    period = _period_in(job, world, window, cells.epoch // 2)
     if not period or (period == 1 and not any(window.shift(period))):
         return None
-    world.step((far.epoch - world.epoch) % period, inquiry.checkpoint)
+    world.step((far.epoch - world.epoch) % period, job.checkpoint)
     if window.cells(world.cells) != window.cells(far):
         return None
     populations = [world.population]
     for _ in range(PERIODS_COMPARED):
-        world.step(period, inquiry.checkpoint)
+        world.step(period, job.checkpoint)
         populations.append(world.population)
     # What an engine has made recurs too, but too soon for each period to bring a like gain.
     gains = [later - earlier for earlier, later in pairwise(populations)]
     if max(gains) >= 2 * min(gains):
         return None
     exact = far.population == world.population + gains[0] * (far.epoch - world.epoch) // period
-    return inquiry.found(
+    return job.result(
         "grows",
         f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
         order=1,
@@ -113,17 +113,17 @@ def _engine(inquiry: Inquiry, cells: Pattern, window: Window, far: Pattern) -> A
     )
 
 
-def as_gun_or_puffer(inquiry: Inquiry, far_world: World, seconds: float) -> Analysis | None:
+def as_gun_or_puffer(job: Job, far_world: World, seconds: float) -> Analysis | None:
     """For a pattern that has grown linearly into `far_world`, which is stepped a little more."""
-    assert inquiry.box
-    with inquiry.at_most(seconds):
-        far, world = far_world.cells, inquiry.world()
-        far_world.step(TIME_TO_MOVE, inquiry.checkpoint)
-        windows = _windows(inquiry.box, far, far_world.cells)
+    assert job.box
+    with job.at_most(seconds):
+        far, world = far_world.cells, job.world()
+        far_world.step(TIME_TO_MOVE, job.checkpoint)
+        windows = _windows(job.box, far, far_world.cells)
         for age, window in product(AGES, windows):
-            if age > inquiry.generations:
+            if age > job.generations:
                 break
-            world.step(age - world.epoch, inquiry.checkpoint)
-            if found := _engine(inquiry, world.cells, window, far):
+            world.step(age - world.epoch, job.checkpoint)
+            if found := _engine(job, world.cells, window, far):
                 return found
     return None
