@@ -2,7 +2,9 @@
 
 typedef struct Batch Batch;
 
-/* For a finite grid, and a rule that does not need the counting kernel. */
+/* False for a rule whose counts need more than 16 bits. */
+bool batch_takes(const Stepper *stepper);
+/* For a finite grid, and a rule that batches take. */
 Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads, Batch **made);
 void batch_free(Batch *batch);
 /* Gives each grid a two-state B/S rule of its own. Bit n is birth with n neighbours, and bit 9 + n

@@ -4,7 +4,6 @@
 #include "engines/flat.h"
 #include <stdlib.h>
 
-enum { STRIP_ROWS = 32 };
 enum { ARRAY_COST = 6 }; /* of packing or unpacking a cell, in steps of Life */
 
 static void cut_into_bands(Batch *batch, int bands) {
@@ -19,9 +18,10 @@ static void cut_into_bands(Batch *batch, int bands) {
 /* More bands waste fewer slots and fit the cache, but each has ghost rows to fill. */
 static void choose_bands(Batch *batch) {
     enum { CACHED_BYTES = 96 << 10 };
-    int best = 1;
+    bool counts = batch->stepper->method == METHOD_COUNTING; /* which needs whole grids */
+    int best = 1, most = counts ? 1 : MIN(64 * batch->lanes, batch->grid.height);
     double least = 0;
-    for (int bands = 1; bands <= MIN(64 * batch->lanes, batch->grid.height); bands++) {
+    for (int bands = 1; bands <= most; bands++) {
         cut_into_bands(batch, bands);
         double beyond_cache = (double)batch->group_words * sizeof(uint64_t) / CACHED_BYTES;
         double cost = batch->groups * (batch->band_rows + (bands > 1 ? 2.0 : 1.2)) *
@@ -46,16 +46,21 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
     Batch *batch = malloc(sizeof *batch);
     if (!batch)
         return STATUS_NO_MEMORY;
-    int lanes = stepper->kernel->lanes;
+    bool counts = stepper->method == METHOD_COUNTING;
+    const Kernel *kernel = counts ? kernel_at(0) : stepper->kernel;
+    int lanes = kernel->lanes;
     bool plain_sides = !grid->sphere && !grid->mirror_y && !grid->shift_y;
     *batch = (Batch){stepper, *grid, .lanes = lanes, .count = count};
+    batch->routines = &kernel->circuits[stepper->circuit].rows;
     batch->layout = (RowLayout){grid->width, (grid->width + 2) * lanes, .unsealed = true,
                                 .wraps = grid->wraps && plain_sides};
     choose_bands(batch);
     batch->workers = MAX(MIN((size_t)MIN(threads, MAX_THREADS), batch->groups), 1);
+    batch->scratch_words = batch_scratch_words(batch);
+    size_t cell_words = (batch->groups + batch->workers) * batch->group_words;
     batch->words =
-        aligned_zeros((batch->groups + batch->workers) * batch->group_words, &batch->memory);
-    if (!batch->words || batch_plan_moves(batch)) {
+        aligned_zeros(cell_words + batch->workers * batch->scratch_words, &batch->memory);
+    if (!batch->words || (counts ? batch_plan_margins(batch) : batch_plan_moves(batch))) {
         batch_free(batch);
         return STATUS_NO_MEMORY;
     }
@@ -66,6 +71,7 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
 void batch_free(Batch *batch) {
     free(batch->memory);
     free(batch->moves);
+    free(batch->sources);
     free(batch->rule_memory);
     free(batch);
 }
@@ -138,30 +144,12 @@ bool batch_load(Batch *batch, size_t first, size_t count, const uint8_t *states)
     return !work.refused;
 }
 
-static void step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t *to) {
-    const Stepper *stepper = batch->stepper;
-    const RowLayout *layout = &batch->layout;
-    const RowRoutines *run = row_routines(stepper);
-    for (int plane = 0; plane < neighbor_planes(stepper); plane++)
-        run->fill_ghosts(layout, from + plane * layout->plane_stride, batch->band_rows,
-                         batch->moves, batch->move_count);
-    for (int64_t top = 0; top < batch->band_rows; top += STRIP_ROWS) {
-        int64_t at = top * layout->pitch, rows = MIN(STRIP_ROWS, batch->band_rows - top);
-        if (batch->rules)
-            run->step_mixed(batch->rules + group * MIXED_RULE_VECTORS * batch->lanes, layout,
-                            from + at, to + at, rows);
-        else
-            rows_step(stepper, layout, from + at, to + at, rows);
-    }
-}
-
 static void count_group(const Batch *batch, const uint64_t *cells, int grids,
                         int64_t *populations) {
     uint32_t counts[64 * MAX_LANES];
     int64_t last_band_rows = batch->grid.height - (batch->bands - 1) * batch->band_rows;
-    row_routines(batch->stepper)
-        ->count_slots(&batch->layout, batch->stepper->planes, cells, batch->band_rows,
-                      last_band_rows, batch->last_band, counts);
+    batch->routines->count_slots(&batch->layout, batch->stepper->planes, cells, batch->band_rows,
+                                 last_band_rows, batch->last_band, counts);
     for (int grid = 0; grid < grids; grid++) {
         const uint32_t *bands = counts + grid * batch->bands;
         populations[grid] = 0;
@@ -174,10 +162,12 @@ static void run_group(void *context, size_t item, int worker) {
     const Work *work = context;
     const Batch *batch = work->batch;
     uint64_t *buffers[2] = {cells_of(work, item), batch_group(batch, batch->groups + worker)};
+    uint64_t *scratch = batch->words + (batch->groups + batch->workers) * batch->group_words +
+                        worker * batch->scratch_words;
     int now = 0, grids = grids_in(work, item);
     for (size_t frame = 0; frame < work->frames; frame++) {
         for (uint64_t done = 0; done < work->every; done++, now = !now)
-            step_group(batch, item, buffers[now], buffers[!now]);
+            batch_step_group(batch, item, buffers[now], buffers[!now], scratch);
         if (work->states)
             batch_unpack(batch, buffers[now], grids, states_of(work, item, frame));
         if (work->populations)

@@ -20,14 +20,16 @@ struct Batch {
     const Stepper *stepper;
     Grid grid;
     RowLayout layout;
+    const RowRoutines *routines;
     int lanes, workers, bands;
     int64_t band_rows;
-    size_t count, group_size, groups, group_words;
+    size_t count, group_size, groups, group_words, scratch_words;
     uint64_t generation;
     void *memory;
-    uint64_t *words; /* each group, then a spare one for each worker */
+    uint64_t *words; /* each group, a spare one for each worker, and then their scratch */
     Move *moves;     /* fill the ghosts, all but those that the layout wraps */
     size_t move_count;
+    int32_t *sources; /* for a rule that counts: the word of each cell of a grid and its margin */
     uint64_t last_band[MAX_LANES]; /* its slots */
     void *rule_memory;
     uint64_t *rules; /* NULL, or MIXED_RULE_VECTORS for each group */
@@ -49,6 +51,17 @@ static inline void batch_slots(const Batch *batch, int first_band, int last_band
 }
 
 Status batch_plan_moves(Batch *batch);
+/* `scratch` starts as that many zeroed words, which no two threads share. */
+size_t batch_scratch_words(const Batch *batch);
+void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t *to,
+                      uint64_t *scratch);
+
+/* The same three, for a rule that counts. */
+Status batch_plan_margins(Batch *batch);
+size_t batch_counting_words(const Batch *batch);
+void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, uint64_t *to,
+                         uint64_t *scratch);
+
 /* Each moves the first `grids` of a group from or to an array. Packing is false for a bad state. */
 bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states);
 void batch_unpack(const Batch *batch, uint64_t *cells, int grids, uint8_t *states);

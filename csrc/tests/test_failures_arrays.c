@@ -24,6 +24,20 @@ static uint64_t use_batches(void) {
     return pool_hash(cells, GRIDS * WIDTH * HEIGHT / 8 * 8);
 }
 
+static uint64_t use_counting_batches(void) {
+    const int16_t weights[25] = {1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+    const Counts counts = {(int32_t[]){4, 9}, 1};
+    Stepper *stepper;
+    Batch *batch;
+    uint8_t *cells = some_cells(3);
+    REMAKE(stepper, stepper_from_weights(3, 2, weights, NULL, counts, counts));
+    RETRY(batch_new(stepper, &(Grid){.width = WIDTH, .height = HEIGHT}, GRIDS, 1, &batch));
+    CHECK(batch_load(batch, 0, GRIDS, cells));
+    batch_run(batch, 3, 1, cells, NULL, GRIDS);
+    batch_free(batch), stepper_free(stepper);
+    return pool_hash(cells, GRIDS * WIDTH * HEIGHT / 8 * 8);
+}
+
 static uint64_t use_bitmaps(void) {
     Stepper *stepper;
     Bitmap *bitmap;
@@ -48,6 +62,7 @@ static uint64_t use_bitmaps(void) {
 
 int main(void) {
     fail_each_allocation("batches", use_batches);
+    fail_each_allocation("batches that count", use_counting_batches);
     fail_each_allocation("bitmaps", use_bitmaps);
     return 0;
 }

@@ -12,6 +12,11 @@ from pylife._core.status import address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 
 
+def can_pack(stepper: Stepper) -> bool:
+    """False for a rule whose counts are too large."""
+    return bool(lib.batch_takes(stepper.pointer))
+
+
 class PackedGrids:
     """Owns a C batch. Arrays are contiguous NumPy arrays with a byte for each cell."""
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from math import prod
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pylife._core.batch import PackedGrids, frame_stride
+from pylife._core.batch import PackedGrids, can_pack, frame_stride
 from pylife._core.flat import FlatEngine
 from pylife._core.tree import EMPTY
 from pylife.engines.settings import Settings
@@ -20,6 +21,7 @@ Grids = slice | list[int]  # which of a batch's grids
 
 _CHUNK_CELLS = 1 << 25  # go in or out between looks for Ctrl-C
 _CONVERTED_CELLS = 1 << 18  # the same for arrays that pass through bytes, which stay in the cache
+_COUNTED_CELLS_PER_GRID = 2048
 
 
 class Part(Protocol):
@@ -72,7 +74,8 @@ class PackedPart(PackedGrids):
     def __init__(self, settings: Settings, grids: Grids, count: int) -> None:
         stepper = settings.stepper
         super().__init__(stepper, settings.topology.edges, count, settings.threads)
-        self.grids, self.count, self.cost = grids, count, stepper.cost
+        self.grids, self.count = grids, count
+        self.cost = stepper.cost * _padded_area(settings) / prod(settings.topology.edges[:2])
 
     def load(self, grids: NDArray[Any]) -> bool:
         return all(
@@ -86,7 +89,7 @@ class PackedPart(PackedGrids):
 
 
 class DensePart:
-    """One grid on the dense engine: a large one, or one under a rule that reaches far."""
+    """One grid on the dense engine: a large one, or one under a rule that reaches very far."""
 
     cost: float
     count = 1
@@ -137,16 +140,15 @@ def make_parts(
     settings: Settings, rules: Sequence[Rule] | None, shape: tuple[int, ...]
 ) -> list[Part]:
     """Empty parts for an array [n, y, x], under the settings' rule or one of `rules` each."""
-    count, height, width = shape
-    # Packing wastes nothing on short rows, and the dense engine steps a large grid faster.
-    small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
-    packs = small and width * height <= 1 << 28
-    if rules and packs and all(bits := list(map(life_like_bits, rules))):
-        part = PackedPart(settings, slice(0, count), count)
-        if len(set(bits)) > 1:
-            part.set_rules(bits)
-            part.cost = 2.5
-        return [part]
+    count = shape[0]
+    if rules and _packing_pays(settings, count, shape):
+        bits = list(map(life_like_bits, rules))
+        if all(bits):
+            part = PackedPart(settings, slice(0, count), count)
+            if len(set(bits)) > 1:
+                part.set_rules(bits)
+                part.cost = 2.5
+            return [part]
     by_rule: dict[Rule, list[int]] = {}
     for index, rule in enumerate(rules or ()):
         by_rule.setdefault(rule, []).append(index)
@@ -156,7 +158,7 @@ def make_parts(
     ]
     for rule, indices in shares if count else ():
         own = settings._replace(rule=rule)
-        if packs and rule._method != "counting":
+        if _packing_pays(own, len(indices), shape):
             in_a_run = indices[-1] - indices[0] < len(indices)
             grids = slice(indices[0], indices[-1] + 1) if in_a_run else list(indices)
             parts.append(PackedPart(own, grids, len(indices)))
@@ -164,3 +166,20 @@ def make_parts(
             own = own._replace(threads=max(settings.threads // count, 1))
             parts += (DensePart(own, slice(at, at + 1)) for at in indices)
     return parts
+
+
+def _packing_pays(settings: Settings, count: int, shape: tuple[int, ...]) -> bool:
+    """Packing wastes nothing on short rows, and the dense engine steps a large grid faster."""
+    _, height, width = shape
+    if settings.rule._method == "counting":
+        # Sixteen grids are stepped at once, however few there are.
+        most_cells = _COUNTED_CELLS_PER_GRID * min(count, 16)
+        return _padded_area(settings) <= most_cells and can_pack(settings.stepper)
+    small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
+    return small and width * height <= 1 << 28
+
+
+def _padded_area(settings: Settings) -> int:
+    """Of a grid and the margin that its cells see."""
+    width, height = settings.topology.edges[:2]
+    return (width + 2 * settings.rule.range) * (height + 2 * settings.rule.range)

@@ -63,6 +63,27 @@ def test_any_count_and_size_agrees_with_world(seed):
     assert (counts == np.count_nonzero(frames, axis=(2, 3))).all()
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_many_small_grids_under_a_wide_rule_agree_with_world(seed):
+    rng = random.Random(seed)
+    grid = random_grid(rng, rng.choice(FINITE), (1, 3, 8, 13, 33))
+    rule = random_rule(rng, rng.choice(["shapes", "weights", "NM"]), allow_b0=True)
+    grids = noise((rng.choice([16, 145]), grid.height, grid.width), rule.states, seed)
+    result = evolve(grids, 3, rule=rule, topology=grid)
+    for index in (0, 9, -1):
+        assert (result[index] == by_world(grids[index], 3, rule, grid)).all(), (rule, grid)
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "B2/S34HSuper", "B2-a/S12History"])
+@pytest.mark.parametrize("grid", [Torus(9, 7), Bounded(40, 50), Klein(5, 12)])
+def test_marks_with_and_without_walls_agree_with_world(rule, grid):
+    grids = noise((600, grid.height, grid.width), states=6)
+    grids[0, 2, 2] = 6
+    result = evolve(grids, 5, rule=rule, topology=grid)
+    for index in (0, 1, 598, 599):
+        assert (result[index] == by_world(grids[index], 5, rule, grid)).all()
+
+
 @pytest.mark.parametrize("families", [["moore"], ["moore", "H", "map", "generations", "NN"]])
 @pytest.mark.parametrize("shape", [(200, 9, 13), (7, 41, 30), (3, 20, 700)])
 def test_a_rule_for_each_grid(shape, families, monkeypatch):
