@@ -16,6 +16,8 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster);
 
 /* A density is a byte: 0 for an empty pixel, else about 255 + 8 log2(share), and at least 1. */
 
+/* Multiplies the shares of those pixels. */
+void raster_scale_shares(Raster raster, Box pixels, float factor);
 /* Gives each lit pixel the density of the group of `across` x `down` pixels that it lies in. */
 void raster_densities(Raster raster, int across, int down, uint8_t *densities);
 /* Adds a finer picture, which covers `place` in pixels 2^shift times smaller than the raster's.

@@ -17,6 +17,12 @@ static float share_of(int density) {
     return share;
 }
 
+void raster_scale_shares(Raster raster, Box pixels, float factor) {
+    for (int64_t y = pixels.y; y < pixels.y + pixels.height; y++)
+        for (int64_t x = pixels.x; x < pixels.x + pixels.width; x++)
+            raster.shares[2 * (y * raster.width + x)] *= factor;
+}
+
 static void shade_group(const Raster *raster, Box group, float area, uint8_t *densities) {
     float sum = 0;
     for (int64_t y = group.y; y < group.y + group.height; y++)

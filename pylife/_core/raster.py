@@ -38,6 +38,13 @@ def new_raster(view: View) -> tuple[bytearray, tuple[Any, ...]]:
     return memory, _fields(memory, view)
 
 
+def scale_shares(
+    memory: bytearray, view: View, pixels: tuple[int, int, int, int], factor: float
+) -> None:
+    """Multiplies the shares of live cells in a box of pixels, which is inside the view."""
+    lib.raster_scale_shares(_fields(memory, view), pixels, factor)
+
+
 def states_and_densities(
     memory: bytearray, view: View, group: tuple[int, int] = (1, 1)
 ) -> tuple[bytearray, bytearray]:

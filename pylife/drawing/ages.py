@@ -5,7 +5,7 @@ from __future__ import annotations
 from pylife.values.view import Raster, View
 
 # From newborn to old. All read on dark and light backgrounds.
-AGE_COLORS = "#f5b82e", "#9ccb3b", "#2fbf71", "#22a0b0", "#5a78c8"
+AGE_COLORS = "#e89c14", "#8fb82f", "#2fbf71", "#22a0b0", "#5a78c8"
 OLDEST = 15  # frames
 _FIRST_AGE_OF_SHADE = 1, 2, 3, 6, OLDEST
 

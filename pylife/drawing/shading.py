@@ -7,12 +7,18 @@ from dataclasses import astuple, dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from pylife._core.raster import add_finer, color_numbers, new_raster, states_and_densities
+from pylife._core.raster import (
+    add_finer,
+    color_numbers,
+    new_raster,
+    scale_shares,
+    states_and_densities,
+)
 from pylife.drawing.palette import LEVELS, Color, Palette
 from pylife.values.view import CountingView, Raster, View
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from pylife.values.drawable import Drawable
 
@@ -21,6 +27,7 @@ _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
 # Close up, a glider's five cells are a large share of a pixel, so a level needs some cells too.
 _LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
 _MOST_CELLS = 1 << 32  # a density cannot tell less than one in so many
+_WIDEST_CUT_PIXEL = 1 << 48  # cells; a share is a float, which cannot hold much less
 _FULL = bytes([0] + [255] * 255)
 
 
@@ -45,7 +52,13 @@ class Densities(NamedTuple):
         if not view.zoom:
             return cls(view, cells.raster(view).pixels)
         counting = CountingView(view.x, view.y, view.width, view.height, view.zoom)
-        counted = states_and_densities(cells.raster(counting).pixels, counting, group)
+        memory = cells.raster(counting).pixels
+        if grid := cells.topology:
+            for x, factor in _cut_pixels(view.x, view.width, view.zoom, grid.width):
+                scale_shares(memory, counting, (x, 0, 1, view.height), factor)
+            for y, factor in _cut_pixels(view.y, view.height, view.zoom, grid.height):
+                scale_shares(memory, counting, (0, y, view.width, 1), factor)
+        counted = states_and_densities(memory, counting, group)
         return cls(view, *counted, group[0] * group[1] << 2 * view.zoom)
 
     @classmethod
@@ -73,6 +86,18 @@ class Densities(NamedTuple):
             table = palette.exact
             pixels = bytearray(bytes(self.states).translate(table.by_state))
         return ColorRaster(self.view, pixels, table.colors)
+
+
+def _cut_pixels(start: int, count: int, zoom: int, side: int | None) -> Iterator[tuple[int, float]]:
+    """Along one axis, the pixels that a grid's edge cuts, and their size over their part on it.
+
+    Only that part counts, or the edges of an even soup would look sparser than the rest.
+    """
+    for pixel in {-start >> zoom, side - 1 - start >> zoom} if side else ():
+        first = start + (pixel << zoom)
+        on_grid = min(first + (1 << zoom), side or 0) - max(first, 0)
+        if 0 <= pixel < count and on_grid < 1 << zoom <= _WIDEST_CUT_PIXEL:
+            yield pixel, (1 << zoom) / on_grid
 
 
 @lru_cache

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import pylife
-from pylife import Pattern, View, World, drawing
+from pylife import Box, Pattern, View, World, drawing
 from pylife.drawing.shading import Densities
 
 
@@ -49,7 +49,11 @@ def test_each_pixel_has_its_cells_share_and_any_majority(engine, states):
             if not counts:
                 assert (state, density) == (0, 0)
                 continue
-            assert share_of(density) <= counts.total() / 4**zoom < share_of(density + 1)
+            pixel = Box(view.x + (at % 37 << zoom), view.y + (at // 37 << zoom), 2**zoom, 2**zoom)
+            _, _, width, height = pixel.intersection((engine and source.topology.box) or pixel)
+            share = counts.total() / (width * height)
+            rounding = 0 if width * height == 4**zoom else share / 10**6
+            assert share_of(density) - rounding <= share < share_of(density + 1) + rounding
             commonest, count = counts.most_common(1)[0]
             assert state == commonest if count > 0.8 * counts.total() else state in counts
 
