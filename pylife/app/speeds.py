@@ -4,6 +4,7 @@ from __future__ import annotations
 
 FRAMES_A_SECOND = 64
 RATES = 1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096, 16384, 65536  # generations a second
+STEPPING_SHARE = 0.55  # of a frame's time; the rest is for drawing it and looking for a cycle
 DOUBLINGS_A_SECOND = 8
 LONGEST_STRIDE = 1 << 100
 
@@ -39,7 +40,7 @@ class Speed:
         """Sets the next stride. A rate that the world cannot reach gives way to smooth frames."""
         if self.doubling:
             self.stride = min(2 * self.stride, LONGEST_STRIDE)
-        elif seconds > 0.8 / FRAMES_A_SECOND:
-            self.stride = max(self.stride // 2, 1)
-        elif seconds < 0.4 / FRAMES_A_SECOND:
-            self.stride = min(2 * self.stride, max(RATES[self._notch] // FRAMES_A_SECOND, 1))
+        else:
+            affordable = int(self.stride * STEPPING_SHARE / FRAMES_A_SECOND / max(seconds, 1e-6))
+            wanted = RATES[self._notch] // FRAMES_A_SECOND
+            self.stride = max(min(2 * self.stride, affordable, wanted), 1)

@@ -118,5 +118,6 @@ def test_a_rate_that_cannot_be_kept_gives_way_but_doubling_does_not():
         fastest.note_step(0)
         doubling.note_step(1)
     assert fastest.stride / fastest.seconds == RATES[-1] and doubling.stride == 2**20
-    fastest.note_step(1)
-    assert fastest.stride / fastest.seconds == RATES[-1] / 2
+    for _ in range(3):  # on a world that takes a millisecond a generation
+        fastest.note_step(fastest.stride / 1000)
+        assert fastest.stride == 8
