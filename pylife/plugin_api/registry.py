@@ -177,6 +177,8 @@ class Registry:
     def search(self, words: str = "") -> list[Seed]:
         """The seeds that mention every word, with the best matches of name first."""
         wanted, whole = [folded(word) for word in words.split()], folded(words)
+        if not wanted:
+            return list(self.seeds)
         found = []
         for seed in self.seeds:
             names = [folded(name) for name in (seed.name, *seed.aliases)]

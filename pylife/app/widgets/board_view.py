@@ -31,6 +31,7 @@ class BoardView(Canvas):
         self.welcoming = True
         self._runner, self._first_scene = runner, scene
         self._stale = self._steady = False
+        self._painted: object = None
 
     @property
     def viewport(self) -> Viewport:
@@ -102,6 +103,10 @@ class BoardView(Canvas):
             return
         viewport, marks = frame.viewport, self.marks
         raster = marked(viewport, frame.picture.pixels, frame.topology, marks, not self.is_moving)
+        scene = raster, frame.picture.colors, frame.forecast, viewport, self.size, self.welcoming
+        if scene == self._painted:  # most commands change nothing on the board
+            return
+        self._painted = scene
         fills = (viewport.columns, viewport.lines) == self.size
         if viewport.level > 0 and fills and self.is_moving and frame.population:
             self.show_pixels(raster, viewport.style, frame.picture.colors)

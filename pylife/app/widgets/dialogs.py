@@ -9,16 +9,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from pylife.app.widgets.controls import Choices, FlatButton, plain
+from pylife.app.widgets.overlay import Overlay
 from pylife.errors import LifeError
 
 Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Answer | None], Generic[Answer]):
+class Dialog(Overlay[Answer | None], Generic[Answer]):
     """A titled box that ends in an answer, or in None if it is cancelled."""
 
     BINDINGS = [Binding("escape", "cancel", "Cancel")]  # noqa: RUF012

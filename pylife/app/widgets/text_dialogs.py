@@ -44,14 +44,15 @@ class HelpDialog(Dialog[None]):
     def body(self) -> ComposeResult:
         with VerticalScroll(), HorizontalGroup():
             for titles in self.COLUMNS:
-                yield Static(Content("\n").join(map(_key_group, titles)))
+                yield Static(_key_column(titles))
 
 
-def _key_group(title: str) -> Content:
-    meanings = {key.shown: key.meaning for key in GROUPS[title]}
-    width = max(map(len, meanings)) + 1
-    lines = [
-        Content.assemble((shown.ljust(width), "$accent"), meaning)
-        for shown, meaning in meanings.items()
-    ]
-    return Content("\n").join([Content.styled(title, "bold $secondary"), *lines])
+def _key_column(titles: tuple[str, ...]) -> Content:
+    width = max(len(key.shown) for title in titles for key in GROUPS[title]) + 1
+    lines = []
+    for title in titles:
+        meanings = {key.shown: key.meaning for key in GROUPS[title]}
+        lines.append(Content.styled(title, "bold $secondary"))
+        for shown, meaning in meanings.items():
+            lines.append(Content.assemble((shown.ljust(width), "$accent"), meaning))
+    return Content("\n").join(lines)

@@ -20,7 +20,7 @@ class JumpDialog(Dialog[int]):
 
     def body(self) -> ComposeResult:
         now = brief_number(self._epoch)
-        yield Static(f"Such as 5000, 1e9 or 2^40; or +100 and -100, from {now}")
+        yield Static(f"Such as 5000, 1e9 or 2^40; or +100 or -100 from {now}")
         yield Input(compact=True)
 
     def answer(self, button: str) -> int:
