@@ -37,7 +37,7 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
     if output:
         check_target(pattern, output)
     world = WorldOptions(**options).world(pattern)
-    if output:
+    if output and generations:
         formats.check_holds(output, world.rule, world.topology, world.epoch + generations)
     with mid_run():
         with ProgressBar("generations") as bar:

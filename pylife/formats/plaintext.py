@@ -13,7 +13,7 @@ from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
-# dblife places a picture by moves of its cursor, as in vi: 19k47h is 19 up and 47 left.
+# dblife places a picture with its keys for moving the cursor: 19k47h is 19 up and 47 left.
 _POSITION = r"(?m)^(?:[0-9]{0,18}[hjkl]){0,9}@![ \t]*$"
 _COMMENT = r"(?m)^[ \t]*[#!].*"
 _NO_MARKS = dict.fromkeys(map(ord, ".Oo*X0123456789 \t\n"))

@@ -26,16 +26,21 @@ def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pat
             raise FormatError(
                 f"the pattern has cells in state {state}, which the rule {rule} lacks"
             )
-        names_live_cells = name == "apgcode" and rule.base != rule
-        if state > 1 and name not in _HOLD_STATES_AND_EPOCH and not names_live_cells:
-            raise FormatError(
-                f"{name} holds only live and dead cells, so it would lose state {state}; "
-                "use RLE or macrocell"
-            )
+        check_state(name, rule, state)
         _check_rule_is_kept(name, pattern, rule)
         return write(pattern, rule)
 
     return check_and_write
+
+
+def check_state(name: str, rule: Rule, state: int) -> None:
+    """Refuses a state that the format `name` would lose."""
+    names_live_cells = name == "apgcode" and rule.base != rule
+    if state > 1 and name not in _HOLD_STATES_AND_EPOCH and not names_live_cells:
+        raise FormatError(
+            f"{name} holds only live and dead cells, so it would lose state {state}; "
+            "use RLE or macrocell"
+        )
 
 
 def _check_rule_is_kept(name: str, pattern: Pattern, rule: Rule) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pylife.errors import ArgumentError, FormatError, PluginError
-from pylife.formats import files, streams, table
+from pylife.formats import files, streams, table, writable
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -30,10 +30,11 @@ def check_target(path: files.Path) -> None:
 
 
 def check_holds(path: files.Path, rule: Rule, topology: Topology, epoch: int) -> None:
-    """Refuses, before a long run, a path whose format could hold no cells of such a world."""
+    """Refuses, before a long run, a path whose format could not hold what such a world becomes."""
     target = _format_of_path(files.path_text(path))
     if target in table.BUNDLED:  # a plugin's may refuse an empty pattern and take others
         to_bytes(Pattern(rule=rule, topology=topology, epoch=epoch), target)
+        writable.check_state(target.name, rule, rule.states - 1)
 
 
 def to_text(pattern: Pattern, format: str | Format = "rle") -> str:

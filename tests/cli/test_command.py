@@ -123,6 +123,11 @@ def test_bad_input_gets_one_line_and_status_2(line, words, tmp_path):
     assert words in done.stderr
 
 
+def test_a_format_of_two_states_is_refused_before_a_step_that_makes_more():
+    refusal = in_process("step", "g.rle", "--rule", "/2/3", "-g", "1e9", "-o", "x.cells", status=2)
+    assert "would lose state 2" in refusal.stderr
+
+
 def test_a_failure_mid_run_is_status_1_and_overwrites_nothing():
     line = "step soup --topology infinite --rule Seeds -g 1e6 --max-memory 300K -o g.rle"
     assert "memory" in pylife_command(*line.split(), status=1).stderr

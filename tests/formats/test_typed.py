@@ -91,6 +91,8 @@ GRIDS = [
     "100\n3 3\n" + drawn(".", "X"),
     drawn("0", "1", end="\n\n"),
     drawn("0", "1", ",", end="\r\r\n"),
+    "0,1,0\n\n0,0,1\n1,1,1",
+    "0 1 0\n0 0 1\n  \n1 1 1",
     drawn("0", "1", ",").encode("utf-8-sig"),
     drawn("0", "1", "\t", "\r\n").encode("utf-16"),
     "sep=;\n" + drawn("0", "1", ";"),
@@ -173,6 +175,13 @@ COORDINATES = [
     "# y x\n" + listed("{y}.0e+00 {x}.0e+00"),
     ",x,y\n" + listed("{n},{x},{y}"),
     "   x  y\n" + listed("{n}  {x}  {y}"),
+    "x,y,Remarks\n" + listed("{x},{y},"),
+    ",,,,\n" + listed(",,{x},{y},"),
+    ",,\n,x,y\n" + listed(",{x},{y}"),
+    "x,y,note\n" + listed("{x},{y},checked"),
+    "x,,y,\n" + listed("{x},,{y},"),
+    "Cell name;X;Y;generation\n" + listed("cell {n};{x};{y};0"),
+    "Cells at x, y, as usual\n" + listed("{x} {y}"),
     "x,y,alive\n0,0,False\n" + listed("{x},{y},True"),
     str(PAIRS),
     str(set(PAIRS)),
@@ -238,6 +247,12 @@ def test_notes_and_rules_above_the_cells_are_kept():
         assert (pattern, pattern.name, pattern.rule) == (GLIDER, "Glider", Rule("B36/S23"))
 
 
+def test_a_column_that_chooses_no_cells_is_left_with_a_warning():
+    warnings = []
+    assert parse("x,y,Age\n" + listed("{x},{y},1{n}"), warn=warnings.append) == GLIDER
+    assert warnings == ["the column 'age' was not read"]
+
+
 def test_the_first_of_several_frames_is_read_with_a_warning():
     warnings = []
     frames = "generation 1,000, population 1\n.*\n\ngeneration 1,001, population 0\n..\n"
@@ -272,7 +287,11 @@ def test_the_first_of_several_frames_is_read_with_a_warning():
         ("y,x\nn/a,?\n2,1\n0,2", "expected two whole numbers"),
         ("5,5\n#N/A,3\n2,1\n0,2", "line 2: expected two whole numbers"),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", "a title or a row"),
-        ("x,y,generation\n1,2,0", "'generation'"),
+        ("x,y,generation\n1,2,1\n5,5,2", "'generation'"),
+        ("x,y,kind\n1,2,a\n1,2,b", "'kind'"),
+        ("x,y,on\n1,2,TRUE\n1,3,FALSE", "'on'"),
+        ("x,y,on\n1,2,1\n1,3,", "'on'"),
+        ("x,y\n1,\n2,3", "line 2: expected two whole numbers"),
         (str([BITS, BITS]), "several grids"),
         (str(np.zeros((99, 99), int)), "savetxt"),
         (json.dumps({"alive": PAIRS, "dead": PAIRS}), "'alive', 'dead'"),
@@ -312,6 +331,7 @@ def test_a_first_pair_that_could_be_a_size_is_refused():
         dict.fromkeys(GLIDER, 1),
         dict.fromkeys(GLIDER.shift(-1, 300), 2),
         {(10, 20): 1, (11, 20): 0},
+        {(x, y): 1 for y in range(2) for x in range(2)},
         {(x, y): int(x == y) for x in range(2) for y in range(3)},
     ],
 )

@@ -15,6 +15,7 @@ from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, quoted, showing_example
 from pylife.formats.typed import heading
+from pylife.formats.typed.columns import Columns, check_others, find_columns
 from pylife.formats.typed.lines import is_sizes, split_fields
 from pylife.formats.typed.marks import WORDS, as_number
 from pylife.formats.typed.rows import Rows
@@ -23,12 +24,7 @@ from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 
 EXAMPLE = "x,y\n1,0\n2,1"
-_COLUMNS = {
-    **dict.fromkeys(("x", "col", "cols", "column", "c", "j"), "x"),
-    **dict.fromkeys(("y", "row", "rows", "r", "i"), "y"),
-    **dict.fromkeys(("state", "value", "alive", "live"), "state"),
-    **dict.fromkeys(("", "id", "index"), ""),
-}
+_SQUARE_IN_ORDER = [(0, 0), (1, 0), (0, 1), (1, 1)], [(0, 0), (0, 1), (1, 0), (1, 1)]
 _LARGEST_EXACT_FLOAT = 2**53
 _ROWS_COMPARED = 1000
 _FIELDS_REMEMBERED = 1 << 16
@@ -38,9 +34,8 @@ _AROUND_FIELDS = " '\""
 def detect(content: Content) -> bool:
     with showing_example(EXAMPLE_GRID):
         rows = content.rows
-    with showing_example(EXAMPLE):
-        if _column_names(rows):
-            return True
+    if find_columns(rows):
+        return True
     separator = rows.separators()[0]
     sample = [fields for line in rows.sample() if (fields := _fields(line[:999], separator))]
     if separator and sample and len(sample[-1]) == 3:
@@ -70,13 +65,20 @@ def read(content: Content) -> Pattern:
         rows = content.rows
         separator = rows.separators()[0] or ","
         has_states = all(len(_fields(line, separator)) == 3 for line in rows.sample()[-3:])
-        names, first, title = _column_names(rows) or (["x", "y", "state"][: 2 + has_states], 0, "")
-        header = heading.read_notes(content, rows, but=title)
-        _check_titles(rows.titles, title, separator)
-        first += _count_size_lines(rows.lines[first:], separator)
-        tree = _read_plain_pairs(rows.lines[first:], names, separator, header)
-        tree = tree or Pattern(_read_cells(rows, first, names, separator))._tree
-        return header.pattern(tree)
+        columns = find_columns(rows) or Columns(["x", "y", "state"][: 2 + has_states])
+        header = heading.read_notes(content, rows, but=columns.line)
+        _check_titles(rows.titles, columns.line, separator)
+        first = columns.rows_taken
+        # Under names, "1," is a pair that lacks its second number.
+        if not (columns.line and separator in "".join(rows.lines[first : first + 1])):
+            first += _count_size_lines(rows.lines[first:], separator)
+        lines = rows.lines[first:]
+        if tree := _read_plain_pairs(lines, columns.names, separator, header):
+            return header.pattern(tree)
+        cells = _read_cells(rows, first, columns, separator)
+        repeats = len(cells) < sum(bool(line.strip(separator)) for line in lines)
+        check_others(columns, lines, separator, repeats=repeats, warn=content.warn)
+        return header.pattern(Pattern(cells)._tree)
 
 
 def _check_first_is_no_size(rows: Rows, separator: str) -> None:
@@ -103,8 +105,9 @@ def _check_not_triples(rows: Rows, separator: str) -> None:
     if not triples or any(len(triple) != 3 for triple in triples):
         return
     xs, ys, states = map(set, zip(*triples, strict=True))
-    # Two marks, such as 0 and 255 or -1 and 1, are a grid.
-    if xs | ys <= {0, 1} or len({abs(value) for value in xs | ys | states} - {0}) < 2:
+    # Two marks, such as 0 and 255 or -1 and 1, are a grid, unless they count through a square.
+    has_two_marks = xs | ys <= {0, 1} or len({abs(value) for value in xs | ys | states} - {0}) < 2
+    if has_two_marks and [(x, y) for x, y, _ in triples] not in _SQUARE_IN_ORDER:
         return
     is_distinct = len({(x, y) for x, y, _ in triples}) == len(triples)
     # A list of cells has only the live ones, or else every one of a rectangle.
@@ -130,23 +133,6 @@ def _fields(line: str, separator: str) -> list[str]:
 
 def _is_bits(line: str, separator: str) -> bool:
     return all(as_number(field) in (0, 1) for field in _fields(line, separator))
-
-
-def _column_names(rows: Rows) -> tuple[list[str], int, str] | None:
-    """What each column holds, how many rows the names took, and the line that has them."""
-    above = rows.comments[:20] + rows.titles
-    places = [(line, 1) for line in rows.lines[:1]] + [(line, 0) for line in above[::-1]]
-    for line, taken in places:
-        text = line[:200].lower().lstrip("#!/%").strip(" ()[]:")
-        given = re.split(r" *[\t,;|] *| +", text.rstrip("\t,;"))
-        names = [_COLUMNS.get(name.strip("'\""), name) for name in given]
-        if names.count("x") == names.count("y") == 1 and len(names) < 6:
-            if unknown := set(names) - set(_COLUMNS.values()):
-                if taken or re.fullmatch(r"[^ ]+(?:[,;\t] ?[^ ]+)+", text):
-                    raise FormatError(f"it has a column {quoted(min(unknown))} beside x and y")
-                continue
-            return names, taken, line
-    return None
 
 
 def _check_titles(titles: list[str], names: str, separator: str) -> None:
@@ -188,8 +174,8 @@ def _read_plain_pairs(
     return None
 
 
-def _read_cells(rows: Rows, first: int, names: list[str], separator: str) -> dict[Cell, int]:
-    cells, is_named = {}, bool(_column_names(rows))
+def _read_cells(rows: Rows, first: int, columns: Columns, separator: str) -> dict[Cell, int]:
+    cells, names, is_named = {}, columns.names, bool(columns.line)
     x_at, y_at = names.index("x"), names.index("y")
     state_at = names.index("state") if "state" in names else None
     whole = lru_cache(_FIELDS_REMEMBERED)(lambda field: _whole(field.strip(_AROUND_FIELDS)))
@@ -199,6 +185,7 @@ def _read_cells(rows: Rows, first: int, names: list[str], separator: str) -> dic
         # R and pandas give no name to their column of row numbers.
         if is_named and len(fields) == len(names) + 1 and whole(fields[0]) in (index, index + 1):
             del fields[0]
+        fields += [""] * (len(names) - len(fields))
         if len(fields) == len(names):
             x, y = whole(fields[x_at]), whole(fields[y_at])
             state = 1 if state_at is None else whole(fields[state_at])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from itertools import compress, groupby
 
 from pylife._core.tree import Tree
 from pylife.errors import FormatError
@@ -156,10 +156,13 @@ class _Grid:
             return self._cells
         if len(blanks) > 1 and blanks == list(range(1, len(self._lines), 2)):
             return self._cells[::2]
-        if self._separator:
-            message = "a blank line could be an empty row or nothing; fill it in or delete it"
+        if not self._separator:
+            return self._cells
+        heights = [len(list(rows)) for filled, rows in groupby(self._lines, bool) if filled]
+        if len(set(heights)) == 1 and heights[0] > 1:
+            message = "a blank line parts it into grids of one size; give one, with no blank line"
             raise self._fault(blanks[0], message)
-        return self._cells
+        return list(compress(self._cells, self._lines))
 
 
 def _is_double_width(rows: list[str]) -> bool:

@@ -85,5 +85,7 @@ def is_heading(lines: list[str], index: int) -> bool:
         below = lines[index + 1 : index + SAMPLED_ROWS]
         titled = any(map(is_text, lines[max(index - 1, 0) : index + 2]))
         return titled and not any(line[0] in row and row.strip() != line for row in below)
-    # A spreadsheet's empty row is a blank line too, once there is a title.
-    return not (line.strip("\t,;") if index else line) or is_text(line)
+    if index == 0 and line and not line.strip("\t,;"):
+        # A spreadsheet's empty first row is a row of cells, unless a title follows.
+        return is_text(next((row for row in lines[:SAMPLED_ROWS] if row.strip("\t,; ")), ""))
+    return not line.strip("\t,;") or is_text(line)

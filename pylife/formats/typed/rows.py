@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from pylife.formats import pastes
 from pylife.formats.typed import brackets
+from pylife.formats.typed.columns import is_above_its_rows, names_in
 from pylife.formats.typed.lines import (
     PUNCTUATION,
     SAMPLED_ROWS,
@@ -29,6 +30,7 @@ _DECORATIONS = (
     ('"', r'(?m)^[ \t]*"([^"\n]+)"[ ,+;]{0,2}$', r"\1"),
     ("'", r"(?m)^[ \t]*'([^'\n]+)'[ ,+;]{0,2}$", r"\1"),
 )
+_PAIR = r"-?[0-9]+[\t,;]-?[0-9]+[\t,;]*"
 _BORDER = r"[ \t]*(?:[+┌├└][-=+─┬┼┴]+[+┐┤┘]|\|(?: ?:?-{3,}:? ?\|)+)"
 
 
@@ -77,6 +79,8 @@ class Rows:
         while start < end and titles < _MOST_TITLES and is_heading(lines, start):
             titles += bool(lines[start])
             start += 1
+            if start < end and is_above_its_rows(lines[start - 1], lines[start]):
+                break  # which may have words in other columns
         # Text below the cells must be set off by a blank line.
         tail = end
         while tail > max(start, end - SAMPLED_ROWS) and is_heading(lines, tail - 1):
@@ -114,6 +118,8 @@ class Rows:
             self.lines, filled = [x[indent:] for x in self.lines], [x[indent:] for x in filled]
         if all(line[0] == line[-1] == "|" for line in filled):
             self.lines = [line[1:-1].rstrip() for line in self.lines]
+        elif _are_indented_pairs(filled) and not any(map(names_in, self.titles)):
+            self.lines = [line.lstrip("\t,;") for line in self.lines]
         elif "$" in text and not any("$" in line[:-1] for line in filled):
             ended = sum(line[-1] == "$" for line in filled)
             if 2 * ended > len(filled):
@@ -122,6 +128,16 @@ class Rows:
 
 def _filled(lines: list[str]) -> list[str]:
     return [line for line in lines if line and not line.isspace()]
+
+
+def _are_indented_pairs(lines: list[str]) -> bool:
+    """Whether they are two columns of a spreadsheet, after empty ones, and not only 0 and 1."""
+    if lines[0][0] not in "\t,;":
+        return False
+    rows = [line for line in lines if line.strip("\t,;")]
+    indent = re.split("[^\t,;]", rows[0], maxsplit=1)[0] if rows else ""
+    is_pair = re.compile(indent[:99] + _PAIR).fullmatch
+    return all(map(is_pair, rows)) and any(re.search("[2-9]|1[0-9]", row) for row in rows)
 
 
 def _split_lines(text: str) -> list[str]:
