@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NoReturn
 
 from pylife._core.edges import MAX_COORDINATE, Edges
 from pylife.arguments import public, whole_number
@@ -14,10 +13,14 @@ from pylife.values.geometry import Box, Cell
 
 MAX_SIDE = MAX_COORDINATE // 4
 
+Relation = Callable[[Cell], Iterable[Cell]]
+
 
 class Topology:
-    """A space. `width` or `height` is None along an axis that has no end."""
+    """An immutable space. `width` or `height` is None along an axis that has no end."""
 
+    # These are not dataclasses, because making those would slow every start of the command.
+    __match_args__ = ("width", "height")
     name: ClassVar[str]
     width: int | None
     height: int | None
@@ -57,7 +60,11 @@ class Topology:
         """The cell that (x, y) stands for, or None beyond a dead edge."""
         return (x, y) if self.contains(x, y) else self.edges.locate(x, y)
 
-    # Written once here, as having each dataclass make its own would slow every start.
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a topology is immutable")
+
+    __delattr__ = __setattr__
+
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
 
@@ -73,16 +80,15 @@ class Topology:
             return self.name
         return f"{self.width or 'inf'}x{self.height or 'inf'} {self.name}"
 
-    def _check_sides(self, *, may_be_endless: bool = False) -> None:
-        if may_be_endless and self.width is None and self.height is None:
+    def _set_sides(self, width: object, height: object, *, may_be_endless: bool = False) -> None:
+        if may_be_endless and width is None and height is None:
             raise GridError(f"a {self.name} needs a width or a height; the plane is Infinite()")
-        for side in ("width", "height"):
-            if getattr(self, side) is None and may_be_endless:
-                continue
-            length = whole_number(getattr(self, side), f"a grid's {side}")
-            if not 1 <= length <= MAX_SIDE:
+        for side, given in (("width", width), ("height", height)):
+            is_endless = given is None and may_be_endless
+            length = None if is_endless else whole_number(given, f"a grid's {side}")
+            if length is not None and not 1 <= length <= MAX_SIDE:
                 raise GridError(f"a grid's {side} must be from 1 to {MAX_SIDE:,}, not {length:,}")
-            object.__setattr__(self, side, length)
+            vars(self)[side] = length
 
 
 def as_topology(value: object) -> Topology:
@@ -93,7 +99,6 @@ def as_topology(value: object) -> Topology:
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class Infinite(Topology):
     """The plane, with no edge anywhere."""
 
@@ -102,20 +107,16 @@ class Infinite(Topology):
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class Bounded(Topology):
     """A grid whose outside is always dead. A side of None makes an endless strip."""
 
     name = "bounded grid"
-    width: int | None
-    height: int | None
 
-    def __post_init__(self) -> None:
-        self._check_sides(may_be_endless=True)
+    def __init__(self, width: int | None, height: int | None) -> None:
+        self._set_sides(width, height, may_be_endless=True)
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class Torus(Topology):
     """A grid whose opposite edges are joined. A side of None makes an endless tube.
 
@@ -123,21 +124,19 @@ class Torus(Topology):
     """
 
     name = "torus"
-    width: int | None
-    height: int | None
-    _: KW_ONLY
-    shift_x: int = 0
-    shift_y: int = 0
+    shift_x: int
+    shift_y: int
 
-    def __post_init__(self) -> None:
-        self._check_sides(may_be_endless=True)
-        if self.shift_x and self.shift_y:
+    def __init__(
+        self, width: int | None, height: int | None, *, shift_x: int = 0, shift_y: int = 0
+    ) -> None:
+        self._set_sides(width, height, may_be_endless=True)
+        shift_x, shift_y = whole_number(shift_x, "shift_x"), whole_number(shift_y, "shift_y")
+        if shift_x and shift_y:
             raise GridError("a torus cannot have shifts on both axes")
-        for shift, side in (("shift_x", self.width), ("shift_y", self.height)):
-            amount = whole_number(getattr(self, shift), shift)
-            if amount and not self.box:
-                raise GridError("an endless tube cannot have a shift")
-            object.__setattr__(self, shift, amount % (side or 1))
+        if (shift_x or shift_y) and not self.box:
+            raise GridError("an endless tube cannot have a shift")
+        vars(self).update(shift_x=shift_x % (self.width or 1), shift_y=shift_y % (self.height or 1))
 
     @property
     def edges(self) -> Edges:
@@ -150,7 +149,6 @@ class Torus(Topology):
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class Klein(Topology):
     """A Klein bottle: a torus that mirrors x across the top and bottom, or y across the sides.
 
@@ -161,16 +159,17 @@ class Klein(Topology):
     name = "Klein bottle"
     width: int
     height: int
-    _: KW_ONLY
-    twist: Literal["x", "y"] = "y"
-    shift: bool = False
+    twist: Literal["x", "y"]
+    shift: bool
 
-    def __post_init__(self) -> None:
-        self._check_sides()
-        if self.twist not in ("x", "y"):
-            raise GridError(f"a Klein bottle's twist is 'x' or 'y', not {self.twist!r}")
-        mirrored_side = self.width if self.twist == "x" else self.height
-        object.__setattr__(self, "shift", bool(self.shift) and mirrored_side % 2 == 0)
+    def __init__(
+        self, width: int, height: int, *, twist: Literal["x", "y"] = "y", shift: bool = False
+    ) -> None:
+        self._set_sides(width, height)
+        if twist not in ("x", "y"):
+            raise GridError(f"a Klein bottle's twist is 'x' or 'y', not {twist!r}")
+        mirrored_side = self.width if twist == "x" else self.height
+        vars(self).update(twist=twist, shift=bool(shift) and mirrored_side % 2 == 0)
 
     @property
     def edges(self) -> Edges:
@@ -180,7 +179,6 @@ class Klein(Topology):
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class CrossSurface(Topology):
     """A grid whose opposite edges are both joined with a twist."""
 
@@ -188,8 +186,8 @@ class CrossSurface(Topology):
     width: int
     height: int
 
-    def __post_init__(self) -> None:
-        self._check_sides()
+    def __init__(self, width: int, height: int) -> None:
+        self._set_sides(width, height)
 
     @property
     def edges(self) -> Edges:
@@ -197,7 +195,6 @@ class CrossSurface(Topology):
 
 
 @public
-@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Sphere(Topology):
     """A square whose top is joined to its left side, and its bottom to its right."""
 
@@ -206,9 +203,7 @@ class Sphere(Topology):
     height: int
 
     def __init__(self, width: int, height: int | None = None) -> None:
-        object.__setattr__(self, "width", width)
-        object.__setattr__(self, "height", width if height is None else height)
-        self._check_sides()
+        self._set_sides(width, width if height is None else height)
         if self.width != self.height:
             raise GridError(f"a sphere is square, so it cannot be {width}x{height}")
 
@@ -218,7 +213,6 @@ class Sphere(Topology):
 
 
 @public
-@dataclass(frozen=True, eq=False, repr=False)
 class Graph(Topology):
     """Any neighbour relation: a cell counts the cells in `neighbors(cell)`, repeats again.
 
@@ -227,11 +221,10 @@ class Graph(Topology):
 
     name = "graph"
     width = height = None
-    neighbors: Callable[[Cell], Iterable[Cell]]
-    influenced: Callable[[Cell], Iterable[Cell]] | None = None
+    neighbors: Relation
+    influenced: Relation | None
 
-    def __post_init__(self) -> None:
-        if not callable(self.neighbors) or not (
-            self.influenced is None or callable(self.influenced)
-        ):
+    def __init__(self, neighbors: Relation, influenced: Relation | None = None) -> None:
+        if not callable(neighbors) or not (influenced is None or callable(influenced)):
             raise GridError("a Graph takes functions from a cell (x, y) to cells")
+        vars(self).update(neighbors=neighbors, influenced=influenced)
