@@ -60,7 +60,7 @@ def engines_for(pattern):
         engines.append("dense")
     if not (grid and grid.box and rule and rule.births_from_nothing):
         engines.append("tiles")
-    if not (grid and (grid.width or grid.height)) and not (rule and rule._method == "counting"):
+    if not (grid and (grid.width or grid.height)) and not (rule and rule.kind.method == "counting"):
         engines.append("hash")
     return engines
 

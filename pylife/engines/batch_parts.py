@@ -171,7 +171,7 @@ def make_parts(
 def _packing_pays(settings: Settings, count: int, shape: tuple[int, ...]) -> bool:
     """Packing wastes nothing on short rows, and the dense engine steps a large grid faster."""
     _, height, width = shape
-    if settings.rule._method == "counting":
+    if settings.rule.kind.method == "counting":
         # Sixteen grids are stepped at once, however few there are.
         most_cells = _COUNTED_CELLS_PER_GRID * min(count, 16)
         return _padded_area(settings) <= most_cells and can_pack(settings.stepper)

@@ -21,9 +21,9 @@ def split_rule(text: str, find: Callable[[str], Rule] = Rule) -> tuple[Rule, Top
 
 def join_rule(rule: Rule, topology: Topology | None) -> str:
     """The rule with its grid's suffix, as files hold it."""
-    if rule._spelling is None:
+    if rule.spelling is None:
         raise FormatError(f"no file format can spell the rule {rule}")
-    return rule._spelling + spell_grid(topology)
+    return rule.spelling + spell_grid(topology)
 
 
 def parse_grid(suffix: str) -> Topology:

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from pylife._core.stepper import Stepper, kernel_in_use
 from pylife.arguments import public, whole_number
 from pylife.errors import ArgumentError, LifeError
-from pylife.values import rule_kinds
+from pylife.values import rule_pickles
 from pylife.values.geometry import Cell
 from pylife.values.notation import counts
 from pylife.values.notation.definition import Definition
-from pylife.values.notation.neighborhood import Neighborhood
 from pylife.values.rule_arguments import checked_definition, checked_legend
-from pylife.values.rule_kinds.base import Color, Kind, Method, Symmetry
-from pylife.values.rule_kinds.legend import Legend
+from pylife.values.rule_kinds.base import Kind, Symmetry
+from pylife.values.rule_kinds.legend import Color, Legend
 from pylife.values.rule_kinds.life_like import Block, LifeLike
 from pylife.values.rule_lookup import look_up
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from pylife.values.rule_kinds.state_table import StateTable
+    from pylife._core.stepper import Stepper
 
 
 @public
@@ -40,8 +38,8 @@ class Rule:
     state table is spelled by its name.
     """
 
-    _kind: Kind
-    _legend: Legend
+    kind: Kind  # what it does, which is how engines take it
+    legend: Legend  # what it is called, and how it looks
 
     def __init__(
         self,
@@ -65,7 +63,7 @@ class Rule:
             self._become(*look_up(rule))
         else:
             other = rule if isinstance(rule, Rule) else self.from_file(rule)
-            self._become(other._kind, other._legend)
+            self._become(other.kind, other.legend)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Rule:
@@ -104,63 +102,55 @@ class Rule:
         return rule
 
     def _become(self, kind: Kind, legend: Legend) -> None:
-        self.__dict__.update(_kind=kind, _legend=legend)
+        self.__dict__.update(kind=kind, legend=legend)
 
     # Names and looks
 
     @cached_property
-    def _spelling(self) -> str | None:
+    def spelling(self) -> str | None:
         """What a file's header calls the rule, if it can."""
-        if not self._kind.needs_file:
-            return self._kind.spelling()
-        from pylife.values.rule_files import writing
-
-        return writing.file_name(cast("StateTable", self._kind), self._legend)
+        return self.kind.spelling(self.legend)
 
     @property
     def notation(self) -> str | None:
         """The canonical rule string, or a table's name. None if made from offsets of no shape."""
-        meaning = self._kind.meaning
+        meaning = self.kind.meaning
         custom = isinstance(meaning, Definition) and meaning.neighborhood.kind == "custom"
-        return None if custom and self._legend.from_offsets else self._spelling
+        return None if custom and self.legend.from_offsets else self.spelling
 
     @property
     def name(self) -> str | None:
         """What the rule is known as, if anything."""
         from pylife.values import rule_names
 
-        if self._legend.name or self._kind.needs_file:
-            return self._legend.name
-        return rule_names.name_of(self._spelling or "")
+        if self.legend.name or self.kind.needs_file:
+            return self.legend.name
+        return rule_names.name_of(self.spelling or "")
 
     @property
     def colors(self) -> tuple[Color, ...] | None:
         """The (red, green, blue) of every state, if the rule has colours of its own."""
-        return self._legend.colors or self._kind.colors
+        return self.legend.colors or self.kind.colors
 
     @cached_property
     def state_names(self) -> tuple[str, ...]:
         """What each state is called."""
-        given = dict(enumerate(self._kind.state_names))
-        given |= {state: name for state, name in enumerate(self._legend.state_names) if name}
+        given = dict(enumerate(self.kind.state_names))
+        given |= {state: name for state, name in enumerate(self.legend.state_names) if name}
         return tuple(given.get(state, f"state {state}") for state in range(self.states))
 
     @cached_property
     def rule_file(self) -> str | None:
         """For a state table, the text of a .rule file that defines it."""
-        if not self._kind.needs_file:
-            return None
-        from pylife.values.rule_files import writing
-
-        return writing.file_text(cast("StateTable", self._kind), self._legend)
+        return self.kind.rule_file(self.legend)
 
     @property
     def found_by_name(self) -> bool:
         """Whether `str(rule)` alone finds the rule again, on this machine."""
-        if not self._kind.needs_file or (self._legend.by_name and self.name == self._spelling):
+        if not self.kind.needs_file or (self.legend.by_name and self.name == self.spelling):
             return True
         try:
-            return look_up(str(self))[0].meaning == self._kind.meaning
+            return look_up(str(self))[0] == self.kind
         except LifeError:
             return False
 
@@ -169,42 +159,42 @@ class Rule:
     @property
     def states(self) -> int:
         """How many states a cell can have, dead included."""
-        return self._kind.states
+        return self.kind.states
 
     @property
     def live_states(self) -> frozenset[int]:
         """The odd states under History and Super, and otherwise state 1."""
-        return self._kind.live_states
+        return self.kind.live_states
 
     @cached_property
     def base(self) -> Rule:
         """The two-state rule under History or Super; any other rule is its own."""
-        return self._of(self._kind.base, Legend()) if self._kind.base else self
+        return self._of(self.kind.base, Legend()) if self.kind.base else self
 
     @property
     def decays(self) -> bool:
         """Whether the states above 1 are the steps of dying, as in Generations."""
-        return self.states > 2 and isinstance(self._kind, LifeLike)
+        return self.states > 2 and isinstance(self.kind, LifeLike)
 
     @property
     def range(self) -> int:
         """How far away the farthest neighbour is, along either axis."""
-        return self._kind.range
+        return self.kind.range
 
     @property
     def neighborhood(self) -> tuple[Cell, ...]:
         """The (dx, dy) of each neighbour, in reading order."""
-        return self._kind.offsets
+        return self.kind.offsets
 
     @property
     def weights(self) -> tuple[int, ...] | None:
         """How much each of `neighborhood` counts, in a rule that has weights."""
-        return self._kind.weights if isinstance(self._kind, LifeLike) else None
+        return self.kind.weights if isinstance(self.kind, LifeLike) else None
 
     @property
     def hexagonal(self) -> bool:
         """Whether the cells stand for hexagons, which have no NE or SW neighbour."""
-        return self._kind.hexagonal
+        return self.kind.hexagonal
 
     @cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
@@ -212,20 +202,20 @@ class Rule:
 
         The identity is first. A table of more than two states lists no other.
         """
-        return self._kind.symmetries()
+        return self.kind.symmetries()
 
     # The transition
 
     @cached_property
     def birth(self) -> frozenset[int] | None:
         """The counts at which a dead cell is born; None if counts alone do not decide."""
-        rule = self._kind.definition
+        rule = self.kind.definition
         return frozenset(counts.members(rule.birth)) if rule and rule.irregular is None else None
 
     @cached_property
     def survive(self) -> frozenset[int] | None:
         """The counts at which a live cell survives; None if counts alone do not decide."""
-        rule = self._kind.definition
+        rule = self.kind.definition
         return frozenset(counts.members(rule.survive)) if rule and rule.irregular is None else None
 
     @property
@@ -234,21 +224,21 @@ class Rule:
 
         Bit k of i is the cell at dx = k % 3 - 1, dy = k // 3 - 1.
         """
-        return self._kind.table if isinstance(self._kind, Block) else None
+        return self.kind.table if isinstance(self.kind, Block) else None
 
     @property
     def shape(self) -> str | None:
         """Where plain counts of range 1 decide: "moore", "von_neumann" or "hexagonal"."""
-        return self._kind.shape if isinstance(self._kind, Block) else None
+        return self.kind.shape if isinstance(self.kind, Block) else None
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:
         """A cell's next state, given the state of each entry of `neighborhood`."""
-        return self._kind.next_state(state, neighbors)
+        return self.kind.next_state(state, neighbors)
 
     @property
     def births_from_nothing(self) -> bool:
         """Whether a cell is born with no live neighbours (B0)."""
-        return self._kind.births_from_nothing
+        return self.kind.births_from_nothing
 
     @property
     def runs_on_plane(self) -> bool:
@@ -262,55 +252,39 @@ class Rule:
 
     def background(self, epoch: int) -> int:
         """The state of the plane's background. Cells are those that differ from it."""
-        return self._kind.background(epoch)
+        return self.kind.background(epoch)
 
     @property
-    def _method(self) -> Method:
-        return self._kind.method
+    def _method(self) -> str:
+        return self.kind.method
 
     def _stepper(self, plane_epoch: int | None = None) -> Stepper:
-        """The rule for an engine. On the plane or a tube, give the epoch at which that starts."""
-        relative = plane_epoch is not None and self.births_from_nothing
-        return _compiled(self, kernel_in_use(), (plane_epoch or 0) % 2 if relative else None)
+        return self.kind.stepper(plane_epoch)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Rule):
-            return NotImplemented
-        return self._kind is other._kind or self._kind.meaning == other._kind.meaning
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self._kind.meaning)
+        return self.kind == other.kind if isinstance(other, Rule) else NotImplemented
 
     def __hash__(self) -> int:
-        return self._hash
+        return hash(self.kind)
 
     def __str__(self) -> str:
-        return self._spelling or repr(self)
+        return self.spelling or repr(self)
 
     def __repr__(self) -> str:
-        if self._kind.needs_file and not self._legend.by_name:
-            return f"<Rule {self._spelling}, a table of {self.states} states>"
-        if self._spelling:
-            return f"Rule({self._spelling!r})"
+        if self.kind.needs_file and not self.legend.by_name:
+            return f"<Rule {self.spelling}, a table of {self.states} states>"
+        if self.spelling:
+            return f"Rule({self.spelling!r})"
         return (
             f"Rule(birth={sorted(self.birth or ())}, survive={sorted(self.survive or ())}, "
             f"neighborhood={list(self.neighborhood)}, states={self.states})"
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            "kind": self._kind.plain(),
-            "legend": self._legend._replace(by_name=False)._asdict(),
-        }
+        return rule_pickles.stored(self.kind, self.legend)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if old := state.get("_definition"):  # from the first release
-            if old.neighborhood.custom:
-                old = old._replace(neighborhood=Neighborhood.of(old.neighborhood.custom))
-            self._become(LifeLike.of(old), Legend(from_offsets=True))
-        else:
-            self._become(rule_kinds.from_plain(*state["kind"]), Legend(**state["legend"]))
+        self._become(*rule_pickles.restored(state))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Rule is immutable")
@@ -324,12 +298,3 @@ def find_rule(text: str, *, folder: Path | None = None, embedded: str | None = N
     `folder` is the file's own, and `embedded` is its text from "@RULE" on.
     """
     return Rule._of(*look_up(text, folder, embedded))
-
-
-@lru_cache(maxsize=32)
-def _compiled(rule: Rule, kernel: str, parity: int | None) -> Stepper:
-    return (
-        rule._kind.compile(kernel)
-        if parity is None
-        else rule._kind.compile_for_plane(kernel, parity)
-    )

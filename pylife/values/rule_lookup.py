@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from pylife.errors import PluginError, RuleError
 from pylife.values import notation
-from pylife.values.rule_kinds.legend import Legend, Parts
+from pylife.values.rule_kinds.base import Parts
+from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.life_like import LifeLike
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def _from_record(record: NamedRule, names_left: int) -> Parts:
 
     given = record.rule() if callable(record.rule) else record.rule
     if isinstance(given, Rule):
-        kind, legend = given._kind, given._legend
+        kind, legend = given.kind, given.legend
     elif not isinstance(given, str):
         raise PluginError(f"the rule {record.name!r} is a string or a Rule, not {given!r}")
     elif names_left:

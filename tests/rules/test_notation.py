@@ -136,7 +136,7 @@ def test_custom_offsets_take_a_notation_where_one_fits():
 
 def test_a_wide_spelling_of_a_near_rule_runs_as_that_rule():
     rule = Rule("R2,C2,S2-3,B3,N@0399c0")
-    assert (rule, rule.range, rule._method) == (Rule("Life"), 1, "circuit")
+    assert (rule, rule.range, rule.kind.method) == (Rule("Life"), 1, "circuit")
 
 
 def test_neighborhoods_have_their_sizes():

@@ -59,7 +59,7 @@ def test_asking_for_the_cell_itself_first_gives_the_same_rule(monkeypatch, symme
     rng = random.Random(symmetry)
     for states in (3, 5):
         table = PlainTable(rng, "vonNeumann", symmetry, states)
-        assert load(table.text)._kind.diagram.places[0] == (0, 0)
+        assert load(table.text).kind.diagram.places[0] == (0, 0)
         check_engines(rng, table, Infinite(), 7)
 
 

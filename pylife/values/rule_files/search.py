@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pylife.errors import ArgumentError, FileError, MissingFileError, RuleError
-from pylife.values.rule_kinds.legend import Parts
+from pylife.values.rule_kinds.base import Parts
 
 MAX_BYTES = 16 * 2**20
 

@@ -11,8 +11,8 @@ from pylife.text import plain_text
 from pylife.values.rule_files import table, tree
 from pylife.values.rule_files.lines import Section
 from pylife.values.rule_files.search import MAX_BYTES
-from pylife.values.rule_kinds.base import Color
-from pylife.values.rule_kinds.legend import Legend, Parts
+from pylife.values.rule_kinds.base import Parts
+from pylife.values.rule_kinds.legend import Color, Legend
 from pylife.values.rule_kinds.state_table import StateTable
 
 _READERS = {"TABLE": table.read, "TREE": tree.read}

@@ -5,26 +5,27 @@ from __future__ import annotations
 import re
 from zlib import crc32
 
+from pylife.values.geometry import Cell
 from pylife.values.rule_files import tree
+from pylife.values.rule_kinds.diagram import Diagram
 from pylife.values.rule_kinds.legend import Legend
-from pylife.values.rule_kinds.state_table import StateTable
 
 
-def file_name(kind: StateTable, legend: Legend) -> str:
+def file_name(diagram: Diagram, legend: Legend) -> str:
     """The rule's name in the characters that Golly allows, or else one made from its contents."""
     name = re.sub(r"[^\w+.-]+", "-", re.sub("['\u2019]", "", legend.name or "")).lstrip(".-")
     if name.lower().endswith(".rule"):  # which would be taken for a path
         name = name[:-5]
-    digest = crc32(kind.diagram.entries, crc32(repr(kind.diagram.places).encode()))
+    digest = crc32(diagram.entries, crc32(repr(diagram.places).encode()))
     return name or f"Table-{digest:08x}"
 
 
-def file_text(kind: StateTable, legend: Legend) -> str:
+def file_text(diagram: Diagram, offsets: tuple[Cell, ...], legend: Legend) -> str:
     """The file that the rule came from, or else a tree."""
-    heading = f"@RULE {file_name(kind, legend)}"
+    heading = f"@RULE {file_name(diagram, legend)}"
     if legend.source:
         return f"{heading}\n{legend.source}"
-    lines = [heading, "@TREE", *tree.write(kind.diagram, kind.offsets)]
+    lines = [heading, "@TREE", *tree.write(diagram, offsets)]
     if legend.state_names:
         lines += ["@NAMES", *(f"{state} {name}" for state, name in enumerate(legend.state_names))]
     if legend.colors:

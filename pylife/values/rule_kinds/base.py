@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from pylife._core.stepper import Stepper
+from pylife._core.stepper import Stepper, kernel_in_use
 from pylife.errors import GridError
 from pylife.values.geometry import Cell
 from pylife.values.notation.definition import Definition
+from pylife.values.rule_kinds.legend import Color, Legend
 
 Method = Literal["circuit", "counting", "states"]
 Symmetry = tuple[int, int, int, int]
-Color = tuple[int, int, int]
 
 IDENTITY = (1, 0, 0, 1)
 _SQUARE_TURNS = IDENTITY, (0, -1, 1, 0)
@@ -43,9 +43,23 @@ class Kind(ABC):
     def meaning(self) -> Hashable:
         """Equal for rules that do the same."""
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Kind) and self.meaning == other.meaning)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.meaning)
+
+    def __hash__(self) -> int:
+        return self._hash
+
     @abstractmethod
-    def spelling(self) -> str | None:
-        """The rule string shared by all with this meaning, if a notation has one."""
+    def spelling(self, legend: Legend) -> str | None:
+        """The rule string shared by all with this meaning, if there is one, or a table's name."""
+
+    def rule_file(self, legend: Legend) -> str | None:
+        """The text of a .rule file, if it needs one."""
+        return None
 
     @cached_property
     @abstractmethod
@@ -63,6 +77,11 @@ class Kind(ABC):
     @abstractmethod
     def plain(self) -> tuple[Any, ...]:
         """The kind's name and fields, for pickles."""
+
+    def stepper(self, plane_epoch: int | None = None) -> Stepper:
+        """The rule for an engine. On the plane or a tube, give the epoch at which that starts."""
+        relative = plane_epoch is not None and self.births_from_nothing
+        return _compiled(self, kernel_in_use(), (plane_epoch or 0) % 2 if relative else None)
 
     def background(self, epoch: int) -> int:
         """The state of the plane's background."""
@@ -82,6 +101,14 @@ class Kind(ABC):
     def is_kept_by(self, symmetry: Symmetry) -> bool:
         """Whether the rule is known to have this symmetry."""
         return False
+
+
+Parts = tuple[Kind, Legend]  # of a Rule
+
+
+@lru_cache(maxsize=32)
+def _compiled(kind: Kind, kernel: str, parity: int | None) -> Stepper:
+    return kind.compile(kernel) if parity is None else kind.compile_for_plane(kernel, parity)
 
 
 def moved(offset: Cell, symmetry: Symmetry) -> Cell:

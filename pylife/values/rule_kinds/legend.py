@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pylife.values.rule_kinds.base import Color, Kind
+Color = tuple[int, int, int]
 
 
 class Legend(NamedTuple):
@@ -17,6 +17,3 @@ class Legend(NamedTuple):
     source: str | None = None
     by_name: bool = False
     from_offsets: bool = False
-
-
-Parts = tuple[Kind, Legend]

@@ -15,6 +15,7 @@ from pylife.values.notation import counts, larger_than_life, tables, wolfram
 from pylife.values.notation.definition import Definition
 from pylife.values.notation.neighborhood import BY_SUFFIX, SHAPES, Neighborhood
 from pylife.values.rule_kinds.base import Kind, Symmetry, moved
+from pylife.values.rule_kinds.legend import Legend
 
 
 class LifeLike(Kind):
@@ -54,7 +55,7 @@ class LifeLike(Kind):
         rule = self.meaning
         return rule.neighborhood.hexagonal and not (rule.has_table and wolfram.spell(rule))
 
-    def spelling(self) -> str | None:
+    def spelling(self, legend: Legend) -> str | None:
         return notation.spell(self.meaning) or larger_than_life.spell(self.definition)
 
     @cached_property

@@ -14,6 +14,7 @@ from pylife.values.notation import birth_survival, map_string, tables
 from pylife.values.notation.definition import Definition
 from pylife.values.notation.neighborhood import BY_SUFFIX, HEXAGONAL, MOORE, Neighborhood
 from pylife.values.rule_kinds.base import Kind, Symmetry, moved
+from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.life_like import Block
 
 STATES = {"History": 7, "Super": 26}
@@ -93,7 +94,7 @@ class Marked(Kind):
     def meaning(self) -> tuple[Any, ...]:
         return self.plain()
 
-    def spelling(self) -> str:
+    def spelling(self, legend: Legend) -> str:
         as_table = Definition(2, self.around, irregular=self.table)
         counted = Definition.totalistic(2, self.around, self.table)
         text = (

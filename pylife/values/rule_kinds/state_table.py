@@ -11,8 +11,10 @@ from pylife.values.geometry import Cell
 from pylife.values.notation import tables
 from pylife.values.notation.definition import Definition
 from pylife.values.notation.neighborhood import HEXAGONAL
+from pylife.values.rule_files import writing
 from pylife.values.rule_kinds.base import Kind
 from pylife.values.rule_kinds.diagram import CENTER, Diagram
+from pylife.values.rule_kinds.legend import Legend
 from pylife.values.rule_kinds.life_like import Block
 
 
@@ -53,8 +55,11 @@ class StateTable(Kind):
     def meaning(self) -> Diagram:
         return self.diagram
 
-    def spelling(self) -> None:
-        return None
+    def spelling(self, legend: Legend) -> str:
+        return writing.file_name(self.diagram, legend)
+
+    def rule_file(self, legend: Legend) -> str:
+        return writing.file_text(self.diagram, self._offsets, legend)
 
     @cached_property
     def offsets(self) -> tuple[Cell, ...]:
