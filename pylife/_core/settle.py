@@ -8,6 +8,7 @@ from enum import IntEnum
 from itertools import chain
 from typing import Any, NamedTuple
 
+from pylife._core.hashlife import HashEngine
 from pylife._core.status import SLICE_SECONDS, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Tree
@@ -90,6 +91,11 @@ def narrowed(cells: Tree) -> Tree:
     return cells
 
 
+def nodes_stepped(engine: HashEngine) -> int:
+    """Its work so far. On one thread that does not depend on where the steps were paused."""
+    return int(lib.hashlife_tally(engine._life).tasks)
+
+
 def _address(pointer: Any) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
@@ -99,7 +105,7 @@ class Settler:
 
     def __init__(self, stepper: Stepper, symmetries: Sequence[Sequence[int]]) -> None:
         maps = list(chain.from_iterable(symmetries))
-        self._stepper = stepper  # C borrows it
+        self.stepper = stepper  # C borrows it
         self._settler = owned(
             lib.settler_new(stepper.pointer, maps, len(symmetries)), lib.settler_free
         )

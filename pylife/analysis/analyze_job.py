@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +12,9 @@ from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, o
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.inputs import is_on_plane
 from pylife.analysis.names import name_of_apgcode, name_of_cells
+from pylife.analysis.snapshots import Snapshots
 from pylife.engines.recurrence import Cycle
-from pylife.engines.settling import borrow_settler
+from pylife.engines.settling import Borrowed, take_settler
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.world import World
@@ -26,15 +27,10 @@ class OutOfTime(Exception):
     """A job has used up its seconds."""
 
 
-class _Paused(Exception):
-    """One step of a job has used up its share."""
-
-
 class Job:
-    """The search for one pattern's kind. `fallback` is the answer if it finds no better."""
+    """The search for one pattern's kind. `fallback` is the answer if the time runs out."""
 
     fallback: Analysis | None = None
-    _pause_at: float | None = None
 
     def __init__(
         self,
@@ -57,26 +53,26 @@ class Job:
             self._progress()
         if time.monotonic() >= self._deadline:
             raise OutOfTime
-        if self._pause_at and time.process_time() > self._pause_at:
-            raise _Paused
 
-    @contextmanager
-    def at_most(self, seconds: float) -> Iterator[None]:
-        """Leaves its block after so much processor time, so that the next step has a turn."""
-        self._pause_at = time.process_time() + seconds
-        try:
-            with suppress(_Paused):
-                yield
-        finally:
-            self._pause_at = None
-
-    def world(self, cells: Pattern | None = None) -> World:
+    def world(self, cells: Pattern | None = None, **options: Any) -> World:
         """A new world, of the pattern unless other cells are given."""
-        return World(self.cells if cells is None else cells, **self.options)
+        return World(self.cells if cells is None else cells, **{**self.options, **options})
+
+    def after(self, cells: Pattern, generations: int) -> Pattern:
+        world = self.world(cells)
+        world.step(generations, self.checkpoint)
+        return world.cells
+
+    @cached_property
+    def snapshots(self) -> Snapshots:
+        return Snapshots(self.cells, self.after)
+
+    def take_settler(self) -> Settler:
+        threads, memory = self.options.get("threads"), self.options.get("max_memory")
+        return take_settler(self.rule, self.checkpoint, threads or 1, memory)
 
     def settler(self) -> AbstractContextManager[Settler]:
-        threads, memory = self.options.get("threads"), self.options.get("max_memory")
-        return borrow_settler(self.rule, self.checkpoint, threads or 1, memory)
+        return Borrowed(self.take_settler())
 
     @cached_property
     def _name(self) -> str | None:
@@ -87,7 +83,8 @@ class Job:
         name = name or self._name
         return Analysis(kind, *subject, name=name, evidence=evidence, _cells=self.cells, **fields)
 
-    def settled(self, lifespan: int, population: int, evidence: str, **fields: Any) -> Analysis:
+    def settled(self, lifespan: int, evidence: str, population: int = 0, **fields: Any) -> Analysis:
+        population = population or self.snapshots.at(lifespan).population
         kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
         return self.result(kind, evidence, lifespan=lifespan, final_population=population, **fields)
 
@@ -96,18 +93,15 @@ class Job:
 
     def in_cycle(self, cycle: Cycle, in_parts: bool = False) -> Analysis:
         """The result for a cycle that the whole is in, or falls into."""
-        lifespan, world = cycle.since - self.cells.epoch, self.world()
+        lifespan = cycle.since - self.cells.epoch
         if cycle.dead:
             return self.dead(lifespan)
         if not lifespan:
             evidence = "each part comes back exactly, out of the others' reach"
             return self.recurring(cycle.period, cycle.displacement, evidence if in_parts else BACK)
-        world.step(lifespan, self.checkpoint)
         evidence = "the whole falls into a cycle"
         moves = cycle.displacement if any(cycle.displacement) else None
-        return self.settled(
-            lifespan, world.population, evidence, period=cycle.period, displacement=moves
-        )
+        return self.settled(lifespan, evidence, period=cycle.period, displacement=moves)
 
     def recurring(
         self,

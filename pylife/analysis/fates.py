@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.settle import Limits, Outcome, Settler, narrowed
@@ -51,7 +52,9 @@ def _lasting_fate(settler: Settler, rule: Rule, pattern: Pattern, generations: i
     """Running a gun or a puffer to the end would be slow, but `analyze` soon sees that it grows."""
     from pylife.analysis.analyze import analyze
 
-    found = analyze(pattern, rule, generations=generations, progress=settler.checkpoint)
+    found = analyze(
+        pattern, rule, generations=generations, seconds=inf, progress=settler.checkpoint
+    )
     if found.lifespan is not None:
         return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
     if found.kind in ("oscillator", "spaceship"):

@@ -1,25 +1,28 @@
-"""The engine behind linear growth: a gun, or a puffer or rake, with its period and velocity."""
+"""The source of linear growth: a gun, or a puffer or rake, with its period and velocity."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise, product
+from functools import cached_property
+from itertools import pairwise
 from math import isqrt, lcm
 from typing import NamedTuple
 
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.analyze_work import Allowance, work_per_generation
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.world import World
 
-AGES = 128, 512, 2048, 8192, 32_768  # at each, an engine is watched for half as long again
+AGES = 128, 512, 2048, 8192, 32_768, 131_072  # at each, it is watched for half as long again
 GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
-PERIODS_COMPARED = 8
+MOST_PERIODS_COMPARED, GENERATIONS_COMPARED = 8, 4096  # and two periods at least
+MOST_WORK, WORK_FOR_A_LOOK = 4_000_000, 50
 TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in the place of another
 
 
@@ -49,81 +52,96 @@ def _extremes(cells: Pattern) -> Iterator[Cell]:
             yield from ((side.x, side.y), (side.right, side.bottom))
 
 
-def _windows(start: Box, far: Pattern, later: Pattern) -> list[Window]:
-    """Where an engine may be: at the start, or at an extreme of what changes or of what stays."""
-    slowest = min(SLOWEST, 1 + isqrt(far.epoch // (4 * max(start[2:]))))
-
-    def speed(distance: int) -> Fraction:
-        return Fraction(distance, far.epoch).limit_denominator(slowest)
-
-    places = {*_extremes(far ^ later), *_extremes(far & later)}
-    velocities = {(speed(x - start.x), speed(y - start.y)) for x, y in places}
-    windows = []
-    for vx, vy in [(Fraction(0), Fraction(0)), *sorted(velocities - {(0, 0)})]:
-        stride = lcm(vx.denominator, vy.denominator)
-        gap = PUFFER_MARGIN if vx or vy else GUN_MARGIN
-        around = Box(start.x - gap, start.y - gap, start.width + 2 * gap, start.height + 2 * gap)
-        windows.append(Window(around, int(vx * stride), int(vy * stride), stride))
-    return windows
+def _window(start: Box, vx: Fraction, vy: Fraction) -> Window:
+    stride = lcm(vx.denominator, vy.denominator)
+    gap = PUFFER_MARGIN if vx or vy else GUN_MARGIN
+    around = Box(start.x - gap, start.y - gap, start.width + 2 * gap, start.height + 2 * gap)
+    return Window(around, int(vx * stride), int(vy * stride), stride)
 
 
-def _period_in(job: Job, world: World, window: Window, limit: int) -> int | None:
-    """Steps until the window shows the same again.
+class GunOrPufferSearch:
+    """Looks through windows that follow a pattern, which has grown linearly into `far`."""
 
-    Comparing it all is slow, so a cell is kept from each failure, and those are compared first.
-    """
-    first, telling = window.cells(world.cells), list[tuple[int, int, int]]()
-    for period in range(window.stride, limit + 1 if first else 0, window.stride):
-        world.step(window.stride, job.checkpoint)
-        dx, dy = window.shift(world.epoch)
-        if all(world[x + dx, y + dy] == state for x, y, state in telling):
-            now = window.cells(world.cells)
-            if now == first:
-                return period
-            differing = Pattern._of(first._tree.combined(now._tree, "DIFFER"))
-            x, y = next(iter(differing & first or differing))
-            telling.append((x, y, first._tree.state_at(x, y)))
-    return None
+    def __init__(self, job: Job, far: Pattern) -> None:
+        assert job.box
+        self._job, self._start, self._far = job, job.box, far
+        self._ages, self._allowance = list(AGES), Allowance(MOST_WORK)
 
-
-def _engine(job: Job, cells: Pattern, window: Window, far: Pattern) -> Analysis | None:
-    world = job.world(cells).replace(engine="tiles")
-    period = _period_in(job, world, window, cells.epoch // 2)
-    if not period or (period == 1 and not any(window.shift(period))):
+    def up_to(self, last_age: int) -> Analysis | None:
+        """Tries the ages that it has not tried yet."""
+        last_age = min(last_age, self._job.generations, self._far.epoch)
+        with self._allowance:
+            while self._ages and self._ages[0] <= last_age:
+                cells = self._job.snapshots.at(self._ages.pop(0))
+                for window in self._windows():
+                    if found := self._source_in(window, cells):
+                        return found
         return None
-    world.step((far.epoch - world.epoch) % period, job.checkpoint)
-    if window.cells(world.cells) != window.cells(far):
-        return None
-    populations = [world.population]
-    for _ in range(PERIODS_COMPARED):
-        world.step(period, job.checkpoint)
-        populations.append(world.population)
-    # What an engine has made recurs too, but too soon for each period to bring a like gain.
-    gains = [later - earlier for earlier, later in pairwise(populations)]
-    if max(gains) >= 2 * min(gains):
-        return None
-    exact = far.population == world.population + gains[0] * (far.epoch - world.epoch) // period
-    return job.result(
-        "grows",
-        f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
-        order=1,
-        period=period,
-        displacement=window.shift(period),
-        growth=gains[0] if exact else None,
-    )
 
+    def _windows(self) -> Iterator[Window]:
+        yield _window(self._start, Fraction(0), Fraction(0))
+        yield from self._moving_windows
 
-def as_gun_or_puffer(job: Job, far_world: World, seconds: float) -> Analysis | None:
-    """For a pattern that has grown linearly into `far_world`, which is stepped a little more."""
-    assert job.box
-    with job.at_most(seconds):
-        far, world = far_world.cells, job.world()
-        far_world.step(TIME_TO_MOVE, job.checkpoint)
-        windows = _windows(job.box, far, far_world.cells)
-        for age, window in product(AGES, windows):
-            if age > job.generations:
-                break
-            world.step(age - world.epoch, job.checkpoint)
-            if found := _engine(job, world.cells, window, far):
-                return found
-    return None
+    @cached_property
+    def _moving_windows(self) -> list[Window]:
+        """A puffer is at an extreme of the cells that change, or of those that stay."""
+        start, far = self._start, self._far
+        later = self._job.after(far, TIME_TO_MOVE)
+        slowest = min(SLOWEST, 1 + isqrt(far.epoch // (4 * max(start[2:]))))
+
+        def speed(distance: int) -> Fraction:
+            return Fraction(distance, far.epoch).limit_denominator(slowest)
+
+        places = {*_extremes(far ^ later), *_extremes(far & later)}
+        velocities = {(speed(x - start.x), speed(y - start.y)) for x, y in places}
+        return [_window(start, *velocity) for velocity in sorted(velocities - {(0, 0)})]
+
+    def _period_in(self, window: Window, world: World, work: float) -> int | None:
+        """Steps until the window shows the same again. Each generation takes so much work.
+
+        Comparing it all is slow, so a cell is kept from each failure, and those are compared first.
+        """
+        first, samples = window.cells(world.cells), list[tuple[int, int, int]]()
+        for period in range(window.stride, world.epoch // 2 + 1, window.stride):
+            self._allowance.spend(WORK_FOR_A_LOOK + window.stride * work)
+            world.step(window.stride, self._job.checkpoint)
+            dx, dy = window.shift(world.epoch)
+            if all(world[x + dx, y + dy] == state for x, y, state in samples):
+                now = window.cells(world.cells)
+                if now == first:
+                    return period
+                differing = Pattern._of(first._tree.combined(now._tree, "DIFFER"))
+                x, y = next(iter(differing & first or differing))
+                samples.append((x, y, first._tree.state_at(x, y)))
+        return None
+
+    def _source_in(self, window: Window, cells: Pattern) -> Analysis | None:
+        job, far, goal = self._job, self._far, window.cells(self._far)
+        if not goal.population / 2 < window.cells(cells).population < 2 * goal.population:
+            return None  # they are hardly two phases of one thing
+        world = job.world(cells, engine="tiles")
+        period = self._period_in(window, world, work_per_generation(job, cells))
+        if not period or (period == 1 and not any(window.shift(period))):
+            return None
+        populations = [cells.population, world.population]
+        periods_to_far, phase = divmod(far.epoch - world.epoch, period)
+        world.step(phase, job.checkpoint)
+        if window.cells(world.cells) != goal:
+            return None
+        gain_to_far = far.population - world.population
+        periods = min(max(GENERATIONS_COMPARED // period, 2), MOST_PERIODS_COMPARED)
+        for count in range(2, periods + 1):
+            world.step(cells.epoch + count * period - world.epoch, job.checkpoint)
+            populations.append(world.population)
+        # What a gun has made recurs too, but too soon for each period to bring a like gain.
+        gains = [later - earlier for earlier, later in pairwise(populations)]
+        if max(gains) >= 2 * min(gains):
+            return None
+        return job.result(
+            "grows",
+            f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
+            order=1,
+            period=period,
+            displacement=window.shift(period),
+            growth=gains[-1] if gain_to_far == gains[-1] * periods_to_far else None,
+        )

@@ -14,23 +14,24 @@ from pylife.values.topology import Graph
 from pylife.world import World
 
 
-def cycle_within(job: Job, cells: Pattern, limit: int) -> Cycle | None:
-    """Their cycle, if it starts within a quarter of `limit`, and its period is `limit` at most.
+def cycle_within(job: Job, cells: Pattern, limit: int, warm_up: int) -> Cycle | None:
+    """Their cycle, if it starts within `warm_up` generations, and its period is `limit` at most.
 
     After looks at n generations in a row, a look at every nth is enough to meet one of them again.
     """
     world, stride = job.world(cells), isqrt(limit) + 1
     world.watch()
-    for generations in [limit // 4] + [1] * stride + [stride] * stride:
+    for generations in [warm_up] + [1] * stride + [stride] * stride:
         world.step(generations, job.checkpoint)
         if cycle := world.watch(job.checkpoint):
             return cycle
     return None
 
 
-def within(job: Job, limit: int) -> Analysis | None:
+def as_cycle(job: Job, limit: int) -> Analysis | None:
     """What the whole is, if it falls into a cycle of about `limit` generations at most."""
-    cycle = cycle_within(job, job.cells, min(limit, job.generations))
+    limit = min(limit, job.generations)
+    cycle = cycle_within(job, job.cells, limit, warm_up=limit // 4)
     return job.in_cycle(cycle) if cycle else None
 
 

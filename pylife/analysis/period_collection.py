@@ -8,6 +8,7 @@ that are not yet back are run again, for longer.
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import cached_property
 from math import lcm
 
 from pylife._core.settle import Settler, Shape
@@ -24,16 +25,20 @@ from pylife.values.pattern import Pattern
 FIRST_WATCH = 16  # generations
 LONGEST_KEPT = 256  # a settler keeps every phase, so it is asked only about short periods
 PATIENCE = 16  # a collection with one long period may have another so many times as long
-TRIAL_GENERATIONS = 32, 256, 1024
+TRIAL_GENERATIONS = 32, 256
 MOST_BLOCKS = 4096  # of 64x64 cells
 ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may yet be eaten
 
 Region = tuple[Shape, int, int]
 
 
-def _stays_put(job: Job, around: Box) -> bool:
+def _may_be_collection(job: Job) -> bool:
     """A quick trial, since marking is slow: oscillators neither spread nor fade."""
-    world, population = job.world(), job.cells.population
+    box, room, population = job.box, ROOM_TO_OSCILLATE, job.cells.population
+    if not box or job.cells._tree.tight().block_count > MOST_BLOCKS:
+        return False
+    around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
+    world = job.world()
     for generations in TRIAL_GENERATIONS:
         world.step(generations, job.checkpoint)
         now = world.bbox
@@ -64,47 +69,56 @@ def _own_cycle(job: Job, settler: Settler, cells: Pattern, watch: int) -> Cycle 
     settler.load(cells._tree)
     if shape := settler.whole_shape(min(watch, LONGEST_KEPT)):
         return None if any(shape.displacement) else Cycle(shape.period, 0)
-    cycle = cycle_within(job, cells, watch) if watch > LONGEST_KEPT else None
+    cycle = cycle_within(job, cells, watch, watch // 4) if watch > LONGEST_KEPT else None
     fits = cycle and not any(cycle.displacement) and cycle.since + cycle.period <= watch
     return cycle if fits else None
 
 
-def _common_cycle(job: Job, settler: Settler, limit: int) -> Cycle | None:
-    cycles: dict[Region, Cycle] = {}
-    left_out: set[Region] = set()
-    their_marks, watch = Pattern(), FIRST_WATCH
-    while watch <= min(limit, job.generations):
-        settler.load((their_marks | _marks(job, job.cells - their_marks, watch))._tree)
-        regions = set(settler.separate(0, 1))
-        if len(regions) == 1:
-            return None
-        if reached := left_out - regions:  # so the run went wrong without them
-            left_out -= reached
-            their_marks -= union(map(_area, reached))
-            continue
-        for region in regions - cycles.keys():
-            if cycle := _own_cycle(job, settler, job.cells & _area(region), watch):
-                cycles[region], limit = cycle, max(limit, PATIENCE * cycle.period)
-        back = {region: cycles[region] for region in regions & cycles.keys()}
-        if len(back) == len(regions):
-            period = lcm(*{cycle.period for cycle in back.values()})
-            return Cycle(period, max(cycle.since for cycle in back.values()))
-        # Still lifes cost nothing to run, and are often needed later, to turn a glider.
-        leaving = {region for region in back.keys() - left_out if back[region].period > 2}
-        left_out |= leaving
-        their_marks |= union(map(_area, leaving))
-        watch *= 4
-    return None
+class CollectionSearch:
+    """Watches for four times as long in each round."""
 
+    def __init__(self, job: Job) -> None:
+        self._job, self._watch = job, FIRST_WATCH
+        self._possible = _may_be_collection(job)
+        self._cycles: dict[Region, Cycle] = {}
+        self._left_out: set[Region] = set()  # back already, and so no longer run
+        self._left_out_marks = Pattern()
 
-def as_collection(job: Job, limit: int) -> Analysis | None:
-    """What the pattern is, if it is in parts whose own periods are about `limit` at most."""
-    box, room = job.box, ROOM_TO_OSCILLATE
-    if not box or job.cells._tree.block_count > MOST_BLOCKS:
+    @cached_property
+    def _settler(self) -> Settler:
+        """One of its own, since a region is known by its shape there."""
+        return self._job.take_settler()
+
+    def up_to(self, limit: int) -> Analysis | None:
+        """What the pattern is, if it is in parts whose own periods are about `limit` at most."""
+        job, cycles = self._job, self._cycles
+        while self._possible and self._watch <= min(limit, job.generations):
+            regions = self._regions()
+            self._possible = len(regions) > 1
+            for region in regions - cycles.keys() if self._possible else ():
+                cells = job.cells & _area(region)
+                if cycle := _own_cycle(job, self._settler, cells, self._watch):
+                    cycles[region], limit = cycle, max(limit, PATIENCE * cycle.period)
+            back = {region: cycles[region] for region in regions & cycles.keys()}
+            if len(back) == len(regions):
+                period = lcm(*{cycle.period for cycle in back.values()})
+                since = max(cycle.since for cycle in back.values())
+                return job.in_cycle(Cycle(period, since), in_parts=True)
+            # Still lifes cost nothing to run, and are often needed later, to turn a glider.
+            leaving = {region for region in back.keys() - self._left_out if back[region].period > 2}
+            self._left_out |= leaving
+            self._left_out_marks |= union(map(_area, leaving))
+            self._watch *= 4
         return None
-    around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
-    if not _stays_put(job, around):
-        return None
-    with job.settler() as settler:
-        cycle = _common_cycle(job, settler, limit)
-    return job.in_cycle(cycle, in_parts=True) if cycle else None
+
+    def _regions(self) -> set[Region]:
+        """If the run reaches a region that was left out, it is made again with that one in."""
+        while True:
+            running = self._job.cells - self._left_out_marks
+            marks = self._left_out_marks | _marks(self._job, running, self._watch)
+            self._settler.load(marks._tree)
+            regions = set(self._settler.separate(0, 1))
+            if not (reached := self._left_out - regions):
+                return regions
+            self._left_out -= reached
+            self._left_out_marks -= union(map(_area, reached))

@@ -1,74 +1,80 @@
-"""A pattern that ends as a few convoys: groups that each recur, at velocities of their own.
+"""A pattern that ends as a few groups of cells, which each recur at a velocity of their own.
 
 It finds ships and oscillators whose pieces lie too far apart for a settler to put together.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from dataclasses import replace
+
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.period import cycle_within
+from pylife.analysis.snapshots import Snapshots
 from pylife.analysis.union import union
 from pylife.engines.recurrence import Cycle
 from pylife.values.pattern import Pattern
 
-MOST_CONVOYS = 16
-NEAREST = 1 << 16  # convoys drift at least one cell apart in so many generations
+MOST_GROUPS = 16
+LONGEST_LIFE = 1 << 62  # that can be bisected
+NEAREST = 1 << 16  # groups drift at least one cell apart in so many generations
 
 
-def _convoys(job: Job, far: Pattern, limit: int) -> list[tuple[Pattern, Cycle]] | None:
-    found: list[tuple[Pattern, Cycle]] = []
+class _Group:
+    """Cells that are in a cycle."""
+
+    def __init__(self, job: Job, cells: Pattern, cycle: Cycle) -> None:
+        self.cycle, self._age, self._phases = cycle, cells.epoch, Snapshots(cells, job.after)
+
+    def at(self, age: int) -> Pattern:
+        """As it would be at any age, if it had always been in its cycle."""
+        periods, phase = divmod(age - self._age, self.cycle.period)
+        dx, dy = self.cycle.displacement
+        return self._phases.at(phase).shift(periods * dx, periods * dy)
+
+
+def _groups(job: Job, far: Pattern, limit: int) -> list[_Group] | None:
+    found: list[_Group] = []
     reach = far.epoch // NEAREST
     while box := far.bbox:
         x, y = next(iter(far.crop((box.x, box.y, box.width, 1))))
         cells = far.crop((x - reach, y - reach, 2 * reach, 2 * reach))
-        cycle = len(found) < MOST_CONVOYS and cycle_within(job, cells, limit)
+        cycle = len(found) < MOST_GROUPS and cycle_within(job, cells, limit, warm_up=0)
         if not cycle or cycle.since > far.epoch:
             return None
-        found.append((cells, cycle))
+        found.append(_Group(job, cells, cycle))
         far -= cells
     return found
 
 
-def _after(job: Job, cells: Pattern, generations: int) -> Pattern:
-    world = job.world(cells)
-    world.step(generations, job.checkpoint)
-    return world.cells
+def _lifespan(job: Job, groups: list[_Group], far_age: int) -> int | None:
+    """The age from which the pattern is these groups. Its powers of two are known already."""
 
+    def has_settled(age: int) -> bool:
+        return job.snapshots.at(age) == union(group.at(age) for group in groups)
 
-def _first_alike(job: Job, parts: list[Pattern], limit: int) -> int | None:
-    """The age from which the pattern is these parts, each run alone. Jumps double, then halve."""
-    runs, age, jump, overshot = [job.cells, *parts], 0, 1, False
-    if job.cells == union(parts):
+    last = 1 << (min(job.generations, far_age, LONGEST_LIFE) - 1).bit_length()
+    if has_settled(0):
         return 0
-    while jump and age <= limit:
-        later = [_after(job, cells, jump) for cells in runs]
-        if later[0] == union(later[1:]):
-            overshot = True
-        else:
-            runs, age = later, age + jump
-        jump = jump // 2 if overshot else 2 * jump
-    return None if jump else age + 1
+    if not has_settled(last):
+        return None
+    lifespan = bisect_left(range(last), True, key=has_settled)
+    return lifespan if lifespan <= job.generations else None
 
 
-def as_convoys(job: Job, far: Pattern, limit: int) -> Analysis | None:
-    """What the pattern is, if it is convoys by age `limit`, with periods of about that at most.
+def as_groups(job: Job, far: Pattern, limit: int) -> Analysis | None:
+    """What the pattern is, if it becomes groups whose periods are about `limit` at most.
 
-    `far` is the pattern at a vast age. Convoys that set out from one place, and are so far apart
-    by then, can never meet again.
+    `far` is the pattern at a vast age. Groups that set out from one place, and are so far apart by
+    then, can never meet again.
     """
-    limit = min(limit, job.generations)
-    if not (convoys := _convoys(job, far, limit)):
+    groups = _groups(job, far, min(limit, job.generations))
+    if groups is None or (lifespan := _lifespan(job, groups, far.epoch)) is None:
         return None
-
-    rewound = []  # each convoy as it would have been at the start
-    for cells, cycle in convoys:
-        periods, phase = divmod(-far.epoch, cycle.period)
-        dx, dy = cycle.displacement
-        rewound.append(_after(job, cells, phase).shift(periods * dx, periods * dy))
-    if (lifespan := _first_alike(job, rewound, limit)) is None:
-        return None
-    if len(convoys) == 1:
-        return job.in_cycle(Cycle(convoys[0][1].period, lifespan, convoys[0][1].displacement))
-    evidence = f"it becomes {len(convoys)} groups that each recur, and that move apart for ever"
-    return job.settled(lifespan, _after(job, job.cells, lifespan).population, evidence)
+    if not groups:
+        return job.dead(lifespan)
+    if len(groups) == 1:
+        return job.in_cycle(replace(groups[0].cycle, since=lifespan))
+    evidence = f"it becomes {len(groups)} groups that each recur, and that move apart for ever"
+    return job.settled(lifespan, evidence)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from threading import Condition
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,7 +25,7 @@ MOST_IDLE = 64
 LARGEST_KEPT = 8 << 20  # bytes; a larger one starts afresh, so that long searches stay flat
 
 # No lock guards it, so that a fork cannot inherit one that is held. Each operation is atomic.
-_idle: deque[tuple[Stepper, Settler]] = deque(maxlen=MOST_IDLE)
+_idle: deque[Settler] = deque(maxlen=MOST_IDLE)
 
 
 def _carry_on() -> None:
@@ -33,29 +33,44 @@ def _carry_on() -> None:
 
 
 def _take_idle(stepper: Stepper) -> Settler | None:
-    for entry in reversed(_idle.copy()):
-        if entry[0] is stepper:
+    for settler in reversed(_idle.copy()):
+        if settler.stepper is stepper:
             with suppress(ValueError, IndexError, RuntimeError):  # another thread came first
-                _idle.remove(entry)
-                return entry[1]
+                _idle.remove(settler)
+                return settler
     return None
 
 
-@contextmanager
-def borrow_settler(
-    rule: Rule,
-    progress: Progress | None = _carry_on,
-    threads: int = 1,
-    max_memory: int | None = None,
-) -> Iterator[Settler]:
+def take_settler(
+    rule: Rule, progress: Progress | None, threads: int, max_memory: int | None
+) -> Settler:
     """A settler for the rule. With `progress=None`, its long calls do not answer Ctrl-C."""
     stepper = rule._stepper(plane_epoch=0)
     settler = _take_idle(stepper) or Settler(stepper, rule.symmetries)
     settler.allow(threads, max_memory or usable_memory() // 2, progress)
-    yield settler
-    settler.allow(1, 0, None)
-    if not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
-        _idle.append((stepper, settler))
+    return settler
+
+
+class Borrowed:
+    """A settler for one `with` block, after which it is kept for the next user."""
+
+    def __init__(self, settler: Settler) -> None:
+        self._settler = settler
+
+    def __enter__(self) -> Settler:
+        return self._settler
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        settler = self._settler
+        if not failure and not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
+            settler.allow(1, 0, None)
+            _idle.append(settler)
+
+
+def borrow_settler(
+    rule: Rule, progress: Progress | None = _carry_on, max_memory: int | None = None
+) -> Borrowed:
+    return Borrowed(take_settler(rule, progress, 1, max_memory))
 
 
 class SettlingThreads:

@@ -1,0 +1,186 @@
+"""The order in which `analyze` tries its methods on the plane, the cheapest first."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from math import lcm
+
+from pylife._core.settle import Limits, Outcome, Settler
+from pylife.analysis.analyze_job import Job
+from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.fates import count_apgcodes
+from pylife.analysis.growth_order import LEAST_WORK, GrowthWatch
+from pylife.analysis.growth_period import TIME_TO_MOVE, GunOrPufferSearch
+from pylife.analysis.period import as_cycle
+from pylife.analysis.period_collection import CollectionSearch
+from pylife.analysis.period_groups import as_groups
+from pylife.analysis.replicator import as_replicator
+from pylife.values.pattern import Pattern
+
+SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is seldom a soup
+QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT, QUICK_GUN_AGE = 256, 64, 2048
+# After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
+FIRST_HORIZON, FIRST_CROWD = 2048, 4000
+LEAST_SHARE_KEPT = 1 / 6
+MOST_CELLS_TO_SETTLE, WIDEST_TO_SETTLE = 1_000_000, 1 << 40
+# Cells times generations: on the settler, for each unit of work that growth is then followed with.
+SETTLING_PER_WORK = 20
+LAST_WORK = 200_000_000
+# A pattern that is known to settle is run on for its objects, within each of these.
+NAMING_GENERATIONS, NAMING_CELL_GENERATIONS = 12_000, 30_000_000
+
+
+def on_the_plane(job: Job) -> Analysis | None:
+    """What a pattern is, under a rule that lets objects stand alone."""
+    if not job.box:
+        return job.dead(0)
+    job.checkpoint()
+    search = _Search(job)
+    found = search.quickly() or search.by_settling() or search.at_length()
+    if found and found.final_population and not found.objects and job.rule.states == 2:
+        job.fallback = found
+        return _with_objects(job, found)
+    return found
+
+
+def _fits_a_settler(cells: Pattern) -> bool:
+    box = cells.bbox
+    return (
+        cells.population <= MOST_CELLS_TO_SETTLE
+        and max(box[2:] if box else [0]) <= WIDEST_TO_SETTLE
+    )
+
+
+class _Search:
+    """Each method goes on from where its last turn ended."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._may_replicate = [job.cells]
+
+    @cached_property
+    def _growth(self) -> GrowthWatch:
+        return GrowthWatch(self._job)
+
+    @cached_property
+    def _collection(self) -> CollectionSearch:
+        return CollectionSearch(self._job)
+
+    def quickly(self) -> Analysis | None:
+        job = self._job
+        if 1 in (job.rule.birth or ()):  # nothing settles, and a parity rule copies anything
+            return self._as_replicator()
+        if job.cells.population > SMALL_POPULATION:
+            found = as_cycle(job, QUICK_PERIOD_LIMIT)
+            return found or self._collection.up_to(QUICK_COLLECTION_LIMIT)
+        return None
+
+    def by_settling(self) -> Analysis | None:
+        """Runs it to ever later horizons, and at each asks why it has not settled."""
+        job, cells = self._job, self._job.cells
+        if not _fits_a_settler(cells):
+            return None
+        crowd, horizon = cells.population * 5 // 4 + FIRST_CROWD, FIRST_HORIZON
+        stop_at_replicators = True
+        with job.settler() as settler:
+            settler.load(cells._tree)
+            while True:
+                end = min(horizon, job.generations)
+                outcome = settler.run(Limits(end, crowd, stop_at_replicators))
+                if outcome == Outcome.SETTLED:
+                    return _from_ash(job, settler)
+                if outcome == Outcome.REPLICATES:
+                    shapes = dict.fromkeys(shape for shape, _, _ in settler.objects())
+                    copies = (cells._with(shape.tree()) for shape in shapes if not shape.period)
+                    self._may_replicate.extend(copies)
+                early = end == FIRST_HORIZON and outcome == Outcome.ACTIVE
+                waits = early and _is_like_a_soup(cells, settler)
+                if not waits and (found := self._why_unsettled(settler)):
+                    return found
+                if outcome == Outcome.ACTIVE and end < job.generations:
+                    horizon *= 4
+                    continue
+                if outcome == Outcome.REPLICATES:  # but only for a while
+                    stop_at_replicators = False
+                elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
+                    crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
+                else:
+                    return self._growth.follow_gain(settler.population, LAST_WORK)
+                settler.load(cells._tree)  # it does not go on from either outcome
+
+    def at_length(self) -> Analysis | None:
+        job = self._job
+        return self._collection.up_to(job.generations) or as_cycle(job, job.generations)
+
+    def _why_unsettled(self, settler: Settler) -> Analysis | None:
+        job, growth, age = self._job, self._growth, settler.generation
+        work = max(age * settler.population // SETTLING_PER_WORK, LEAST_WORK)
+        grows = job.fallback = growth.follow(work)
+        if growth.levelled_off and (found := as_groups(job, growth.latest, 4 * age)):
+            return found
+        guns = GunOrPufferSearch(job, growth.latest) if grows and grows.order == 1 else None
+        if found := guns and guns.up_to(QUICK_GUN_AGE):
+            return found
+        unlikely = self._may_replicate == [job.cells] and _is_mostly_ash(job, settler)
+        if not unlikely and (found := self._as_replicator()):
+            return found
+        if grows := grows or growth.follow_gain(settler.population):
+            job.fallback = grows
+            guns = guns or (GunOrPufferSearch(job, growth.latest) if grows.order == 1 else None)
+            return (guns and guns.up_to(job.generations)) or grows
+        found = None if growth.levelled_off else as_cycle(job, age // 2)
+        return found or self._collection.up_to(age // 2)
+
+    def _as_replicator(self) -> Analysis | None:
+        candidates, self._may_replicate = self._may_replicate, []
+        return as_replicator(self._job, candidates)
+
+
+def _is_mostly_ash(job: Job, settler: Settler) -> bool:
+    """Whether most of its present cells, and many, stay put, as a replicator's would not."""
+    now = job.cells._with(settler.snapshot())
+    world, still = job.world(now), now
+    for generations in 2, TIME_TO_MOVE:
+        world.step(generations, job.checkpoint)
+        still &= world.cells
+    return still.population > max(now.population / 2, SMALL_POPULATION)
+
+
+def _is_like_a_soup(cells: Pattern, settler: Settler) -> bool:
+    """Whether it is small, and has kept next to none of its first cells, as a gun would have."""
+    if cells.population > SMALL_POPULATION:
+        return False
+    kept = cells._tree.combined(settler.snapshot(), "AND").population
+    return kept < LEAST_SHARE_KEPT * cells.population
+
+
+def _with_objects(job: Job, settled: Analysis) -> Analysis:
+    """Adds the objects to a pattern that is known to settle, if they are soon told apart."""
+    ash = job.snapshots.at(settled.lifespan or 0)
+    if not _fits_a_settler(ash):
+        return settled
+    generations = min(NAMING_GENERATIONS, NAMING_CELL_GENERATIONS // ash.population)
+    with job.settler() as settler:
+        settler.load(ash._tree)
+        if settler.run(Limits(generations, MOST_CELLS_TO_SETTLE)) != Outcome.SETTLED:
+            return settled
+        codes = [settler.apgcode(shape) for shape, _, _ in settler.objects()]
+    return replace(settled, objects=count_apgcodes(codes))
+
+
+def _from_ash(job: Job, settler: Settler) -> Analysis:
+    shapes = [shape for shape, _, _ in settler.objects()]
+    lifespan, population = settler.lifespan()
+    if not shapes:
+        return job.dead(lifespan)
+    if not lifespan:
+        period = lcm(*{shape.period for shape in shapes})
+        moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
+        if len(moves) == 1:
+            alone = len(shapes) == 1 and job.rule.states == 2
+            code = settler.apgcode(shapes[0]) if alone else None
+            return job.recurring(period, moves.pop(), apgcode=code)
+    codes = list(map(settler.apgcode, shapes)) if job.rule.states == 2 else []
+    evidence = "it becomes objects that each recur, and no two of which can ever meet"
+    return job.settled(lifespan, evidence, population, objects=count_apgcodes(codes))
