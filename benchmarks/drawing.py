@@ -97,12 +97,12 @@ def shading_cost(name: str, world: pylife.World) -> None:
     """Compares frames, shaded and not: the lines that `rich` would show, and the population."""
     room = drawing.pixels_for("braille", COLUMNS, LINES - 1)
     view, style = drawing.best_glyphs(pylife.View.around(world.scene, *room))
-    palette, ink = drawing.Palette.of(world.rule), drawing.Ink("256")
+    palette, formatter = drawing.Palette.of(world.rule), drawing.AnsiFormatter("256")
     rasters = (
         lambda: drawing.ColorRaster(view, world.raster(view).pixels, palette.exact.colors),
         lambda: drawing.shade(world, view, palette, style),
     )
-    plain, shaded = (best_time(lambda of=each: ink.lines(of(), style), 9) for each in rasters)
+    plain, shaded = (best_time(lambda of=each: formatter.lines(of(), style), 9) for each in rasters)
     counting = best_time(lambda: world.population, 9)
     report(f"a shaded frame of {name}", 1000 * (shaded + counting), "ms")
     report("  over an unshaded one", (shaded + counting) / (plain + counting), "times", most=2)

@@ -75,7 +75,7 @@ def write_gif(film: pylife.Film, run: pylife.Run, file: BinaryIO) -> None:
         if changes is None:
             palette, image = image.getpalette() or [], image.copy()
             spare = len(palette) // 3
-            image.putpalette((palette + [0, 0, 0])[: 3 * _GIF_COLORS])
+            image.putpalette([*palette, 0, 0, 0][: 3 * _GIF_COLORS])
             file.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
         elif spare < _GIF_COLORS and _is_mostly_old(image, changes):
             image, transparency = _only_changes(image, changes, spare), {"transparency": spare}

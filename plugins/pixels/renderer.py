@@ -66,9 +66,7 @@ class PixelRenderer:
         bar = drawing.status_bar(self._status, columns)[0]
         self._screen.show([f"{placed}\x1b[{lines};1H{bar}"])
 
-    @pylife.hookimpl
-    def pylife_redraw(self, frame: pylife.Frame) -> None:
-        self.pylife_frame(frame)
+    pylife_redraw = pylife_frame
 
     @pylife.hookimpl
     def pylife_run_finish(self, run: pylife.Run) -> None:

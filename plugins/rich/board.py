@@ -11,7 +11,6 @@ from pylife.pictures import Framing
 
 LARGEST_CELL = 4  # lines
 _FEWEST_ROWS = 10  # of large cells, so that a glider has somewhere to go
-_AGE_COLORS = [drawing.parse_color(color) for color in drawing.AGE_COLORS]
 
 
 class Picture(NamedTuple):
@@ -59,8 +58,9 @@ class Board:
 
     def _set_rule(self, rule: pylife.Rule | None) -> None:
         self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)
-        self._ink = drawing.Ink(self._color_system, opaque=self._palette.own_background)
-        self._age_colors = self._palette.states[0], *_AGE_COLORS
+        self._formatter = drawing.AnsiFormatter(
+            self._color_system, opaque=self._palette.own_background
+        )
 
     def draw(self, frame: pylife.Frame, columns: int, lines: int) -> Picture:
         if frame.rule is not self._rule:
@@ -85,10 +85,8 @@ class Board:
         return self._glyphs(frame, view, style)
 
     def _cells(self, frame: pylife.Frame, view: pylife.View) -> drawing.ColorRaster:
-        if not self._ages:
-            return drawing.shade(frame, view, self._palette)
-        shades = self._ages.shades(frame.raster(view), frame.epoch)
-        return drawing.ColorRaster(view, bytearray(shades), self._age_colors)
+        raster = drawing.shade(frame, view, self._palette)
+        return self._ages.colored(raster, frame.epoch) if self._ages else raster
 
     def _glyphs(self, frame: pylife.Frame, view: pylife.View, style: drawing.GlyphStyle) -> Picture:
         if view.zoom or not self._color_system:
@@ -96,14 +94,14 @@ class Board:
             raster, style = drawing.glyph_raster(frame, view, style, palette)
         else:
             raster = self._cells(frame, view)
-        lines = self._ink.lines(raster, style)
+        lines = self._formatter.lines(raster, style)
         width, _ = drawing.characters_for(style, raster.view.width, raster.view.height)
         used = _used_lines(frame, raster, 1, drawing.pixels_for(style, 1, 1)[1])
         return Picture(lines, width, used, raster.view.zoom)
 
     def _squares(self, frame: pylife.Frame, view: pylife.View, size: int) -> Picture:
         raster = self._cells(frame, view)
-        rows = [self._ink.large_cells(row, raster.colors, size) for row in raster.rows()]
+        rows = [self._formatter.large_cells(row, raster.colors, size) for row in raster.rows()]
         lines = [line for row in rows for line in row]
         return Picture(lines, 2 * size * view.width, _used_lines(frame, raster, size))
 
@@ -121,6 +119,8 @@ class Board:
         raster, lines = self._cells(frame, view), []
         for row, (first, indent) in zip(raster.rows(), places, strict=True):
             left, right = " " * (indent * size), " " * ((width - 2 * count - indent) * size)
-            drawn = self._ink.large_cells(row[first : first + count], raster.colors, size, True)
+            drawn = self._formatter.large_cells(
+                row[first : first + count], raster.colors, size, True
+            )
             lines += [left + line + right for line in drawn]
         return Picture(lines, width * size, _used_lines(frame, raster, size))

@@ -43,9 +43,7 @@ class RichRenderer:
         else:
             self._print(picture.lines[picture.used])
 
-    @pylife.hookimpl
-    def pylife_redraw(self, frame: pylife.Frame) -> None:
-        self.pylife_frame(frame)
+    pylife_redraw = pylife_frame
 
     @pylife.hookimpl
     def pylife_run_finish(self, run: pylife.Run) -> None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import repeat
 
 from pylife.app import colors
-from pylife.app.colors import CURSOR, PAPER
+from pylife.app.colors import CURSOR, DOT
 from pylife.app.forecast import Forecast
 from pylife.app.viewport import Viewport
 from pylife.drawing.glyphs import GlyphRun, glyph_rows
@@ -16,7 +16,7 @@ from pylife.values.view import Raster
 Row = list[GlyphRun]
 
 _SAME = bytes(range(256))
-_STAND_INS = {PAPER: "· ", CURSOR: "[]"}  # for a square of that shade
+_STAND_INS = {DOT: "· ", CURSOR: "[]"}  # for a square of that shade
 _BRIGHT_MARKS = colors.GHOST, colors.SELECTED, CURSOR, colors.CURSOR_ON_CELL, colors.ERASING
 # By whether a cell is alive now and next: its sign, its word, and any shade of its own.
 _FATES = {
@@ -74,23 +74,23 @@ def _large_cell(height: int, shade: int, count: int | None, now: int, then: int)
     width = 2 * height - 1
     if not shade:  # beyond the grid
         return [[GlyphRun(" " * (width + 1), 0)]] * height
-    number, word, ink, behind = "", "", colors.LIGHT_TEXT, colors.EMPTY_CELL
-    if shade != colors.WALL and count is None:
+    number, word, text_shade, behind = "", "", colors.LIGHT_TEXT, colors.EMPTY_CELL
+    if shade != colors.EDGE and count is None:
         number = f"→{then}" if then != now else ""
-    elif shade != colors.WALL:
+    elif shade != colors.EDGE:
         sign, word, fate_shade = _FATES[now, then]
         number = f"{sign}{count}" if count or word else ""
         if now or shade in _BRIGHT_MARKS:
-            ink = colors.DARK_TEXT
-        elif not then and shade in (PAPER, colors.TINT):
-            ink = colors.FAINT_TEXT
-        if fate_shade and (shade == PAPER or shade < colors.CELL_COLORS):  # a mark keeps its own
+            text_shade = colors.DARK_TEXT
+        elif not then and shade in (DOT, colors.TINT):
+            text_shade = colors.FAINT_TEXT
+        if fate_shade and (shade == DOT or shade < colors.CELL_COLORS):  # a mark keeps its own
             shade = fate_shade
-    shade = colors.EMPTY_CELL if shade == PAPER else shade
+    shade = colors.EMPTY_CELL if shade == DOT else shade
     solid = GlyphRun("█" * width, shade, shade)  # some fonts leave seams between blocks
     behind = behind if count is None else shade
     lines = [
-        [GlyphRun(_fitted(text, width), ink, behind) if text else solid, GlyphRun(" ", 0)]
+        [GlyphRun(_fitted(text, width), text_shade, behind) if text else solid, GlyphRun(" ", 0)]
         for text in ([number] if height == 2 else ["", number, word])
     ]
     return [*lines, [GlyphRun("▀" * width + " ", shade)]]

@@ -8,14 +8,14 @@ from pylife.drawing.palette import Color, Palette, mix, parse_color
 from pylife.values.rule import Rule
 
 BACKGROUND, GREEN, AMBER, BLUE, RED = "#0c1016", "#3ddc97", "#ffc857", "#6cb6ff", "#ff6b6b"
-INK = "#d5dde8"
+TEXT = "#d5dde8"
 
 CELL_COLORS = 240
 (
     GHOST,
     SELECTED,
-    WALL,
-    PAPER,
+    EDGE,
+    DOT,
     TINT,
     CURSOR,
     CURSOR_ON_CELL,
@@ -32,8 +32,8 @@ CELL_COLORS = 240
 _MARKS = {
     GHOST: (AMBER, 1),
     SELECTED: (BLUE, 1),
-    WALL: ("#7f93b5", 0.42),
-    PAPER: ("#7f93b5", 0.37),
+    EDGE: ("#7f93b5", 0.42),
+    DOT: ("#7f93b5", 0.37),
     TINT: ("#3f7fe0", 0.33),
     CURSOR: (AMBER, 1),
     CURSOR_ON_CELL: ("#ffffff", 1),

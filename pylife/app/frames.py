@@ -11,8 +11,7 @@ from pylife.app.document import Document
 from pylife.app.following import Follow, Follower
 from pylife.app.forecast import Forecast, forecast
 from pylife.app.viewport import Viewport
-from pylife.drawing.ages import AGE_COLORS, Ages
-from pylife.drawing.palette import parse_color
+from pylife.drawing.ages import Ages
 from pylife.drawing.shading import ColorRaster, Densities
 from pylife.engines.recurrence import Cycle
 from pylife.values.geometry import Cell
@@ -21,7 +20,6 @@ from pylife.values.topology import Topology
 from pylife.world import World
 
 POPULATIONS_KEPT = 128
-_AGE_COLORS = tuple(map(parse_color, AGE_COLORS))
 
 
 class ViewSettings(NamedTuple):
@@ -75,19 +73,16 @@ class FrameMaker:
         world = document.world
         viewport = self._viewport_for(world, settings)
         epoch, population = world.epoch, world.population
-        group = (2, 4) if viewport.style == "braille" else (1, 1)
-        measured = Densities.of(world, viewport.view, group)
+        measured = Densities.of(world, viewport.view, viewport.style)
         picture = measured.colored(palette_of(world.rule))
-        ages = self._ages.shades(picture, epoch)  # kept up, so that they are ready when asked for
-        if settings.by_age:
-            picture = ColorRaster(picture.view, bytearray(ages), (picture.colors[0], *_AGE_COLORS))
+        by_age = self._ages.colored(picture, epoch)  # always, so that ages are ready when asked for
         while self._populations and self._populations[-1][0] >= epoch:
             self._populations.pop()
         self._populations.append((epoch, population))
         return BoardFrame(
             settings,
             viewport,
-            picture,
+            by_age if settings.by_age else picture,
             measured.states,
             forecast(world, viewport.view) if settings.explain and viewport.level < 0 else None,
             epoch,

@@ -7,6 +7,7 @@ them is stepped to again.
 from __future__ import annotations
 
 from enum import Enum, auto
+from sys import getsizeof
 from typing import NamedTuple
 
 from pylife.app.drawings import Drawings
@@ -53,7 +54,7 @@ class History:
 
     @property
     def stored_bytes(self) -> int:
-        return sum(snapshot.cells._tree.stored_bytes for snapshot in (*self._past, *self._future))
+        return sum(getsizeof(snapshot.cells) for snapshot in (*self._past, *self._future))
 
     @property
     def in_run(self) -> bool:

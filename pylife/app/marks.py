@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pylife.app import colors
-from pylife.app.colors import CELL_COLORS, PAPER, SELECTED, TINT, WALL
+from pylife.app.colors import CELL_COLORS, DOT, EDGE, SELECTED, TINT
 from pylife.app.shapes import clipped
 from pylife.app.viewport import Viewport
+from pylife.drawing.shading import LIT_TO_255
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.topology import Topology
@@ -32,14 +33,13 @@ def _table(shade_of: Callable[[int], int]) -> bytes:
     return bytes(map(shade_of, range(256)))
 
 
-_MASK = _table(lambda state: 255 if state else 0)
-_PAPERED = _table(lambda shade: shade or PAPER)
-_WALLED = _table(lambda shade: shade or WALL)
+_DOTTED = _table(lambda shade: shade or DOT)
+_EDGED = _table(lambda shade: shade or EDGE)
 _TINTED = _table(lambda shade: SELECTED if 0 < shade < CELL_COLORS else TINT)
 _PICKED = _table(lambda shade: shade and SELECTED)
 _OUTLINED = _table(lambda shade: SELECTED)
 _POINTED = _table(
-    lambda shade: colors.CURSOR if shade in (0, WALL, PAPER, TINT) else colors.CURSOR_ON_CELL
+    lambda shade: colors.CURSOR if shade in (0, EDGE, DOT, TINT) else colors.CURSOR_ON_CELL
 )
 
 
@@ -59,22 +59,22 @@ def _outline(raster: Raster, area: Box, shades: bytes) -> None:
 
 
 def _overlay(raster: Raster, shape: Pattern, shade: int) -> None:
-    size, lit = len(raster.pixels), shape.raster(raster.view).pixels.translate(_MASK)
+    size, lit = len(raster.pixels), shape.raster(raster.view).pixels.translate(LIT_TO_255)
     below, mask, above = (
         int.from_bytes(each, "little") for each in (raster.pixels, lit, bytes([shade]) * size)
     )
     raster.pixels[:] = (below & ~mask | above & mask).to_bytes(size, "little")
 
 
-def _paint_grid(raster: Raster, grid: Topology, paper: bool) -> None:
+def _paint_grid(raster: Raster, grid: Topology, dots: bool) -> None:
     view, margin = raster.view, 2 << raster.view.zoom
     x, y, width, height = view.box
     surroundings = Box(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
     if inside := clipped(surroundings, grid):
         area = view.pixels_of(inside)
-        if paper:
-            _recolor(raster, area, _PAPERED)
-        _outline(raster, Box(area.x - 1, area.y - 1, area.width + 2, area.height + 2), _WALLED)
+        if dots:
+            _recolor(raster, area, _DOTTED)
+        _outline(raster, Box(area.x - 1, area.y - 1, area.width + 2, area.height + 2), _EDGED)
 
 
 def _paint_marks(raster: Raster, marks: Marks, braille: bool) -> None:
@@ -99,10 +99,10 @@ def marked(
     pixels: bytes | bytearray,
     grid: Topology,
     marks: Marks = Marks(),  # noqa: B008
-    paper: bool = False,
+    dots: bool = False,
 ) -> Raster:
-    """With `paper`, dead cells show as dots at 1:1. Closer in, they always show."""
+    """With `dots`, dead cells show as dots at 1:1. Closer in, they always show."""
     raster = Raster(viewport.view, bytearray(pixels))
-    _paint_grid(raster, grid, viewport.level < (1 if paper else 0))
+    _paint_grid(raster, grid, viewport.level < (1 if dots else 0))
     _paint_marks(raster, marks, viewport.style == "braille")
     return raster

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pylife.drawing.glyph_choice import best_glyphs
 from pylife.drawing.glyphs import GlyphStyle, pixels_for
-from pylife.drawing.layout import best_glyphs
 from pylife.text import brief_number
 from pylife.values.geometry import Box, Cell
 from pylife.values.view import MAX_ZOOM, View

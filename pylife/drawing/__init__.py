@@ -7,8 +7,10 @@ from pylife.lazy import lazy_exports
 if TYPE_CHECKING:
     from pylife.drawing.ages import AGE_COLORS as AGE_COLORS
     from pylife.drawing.ages import Ages as Ages
-    from pylife.drawing.ansi import Ink as Ink
+    from pylife.drawing.ansi import AnsiFormatter as AnsiFormatter
     from pylife.drawing.camera import Camera as Camera
+    from pylife.drawing.glyph_choice import best_glyphs as best_glyphs
+    from pylife.drawing.glyph_choice import glyph_raster as glyph_raster
     from pylife.drawing.glyphs import DENSITY_SYMBOLS as DENSITY_SYMBOLS
     from pylife.drawing.glyphs import GlyphRun as GlyphRun
     from pylife.drawing.glyphs import GlyphStyle as GlyphStyle
@@ -17,10 +19,6 @@ if TYPE_CHECKING:
     from pylife.drawing.glyphs import pixels_for as pixels_for
     from pylife.drawing.glyphs import shaded_text_rows as shaded_text_rows
     from pylife.drawing.glyphs import text_rows as text_rows
-    from pylife.drawing.graphics import kitty_image as kitty_image
-    from pylife.drawing.graphics import sixel_image as sixel_image
-    from pylife.drawing.layout import best_glyphs as best_glyphs
-    from pylife.drawing.layout import glyph_raster as glyph_raster
     from pylife.drawing.palette import SHADE_COLORS as SHADE_COLORS
     from pylife.drawing.palette import Palette as Palette
     from pylife.drawing.palette import hex_color as hex_color
@@ -34,12 +32,14 @@ if TYPE_CHECKING:
     from pylife.drawing.shading import density_levels as density_levels
     from pylife.drawing.shading import shade as shade
     from pylife.drawing.status import Status as Status
+    from pylife.drawing.terminal_images import kitty_image as kitty_image
+    from pylife.drawing.terminal_images import sixel_image as sixel_image
 else:
     __all__, __getattr__ = lazy_exports(
         __name__,
         {
             "ages": ("AGE_COLORS", "Ages"),
-            "ansi": ("Ink",),
+            "ansi": ("AnsiFormatter",),
             "camera": ("Camera",),
             "glyphs": (
                 "DENSITY_SYMBOLS",
@@ -51,12 +51,12 @@ else:
                 "shaded_text_rows",
                 "text_rows",
             ),
-            "layout": ("best_glyphs", "glyph_raster"),
+            "glyph_choice": ("best_glyphs", "glyph_raster"),
             "palette": ("SHADE_COLORS", "Palette", "hex_color", "parse_color", "state_shades"),
             "rich_output": ("rich_segments",),
             "screen": ("Screen", "status_bar", "write"),
             "shading": ("ColorRaster", "density_levels", "shade"),
             "status": ("Status",),
-            "graphics": ("kitty_image", "sixel_image"),
+            "terminal_images": ("kitty_image", "sixel_image"),
         },
     )

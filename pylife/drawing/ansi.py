@@ -37,7 +37,7 @@ def _tile(size: int, hexagonal: bool) -> tuple[list[str], list[str]]:
     return dead, [line + " " for line in alive]
 
 
-class Ink:
+class AnsiFormatter:
     """Draws in the nearest colours of a rich `color_system`, or without colour if that is None.
 
     If `opaque`, colour 0 is painted behind dead cells; otherwise the terminal shows through.
@@ -48,7 +48,7 @@ class Ink:
         self._colors: Sequence[Color] | None = None
 
     def _use(self, colors: Sequence[Color]) -> None:
-        if colors is self._colors:
+        if colors is self._colors or colors == self._colors:
             return
         self._colors, self._fronts, backs = colors, [""] * len(colors), [""] * len(colors)
         self._start = self._end = ""

@@ -54,6 +54,10 @@ def mix(start: Color, end: Color, share: float) -> Color:
     return tuple(round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
 
 
+def is_dark(color: Color) -> bool:
+    return sum(color) < 3 * 128
+
+
 def hex_color(color: Color) -> str:
     """Like "#2fbf71"."""
     return "#" + bytes(color).hex()
@@ -144,7 +148,7 @@ class Palette:
         behind = self.states[0] if self.own_background else _GRAY
         shares = [_FAINTEST + (1 - _FAINTEST) * level / (levels - 1) for level in range(levels)]
         colors = [mix(behind, color, share) for color in kept for share in shares]
-        if kept == [parse_color(SHADE_COLORS[1])] and sum(behind) < 3 * 128:
+        if kept == [parse_color(SHADE_COLORS[1])] and is_dark(behind):
             colors = [parse_color(DENSITY_COLORS[at * LEVELS // levels]) for at in range(levels)]
         by_state = bytes([0, *(1 + number * levels for number in numbers)])
         by_level = bytes([0, *(min(level, LEVELS - 1) * levels // LEVELS for level in range(255))])

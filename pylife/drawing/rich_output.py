@@ -11,8 +11,8 @@ from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 
+from pylife.drawing.glyph_choice import best_glyphs, glyph_raster
 from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows, pixels_for, shaded_text_rows
-from pylife.drawing.layout import best_glyphs, glyph_raster
 from pylife.drawing.palette import SHADE_COLORS, Color, Palette
 from pylife.values.view import View
 

@@ -28,7 +28,7 @@ _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36
 _LEAST_CELLS = 5.5, 5.5, 5.5, 8, 11, 15, 20
 _MOST_CELLS = 1 << 32  # a density cannot tell less than one in so many
 _WIDEST_CUT_PIXEL = 1 << 48  # cells; a share is a float, which cannot hold much less
-_FULL = bytes([0] + [255] * 255)
+LIT_TO_255 = bytes([0] + [255] * 255)  # a `translate` table
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Densities(NamedTuple):
     cells_each: int = 1  # that a density was measured over
 
     @classmethod
-    def of(cls, cells: Drawable, view: View, group: tuple[int, int] = (1, 1)) -> Densities:
-        """Measured over groups of so many pixels across and down."""
+    def of(cls, cells: Drawable, view: View, style: str = "half") -> Densities:
+        """A braille character has one colour, so in that `style` its dots count together."""
         if not view.zoom:
             return cls(view, cells.raster(view).pixels)
         counting = CountingView(view.x, view.y, view.width, view.height, view.zoom)
@@ -58,6 +58,7 @@ class Densities(NamedTuple):
                 scale_shares(memory, counting, (x, 0, 1, view.height), factor)
             for y, factor in _cut_pixels(view.y, view.height, view.zoom, grid.height):
                 scale_shares(memory, counting, (0, y, view.width, 1), factor)
+        group = (2, 4) if style == "braille" else (1, 1)
         counted = states_and_densities(memory, counting, group)
         return cls(view, *counted, group[0] * group[1] << 2 * view.zoom)
 
@@ -71,7 +72,7 @@ class Densities(NamedTuple):
         return cls(view, *states_and_densities(memory, counting), 1 << 2 * view.zoom)
 
     def _each_density(self) -> bytes:
-        return bytes(self.densities) or bytes(self.states).translate(_FULL)
+        return bytes(self.densities) or bytes(self.states).translate(LIT_TO_255)
 
     def levels(self) -> bytearray:
         """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
@@ -123,10 +124,6 @@ def density_levels(cells: Drawable, view: View) -> Raster:
 def shade(
     cells: Drawable, view: View, palette: Palette | None = None, style: str = "half"
 ) -> ColorRaster:
-    """A Pattern, World or Frame in colour. Zoomed out, it is shaded by density.
-
-    A braille character has one colour, so for that `style` its dots are shaded together.
-    """
-    group = (2, 4) if style == "braille" else (1, 1)
+    """A Pattern, World or Frame in colour, for glyphs of a `style`. Zoomed out, it is shaded."""
     palette = palette or Palette.of(cells.rule, states=cells.state_count)
-    return Densities.of(cells, view, group).colored(palette)
+    return Densities.of(cells, view, style).colored(palette)

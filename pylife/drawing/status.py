@@ -23,7 +23,7 @@ class Status:
         self._ticks: deque[tuple[float, int]] = deque(maxlen=_SPEED_WINDOW)
         self._pace: object = None
         self._keys: tuple[tuple[str, str], ...] = ()
-        self.facts: list[str] = []  # the weightiest first
+        self.facts: list[str] = []  # the most important first
 
     def update(self, frame: Frame, zoom: int = 0, *, brief: bool = False) -> None:
         """If `brief`, the cycle, rule and speed are left out."""

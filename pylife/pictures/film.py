@@ -7,18 +7,16 @@ zoomed out by adding up its pixels. Ships that have left a shot's view are kept 
 
 from __future__ import annotations
 
-import pickle
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import reduce
-from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
 from pylife.drawing.shading import ColorRaster, Densities
+from pylife.pictures.frame_store import FrameStore, StoredFrame
 from pylife.pictures.framing import Framing, snapshot
 from pylife.pictures.painter import Painter, png_bytes
 from pylife.pictures.style import PictureStyle
@@ -31,18 +29,13 @@ if TYPE_CHECKING:
     from pylife.values.rule import Rule
 
 MARGIN = 2  # pixels of a view, around cells that have no grid to frame them
-MOST_BYTES_IN_MEMORY = 8 << 20
-_MOST_BYTES_UNCOMPRESSED = 128 << 20
-_NO_CHECKSUM = -zlib.MAX_WBITS
 
 
 class _Shot(NamedTuple):
     epoch: int
     caption: str
     scene: Box | None
-    view: View
-    start: int  # in the file
-    lengths: list[int]  # of its states, its densities and its ships
+    stored: StoredFrame
 
 
 def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
@@ -51,33 +44,13 @@ def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
     return View(left << zoom, top << zoom, right - left, bottom - top, zoom)
 
 
-def _compressed(data: bytes | bytearray, level: int) -> bytes:
-    # Cells repeat too little to search for more than runs.
-    packer = zlib.compressobj(level, wbits=_NO_CHECKSUM, strategy=zlib.Z_RLE)
-    return packer.compress(data) + packer.flush()
-
-
-def _packed(states: bytes | bytearray) -> bytes:
-    """Two states, eight to a byte."""
-    return Image.frombytes("1", (len(states), 1), states, "raw", "1;8").tobytes()
-
-
-def _unpacked(data: bytes, count: int) -> bytes:
-    """A byte for each of `count` states, whether or not they were packed."""
-    return (
-        data
-        if len(data) == count
-        else Image.frombytes("P", (count, 1), data, "raw", "P;1").tobytes()
-    )
-
-
 class Film:
     """`add` generations, then take their `images`. Close it to free its temporary file."""
 
     def __init__(self, style: PictureStyle | None = None) -> None:
         self.style = style or PictureStyle()
         self.progress: Callable[[int, int], object] | None = None  # told of each image made
-        self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._store = FrameStore()
         self._shots: list[_Shot] = []
         self._framing = Framing(ships=self.style.ships)
         self._rule: Rule | None = None
@@ -88,15 +61,15 @@ class Film:
         return len(self._shots)
 
     def close(self) -> None:
-        self._file.close()
+        self._store.close()
 
     @property
     def captions(self) -> list[str]:
-        """What was said of each image."""
+        """The caption that each image was added with."""
         return [shot.caption for shot in self._shots]
 
     def add(self, cells: Drawable, epoch: int = 0, caption: str = "") -> None:
-        """Shoots a Pattern, World or Frame."""
+        """Adds a picture of a Pattern, World or Frame."""
         scene = self._framing.box(cells, epoch)
         if not cells.shows_grid:
             self._margin = MARGIN
@@ -106,14 +79,9 @@ class Film:
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)
         seen = Densities.of(cells, view)
         ships = escaped and (escaped - escaped.crop(view.box)).replace(rule=None, comments=())
-        packs = cells.state_count == 2 and len(seen.states) > 1
-        parts = _packed(seen.states) if packs else seen.states, seen.densities, pickle.dumps(ships)
-        start = self._file.seek(0, 2)
-        # Compressing takes longer than drawing, so only a long film is worth it.
-        level = int(start > _MOST_BYTES_UNCOMPRESSED)
-        lengths = [self._file.write(_compressed(part, level)) for part in parts]
+        stored = self._store.write(seen, ships, two_states=cells.state_count == 2)
         self._rule, self._states = cells.rule, max(self._states, cells.state_count)
-        self._shots.append(_Shot(epoch, caption, scene, view, start, lengths))
+        self._shots.append(_Shot(epoch, caption, scene, stored))
 
     def loop(self, period: int, displacement: Cell = (0, 0)) -> None:
         """Given a cycle that holds throughout, makes the last image lead into the first.
@@ -136,7 +104,7 @@ class Film:
             self._whole_view(),
             self.style.palette(self._rule, self._states),
             hexagonal=bool(self._rule and self._rule.hexagonal),
-            captions=[_written(shot) for shot in self._shots],
+            captions=[_caption_of(shot) for shot in self._shots],
         )
 
     def rasters(self, cell_size: int = 1) -> Iterator[tuple[ColorRaster, Cell, str]]:
@@ -152,7 +120,7 @@ class Film:
                 for distance in self._travel(shot, cell_size)
             )
             view = replace(whole, x=whole.x + (left << whole.zoom), y=whole.y + (top << whole.zoom))
-            yield self._seen(shot, view).colored(palette), (slide_x, slide_y), _written(shot)
+            yield self._seen(shot, view).colored(palette), (slide_x, slide_y), _caption_of(shot)
 
     def images(self) -> Iterator[Image.Image]:
         """A Pillow image for each generation, made as it is asked for. All have one palette."""
@@ -177,17 +145,12 @@ class Film:
                 dx, dy = self._travel(shot)
                 boxes.append(scene._replace(x=scene.x - dx, y=scene.y - dy))
         box = reduce(Box.union, boxes or [Box(0, 0, 1, 1)])
-        zoom = max([self._zoom_for(box), *(shot.view.zoom for shot in self._shots)])
+        zoom = max([self._zoom_for(box), *(shot.stored.view.zoom for shot in self._shots)])
         return _aligned_view(box, zoom, self._margin)
 
     def _seen(self, shot: _Shot, view: View) -> Densities:
-        self._file.seek(shot.start)
-        parts = map(self._file.read, shot.lengths)
-        packed, densities, pickled = (zlib.decompress(part, _NO_CHECKSUM) for part in parts)
-        states = _unpacked(packed, shot.view.width * shot.view.height)
-        own = Densities(shot.view, states, densities, 1 << 2 * shot.view.zoom)
-        ships = pickle.loads(pickled)  # written by `add`, to a file that nothing else can open
-        if shot.view == view:
+        own, ships = self._store.read(shot.stored)
+        if own.view == view:
             return own
         if view.zoom:
             return Densities.gathered([own, Densities.of(ships, view)] if ships else [own], view)
@@ -196,12 +159,12 @@ class Film:
             Image.frombytes("L", size, ships.raster(view).pixels) if ships else Image.new("L", size)
         )
         if shot.scene:
-            cells = Image.frombytes("L", (shot.view.width, shot.view.height), states)
-            sheet.paste(cells, (shot.view.x - view.x, shot.view.y - view.y))
+            cells = Image.frombytes("L", (own.view.width, own.view.height), own.states)
+            sheet.paste(cells, (own.view.x - view.x, own.view.y - view.y))
         return Densities(view, sheet.tobytes())
 
 
-def _written(shot: _Shot) -> str:
+def _caption_of(shot: _Shot) -> str:
     return shot.caption or f"generation {brief_number(shot.epoch)}"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import lru_cache
 from itertools import product
+from sys import getsizeof
 from typing import TYPE_CHECKING, Any
 
 from pylife.errors import LifeError
@@ -22,7 +23,7 @@ Motion = tuple[int, int, int]  # a ship's period, dx and dy
 LARGEST_SHIP = 24  # cells a side
 LONGEST_PERIOD = 48
 MOST_MOTIONS = 16
-LARGEST_TREE_BYTES = 4 << 20  # a larger pattern would take longer to frame than to draw
+LARGEST_PATTERN_BYTES = 4 << 20  # a larger one would take longer to frame than to draw
 _LEAST_GENERATIONS_KEPT = 8
 _SMALLEST_FRAMED = 24  # cells a side; less is large on any screen
 _REACHES = 2, 4  # a glider in a close stream needs the first, and a ship in pieces the second
@@ -138,12 +139,12 @@ class Framing:
         if max(scene[2:]) <= _SMALLEST_FRAMED:
             return scene
         if epoch not in self._valid or not (self._frame is None or self._frame.intersection(scene)):
-            self._look(snapshot(cells), scene, epoch)
+            self._reframe(snapshot(cells), scene, epoch)
         return (self._frame and self._frame.intersection(scene)) or scene
 
-    def _look(self, cells: Pattern, scene: Box, epoch: int) -> None:
+    def _reframe(self, cells: Pattern, scene: Box, epoch: int) -> None:
         core = None
-        if cells._tree.stored_bytes <= LARGEST_TREE_BYTES:
+        if getsizeof(cells) <= LARGEST_PATTERN_BYTES:
             with suppress(LifeError):  # cells that cannot be stepped can still be drawn
                 core = core_of(cells)
         margin = max(self._margin, max((core or scene)[2:]) * self._percent // 100)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pylife.arguments import whole_number
-from pylife.drawing.palette import Color, Palette, mix
+from pylife.drawing.palette import Color, Palette, is_dark, mix
 from pylife.errors import ArgumentError
 from pylife.plugin_api.records import Option
 from pylife.values.rule import Rule
@@ -43,7 +43,7 @@ def check_flag(value: object, name: str) -> None:
 
 def contrasting(color: Color, share: float) -> Color:
     """That share of the way to white from a dark colour, or to black from a light one."""
-    return mix(color, (255,) * 3 if sum(color) < 3 * 128 else (0,) * 3, share)
+    return mix(color, (255,) * 3 if is_dark(color) else (0,) * 3, share)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
 from pylife.plugin_api.frame import Frame
+from pylife.plugin_api.key_controls import KeyControls, StepInterrupted
 from pylife.plugin_api.keyboard import keyboard_available, reading_keys
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry, installed
-from pylife.plugin_api.steering import Steering, StepInterrupted
 from pylife.values.geometry import Box
 from pylife.world import World
 
@@ -134,34 +134,34 @@ class Run:
         """
         self.progress = progress
         with ExitStack() as cleanup:
-            steering = None
+            controls = None
             if self._reads_keys and paced and self.generations != 0:
                 meant = " n+-qp" if self._offers_app else " n+-q"
-                steering = Steering(self, cleanup.enter_context(reading_keys()), meant)
+                controls = KeyControls(self, cleanup.enter_context(reading_keys()), meant)
                 if not self.hook.pylife_redraw.get_hookimpls():  # so no status line shows them
                     print(*map(" ".join, self.keys), sep=", ", file=sys.stderr)
-            self._loop(steering, self.delay if paced and not self.output else 0)
+            self._loop(controls, self.delay if paced and not self.output else 0)
 
-    def _loop(self, steering: Steering | None, pause: float) -> None:
+    def _loop(self, controls: KeyControls | None, pause: float) -> None:
         left, due, first = self.generations, time.monotonic(), self.world.epoch
 
         def report(done: int, total: int) -> None:
             if self.progress and self.generations:
                 self.progress(self.world.epoch - first, self.generations)
-            if steering:
-                steering.during_step(done, total)
+            if controls:
+                controls.during_step(done, total)
 
         while not self.emit() and left != 0 and not (self.until_settled and self.world.watch()):
-            if not (stride := steering.next_step() if steering else self.every):
+            if not (stride := controls.next_step() if controls else self.every):
                 return
             before = self.world.epoch
             with suppress(StepInterrupted):
                 self.world.step(
                     stride if left is None else min(stride, left),
-                    report if self.progress or steering else None,
+                    report if self.progress or controls else None,
                 )
             left = left and left - (self.world.epoch - before)
-            if pause and not steering:
+            if pause and not controls:
                 due = max(due + pause, time.monotonic())
                 time.sleep(max(due - time.monotonic(), 0))
 

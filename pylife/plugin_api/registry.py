@@ -1,4 +1,4 @@
-"""Loading plugins, and collecting what they provide."""
+"""Loading plugins, and finding what they provide."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 from pylife.errors import PluginError
 from pylife.formats.record import Format
 from pylife.plugin_api.catalog import Catalog, folded
-from pylife.plugin_api.checking import checked_records, with_guards
+from pylife.plugin_api.collecting import collect
 from pylife.plugin_api.failures import blame, describe
-from pylife.plugin_api.manager import Manager, NamedPlugin, is_wrapper, replace_function
+from pylife.plugin_api.manager import Manager, NamedPlugin
 from pylife.plugin_api.records import Renderer, Seed
 from pylife.values.pattern import Pattern
 
@@ -105,47 +105,15 @@ class Registry:
     def _catalog(self, hook: str, kind: type, called: str) -> Catalog[Any]:
         with self._lock:
             if hook not in self._catalogs:
+                self._catalogs[hook] = Catalog(called)
                 try:
-                    self._collect(hook, kind, called)
+                    # A plugin may look up what those before it have provided.
+                    for so_far in collect(getattr(self.hook, hook), kind, self._fail):
+                        self._catalogs[hook] = Catalog(called, so_far)
                 except BaseException:  # such as Ctrl-C
                     del self._catalogs[hook]
                     raise
             return self._catalogs[hook]
-
-    def _collect(self, hook: str, kind: type, called: str) -> None:
-        """Asks each plugin by itself, so that one may fail alone; then lets wrappers have a say."""
-        caller = getattr(self.hook, hook)
-        entries: list[tuple[str, Any]] = []
-        wrapper = None
-        self._catalogs[hook] = Catalog(called)
-        for implementation in caller.get_hookimpls():
-            name = implementation.plugin_name
-            if is_wrapper(implementation):
-                wrapper = name
-                continue
-            try:
-                listed = checked_records(implementation.function(), kind, hook)
-                own = [with_guards(name, record) for record in listed]
-            except (Exception, SystemExit) as error:
-                own = []
-                self._fail(name, error)
-            replace_function(implementation, own.copy)
-            entries += [(name, record) for record in own]
-            self._catalogs[hook] = Catalog(called, entries)  # later plugins may look these up
-        if wrapper is None:
-            return
-        try:
-            records = [
-                each for own in reversed(caller()) for each in checked_records(own, kind, hook)
-            ]
-        except (Exception, SystemExit) as error:
-            self._fail(wrapper, error)
-        else:
-            known = {id(record): (name, record) for name, record in entries}
-            self._catalogs[hook] = Catalog(
-                called,
-                [known.get(id(each)) or (wrapper, with_guards(wrapper, each)) for each in records],
-            )
 
     @property
     def seeds(self) -> Catalog[Seed]:

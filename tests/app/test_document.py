@@ -1,6 +1,7 @@
 """Edits, undo and rewind, with no widgets."""
 
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from pylife.app.document import Document, WouldDropCells
 from pylife.app.editor import Editor
 from pylife.app.history import History
 from pylife.app.recovery import recent_recovery, recover
-from pylife.app.rule_bits import switch_count, with_toggled
+from pylife.app.rule_switches import switch_count, with_toggled
 
 GLIDER = pylife.lookup("glider")
 
@@ -83,7 +84,7 @@ def test_a_rewind_stops_where_the_world_began():
 
 def test_history_keeps_to_its_budget_and_thins_checkpoints_before_it_forgets_the_start():
     start = pylife.soup(128, 128, seed=1).replace(rule="B34/S34", topology=Torus(128, 128))
-    document, budget = Document(start), 8 * start._tree.stored_bytes
+    document, budget = Document(start), 8 * sys.getsizeof(start)
     document.history = History(budget)
     for _ in range(100):
         document.step(3)

@@ -92,7 +92,7 @@ async def test_pasted_text_is_taken_up_to_be_placed(playing):
         assert user.cells == set(GLIDER.shift(-1, -1))
 
 
-async def test_rule_bits_take_effect_at_once(playing):
+async def test_rule_switches_take_effect_at_once(playing):
     async with playing("glider") as user:
         await user.click("#birth", (6 + 2 * 6 + 1, 0))
         assert user.document.world.rule == Rule("B36/S23")

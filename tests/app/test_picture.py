@@ -53,9 +53,9 @@ def test_a_view_moves_no_further_than_it_takes_to_reach_a_cell():
 
 
 def test_a_grid_has_a_wall_and_dots_and_a_cursor():
-    rows = painted([(0, 0)], Viewport(12, 4, 1, 1), Bounded(3, 2), marks=Marks((2, 1)), paper=True)
+    rows = painted([(0, 0)], Viewport(12, 4, 1, 1), Bounded(3, 2), marks=Marks((2, 1)), dots=True)
     assert as_text(rows) == ["  ██████████", "  ████· · ██", "  ██· · []██", "  ██████████"]
-    assert [run.shade for run in rows[1]] == [colors.WALL, 1, colors.PAPER, colors.WALL]
+    assert [run.shade for run in rows[1]] == [colors.EDGE, 1, colors.DOT, colors.EDGE]
 
 
 @pytest.mark.parametrize("level", [0, 1, 2, 9])

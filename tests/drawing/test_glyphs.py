@@ -56,7 +56,7 @@ def test_runs_and_escape_codes_show_every_pixel(style, size):
     assert pixels_of(placed, style) == expected
 
     screen = pyte.Screen(*drawing.characters_for(style, *size))
-    pyte.Stream(screen).feed("\r\n".join(drawing.Ink("truecolor").lines(raster, style)))
+    pyte.Stream(screen).feed("\r\n".join(drawing.AnsiFormatter("truecolor").lines(raster, style)))
     numbers = {bytes(color).hex(): number for number, color in enumerate(COLORS)} | {"default": 0}
     placed = [
         (x, y, cell.data, numbers[cell.fg], numbers[cell.bg])
@@ -116,8 +116,12 @@ def test_kitty_gets_a_png_in_short_pieces():
 
 
 def test_ages_count_generations_and_follow_the_view():
-    ages, view, block = drawing.Ages(), View(0, 0, 3, 1), pylife.Pattern([(1, 0)])
-    ages.shades(pylife.Pattern().raster(view), 0)
-    assert [ages.shades(block.raster(view), epoch)[1] for epoch in (1, 1, 2, 3)] == [1, 1, 2, 3]
-    row = pylife.Pattern([(1, 0), (2, 0), (3, 0)])
-    assert list(ages.shades(row.raster(View(1, 0, 3, 1)), 3)) == [3, 1, 5]
+    ages, block, row = drawing.Ages(), [(1, 0)], [(1, 0), (2, 0), (3, 0)]
+
+    def shades(cells, epoch, left=0):
+        raster = drawing.shade(pylife.Pattern(cells), View(left, 0, 3, 1))
+        return list(ages.colored(raster, epoch).pixels)
+
+    shades([], 0)
+    assert [shades(block, epoch)[1] for epoch in (1, 1, 2, 3)] == [1, 1, 2, 3]
+    assert shades(row, 3, left=1) == [3, 1, 5]

@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 from pylife.app.board_text import Row
 from pylife.app.colors import with_marks
-from pylife.drawing.ansi import Ink
+from pylife.drawing.ansi import AnsiFormatter
 from pylife.drawing.glyphs import GlyphStyle, glyph_rows
 from pylife.drawing.palette import Color
 from pylife.drawing.shading import ColorRaster
@@ -42,7 +42,7 @@ def _as_strip(row: Row, columns: int, styles: _Styles) -> Strip:
     return Strip(segments, columns - min(spare, 0)).crop(0, columns)
 
 
-class _InkedStrip(Strip):
+class _AnsiStrip(Strip):
     """A line that already has its escape codes. Only one that must be cut is split into runs."""
 
     __slots__ = ("in_runs",)
@@ -61,7 +61,7 @@ class _InkedStrip(Strip):
 
 
 def _in_runs(strip: Strip) -> Strip:
-    return strip.in_runs() if isinstance(strip, _InkedStrip) else strip
+    return strip.in_runs() if isinstance(strip, _AnsiStrip) else strip
 
 
 class Canvas(Widget):
@@ -70,7 +70,7 @@ class Canvas(Widget):
         self._lines: list[object] = []
         self._strips: list[Strip] = []
         self._painted_as: tuple[object, ...] = ()
-        self._ink: Ink | None = None
+        self._formatter: AnsiFormatter | None = None
 
     def show_rows(self, rows: list[Row], colors: tuple[Color, ...]) -> None:
         """`colors` are those of the cells. Rows are cut or padded to the widget's size."""
@@ -84,13 +84,15 @@ class Canvas(Widget):
         That matters when shading gives nearly every character a colour of its own.
         """
         picture = ColorRaster(raster.view, raster.pixels, with_marks(colors))
-        self._ink = self._ink or Ink(self.app.console.color_system, opaque=True)
-        texts, columns = self._ink.lines(picture, style), self.size.width
+        self._formatter = self._formatter or AnsiFormatter(
+            self.app.console.color_system, opaque=True
+        )
+        texts, columns = self._formatter.lines(picture, style), self.size.width
         rows = cache(lambda: glyph_rows(picture, style))
 
         def strip(y: int) -> Strip:
             in_runs = cache(lambda: _as_strip(rows()[y], columns, _styles_of(colors)))
-            return _InkedStrip(texts[y], columns, in_runs)
+            return _AnsiStrip(texts[y], columns, in_runs)
 
         self._show(texts, colors, strip)
 

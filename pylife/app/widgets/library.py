@@ -38,10 +38,10 @@ class Preview(Canvas):
     def watch_shape(self, shape: Pattern) -> None:
         columns, lines = max(self.size.width, 2), max(self.size.height, 1)
         hexagonal = bool(shape.rule and shape.rule.hexagonal)
-        viewport = Viewport(columns, lines, hexagonal=hexagonal).fitting(shape.bbox)
+        viewport = Viewport(columns, lines, level=-1, hexagonal=hexagonal).fitting(shape.bbox)
         palette = palette_of(shape.rule, shape.state_count)
         picture = shade(shape, viewport.view, palette, viewport.style)
-        raster = marked(viewport, picture.pixels, Infinite(), paper=True)
+        raster = marked(viewport, picture.pixels, Infinite(), dots=True)
         self.show_rows(board_rows(viewport, raster), picture.colors)
 
 

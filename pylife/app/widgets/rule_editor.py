@@ -14,7 +14,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input, Select
 
-from pylife.app.rule_bits import Side, counts_of, switch_count
+from pylife.app.rule_switches import Side, counts_of, switch_count
 from pylife.app.widgets.controls import plain
 from pylife.text import plain_text
 from pylife.values.rule import Rule
@@ -23,7 +23,7 @@ from pylife.values.rule_names import named_rules
 SWITCHES = 9
 
 
-class BitRow(Widget, can_focus=True):
+class SwitchRow(Widget, can_focus=True):
     """The counts from 0 to 8 at which a cell is born, or survives."""
 
     BINDINGS = [  # noqa: RUF012
@@ -60,7 +60,7 @@ class BitRow(Widget, can_focus=True):
             if count >= switch_count(self.rule):
                 style = "$foreground 20%"
             else:
-                style = "bold reverse $primary" if count in chosen else "on $panel"
+                style = "reverse $primary" if count in chosen else "on $panel"
             pointed = " underline" if self.has_focus and count == self.place else ""
             parts.append((f" {count}".ljust(each), style + pointed))
         return Content.assemble(*parts)
@@ -89,8 +89,8 @@ class RuleEditor(VerticalGroup):
     _rule: Rule | None = None
 
     def compose(self) -> ComposeResult:
-        yield BitRow("birth")
-        yield BitRow("survive")
+        yield SwitchRow("birth")
+        yield SwitchRow("survive")
         self._presets = dict.fromkeys(record.name for record in named_rules())
         presets = [(plain(name), name) for name in self._presets]
         yield Select(presets, prompt="Presets", compact=True, id="presets")
@@ -112,7 +112,7 @@ class RuleEditor(VerticalGroup):
     def show(self, rule: Rule) -> None:
         if rule != self._rule:
             self._rule = rule
-            for row in self.query(BitRow):
+            for row in self.query(SwitchRow):
                 row.rule = rule
             self._reset_fields()
 

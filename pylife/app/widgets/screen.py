@@ -23,7 +23,7 @@ from pylife.app.widgets.commands.dispatch import Dispatcher
 from pylife.app.widgets.controls import Line, plain
 from pylife.app.widgets.panel import Panel
 from pylife.app.widgets.report_card import ReportCard
-from pylife.app.widgets.rule_editor import BitRow, RuleEditor
+from pylife.app.widgets.rule_editor import RuleEditor, SwitchRow
 from pylife.errors import FormatError, LifeError
 from pylife.plugin_api.failures import describe
 from pylife.plugin_api.registry import Registry
@@ -149,9 +149,9 @@ class MainScreen(Screen[None]):
         self._show_bars()
         self._panel.show_controls(self.board)
 
-    @on(BitRow.Switched)
-    def _switch_bit(self, event: BitRow.Switched) -> None:
-        self.action_command("world.switch_bit", event.side, event.count)
+    @on(SwitchRow.Switched)
+    def _toggle_count(self, event: SwitchRow.Switched) -> None:
+        self.action_command("world.toggle_count", event.side, event.count)
 
     @on(RuleEditor.Chosen)
     def _set_rule(self, event: RuleEditor.Chosen) -> None:

@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from pylife.app.colors import AMBER, BACKGROUND, BLUE, GREEN, INK, RED
+from pylife.app.colors import AMBER, BACKGROUND, BLUE, GREEN, RED, TEXT
 
 THEME = Theme(
     "pylife",
@@ -12,7 +12,7 @@ THEME = Theme(
     warning=AMBER,
     error=RED,
     success=GREEN,
-    foreground=INK,
+    foreground=TEXT,
     background=BACKGROUND,
     # Near enough to gray that a terminal of 256 colours takes them from its fine scale of grays.
     surface="#1a1d22",

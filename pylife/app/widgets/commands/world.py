@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pylife.app.document import WouldDropCells
-from pylife.app.rule_bits import Side, with_toggled
+from pylife.app.rule_switches import Side, with_toggled
 from pylife.app.widgets.commands.base import Commands
 from pylife.app.widgets.dialogs import Question
 from pylife.app.widgets.world_dialogs import JumpDialog, WorldDialog
@@ -24,7 +24,7 @@ class WorldCommands(Commands):
         box = await self._ask(lambda document: document.world.bbox or document.world.scene)
         self._board.fit(box)
 
-    async def switch_bit(self, side: Side, count: int) -> None:
+    async def toggle_count(self, side: Side, count: int) -> None:
         rule = await self._ask(lambda document: document.world.rule)
         await self._set_world(with_toggled(rule, side, count), None)
 

@@ -22,7 +22,7 @@ class StepInterrupted(Exception):
     """Ends a long step early, because a key is waiting."""
 
 
-class Steering:
+class KeyControls:
     """Waits between frames, and obeys the keys that come meanwhile."""
 
     def __init__(self, run: Run, read_keys: Callable[[float | None], str], meant: str) -> None:
