@@ -86,6 +86,11 @@ class HashEngine:
         )
 
     @property
+    def nodes_stepped(self) -> int:
+        """The work so far. On one thread it does not depend on where the steps were paused."""
+        return int(lib.hashlife_tally(self._life).tasks)
+
+    @property
     def stream_share(self) -> float:
         """The share of recent work that went on streams passing each other."""
         return float(lib.hashlife_stream_share(self._life))
