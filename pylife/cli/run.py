@@ -67,6 +67,9 @@ def run(
       pylife run glider --size 8x8 -g 4 --renderer ascii --option alive=O
       pylife run pulsar -g 3 -o pulsar.gif
     """
+    if output == "-":
+        writes_file = renderer and installed().renderers[renderer].suffixes
+        output = "/dev/stdout" if writes_file else None
     chosen = installed().renderer_for(renderer, output)
     on_screen = sys.stdout.isatty() and not output
     plugin, unused = chosen.plugin_and_unused(dict(options.pop("settings")))

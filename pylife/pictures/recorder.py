@@ -40,7 +40,7 @@ class Recorder:
     def __init__(self, develop: Callable[[Film, Run], object], **options: Any) -> None:
         self._develop, self._loop, self.still, self._style = develop, True, False, PictureStyle()
         self._film: Film | None = None
-        self._first_epoch = 0
+        self._first_epoch = self._first_population = 0
         self._cycle: Cycle | None = None
         self.set_options(**options)
 
@@ -69,12 +69,15 @@ class Recorder:
                 f"{MOST_FRAMES:,} steps, so make each longer with --every"
             )
         self._film, self._first_epoch = Film(self._style), run.world.epoch
+        self._first_population = run.world.population
 
     @hookimpl
     def pylife_frame(self, frame: Frame) -> None:
         if self._film is not None and not self.still:
             self._film.add(frame, frame.epoch, frame.caption)
-            self._cycle = frame.cycle if self._loop else None
+            # Only a return of the first frame makes a loop, and looking for one can be slow.
+            if self._loop and frame.population == self._first_population:
+                self._cycle = frame.cycle
 
     @hookimpl
     def pylife_run_finish(self, run: Run, error: BaseException | None) -> None:

@@ -41,7 +41,7 @@ class Frame(Drawable):
     def population(self) -> int:
         return self._source.population
 
-    @property
+    @cached_property
     def bbox(self) -> Box | None:
         return self._source.bbox
 

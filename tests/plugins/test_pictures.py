@@ -216,6 +216,13 @@ def test_csv(command, tmp_path):
     assert (rows[:2], rows[-1], len(rows)) == (["generation,population", "0,7"], "130,0", 132)
 
 
+def test_a_dash_is_standard_output(command, tmp_path):
+    table = command("glider", "-g", "1", "--renderer", "csv", "-o", "-").stdout
+    assert table == "generation,population\n0,5\n1,5\n"
+    assert command("block", "-g", "0", "-o", "-").stdout == command("block", "-g", "0").stdout
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("name", ["out.gif", "out.png", "out.html", "out.csv"])
 def test_an_interrupted_run_leaves_the_old_file(tmp_path, name):
     class Interrupts:
