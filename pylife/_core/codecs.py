@@ -16,9 +16,10 @@ Syntax = Literal["RLE", "MCELL", "PLAINTEXT", "LIFE_105", "LIFE_106", "MACROCELL
 MAX_COORDINATE_BITS: int = lib.MAX_TEXT_COORDINATE_BITS
 REFUSED = -1
 # Jobs up to these sizes end too soon to hold up Ctrl-C. A short text can hold long runs.
-_SHORT_TEXT = 1 << 20
+_SHORT_TEXT = 1 << 14
 _LONG_RUN = rb"[0-9]{4}[^b$.0-9]"
 _FEW_BLOCKS = 1 << 10
+_PIECE = 1 << 20
 
 
 class Cells(NamedTuple):
@@ -91,8 +92,8 @@ def _write_cells(
         check(status)
         whole = io.BytesIO()
         whole.write(header)
-        for at in range(0, text.size, _SHORT_TEXT):
-            whole.write(ffi.buffer(text.bytes + at, min(_SHORT_TEXT, text.size - at)))
+        for at in range(0, text.size, _PIECE):
+            whole.write(ffi.buffer(text.bytes + at, min(_PIECE, text.size - at)))
         return whole.getvalue()
     finally:
         lib.text_free(text)

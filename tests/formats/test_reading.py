@@ -1,5 +1,6 @@
 import gzip
 import io
+import random
 
 import pytest
 
@@ -78,6 +79,28 @@ def test_rle_is_placed_on_a_grid_as_golly_does(header, corner):
 def test_states_past_24_take_a_prefix():
     pattern = parse("x = 0, y = 0, rule = /2/256\nX2pAyOx100B!")
     assert [pattern[x, 0] for x in (0, 1, 2, 3, 4, 5, 104, 105)] == [24, 25, 25, 255, 1, 2, 2, 0]
+
+
+@pytest.mark.parametrize("states", [2, 3, 20, 256])
+def test_random_runs_with_breaks_anywhere(states):
+    rng = random.Random(states)
+    tags = ["b.", "oA", *(chr(ord("B") + n) for n in range(min(states - 2, 23)))]
+    for _ in range(100):
+        text, cells, x, y = "", {}, 0, 0
+        oddness = rng.choice([0, 0.03, 0.3])
+        for _ in range(rng.randrange(150)):
+            count = rng.randint(1, 150 if rng.random() < oddness else rng.choice([1, 9]))
+            if rng.random() < 0.02:
+                tag, x, y = "$", 0, y + count
+            else:
+                tag = rng.choice(tags[state := rng.randrange(len(tags))])
+                cells |= {(x + at, y): state for at in range(count)}
+                x += count
+            for character in ("" if count == 1 and rng.random() < 0.9 else str(count)) + tag:
+                gap = rng.choice(["\n", "\n\n", " ", "\n#C 3o\n", "\n  "])
+                text += character + gap * (rng.random() < oddness)
+        header = f"x = 0, y = 0, rule = 23/3/{states}\n"
+        assert parse(f"{header}{text}!") == Pattern(cells), text
 
 
 def test_mcell_board():
