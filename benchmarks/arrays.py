@@ -84,6 +84,30 @@ def density_curves() -> None:
     report("20,000 of them for 100 generations, on two threads", alone / together, "x one")
 
 
+def numpy_bosco(grids: np.ndarray, generations: int) -> np.ndarray:
+    """Bosco's Rule, with one sum of rolls along each axis."""
+    for _ in range(generations):
+        rows = sum(np.roll(grids, by, -2) for by in range(-5, 6))
+        counts = sum(np.roll(rows, by, -1) for by in range(-5, 6))
+        grids = ((counts >= 34) & (counts <= 45 + 13 * grids)).view(np.uint8)
+    return grids
+
+
+def other_rules() -> None:
+    for count, side in (100_000, 8), (1000, 64):
+        grids = noise(count, side, side)
+        ratio = times_faster(
+            lambda grids=grids: evolve(grids, 5, rule="Bosco", threads=1),
+            lambda grids=grids: numpy_bosco(grids, 5),
+            repeats=3,
+        )
+        report(f"Bosco's Rule, {count:,} tori of side {side}, 5 generations", ratio, "x NumPy")
+    life = best_time(lambda: evolve(grids, 50, threads=1))
+    for rule in ("LifeHistory", "WireWorld"):
+        seconds = best_time(lambda rule=rule: evolve(grids, 50, rule=rule, threads=1), 3)
+        report(f"The same 1,000 for 50 generations under {rule}", life / seconds, "x Life's rate")
+
+
 def torus_of(grid: np.ndarray) -> World:
     return World(Pattern.from_array(grid), topology=Torus(*grid.shape), threads=1)
 
@@ -137,6 +161,7 @@ def main() -> None:
     stacks(1, repeats=15, mean=5, least=2)
     stacks(100, repeats=2, mean=25, least=10)
     density_curves()
+    other_rules()
     single_grids()
     few, many = (
         run_process(sys.executable, "-c", MEMORY_PROBE, count, repeats=1).megabytes
