@@ -11,15 +11,18 @@ import click
 
 from pylife.cli import COMMANDS
 
+_MOST_FILES_COMPARED = 2000
 _SPEED = "give --delay SECONDS between frames or --every N generations; + and - work as it runs"
 _LENGTH = "give -g N for the number of generations"
 _SIZE = "give --size WxH, such as --size 80x40"
+_TARGET = "give the file to write last, as in `pylife convert IN OUT`"
 _OPTIONS_MEANT = {
+    **dict.fromkeys(["-o", "--output"], _TARGET),
     **dict.fromkeys(["--speed", "--fps", "--interval", "--rate", "--fast", "--slow"], _SPEED),
     **dict.fromkeys(["--steps", "--gens", "--iterations", "--frames", "-n"], _LENGTH),
     **dict.fromkeys(["--width", "--height", "--rows", "--cols", "--columns"], _SIZE),
 }
-_OPTION_NEEDED = {_SPEED: "delay", _LENGTH: "generations", _SIZE: "size"}
+_OPTION_NEEDED = {_SPEED: "delay", _LENGTH: "generations", _SIZE: "size", _TARGET: "target_format"}
 
 
 def about_usage(error: click.ClickException) -> str:
@@ -37,6 +40,8 @@ def about_unknown_pattern(source: str) -> str:
 
     if os.path.isdir(source):
         return f"{source} is a folder, not a pattern file"
+    if re.match("https?://", source):
+        return "pylife does not download patterns: save the file, and give its path"
     seeds = installed().seeds
     first, *rest = source.split() or [""]
     start = f"there is no file or pattern called {source!r}"
@@ -52,7 +57,22 @@ def about_unknown_pattern(source: str) -> str:
 
     if first not in seeds and (close := get_close_matches(first.lower(), commands, 1, 0.74)):
         return f"{start}; did you mean `pylife {shlex.join([close[0], *rest])}`?"
+    if "." in source and (files := _similar_files(source)):
+        return f"{start}; did you mean {files[0]}?"
     return start + seeds.suggestions(source)
+
+
+def _similar_files(path: str) -> list[str]:
+    folder, name = os.path.split(path)
+    try:
+        names = os.listdir(folder or ".")[:_MOST_FILES_COMPARED]
+    except (OSError, ValueError):
+        return []
+    return [
+        os.path.join(folder, near)
+        for near in get_close_matches(name, names, 1, 0.8)
+        if near != name
+    ]
 
 
 def about_picture_target(source: str, target: str) -> str | None:

@@ -6,12 +6,17 @@ import sys
 
 import click
 
+from pylife.cli.options import rule_option
+
 
 @click.command()
 @click.argument("words", metavar="IN OUT", nargs=-1, type=click.Path(allow_dash=True))
 @click.option("--from", "source_format", metavar="FORMAT", help="[default: as IN's content shows]")
 @click.option("--to", "target_format", metavar="FORMAT", help="[default: as OUT's suffix says]")
-def convert(words: tuple[str, ...], source_format: str | None, target_format: str | None) -> None:
+@rule_option
+def convert(
+    words: tuple[str, ...], source_format: str | None, target_format: str | None, rule: str | None
+) -> None:
     """Save a pattern in the format of OUT's suffix.
 
     IN is any PATTERN. OUT ends in .rle, .cells, .lif, .mc, .apg or a plugin's suffix, and then
@@ -33,7 +38,7 @@ def convert(words: tuple[str, ...], source_format: str | None, target_format: st
     source, target = " ".join(words[:-1]), words[-1]
     if target != "-" and not target_format:
         check_target(source, target)
-    pattern = WorldOptions(format=source_format).pattern(source)
+    pattern = WorldOptions(rule=rule, format=source_format).pattern(source)
     if target == "-":
         sys.stdout.buffer.write(formats.to_bytes(pattern, target_format or "rle"))
     else:

@@ -34,6 +34,7 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
     from pylife.cli.sources import check_target
     from pylife.cli.worlds import WorldOptions
 
+    output = None if output == "-" else output
     if output:
         check_target(pattern, output)
     world = WorldOptions(**options).world(pattern)

@@ -85,6 +85,8 @@ class WorldOptions:
         if self.size and isinstance(grid, Infinite):
             raise GridError("the infinite plane has no size: drop --size")
         if (grid.width, grid.height) != (own.width, own.height):
+            if box := pattern.bbox:
+                grid.check_fits((0, 0, box.width, box.height))
             pattern = pattern.centered(grid.width, grid.height)
         return pattern.replace(
             rule=rule or pattern.rule, topology=grid if grid is not own else pattern.topology

@@ -97,6 +97,9 @@ def test_a_rule_file_also_serves_a_pattern_that_names_it(tmp_path):
         ("soup --option densty=0.3", "did you mean density?"),
         ("soup --seed x", "whole number"),
         ("glider -g 1e9 --every 1e6 -o y.gif --option alive=rgb(300,0,0)", "rgb(300,0,0)"),
+        ("convert glider -o y.rle", "`pylife convert IN OUT`"),
+        ("step https://example.com/glider.rle", "does not download"),
+        ("step glider --size 2", "2x2 torus"),
         ("glider --view 1,2,3", "X,Y,W,H"),
     ],
 )
@@ -112,6 +115,20 @@ def test_a_near_miss_leads_to_what_was_meant(line, advice):
 )
 def test_help_and_list_do_what_was_meant(typed, meant):
     assert in_process(*typed.split()).stdout == in_process(*meant.split()).stdout
+
+
+def test_a_misspelt_file_is_pointed_out():
+    pylife.write(GLIDER, "mine.rle")
+    assert "did you mean mine.rle?" in in_process("step", "mine.rel", status=2).stderr
+
+
+def test_a_grid_of_states_is_converted_under_a_rule():
+    saved = pylife.parse(in_process("convert", "0,1,2,3\n3,0,0,0", "-", "--rule", "/2/4").stdout)
+    assert (saved[3, 0], saved.rule) == (3, pylife.Rule("/2/4"))
+
+
+def test_a_dash_is_standard_output():
+    assert cells_of("glider", "-o", "-") == GLIDER
 
 
 def test_a_view_frames_the_run():

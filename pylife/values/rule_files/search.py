@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import webencodings
+
 from pylife.errors import ArgumentError, FileError, MissingFileError, RuleError
 from pylife.values.rule_kinds.base import Parts
 
@@ -79,6 +81,4 @@ def _text_of(path: Path) -> str:
         raise RuleError("it is a zip file, and those are not supported: unpack it first")
     if len(data) > MAX_BYTES:
         raise RuleError(f"a rule file has at most {MAX_BYTES >> 20} MiB")
-    return data.decode(
-        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
-    )
+    return str(webencodings.decode(data, "utf-8")[0])
