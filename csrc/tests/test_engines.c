@@ -199,7 +199,10 @@ int main(void) {
             stepper = choose_weights(&plain);
         }
         choose_cells(&plain, roomy);
-        Tree *start = tree_from_bytes(plain.cells, plain.grid.width, plain.grid.height);
+        Bitmap *bitmap =
+            bitmap_from_array(plain.cells, plain.grid.width, plain.grid.height, &(int){0});
+        Tree *start = bitmap_to_tree(bitmap);
+        bitmap_free(bitmap);
         CHECK(start && stepper);
         int generations = 1 + random_below(plain.family == WEIGHTED ? 3 : MOST_GENERATIONS);
         for (int done = 0; done < generations; done++)

@@ -148,7 +148,7 @@ class Chooser:
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
         """Moves to tiles once nearly all of the grid has settled."""
         area, settings = engine.activity, self._settings
-        if settings.rule._method == "counting" or settings.fills_the_grid:
+        if settings.rule.kind.method == "counting" or settings.fills_the_grid:
             return engine
         if min(left, self._spent * 1e10 / area) < 2048 or "tiles" in self._failures:
             return engine
@@ -224,7 +224,7 @@ class Chooser:
         if blocks * TILE_BYTES_PER_BLOCK * stepper.planes > self._settings.max_memory // 2:
             return engine
         near_the_end = self._tile_blocks and left < LONGEST_RUN_TO_RETIME
-        if near_the_end or self._settings.rule._method == "states":
+        if near_the_end or self._settings.rule.kind.method == "states":
             self._time_tiles(engine, blocks)
         pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger

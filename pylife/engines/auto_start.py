@@ -15,7 +15,7 @@ LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to b
 
 def room_for_hash(settings: Settings, bounds: Bounds | None) -> float:
     """For how many generations the cells cannot tell their grid from the plane."""
-    if settings.rule._method == "counting" or settings.fills_the_grid:
+    if settings.rule.kind.method == "counting" or settings.fills_the_grid:
         return 0
     if bounds is None:
         return float("inf")

@@ -77,7 +77,7 @@ class Settings(NamedTuple):
             )
         if not kind.edges and not isinstance(topology, Infinite):
             return GridError(f"the {name} engine runs on the infinite plane, not on a {topology}")
-        if not kind.wide_rules and rule._method == "counting":
+        if not kind.wide_rules and rule.kind.method == "counting":
             why = f"has {rule.range}" if rule.range > 1 else "weighs its neighbours"
             return RuleError(f"the {name} engine takes rules of range 1, but this {why}")
         return None
@@ -93,11 +93,11 @@ class Settings(NamedTuple):
     @property
     def stepper(self) -> Stepper:
         """The rule, compiled for a finite grid."""
-        return self.rule._stepper()
+        return self.rule.kind.stepper()
 
     def stepper_from(self, epoch: int) -> Stepper:
         """The rule, compiled for an engine that starts at that epoch."""
-        return self.stepper if self.topology.box else self.rule._stepper(epoch)
+        return self.stepper if self.topology.box else self.rule.kind.stepper(epoch)
 
     @property
     def dense_bytes(self) -> float:

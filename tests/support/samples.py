@@ -134,5 +134,5 @@ def engines_for(rule, grid):
     """Every engine that can take this world."""
     if rule.births_from_nothing and grid.box:
         return ["auto", "dense"]
-    hashable = isinstance(grid, Infinite) and rule._method != "counting"
+    hashable = isinstance(grid, Infinite) and rule.kind.method != "counting"
     return ["auto", "tiles"] + ["dense"] * bool(grid.box) + ["hash"] * hashable
