@@ -28,16 +28,20 @@ WATCH_SECONDS, REPEATS = 1, 2
 SOUP = "run", "soup", "--seed", "1", "--size"
 
 
-def picture(name: str, frames: int, *, most: float | None = None) -> None:
-    """Reports the time and memory for an animation of a 512x512 soup."""
+def picture(
+    name: str, frames: int, side: int = 512, rule: str = "Life", *, most: float | None = None
+) -> None:
+    """Reports the time, memory and size of a soup's animation. Past 1024, it is shaded."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
-        done = run_process(PYLIFE, *SOUP, "512x512", "-g", frames - 1, "-o", path)
+        done = run_process(PYLIFE, *SOUP, side, "--rule", rule, "-g", frames - 1, "-o", path)
+        megabytes, pixels = path.stat().st_size / 2**20, min(side, 1024)
         if path.suffix != ".html":
             with Image.open(path) as image:
-                assert (image.size, getattr(image, "n_frames", 1)) == ((512, 512), frames)
-    report(f"{name}, {frames} frames of 512x512", done.seconds, "s", most=most)
+                assert (image.size, getattr(image, "n_frames", 1)) == ((pixels, pixels), frames)
+    report(f"{name}, {frames} frames of {side}x{side} under {rule}", done.seconds, "s", most=most)
     report("  its peak memory", done.megabytes, "MB")
+    report("  its file", megabytes, "MB")
 
 
 @contextmanager
@@ -114,6 +118,8 @@ def pictures() -> None:
     picture("out.png", 300)
     picture("out.html", 300)
     picture("out.gif", 1200)
+    picture("out.gif", 30, 4096)
+    picture("out.gif", 30, 2048, "345/2/4")
 
 
 def terminal() -> None:

@@ -34,6 +34,13 @@ BOILING = "--rule", "B34/S34"
 LARGE = *SOUP, "--size", "4096x4096"
 FULL_RATE, FLAT_OUT = "]]", "]" * len(RATES)
 SOAK_SECONDS = 60
+DIALOGS = {
+    "keys": ("?", b"Next generation"),
+    "a jump": ("g", b"Such as"),
+    "the grid": ("w", b"Klein"),
+    "shapes": ("i", b"still life"),
+    "saving": ("S", b"Formats"),
+}
 
 
 class App:
@@ -126,6 +133,19 @@ def report_keys(what: str, arguments: tuple[str, ...], keys: str = FLAT_OUT + " 
         report(f"Key to {kind}, {what}: worst of 20", max(times) * 1000, "ms", most=50)
 
 
+def report_dialogs() -> None:
+    """From the key to the dialog's text, over a screen full of cells."""
+    with playing(*SOUP) as app:
+        for name, (key, text) in DIALOGS.items():
+            times = []
+            for _ in range(5):
+                app.output(0.3)
+                times.append(app.answer_time(key, text))
+                app.output(0.1)
+                app.press("\x1b")
+            report(f"Opening the dialog for {name}: median", median(times) * 1000, "ms", most=50)
+
+
 def paused_load(seconds: float = 5) -> float:
     with playing(*SOUP) as app:
         app.output(1)
@@ -165,6 +185,7 @@ def main() -> None:
     report_keys("flat out on the soup", (*SOUP, *BOILING))
     report_keys("flat out on 4096x4096", (*LARGE, *BOILING))
     report_keys("while identifying", (*SOUP, *BOILING, "--size", "1024x1024"), FULL_RATE + " I")
+    report_dialogs()
     soak(SOAK_SECONDS)
 
 

@@ -58,6 +58,7 @@ class Document:
         self.history = History()
         self.revision = 0  # goes up whenever the world changes other than by stepping
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
+        self._cells: Pattern | None = None  # kept, as a snapshot of a large world is slow
         self._rewind: _Rewind | None = None
         self._stepping_seconds, self._checkpoint_after = 0.0, CHECKPOINT_SECONDS
 
@@ -65,7 +66,9 @@ class Document:
     def cells(self) -> Pattern:
         """The present board."""
         self.end_rewind()
-        return self.world.cells
+        if self._cells is None or self._cells.epoch != self.world.epoch:
+            self._cells = self.world.cells
+        return self._cells
 
     @property
     def path(self) -> Path | None:
@@ -104,7 +107,7 @@ class Document:
             self._step(generations, progress)
 
     def _step(self, generations: int, progress: Progress | None) -> None:
-        since = perf_counter()
+        since, self._cells = perf_counter(), None
 
         def report(done: int, total: int) -> None:
             nonlocal since
@@ -166,6 +169,7 @@ class Document:
             raise
         if (cells := self.world.cells) != before.cells:
             self._set_latest(before.edited_to(cells))
+            self._cells = cells
             self.history.record(before)
 
     def draw_first(self, cells: Pattern) -> None:
@@ -234,5 +238,5 @@ class Document:
         return snapshot is not None
 
     def _set_latest(self, snapshot: Snapshot) -> None:
-        self._latest, self._stepping_seconds = snapshot, 0.0
+        self._latest, self._cells, self._stepping_seconds = snapshot, None, 0.0
         self.revision += 1

@@ -92,6 +92,16 @@ async def test_pasted_text_is_taken_up_to_be_placed(playing):
         assert user.cells == set(GLIDER.shift(-1, -1))
 
 
+async def test_the_screen_behind_a_dialog_shows_and_follows_a_resize(playing):
+    async with playing("glider") as user:
+        await user.press("g")
+        await user.sees("Jump to a generation")
+        assert "Start" in user.text.splitlines()[0] and "Quit" in user.text.splitlines()[23]
+        await user.pilot.resize_terminal(130, 40)
+        await user.until(lambda: "Quit" in "".join(user.text.splitlines()[39:]))
+        assert "Jump to a generation" in user.text and user.text.count("Quit") == 1
+
+
 async def test_rule_switches_take_effect_at_once(playing):
     async with playing("glider") as user:
         await user.click("#birth", (6 + 2 * 6 + 1, 0))
