@@ -39,12 +39,17 @@ static uint64_t draw(void) {
     Tree *tree;
     REMAKE(tree, tree_from_cells(cells, 4000, origin));
     uint64_t result = 0;
-    for (int zoom = 70; zoom > 0; zoom /= 2) {
+    for (int zoom = 70; zoom > 0; zoom = zoom > 4 ? zoom / 2 : zoom - 1) {
         RETRY(tree_raster(tree, BIG(-7), BIG(21), blank(zoom)));
-        raster_densities((Raster){pixels, WIDTH, HEIGHT, zoom, shares}, 2, 4, densities);
+        Raster drawn = {pixels, WIDTH, HEIGHT, zoom, shares};
+        raster_scale_shares(drawn, (Box){WIDTH - 1, 0, 1, HEIGHT}, 1.5f);
+        raster_densities(drawn, 2, 4, densities);
         result += checksum(pixels, PIXELS) + checksum(densities, PIXELS);
     }
     tree_free(tree);
+    uint8_t table[256] = {0, 1, 2}, colors[PIXELS];
+    raster_colors(pixels, densities, PIXELS, table, table, colors);
+    result += checksum(colors, PIXELS);
     result += as_glyphs(GLYPHS_SQUARE, 2 * WIDTH, HEIGHT) + as_glyphs(GLYPHS_HALF, WIDTH, 7) +
               as_glyphs(GLYPHS_BRAILLE, 19, 4);
 
