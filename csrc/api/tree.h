@@ -5,7 +5,6 @@ typedef enum { COMBINE_OR, COMBINE_AND, COMBINE_MINUS, COMBINE_XOR, COMBINE_DIFF
 
 /* `cells` holds x, y and state for each. `origin` receives the place of the tree's (0, 0). */
 Tree *tree_from_cells(const int64_t *cells, size_t count, int64_t origin[2]);
-Tree *tree_from_bytes(const uint8_t *states, int64_t width, int64_t height);
 /* Each cell lives with a chance of `density` in 65536. */
 Tree *tree_from_soup(int64_t width, int64_t height, uint32_t density, uint64_t seed);
 /* The square of side 2^level whose top-left cell is the source's (x, y). */

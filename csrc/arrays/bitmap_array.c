@@ -54,13 +54,6 @@ Bitmap *bitmap_from_array(const uint8_t *states, int64_t width, int64_t height,
     return bitmap;
 }
 
-Tree *tree_from_bytes(const uint8_t *states, int64_t width, int64_t height) {
-    Bitmap *bitmap = bitmap_from_array(states, width, height, &(int){0});
-    Tree *tree = bitmap ? bitmap_to_tree(bitmap) : NULL;
-    bitmap_free(bitmap);
-    return tree;
-}
-
 /* Byte i of an entry is bit i of its number. Looking that up is quicker than any arithmetic. */
 #define SPREAD_4(n)                                                                                \
     BITS_TO_BYTES(n), BITS_TO_BYTES(n + 1), BITS_TO_BYTES(n + 2), BITS_TO_BYTES(n + 3)

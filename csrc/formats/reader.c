@@ -1,6 +1,6 @@
 #include "formats/reader.h"
 
-/* In blocks of one plane, which take half a kilobyte each. */
+/* In blocks of one plane, which take up to half a kilobyte each. */
 enum { BLOCKS_FOR_ANY_TEXT = 1 << 18, MOST_BLOCKS = 1 << 22 };
 
 Status text_read(Syntax syntax, const char *text, size_t size, const int16_t *states,

@@ -254,10 +254,6 @@ class Rule:
         """The state of the plane's background. Cells are those that differ from it."""
         return self.kind.background(epoch)
 
-    @property
-    def _method(self) -> str:
-        return self.kind.method
-
     def _stepper(self, plane_epoch: int | None = None) -> Stepper:
         return self.kind.stepper(plane_epoch)
 
