@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -16,10 +15,10 @@ Syntax = Literal["RLE", "MCELL", "PLAINTEXT", "LIFE_105", "LIFE_106", "MACROCELL
 MAX_COORDINATE_BITS: int = lib.MAX_TEXT_COORDINATE_BITS
 REFUSED = -1
 # Jobs up to these sizes end too soon to hold up Ctrl-C. A short text can hold long runs.
-_SHORT_TEXT = 1 << 14
-_LONG_RUN = rb"[0-9]{4}[^b$.0-9]"
+_SHORT_TEXT = 1 << 20
 _FEW_BLOCKS = 1 << 10
 _PIECE = 1 << 20
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 class Cells(NamedTuple):
@@ -41,10 +40,14 @@ class Fault(NamedTuple):
 
 def read_cells(syntax: Syntax, data: memoryview, states: Sequence[int]) -> Cells | Fault:
     """`states[n]` is the state that a written n is read as. States past its end are refused."""
-    is_long = len(data) > _SHORT_TEXT or (syntax != "MACROCELL" and re.search(_LONG_RUN, data))
+    is_long = len(data) > _SHORT_TEXT or (syntax != "MACROCELL" and _has_long_count(data))
     # A macrocell has a line for each of its levels, so a short one is not deep.
     is_deep = syntax == "MACROCELL" and len(data) > len("9 1 0 0 0") * DEEP_LEVEL
-    return aside_if(bool(is_long or is_deep), _read_cells, syntax, data, states)
+    return aside_if(is_long or is_deep, _read_cells, syntax, data, states)
+
+
+def _has_long_count(data: memoryview) -> bool:
+    return b"0000" in bytes(data).translate(_DIGITS_AS_ZERO)
 
 
 def _read_cells(syntax: Syntax, data: memoryview, states: Sequence[int]) -> Cells | Fault:

@@ -41,9 +41,11 @@ def names_in(line: str) -> list[str] | None:
     """The names of the columns, as `Columns` has them, if the line names x and y."""
     text = line[:400].lower().lstrip("#!/%").strip(" ()[]:").rstrip("\t,;")
     given = re.split(r" *[\t,;|] *" if set(text) & set(SEPARATORS) else " +", text)
-    names = [_MEANINGS.get(name := field.strip("'\""), name) for field in given]
-    fits = names.count("x") == names.count("y") == 1 and len(names) <= _MOST_COLUMNS
-    return names if fits else None
+    given = [field.strip("'\"") for field in given]
+    if len(given) > _MOST_COLUMNS or {*"abc"} <= {*given}:  # a sheet's own letters
+        return None
+    names = [_MEANINGS.get(name, name) for name in given]
+    return names if names.count("x") == names.count("y") == 1 else None
 
 
 def find_columns(rows: Rows) -> Columns | None:
@@ -60,9 +62,11 @@ def find_columns(rows: Rows) -> Columns | None:
 
 
 def is_above_its_rows(line: str, below: str) -> bool:
-    """Whether a line names x and y, and the one below has numbers with the same separator."""
-    shares_separator = any(mark in line and mark in below for mark in SEPARATORS)
-    return bool(shares_separator and re.search("[0-9]", below) and names_in(line))
+    """Whether a line names x and y, and the one below has numbers and fields enough for both."""
+    if not (re.search("[0-9]", below) and (names := names_in(line))):
+        return False
+    needed = max(names.index("x"), names.index("y"))
+    return any(mark in line and below.count(mark) >= needed for mark in SEPARATORS)
 
 
 def check_others(
