@@ -56,11 +56,13 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
                                 .wraps = grid->wraps && plain_sides};
     choose_bands(batch);
     batch->workers = MAX(MIN((size_t)MIN(threads, MAX_THREADS), batch->groups), 1);
+    Status status = counts ? batch_plan_margins(batch) : batch_plan_moves(batch);
+    status = status ? status : batch_plan_diagram(batch);
     batch->scratch_words = batch_scratch_words(batch);
     size_t cell_words = (batch->groups + batch->workers) * batch->group_words;
     batch->words =
         aligned_zeros(cell_words + batch->workers * batch->scratch_words, &batch->memory);
-    if (!batch->words || (counts ? batch_plan_margins(batch) : batch_plan_moves(batch))) {
+    if (!batch->words || status) {
         batch_free(batch);
         return STATUS_NO_MEMORY;
     }
@@ -72,6 +74,7 @@ void batch_free(Batch *batch) {
     free(batch->memory);
     free(batch->moves);
     free(batch->sources);
+    free(batch->diagram);
     free(batch->rule_memory);
     free(batch);
 }

@@ -16,6 +16,8 @@
 #define PYLIFE_BATCH_H
 #include "kernel/stepper.h"
 
+typedef struct DiagramPlan DiagramPlan;
+
 struct Batch {
     const Stepper *stepper;
     Grid grid;
@@ -30,6 +32,7 @@ struct Batch {
     Move *moves;     /* fill the ghosts, all but those that the layout wraps */
     size_t move_count;
     int32_t *sources; /* for a rule that counts: the word of each cell of a grid and its margin */
+    DiagramPlan *diagram;          /* NULL, unless the rule is a small state table */
     uint64_t last_band[MAX_LANES]; /* its slots */
     void *rule_memory;
     uint64_t *rules; /* NULL, or MIXED_RULE_VECTORS for each group */
@@ -61,6 +64,11 @@ Status batch_plan_margins(Batch *batch);
 size_t batch_counting_words(const Batch *batch);
 void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, uint64_t *to,
                          uint64_t *scratch);
+
+/* And for a state table. It may be left without a plan. */
+Status batch_plan_diagram(Batch *batch);
+size_t batch_diagram_words(const Batch *batch);
+void batch_step_diagram(const Batch *batch, const uint64_t *from, uint64_t *to, uint64_t *scratch);
 
 /* Each moves the first `grids` of a group from or to an array. Packing is false for a bad state. */
 bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states);

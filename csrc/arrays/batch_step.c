@@ -11,6 +11,8 @@ static const Stepper *marked_base(const Stepper *stepper) {
 size_t batch_scratch_words(const Batch *batch) {
     if (batch->stepper->method == METHOD_COUNTING)
         return batch_counting_words(batch);
+    if (batch->diagram)
+        return batch_diagram_words(batch);
     return marked_base(batch->stepper) ? batch->layout.plane_stride : 0;
 }
 
@@ -65,6 +67,8 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
         batch->routines->fill_ghosts(&batch->layout, from + plane * batch->layout.plane_stride,
                                      batch->band_rows, batch->moves, batch->move_count);
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;
-    if (!marked_base(stepper) || !step_marks(batch, from, to, scratch))
+    if (batch->diagram)
+        batch_step_diagram(batch, from, to, scratch);
+    else if (!marked_base(stepper) || !step_marks(batch, from, to, scratch))
         step_rows(batch, stepper, batch->rules ? batch->rules + rules_at : NULL, from, to);
 }

@@ -24,18 +24,26 @@ static uint64_t use_batches(void) {
     return pool_hash(cells, GRIDS * WIDTH * HEIGHT / 8 * 8);
 }
 
-static uint64_t use_counting_batches(void) {
-    const int16_t weights[25] = {1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1};
-    const Counts counts = {(int32_t[]){4, 9}, 1};
-    Stepper *stepper;
+/* Frees the stepper, which has three states. */
+static uint64_t step_batch(Stepper *stepper) {
     Batch *batch;
     uint8_t *cells = some_cells(3);
-    REMAKE(stepper, stepper_from_weights(3, 2, weights, NULL, counts, counts));
     RETRY(batch_new(stepper, &(Grid){.width = WIDTH, .height = HEIGHT}, GRIDS, 1, &batch));
     CHECK(batch_load(batch, 0, GRIDS, cells));
     batch_run(batch, 3, 1, cells, NULL, GRIDS);
     batch_free(batch), stepper_free(stepper);
     return pool_hash(cells, GRIDS * WIDTH * HEIGHT / 8 * 8);
+}
+
+static uint64_t use_other_rules(void) {
+    const int16_t weights[25] = {1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+    const Counts counts = {(int32_t[]){4, 9}, 1};
+    const uint32_t entries[] = {1, 2, 1, 0, 2, 1, 1, 1, 0};
+    Stepper *stepper;
+    REMAKE(stepper, stepper_from_weights(3, 2, weights, NULL, counts, counts));
+    uint64_t result = step_batch(stepper);
+    REMAKE(stepper, stepper_from_diagram(0, 3, (uint8_t[]){8, 4}, 2, entries, 3));
+    return result + step_batch(stepper);
 }
 
 static uint64_t use_bitmaps(void) {
@@ -62,7 +70,7 @@ static uint64_t use_bitmaps(void) {
 
 int main(void) {
     fail_each_allocation("batches", use_batches);
-    fail_each_allocation("batches that count", use_counting_batches);
+    fail_each_allocation("batches of other rules", use_other_rules);
     fail_each_allocation("bitmaps", use_bitmaps);
     return 0;
 }

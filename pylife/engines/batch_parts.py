@@ -176,7 +176,9 @@ def _packing_pays(settings: Settings, count: int, shape: tuple[int, ...]) -> boo
         most_cells = _COUNTED_CELLS_PER_GRID * min(count, 16)
         return _padded_area(settings) <= most_cells and can_pack(settings.stepper)
     small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
-    return small and width * height <= 1 << 28
+    # Only packed grids step History and small tables on whole words.
+    has_states = settings.rule.kind.method == "states" and count * height >= 256
+    return (small or has_states) and width * height <= 1 << 28
 
 
 def _padded_area(settings: Settings) -> int:

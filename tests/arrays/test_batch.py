@@ -11,7 +11,7 @@ import pytest
 import reference
 from samples import GLIDER, RULE_FAMILIES, random_grid, random_rule
 
-from pylife import Batch, Bounded, Infinite, Klein, LifeError, Pattern, Torus, World, evolve
+from pylife import Batch, Bounded, Infinite, Klein, LifeError, Pattern, Rule, Torus, World, evolve
 from pylife._core.stepper import kernels
 
 FINITE = "torus", "bounded", "shifted", "klein", "cross", "sphere"
@@ -82,6 +82,29 @@ def test_marks_with_and_without_walls_agree_with_world(rule, grid):
     result = evolve(grids, 5, rule=rule, topology=grid)
     for index in (0, 1, 598, 599):
         assert (result[index] == by_world(grids[index], 5, rule, grid)).all()
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "LifeHistory"])
+def test_one_large_grid_of_many_states_agrees_with_world(rule):
+    grid = noise((333, 411), states=4)
+    assert (evolve(grid, 6, rule=rule) == by_world(grid, 6, rule)).all()
+
+
+def drifting_with_b0(state, neighbors):
+    return (neighbors[0] + (neighbors[4] == 2) + (state == 0)) % 5
+
+
+@pytest.mark.parametrize("kind", FINITE)
+@pytest.mark.parametrize("name", ["WireWorld", "Langtons-Ant", None])
+def test_small_tables_agree_with_world(name, kind):
+    rng = random.Random(f"{name} {kind}")
+    rule = Rule(name or Rule.from_function(drifting_with_b0, 5, "hexagonal"))
+    for count in (1, 7, 140):
+        grid = random_grid(rng, kind, (1, 2, 7, 8, 21))
+        grids = noise((count, grid.height, grid.width), rule.states)
+        result = evolve(grids, 4, rule=rule, topology=grid)
+        for index in (0, -1):
+            assert (result[index] == by_world(grids[index], 4, rule, grid)).all(), grid
 
 
 @pytest.mark.parametrize("families", [["moore"], ["moore", "H", "map", "generations", "NN"]])
