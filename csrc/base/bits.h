@@ -16,6 +16,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+enum { CACHE_LINE = 64 };
 enum { MAX_LANES = 8, MAX_VECTOR_BYTES = MAX_LANES * 8 }; /* of the widest kernel */
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are packed lowest first");

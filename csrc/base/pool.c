@@ -1,8 +1,10 @@
-#include "base/pool.h"
+#include "base/pool_shared.h"
 #include "base/system.h"
 #include <stdlib.h>
 
 enum { FIRST_SLOTS = 32, SMALL_POOL_SLOTS = 1 << 17 };
+/* Records fill slowly, so a smaller pool would waste much of a huge page. */
+enum { HUGE_PAGE_POOL_BYTES = 16 << 20 };
 enum { SLOTS_PER_PART = 1 << 16, REINDEX_LOOKAHEAD = 16 };
 
 static void clear_part(void *context, size_t part, int worker) {
@@ -13,13 +15,7 @@ static void clear_part(void *context, size_t part, int worker) {
 }
 
 ALWAYS_INLINE bool take_slot(uint32_t *slot, uint32_t value, bool shared) {
-    if (__atomic_load_n(slot, __ATOMIC_RELAXED))
-        return false;
-    if (shared)
-        return __atomic_compare_exchange_n(slot, &(uint32_t){0}, value, false, __ATOMIC_RELAXED,
-                                           __ATOMIC_RELAXED);
-    *slot = value;
-    return true;
+    return !__atomic_load_n(slot, __ATOMIC_RELAXED) && pool_take_slot(slot, value, shared);
 }
 
 ALWAYS_INLINE void index_records(const Pool *pool, size_t first, size_t end, bool shared) {
@@ -50,6 +46,8 @@ static void index_part(void *context, size_t part, int worker) {
 
 static void reindex(Pool *pool, Team *team) {
     size_t slot_count = pool->mask + (size_t)1;
+    if (pool->sealed)
+        return;
     if (team && team->helper_count) {
         team_run(team, (Job){clear_part, pool, .count = ceil_div(slot_count, SLOTS_PER_PART)});
         team_run(team, (Job){index_part, pool, .count = ceil_div(pool->count, SLOTS_PER_PART)});
@@ -69,14 +67,14 @@ static bool resize(Pool *pool, uint64_t slot_count, Team *team) {
     if (!records)
         return false;
     pool->records = records;
-    uint32_t *slots = realloc(pool->slots, slot_count * sizeof *slots);
-    if (!slots)
-        return false;
-    if (capacity * pool->record_size >=
-        16 << 20) /* they fill slowly, so a smaller pool would waste much of a huge page */
+    if (capacity * pool->record_size >= HUGE_PAGE_POOL_BYTES)
         prefer_huge_pages(records, capacity * pool->record_size);
-    prefer_huge_pages(slots, slot_count * sizeof *slots);
-    pool->slots = slots;
+    if (!pool->sealed) {
+        uint32_t *slots = realloc(pool->slots, slot_count * sizeof *slots);
+        if (!slots)
+            return false;
+        prefer_huge_pages(pool->slots = slots, slot_count * sizeof *slots);
+    }
     pool->mask = slot_count - 1;
     pool->capacity = capacity;
     reindex(pool, team);
@@ -105,13 +103,13 @@ bool pool_reserve(Pool *pool, uint32_t extra, Team *team) {
 
 void pool_seal(Pool *pool) {
     free(pool->slots);
-    pool->slots = NULL;
+    pool->slots = NULL, pool->sealed = true;
 }
 
 Pool pool_sealed_copy(const Pool *pool) {
     size_t size = (size_t)pool->count * pool->record_size;
     Pool copy = *pool;
-    copy.records = malloc(size), copy.slots = NULL, copy.capacity = pool->count;
+    copy.records = malloc(size), copy.slots = NULL, copy.sealed = true, copy.capacity = pool->count;
     copy.failed = !copy.records;
     if (copy.records) {
         prefer_huge_pages(copy.records, size);

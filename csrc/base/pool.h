@@ -15,6 +15,7 @@ typedef struct {
     uint32_t count, capacity;       /* both include record 0 */
     uint32_t key_size, record_size; /* the key is a multiple of 8 bytes */
     bool failed;
+    bool sealed;   /* it has no index */
     bool has_gaps; /* zeroed records that threads claimed and did not use */
 } Pool;
 
@@ -25,7 +26,7 @@ void pool_free(Pool *pool);
 bool pool_reserve(Pool *pool, uint32_t extra, Team *team);
 /* Rebuilds the index after records were moved or `count` was lowered. */
 void pool_reindex(Pool *pool);
-/* Drops the index of a pool that will only be read by number from now on. */
+/* Drops the index of a pool that will only be read by number, or be indexed in another way. */
 void pool_seal(Pool *pool);
 Pool pool_sealed_copy(const Pool *pool);
 

@@ -6,14 +6,16 @@
 
 /* Loads a record's number that another thread may have published. Processors order a load after the
  * one that gave its address, which costs nothing, but ThreadSanitizer has to be told. */
-#if defined(__has_feature)
+#if defined(__SANITIZE_THREAD__)
+#define CHECKING_THREADS
+#elif defined(__has_feature)
 #if __has_feature(thread_sanitizer)
-#define PUBLISHED_ORDER __ATOMIC_ACQUIRE
+#define CHECKING_THREADS
 #endif
 #endif
-#if defined(__SANITIZE_THREAD__) && !defined(PUBLISHED_ORDER)
+#ifdef CHECKING_THREADS
 #define PUBLISHED_ORDER __ATOMIC_ACQUIRE
-#elif !defined(PUBLISHED_ORDER)
+#else
 #define PUBLISHED_ORDER __ATOMIC_RELAXED
 #endif
 #define LOAD_PUBLISHED(place) __atomic_load_n(place, PUBLISHED_ORDER)
@@ -30,6 +32,22 @@ void pool_claim(Pool *pool, Claim *claim);
 /* Ends a claim, once no thread is adding. */
 void pool_release(Pool *pool, Claim *claim);
 
+/* The number that the claim's next record will have. */
+static inline uint32_t pool_next_claimed(Pool *pool, Claim *claim) {
+    if (claim->next == claim->end)
+        pool_claim(pool, claim);
+    return claim->next;
+}
+
+/* Fills a slot that was seen empty. If `shared`, another thread may get there first. */
+ALWAYS_INLINE bool pool_take_slot(uint32_t *slot, uint32_t value, bool shared) {
+    if (shared)
+        return __atomic_compare_exchange_n(slot, &(uint32_t){0}, value, false, __ATOMIC_RELEASE,
+                                           __ATOMIC_RELAXED);
+    *slot = value;
+    return true;
+}
+
 /* As pool_intern_hashed, for a key that is not all zeros. `shared`: other threads may be adding. */
 ALWAYS_INLINE uint32_t pool_intern_claimed(Pool *pool, Claim *claim, bool shared, const void *key,
                                            uint64_t hash, size_t key_size, size_t record_size) {
@@ -37,14 +55,8 @@ ALWAYS_INLINE uint32_t pool_intern_claimed(Pool *pool, Claim *claim, bool shared
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         uint32_t slot = LOAD_PUBLISHED(&slots[at]);
         if (!slot) {
-            if (claim->next == claim->end)
-                pool_claim(pool, claim);
-            pool_write(pool, claim->next, key, key_size, record_size);
-            uint32_t filled = pool_slot(mask, hash, claim->next);
-            if (!shared)
-                slots[at] = filled;
-            if (!shared || __atomic_compare_exchange_n(&slots[at], &slot, filled, false,
-                                                       __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            pool_write(pool, pool_next_claimed(pool, claim), key, key_size, record_size);
+            if (pool_take_slot(&slots[at], pool_slot(mask, hash, claim->next), shared))
                 return claim->next++;
             slot = LOAD_PUBLISHED(&slots[at]);
         }

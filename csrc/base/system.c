@@ -1,6 +1,7 @@
 #include "base/system.h"
+#include "base/bits.h"
 #include <sched.h>
-#include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -12,6 +13,17 @@ double seconds_now(void) {
 }
 
 void yield_processor(void) { sched_yield(); }
+
+void *aligned_realloc(void *memory, size_t *offset, size_t kept, size_t size) {
+    char *start = realloc(memory ? (char *)memory - *offset : NULL, size + CACHE_LINE);
+    if (!start)
+        return NULL;
+    size_t before = *offset;
+    *offset = -(uintptr_t)start % CACHE_LINE;
+    return *offset == before ? start + before : memmove(start + *offset, start + before, kept);
+}
+
+void aligned_free(void *memory, size_t offset) { free(memory ? (char *)memory - offset : NULL); }
 
 void prefer_huge_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE

@@ -5,8 +5,13 @@
 
 enum { SMALL_POOL_BYTES = 1 << 20, SPARE_BYTES = 48 << 20 };
 
+/* NULL for pairs until the first descent that might make one. */
+static uint32_t *marks_in(const HashLife *life, int which) {
+    return which <= PAIRS ? (uint32_t *)life->indexes[which].buckets : life->pools[which]->slots;
+}
+
 static uint32_t *mark_of(const HashLife *life, Node node) {
-    return &life->pools[pool_of(life, node)]->slots[number_of(life, node)];
+    return &marks_in(life, pool_of(life, node))[number_of(life, node)];
 }
 
 static bool is_answer(Node kept) { return kept >= LEAST_ANSWER; }
@@ -59,18 +64,19 @@ static Node mark_root(void *context, Node node) {
 
 static uint64_t mark_roots(HashLife *life, bool with_results) {
     for (int which = 0; which < PARTIALS; which++)
-        memset(life->pools[which]->slots, 0, life->pools[which]->count * sizeof(uint32_t));
+        if (marks_in(life, which))
+            memset(marks_in(life, which), 0, life->pools[which]->count * sizeof(uint32_t));
     Marking marking = {life, with_results, 0};
     visit_roots(life, mark_root, &marking);
     return marking.bytes;
 }
 
-static void move_marked(Pool *pool) {
+static void move_marked(Pool *pool, uint32_t *marks) {
     uint32_t kept = 1;
     for (uint32_t number = 1; number < pool->count; number++)
-        if (pool->slots[number]) {
+        if (marks[number]) {
             memmove(pool_at(pool, kept), pool_at(pool, number), pool->record_size);
-            pool->slots[number] = kept++;
+            marks[number] = kept++;
         }
     pool->count = kept;
 }
@@ -118,15 +124,20 @@ static void catch_up(HashLife *life) {
     }
 }
 
-void hashlife_collect(HashLife *life, uint64_t limit) {
-    catch_up(life);
+static void forget_flows(HashLife *life) {
     if (life->flow_answers)
         memset(life->flow_answers, 0,
                MIN(life->flow_answer_count, life->tree->branches.count) * sizeof(Node));
+}
+
+void hashlife_collect(HashLife *life, uint64_t limit) {
+    catch_up(life);
+    forget_flows(life);
+    quad_index_clear(&life->indexes[BRANCHES]), quad_index_clear(&life->indexes[PAIRS]);
     if (mark_roots(life, true) > limit / 2)
         mark_roots(life, false);
     for (int which = 0; which < PARTIALS; which++)
-        move_marked(life->pools[which]);
+        move_marked(life->pools[which], marks_in(life, which));
     renumber(life);
     for (int which = 0; which < POOL_COUNT; which++)
         pool_reindex(life->pools[which]);
@@ -147,24 +158,45 @@ Status hashlife_keep_to_budget(HashLife *life) {
     return hashlife_bytes(life) > life->budget - life->budget / 8 ? STATUS_OVER_BUDGET : STATUS_OK;
 }
 
-/* A cache is not worth the last of the process's memory, which its caller will need. */
-static bool reserve_modestly(Pool *pool, uint32_t extra, Team *team) {
-    bool large = pool_bytes(pool) > SMALL_POOL_BYTES;
-    void *volatile spare = large ? malloc(SPARE_BYTES) : NULL;
-    bool reserved = (spare || !large) && pool_reserve(pool, extra, team);
-    free(spare);
+static bool reserve(HashLife *life, int which, uint32_t extra, Team *team) {
+    Pool *pool = life->pools[which];
+    bool reserved = pool_reserve(pool, extra, team);
     pool->failed = false;
+    return reserved &&
+           (which > PAIRS || quad_index_reserve(&life->indexes[which], life->worker_count));
+}
+
+bool hashlife_has_room(const HashLife *life, int which, uint32_t extra) {
+    return pool_has_room(life->pools[which], extra) &&
+           (which > PAIRS || quad_index_has_room(&life->indexes[which], life->worker_count));
+}
+
+/* A cache is not worth the last of the process's memory, which its caller will need. */
+static bool reserve_modestly(HashLife *life, int which, uint32_t extra, Team *team) {
+    bool careful =
+        !hashlife_has_room(life, which, extra) && pool_bytes(life->pools[which]) > SMALL_POOL_BYTES;
+    void *volatile spare = careful ? malloc(SPARE_BYTES) : NULL;
+    bool reserved = (spare || !careful) && reserve(life, which, extra, team);
+    free(spare);
     return reserved;
 }
 
-Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team) {
-    if (pool_has_room(pool, extra) || reserve_modestly(pool, extra, team))
+Status hashlife_reserve(HashLife *life, uint32_t extra, Team *team) {
+    int short_of = 0;
+    while (short_of < POOL_COUNT &&
+           (!uses_pool(life, short_of) || reserve_modestly(life, short_of, extra, team)))
+        short_of++;
+    if (short_of == POOL_COUNT)
         return STATUS_OK;
     hashlife_collect(life, hashlife_bytes(life));
-    bool reserved = pool_reserve(pool, extra + pool->capacity / 4, team);
-    pool->failed = false;
-    return reserved || pool_has_room(pool, extra + pool->capacity / 8) ? STATUS_OK
-                                                                       : STATUS_NO_MEMORY;
+    for (int which = 0; which < POOL_COUNT; which++) {
+        /* With less to spare than this, it would collect again at once. */
+        uint32_t spare = which == short_of ? life->pools[which]->capacity / 8 : 0;
+        if (uses_pool(life, which) && !reserve(life, which, extra + 2 * spare, team) &&
+            !reserve(life, which, extra + spare, team))
+            return STATUS_NO_MEMORY;
+    }
+    return STATUS_OK;
 }
 
 void hashlife_forget_partials(HashLife *life) {
@@ -176,5 +208,6 @@ void hashlife_forget_results(HashLife *life) {
     for (int which = BRANCHES; which <= PAIRS; which++)
         for (uint32_t number = 1; number < life->pools[which]->count; number++)
             ((Branch *)pool_at(life->pools[which], number))->result = 0;
+    forget_flows(life);
     hashlife_forget_partials(life);
 }

@@ -86,15 +86,14 @@ void hashlife_abandon(HashLife *life) {
 
 /* Limits */
 
-static uint32_t records_to_reserve(const HashLife *life, int which) {
-    bool unused = !life->layer_marks && (which == PAIRS || which == FLOWS);
-    return unused ? 0 : life->worker_count * (RECORDS_PER_TURN + RECORDS_PER_CLAIM);
+static uint32_t records_to_reserve(const HashLife *life) {
+    return life->worker_count * (RECORDS_PER_TURN + RECORDS_PER_CLAIM);
 }
 
 static bool must_pause(const Run *run) {
     const HashLife *life = run->life;
     for (int which = 0; which < POOL_COUNT; which++)
-        if (!pool_has_room(life->pools[which], records_to_reserve(life, which)))
+        if (uses_pool(life, which) && !hashlife_has_room(life, which, records_to_reserve(life)))
             return true;
     return hashlife_bytes(life) > life->budget || seconds_now() > run->deadline;
 }
@@ -154,16 +153,16 @@ static bool cover_branches(HashLife *life) {
 
 static Status make_room(HashLife *life, Team *team) {
     Status status = hashlife_keep_to_budget(life);
-    for (int which = 0; !status && which < POOL_COUNT; which++)
-        status = hashlife_reserve(life, life->pools[which], records_to_reserve(life, which), team);
+    if (!status)
+        status = hashlife_reserve(life, records_to_reserve(life), team);
     if (status || cover_branches(life))
         return status;
     Pool *branches = &life->tree->branches;
     hashlife_collect(life, hashlife_bytes(life));
-    if (branches->count + records_to_reserve(life, BRANCHES) > life->flow_answer_count / 8 * 7)
+    if (branches->count + records_to_reserve(life) > life->flow_answer_count / 8 * 7)
         return STATUS_NO_MEMORY;
     branches->capacity = life->flow_answer_count;
-    return STATUS_OK;
+    return hashlife_reserve(life, records_to_reserve(life), team);
 }
 
 /* Runs the workers until the root is done, which gives STATUS_OK, or until they must pause. */
@@ -196,6 +195,12 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
             pool_release(life->pools[which], &worker->claims[which]);
         life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
         worker->tally = (HashLifeTally){0};
+    }
+    if (life->tree->branches.failed || life->pairs.failed) { /* an index filled within a turn */
+        life->tree->branches.failed = life->pairs.failed = false;
+        hashlife_abandon(life);
+        hashlife_forget_results(life);
+        return STATUS_PAUSED;
     }
     if (*run.answer < LEAST_ANSWER)
         return STATUS_PAUSED;

@@ -7,6 +7,7 @@
  * tasks.h says how results are found, and streams.c how opposed streams are kept apart. */
 #ifndef PYLIFE_HASHLIFE_H
 #define PYLIFE_HASHLIFE_H
+#include "hashlife/quad_index.h"
 #include "kernel/stepper.h"
 
 enum { MAX_WORKERS = 8, SQUARE_LEVEL = LEAF_LEVEL + 1 };
@@ -43,7 +44,8 @@ struct HashLife {
     Tree *tree;                  /* its root is the layers merged */
     Pool pairs, flows, partials; /* of Branch, Flow and Partial */
     Pool *pools[POOL_COUNT];
-    Node *flow_answers; /* for each branch */
+    QuadIndex indexes[PAIRS + 1]; /* these pools have none of their own */
+    Node *flow_answers;           /* for each branch */
     size_t flow_answer_count;
     Layers layers;    /* of the root */
     Layers result;    /* from the end of a descent until it becomes the root */
@@ -62,6 +64,10 @@ struct HashLife {
     HashLifeTally tally;
     int bulk_level;
 };
+
+static inline bool uses_pool(const HashLife *life, int which) {
+    return life->layer_marks || (which != PAIRS && which != FLOWS);
+}
 
 static inline int pool_of(const HashLife *life, Node node) {
     return (node & LEAF_MARK ? LEAVES : BRANCHES) + !!(node & life->layer_marks & PAIR_MARK);
@@ -84,11 +90,6 @@ static inline Layers layers_of(const HashLife *life, Node node) {
     return (Layers){both.child[0], both.child[1]};
 }
 
-/* One that is not empty, unless all are. */
-static inline Node any_child(Quad quad) {
-    return MAX(MAX(quad.child[NW], quad.child[NE]), MAX(quad.child[SW], quad.child[SE]));
-}
-
 /* The children of the middle of a node whose own children, `quad`, are branches. */
 static inline Quad quad_middle(const Tree *tree, Quad quad) {
     for (int q = 0; q < 4; q++)
@@ -101,13 +102,18 @@ static inline void find_leaves(const Tree *tree, Node square, const LeafRow *lea
         leaves[q] = tree_leaf(tree, tree_quad(tree, square).child[q]);
 }
 
+/* Between descents. */
+static inline Node hashlife_add_branch(HashLife *life, Quad quad) {
+    return quad_index_add(&life->indexes[BRANCHES], quad);
+}
+
 /* streams.c */
 
 static inline bool can_part_streams(const Stepper *stepper) {
     return stepper->method == METHOD_CIRCUIT && stepper->planes == 1 && stepper->next == stepper;
 }
 
-Node merge_layers(Tree *tree, Layers layers);
+Node merge_layers(HashLife *life, Layers layers);
 
 /* stream_share.c: a bit for each axis along which much of the recent work was on passing streams.
  */
@@ -128,8 +134,10 @@ void hashlife_free_workers(HashLife *life);
 void hashlife_collect(HashLife *life, uint64_t limit);
 /* Collects if the budget is spent, and says whether that left enough of it. */
 Status hashlife_keep_to_budget(HashLife *life);
-/* Makes room for `extra` more records, by growing the pool or else by collecting. */
-Status hashlife_reserve(HashLife *life, Pool *pool, uint32_t extra, Team *team);
+/* Makes room for `extra` more records in each pool, by growing it or else by collecting. */
+Status hashlife_reserve(HashLife *life, uint32_t extra, Team *team);
+/* Safe while threads add. */
+bool hashlife_has_room(const HashLife *life, int which, uint32_t extra);
 /* Between descents. */
 void hashlife_forget_partials(HashLife *life);
 void hashlife_forget_results(HashLife *life);

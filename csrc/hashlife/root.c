@@ -22,24 +22,23 @@ static Status set_root(HashLife *life, Node root, Layers layers, int level) {
     (change ? (hashlife_collect(life, hashlife_bytes(life)), change) : STATUS_OK)
 
 /* Makes the same change to the root and to its layers. */
-static Status resize_root(HashLife *life, Node (*resized)(Tree *tree, Node node), int level) {
-    Tree *tree = life->tree;
-    Layers layers = {resized(tree, life->layers.front), resized(tree, life->layers.back)};
-    return set_root(life, resized(tree, tree->root), layers, level);
+static Status resize_root(HashLife *life, Node (*resized)(HashLife *life, Node node), int level) {
+    Layers layers = {resized(life, life->layers.front), resized(life, life->layers.back)};
+    return set_root(life, resized(life, life->tree->root), layers, level);
 }
 
-static Node padded(Tree *tree, Node node) {
-    Quad quad = tree_quad(tree, node);
+static Node padded(HashLife *life, Node node) {
+    Quad quad = tree_quad(life->tree, node);
     for (int q = 0; q < 4; q++) {
         Quad outer = {0};
         outer.child[3 - q] = quad.child[q];
-        quad.child[q] = tree_add_branch(tree, outer);
+        quad.child[q] = hashlife_add_branch(life, outer);
     }
-    return tree_add_branch(tree, quad);
+    return hashlife_add_branch(life, quad);
 }
 
-static Node middle(Tree *tree, Node node) {
-    return tree_add_branch(tree, quad_middle(tree, tree_quad(tree, node)));
+static Node middle(HashLife *life, Node node) {
+    return hashlife_add_branch(life, quad_middle(life->tree, tree_quad(life->tree, node)));
 }
 
 Status hashlife_grow(HashLife *life) {
@@ -81,8 +80,7 @@ static int set_stride(HashLife *life, Big generations) {
 }
 
 static Status take_result(HashLife *life) {
-    return set_root(life, merge_layers(life->tree, life->result), life->result,
-                    life->tree->level - 1);
+    return set_root(life, merge_layers(life, life->result), life->result, life->tree->level - 1);
 }
 
 Status hashlife_step(HashLife *life, Big generations, int threads, double seconds) {
@@ -123,18 +121,19 @@ NEVER_INLINE Node leaf_with_state(Tree *tree, Node leaf, Big x, Big y, int state
     return tree_add_leaf(tree, rows);
 }
 
-static Node with_state(Tree *tree, Node node, int level, Big x, Big y, int state) {
+static Node with_state(HashLife *life, Node node, int level, Big x, Big y, int state) {
+    Tree *tree = life->tree;
     if (level == LEAF_LEVEL)
         return leaf_with_state(tree, node, x, y, state);
     Quad quad = tree_quad(tree, node);
     int q = 2 * big_bit(y, level - 1) + big_bit(x, level - 1);
-    quad.child[q] = with_state(tree, quad.child[q], level - 1, x, y, state);
-    return tree_add_branch(tree, quad);
+    quad.child[q] = with_state(life, quad.child[q], level - 1, x, y, state);
+    return hashlife_add_branch(life, quad);
 }
 
 static Status set_state(HashLife *life, Big x, Big y, int state) {
     Tree *tree = life->tree;
-    Node root = with_state(tree, tree->root, tree->level, x, y, state);
+    Node root = with_state(life, tree->root, tree->level, x, y, state);
     return set_root(life, root, (Layers){root, 0}, tree->level);
 }
 
@@ -172,7 +171,7 @@ static bool copy_nodes(Tree *tree, const Tree *source) {
     for (Node node = 1; node < source->branches.count; node++)
         *tree_branch(tree, node) = (Branch){tree_quad(source, node), 0};
     tree->leaves.count = source->leaves.count, tree->branches.count = source->branches.count;
-    pool_reindex(&tree->leaves), pool_reindex(&tree->branches);
+    pool_reindex(&tree->leaves);
     return true;
 }
 
@@ -181,7 +180,7 @@ static int find_bulk_level(Tree *tree) {
     uint32_t counts[MOST_BULK_LEVEL + 1] = {0}, above = 0;
     for (Node node = 1; node < tree->branches.count; node++) {
         Branch *branch = tree_branch(tree, node);
-        Node child = any_child(branch->quad);
+        Node child = youngest_child(branch->quad);
         int level = 1 + (child & LEAF_MARK ? LEAF_LEVEL : tree_branch(tree, child)->result);
         counts[branch->result = MIN(level, MOST_BULK_LEVEL)]++;
     }
@@ -202,7 +201,9 @@ static Status load(HashLife *life, const Tree *source) {
                                &life->partials};
     memcpy(life->pools, pools, sizeof pools);
     tree_branch(tree, 0)->result = ~(Node)0;
-    if (!copy_nodes(tree, source))
+    for (int which = BRANCHES; which <= PAIRS; which++)
+        quad_index_init(&life->indexes[which], pools[which]);
+    if (!copy_nodes(tree, source) || !quad_index_reserve(&life->indexes[BRANCHES], 1))
         return STATUS_NO_MEMORY;
     life->bulk_level = find_bulk_level(tree);
     hashlife_forget_results(life);
@@ -229,6 +230,7 @@ void hashlife_free(HashLife *life) {
     if (!life)
         return;
     tree_free(life->tree);
+    quad_index_free(&life->indexes[BRANCHES]), quad_index_free(&life->indexes[PAIRS]);
     pool_free(&life->pairs);
     pool_free(&life->flows);
     pool_free(&life->partials);

@@ -22,14 +22,15 @@ static inline bool has_layers(const Worker *worker, const NodeTask *task, int co
 }
 
 /* Returns where the next lookup goes: in the same place, if this one is of nothing. */
-ALWAYS_INLINE Lookup *look_up(PoolView branches, Lookup *lookup, Quad quad, Place place) {
+ALWAYS_INLINE Lookup *look_up(IndexView branches, Lookup *lookup, Quad quad, Place place) {
     lookup->quad = quad, lookup->place = place;
-    lookup->hash = pool_hash(&quad, sizeof quad);
-    pool_prefetch_slot(branches, lookup->hash);
+    lookup->hash = quad_hash(quad);
+    __builtin_prefetch(lookup->home = home_bucket(branches, quad, lookup->hash));
     return lookup + !quad_is_empty(quad);
 }
 
-static inline Lookup *begin_fresh(Worker *worker, PoolView branches, Round *round, Lookup *lookup) {
+static inline Lookup *begin_fresh(Worker *worker, IndexView branches, Round *round,
+                                  Lookup *lookup) {
     const Tree *tree = worker->life->tree;
     Miss *miss = round->misses;
     for (uint32_t at = 0; at < round->fresh.count; at++) {
@@ -54,7 +55,7 @@ static inline Lookup *begin_fresh(Worker *worker, PoolView branches, Round *roun
     return lookup;
 }
 
-static inline Lookup *halve(Worker *worker, PoolView branches, const Taken *halfway,
+static inline Lookup *halve(Worker *worker, IndexView branches, const Taken *halfway,
                             Lookup *lookup) {
     for (uint32_t at = 0; at < halfway->count; at++) {
         uint32_t number = halfway->tasks[at];
@@ -72,7 +73,7 @@ static inline Lookup *halve(Worker *worker, PoolView branches, const Taken *half
     return lookup;
 }
 
-static inline Lookup *join_quarters(Worker *worker, PoolView branches, const Taken *closing,
+static inline Lookup *join_quarters(Worker *worker, IndexView branches, const Taken *closing,
                                     Lookup *lookup) {
     for (uint32_t at = 0; at < closing->count; at++) {
         const NodeTask *task = &worker->tasks[closing->tasks[at]];
@@ -88,21 +89,20 @@ static inline Lookup *join_quarters(Worker *worker, PoolView branches, const Tak
     return lookup;
 }
 
-static inline void guess_nodes(PoolView branches, Lookup *lookup, const Lookup *end) {
+static inline void guess_nodes(IndexView branches, Lookup *lookup, const Lookup *end) {
     for (; lookup < end; lookup++) {
-        lookup->node = pool_guess(branches, lookup->hash);
-        const Branch *branch = (const Branch *)branches.records + lookup->node;
-        __builtin_prefetch(branch), __builtin_prefetch(&branch->result);
+        lookup->node = guess_branch(branches, lookup->home, lookup->hash);
+        prefetch_branch(&branches.records[lookup->node]);
     }
 }
 
-ALWAYS_INLINE Node intern_lookup(Worker *worker, const Lookup *lookup) {
-    return intern(worker, BRANCHES, &lookup->quad, lookup->hash, sizeof(Quad), sizeof(Branch));
+ALWAYS_INLINE Node intern_lookup(Worker *worker, IndexView branches, const Lookup *lookup) {
+    return intern_quad(worker, BRANCHES, branches, &lookup->quad, lookup->hash);
 }
 
 /* Fills in the results that are known, and asks for the others. */
-static inline void read_results(Worker *worker, PoolView branches, Round *round) {
-    Branch *records = (Branch *)branches.records;
+static inline void read_results(Worker *worker, IndexView branches, Round *round) {
+    Branch *records = branches.records;
     Node *parts = part_at(worker, 0);
     const Lookup *unsure[MOST_LOOKUPS], **next = unsure;
     for (const Lookup *lookup = round->lookups; lookup < round->joins; lookup++) {
@@ -114,7 +114,7 @@ static inline void read_results(Worker *worker, PoolView branches, Round *round)
     }
     Miss *miss = round->misses_end;
     for (const Lookup **at = unsure; at < next; at++)
-        *miss++ = (Miss){intern_lookup(worker, *at), (*at)->place};
+        *miss++ = (Miss){intern_lookup(worker, branches, *at), (*at)->place};
     for (const Miss *at = round->misses; at < miss; at++)
         ask_at(worker, at->place, FULL_RESULT, at->node, worker->tasks[at->place / 16].level - 1,
                &records[at->node].result);
@@ -141,7 +141,7 @@ NEVER_INLINE void step_squares(Worker *worker, Round *round) {
 
 /* The three turns of a round. */
 
-static inline void begin_round(Worker *worker, PoolView branches, Round *round) {
+static inline void begin_round(Worker *worker, IndexView branches, Round *round) {
     Taken closing;
     take(worker, HALFWAY, 2 * BATCH, &round->halfway);
     take(worker, STEPPING, 2 * BATCH, &round->squares);
@@ -155,21 +155,21 @@ static inline void begin_round(Worker *worker, PoolView branches, Round *round) 
     round->size = round->fresh.count + round->halfway.count + round->squares.count + closing.count;
 }
 
-static inline void continue_round(Worker *worker, PoolView branches, Round *round) {
+static inline void continue_round(Worker *worker, IndexView branches, Round *round) {
     const Pool *pool = &worker->life->tree->leaves;
     guess_nodes(branches, round->lookups, round->lookups_end);
     for (uint32_t at = 0; at < round->squares.count; at++)
         pool_prefetch(pool, pool_guess(pool_view(pool), round->leaves[at].hash), LEAF_BYTES);
 }
 
-static inline void end_round(Worker *worker, PoolView branches, Round *round) {
+static inline void end_round(Worker *worker, IndexView branches, Round *round) {
     read_results(worker, branches, round);
     for (uint32_t at = 0; at < round->fresh.count; at++)
         wake_if_ready(worker, round->fresh.tasks[at]);
     for (uint32_t at = 0; at < round->halfway.count; at++)
         wake_if_ready(worker, round->halfway.tasks[at]);
     for (const Lookup *join = round->joins; join < round->lookups_end; join++)
-        finish_task(worker, join->place, intern_lookup(worker, join));
+        finish_task(worker, join->place, intern_lookup(worker, branches, join));
     for (uint32_t at = 0; at < round->squares.count; at++) {
         const NewLeaf *leaf = &round->leaves[at];
         finish_task(worker, round->squares.tasks[at], intern_leaf(worker, leaf->rows, leaf->hash));
@@ -178,7 +178,7 @@ static inline void end_round(Worker *worker, PoolView branches, Round *round) {
 }
 
 int run_turn(Worker *worker, Pipeline *pipeline, bool draining) {
-    PoolView branches = pool_view(&worker->life->tree->branches);
+    IndexView branches = index_view(&worker->life->indexes[BRANCHES]);
     Round *rounds = pipeline->rounds;
     unsigned turn = pipeline->turn++;
     Round *newest = &rounds[turn % ROUNDS], *middle = &rounds[(turn - 1) % ROUNDS];

@@ -9,6 +9,7 @@ enum { MOST_LOOKUPS = (5 + 2 * 4 + 2) * BATCH + 1 };
 typedef struct {
     Quad quad;
     uint64_t hash;
+    const Bucket *home;
     Node node;   /* the likeliest */
     Place place; /* for its result; or, for a task that is closing, that task's number */
 } Lookup;

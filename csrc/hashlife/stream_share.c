@@ -40,7 +40,7 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
 static int level_of(const Tree *tree, Node node) {
     int level = LEAF_LEVEL;
     for (; !(node & LEAF_MARK) && level <= MAX_FLOW_LEVEL; level++)
-        node = any_child(tree_quad(tree, node));
+        node = youngest_child(tree_quad(tree, node));
     return level;
 }
 

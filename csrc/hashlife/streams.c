@@ -182,7 +182,8 @@ void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted) {
             ask_of_inner_squares(worker, batch->tasks[at], nine[at]);
 }
 
-static Node merge(Tree *tree, Pool *merged, Node front, Node back) {
+static Node merge(HashLife *life, Pool *merged, Node front, Node back) {
+    Tree *tree = life->tree;
     uint64_t key = (uint64_t)front << 32 | back, known;
     if (!front || !back || merged->failed)
         return front ? front : back;
@@ -195,17 +196,17 @@ static Node merge(Tree *tree, Pool *merged, Node front, Node back) {
     }
     Quad quad = tree_quad(tree, front), other = tree_quad(tree, back);
     for (int q = 0; q < 4; q++)
-        quad.child[q] = merge(tree, merged, quad.child[q], other.child[q]);
-    return memo_put(merged, key, tree_add_branch(tree, quad));
+        quad.child[q] = merge(life, merged, quad.child[q], other.child[q]);
+    return memo_put(merged, key, hashlife_add_branch(life, quad));
 }
 
-Node merge_layers(Tree *tree, Layers layers) {
+Node merge_layers(HashLife *life, Layers layers) {
     if (!layers.back)
         return layers.front;
     Pool merged;
     memo_init(&merged);
-    Node node = merge(tree, &merged, layers.front, layers.back);
-    tree->branches.failed |= merged.failed;
+    Node node = merge(life, &merged, layers.front, layers.back);
+    life->tree->branches.failed |= merged.failed;
     pool_free(&merged);
     return node;
 }

@@ -105,8 +105,15 @@ ALWAYS_INLINE uint32_t intern(Worker *worker, int which, const void *key, uint64
                                key, hash, key_size, record_size);
 }
 
-ALWAYS_INLINE Node add_quad(Worker *worker, int which, Quad quad) {
-    return intern(worker, which, &quad, pool_hash(&quad, sizeof quad), sizeof quad, sizeof(Branch));
+/* For BRANCHES and PAIRS. */
+ALWAYS_INLINE uint32_t intern_quad(Worker *worker, int which, IndexView view, const Quad *quad,
+                                   uint64_t hash) {
+    QuadIndex *index = &worker->life->indexes[which];
+    Claim *claim = &worker->claims[which];
+    Node node = quad_index_intern(index, view, worker->shared, quad, hash,
+                                  pool_next_claimed(index->pool, claim));
+    claim->next += node == claim->next;
+    return node;
 }
 
 /* Constant sizes make the usual case quicker. */
@@ -131,7 +138,9 @@ static inline Node add_leaf(Worker *worker, const LeafRow *rows) {
 static inline Node add_layers(Worker *worker, Node front, Node back) {
     if (!front || !back)
         return back ? back | BACK_MARK : front;
-    return add_quad(worker, PAIRS, (Quad){{front, back}}) | PAIR_MARK;
+    Quad both = {{front, back}};
+    IndexView pairs = index_view(&worker->life->indexes[PAIRS]);
+    return intern_quad(worker, PAIRS, pairs, &both, quad_hash(both)) | PAIR_MARK;
 }
 
 /* The nine squares of a node, in reading order: the even ones but the centre are its children. */
@@ -180,6 +189,11 @@ ALWAYS_INLINE uint32_t new_task(Worker *worker, Question question, Node node, in
     task->node = node, task->level = level, task->question = question, task->stage = stage;
     push(worker, stage, number);
     return number;
+}
+
+/* It may lie in two cache lines. */
+static inline void prefetch_branch(const Branch *branch) {
+    __builtin_prefetch(branch), __builtin_prefetch(&branch->result);
 }
 
 ALWAYS_INLINE void prefetch_children(const Tree *tree, Node node, int level) {

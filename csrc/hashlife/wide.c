@@ -13,25 +13,25 @@ void ask(Worker *worker, Place place, Question question, Node node, int level) {
 }
 
 void find_wanted(Worker *worker, int which, Wanted *wanted) {
-    const Pool *pool = worker->life->pools[which];
-    const PoolView view = pool_view(pool);
+    const IndexView view = index_view(&worker->life->indexes[which]);
     uint64_t hashes[MOST_WANTED];
+    const Bucket *homes[MOST_WANTED];
     Node guesses[MOST_WANTED], mark = which == PAIRS ? PAIR_MARK : 0;
     int count = wanted->count, unsure[MOST_WANTED], unsure_count = 0;
     for (int i = 0; i < count; i++) {
-        hashes[i] = pool_hash(&wanted->quads[i], sizeof(Quad));
-        pool_prefetch_slot(view, hashes[i]);
+        hashes[i] = quad_hash(wanted->quads[i]);
+        __builtin_prefetch(homes[i] = home_bucket(view, wanted->quads[i], hashes[i]));
     }
     for (int i = 0; i < count; i++)
-        pool_prefetch(pool, guesses[i] = pool_guess(view, hashes[i]), sizeof(Branch));
+        prefetch_branch(&view.records[guesses[i] = guess_branch(view, homes[i], hashes[i])]);
     for (int i = 0; i < count; i++) {
         *wanted->nodes[i] = guesses[i] | mark;
         unsure[unsure_count] = i;
-        unsure_count += !quads_equal(&((Branch *)view.records)[guesses[i]].quad, &wanted->quads[i]);
+        unsure_count += !quads_equal(&view.records[guesses[i]].quad, &wanted->quads[i]);
     }
     for (const int *i = unsure; i < unsure + unsure_count; i++)
-        *wanted->nodes[*i] = mark | intern(worker, which, &wanted->quads[*i], hashes[*i],
-                                           sizeof(Quad), sizeof(Branch));
+        *wanted->nodes[*i] =
+            mark | intern_quad(worker, which, view, &wanted->quads[*i], hashes[*i]);
     wanted->count = 0;
 }
 

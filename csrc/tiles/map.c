@@ -20,20 +20,13 @@ static void *resized(void *array, size_t bytes, bool *failed) {
     return moved ? moved : array;
 }
 
-static void *words_allocation(const Tiles *tiles) {
-    return tiles->words ? (char *)tiles->words - tiles->words_offset : NULL;
-}
-
 static bool resize_words(Tiles *tiles, size_t capacity) {
-    size_t each = cell_bytes(&tiles->layout);
-    char *memory = realloc(words_allocation(tiles), capacity * each + CACHE_LINE);
-    if (!memory)
+    size_t each = cell_bytes(&tiles->layout), kept = tiles->capacity ? tiles->pool.count : 0;
+    uint64_t *words =
+        aligned_realloc(tiles->words, &tiles->words_offset, kept * each, capacity * each);
+    if (!words)
         return false;
-    size_t offset = -(uintptr_t)memory % CACHE_LINE;
-    if (tiles->capacity && offset != tiles->words_offset)
-        memmove(memory + offset, memory + tiles->words_offset, tiles->pool.count * each);
-    prefer_huge_pages(memory, capacity * each);
-    tiles->words = (uint64_t *)(memory + offset), tiles->words_offset = offset;
+    prefer_huge_pages(tiles->words = words, capacity * each);
     return true;
 }
 
@@ -74,7 +67,7 @@ Status tiles_init_map(Tiles *tiles) {
 
 void tiles_free_map(Tiles *tiles) {
     pool_free(&tiles->pool);
-    free(words_allocation(tiles));
+    aligned_free(tiles->words, tiles->words_offset);
     free(tiles->states), free(tiles->links), free(tiles->awake.numbers);
     free(tiles->round.visits), free(tiles->round.batches), free(tiles->round.spare_numbers);
     for (int name = 0; name < LIST_COUNT; name++)

@@ -20,7 +20,6 @@
 /* A window is a tile with the halo that a visit uses up, at one cell for each generation. */
 enum { CIRCUIT_HALO = 4, CIRCUIT_WIDTH = 32 - 2 * CIRCUIT_HALO, CIRCUIT_HEIGHT = 64 };
 enum { STATES_HALO = 8, STATES_SIDE = 64 - 2 * STATES_HALO };
-enum { CACHE_LINE = 64 };
 enum { MOST_PER_BATCH = 128 }; /* visits */
 enum { MOST_WATCHED = 24 };    /* tiles */
 
