@@ -159,7 +159,7 @@ static void check_engines(const Stepper *stepper, const Tree *start, int generat
         Flat *flat;
         const Grid *grid = tiled && roomy ? &(Grid){0} : &expected->grid;
         CHECK(!(tiled ? tiles_new : dense_new)(stepper, grid, PLENTY, &flat));
-        CHECK(!flat_load(flat, start, 0, 0));
+        CHECK(!flat_paste_tree(flat, start, 0, 0, PASTE_OR));
         CHECK(!step_fully(flat, random_below(generations), 1) && !step_fully(flat, generations, 1));
         Raster raster = blank_raster(expected);
         flat_raster(flat, 0, 0, raster);

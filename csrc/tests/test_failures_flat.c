@@ -4,7 +4,7 @@
 static Status new_loaded(const Stepper *stepper, const Tree *tree, bool tiled, Flat **flat) {
     Status status = tiled ? tiles_new(stepper, &(Grid){0}, PLENTY, flat)
                           : dense_new(stepper, &(Grid){140, 130, .wraps = true}, PLENTY, flat);
-    if (!status && (status = flat_load(*flat, tree, 0, 0)))
+    if (!status && (status = flat_paste_tree(*flat, tree, 0, 0, PASTE_OR)))
         flat_free(*flat);
     return status;
 }

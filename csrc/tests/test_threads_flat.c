@@ -17,7 +17,7 @@ static void *step_world(void *context) {
     Flat *flat;
     Grid grid = work->endless ? (Grid){0} : (Grid){SIDE, SIDE, .wraps = true};
     CHECK(!(work->tiled ? tiles_new : dense_new)(work->stepper, &grid, PLENTY, &flat));
-    CHECK(!flat_load(flat, work->tree, 0, 0) &&
+    CHECK(!flat_paste_tree(flat, work->tree, 0, 0, PASTE_OR) &&
           !step_fully(flat, work->generations, work->threads));
     work->fingerprint = flat_fingerprint(flat, true);
     flat_free(flat);

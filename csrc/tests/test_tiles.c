@@ -118,7 +118,8 @@ static void compare_cancelled_rounds(bool at_period_6) {
     Flat *pair[2];
     CHECK(stepper && soup && !dense_new(stepper, &grid, PLENTY, &pair[0]));
     CHECK(!tiles_new(stepper, &grid, PLENTY, &pair[1]));
-    CHECK(!flat_load(pair[0], soup, 0, 0) && !flat_load(pair[1], soup, 0, 0));
+    CHECK(!flat_paste_tree(pair[0], soup, 0, 0, PASTE_OR) &&
+          !flat_paste_tree(pair[1], soup, 0, 0, PASTE_OR));
     ((Tiles *)pair[1])->watch.best_period = at_period_6 ? 6 : 2;
     for (uint64_t round = 0, generation = at_period_6 ? 126 : 0; round < 8; round++) {
         generation += at_period_6 ? 6 : 1 + round % 3;

@@ -9,12 +9,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pylife.errors import OutOfMemoryError
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 Result = TypeVar("Result")
 
@@ -23,42 +20,53 @@ _STACK_BYTES = 16 << 20
 _STARTING = threading.Lock()  # the stack size is one setting for the whole process
 
 
+class _Call:
+    """One call, from before its thread starts."""
+
+    def __init__(self) -> None:
+        self.running = threading.Lock()
+        self.dropped = False
+        self.result: Any = None
+        self.error: BaseException | None = None
+
+    def make(self, function: Callable[..., object], *arguments: Any) -> None:
+        with self.running:
+            try:
+                self.result = None if self.dropped else function(*arguments)
+            except BaseException as error:
+                self.error = error
+
+
 class Aside:
     """Makes such calls, for something that takes one caller at a time."""
 
-    busy: Future[Any] | None = None  # the latest call, until it is known to have ended
+    busy: _Call | None = None  # the latest call, until it is known to have ended
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """`function(*arguments)`, on a thread of its own."""
-        from concurrent.futures import Future
-
-        def work() -> None:
-            if call.set_running_or_notify_cancel():
-                try:
-                    call.set_result(function(*arguments))
-                except BaseException as error:
-                    call.set_exception(error)
-
         self.wait()
-        call = self.busy = Future[Result]()
+        call = self.busy = _Call()
+        thread = threading.Thread(target=call.make, args=(function, *arguments), daemon=True)
         with _STARTING:
             usual = threading.stack_size(_STACK_BYTES)
             try:
-                threading.Thread(target=work, daemon=True).start()
+                thread.start()
             except RuntimeError:
                 raise OutOfMemoryError("out of memory: no thread could be started") from None
             finally:
                 threading.stack_size(usual)
-        result = call.result()
+        thread.join()
         self.busy = None
-        return result
+        if call.error:
+            raise call.error
+        return cast(Result, call.result)
 
     def wait(self) -> None:
         """Returns once any call that Ctrl-C walked away from has ended."""
         if self.busy:
-            if not self.busy.cancel():
-                self.busy.exception()
-            self.busy = None
+            self.busy.dropped = True
+            with self.busy.running:
+                self.busy = None
 
 
 def aside_if(needed: bool, function: Callable[..., Result], *arguments: Any) -> Result:

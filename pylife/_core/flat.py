@@ -21,7 +21,7 @@ Edit = Literal["OR", "XOR", "ERASE"]
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, not on a corner of four
 _MOST_PER_CALL = 1 << 32
-_TILE_BYTES = 630
+_TILE_BYTES = 512  # for each plane
 _FEW_BLOCKS = 32
 _LONG_JOB_BLOCKS = 1 << 14
 
@@ -29,6 +29,11 @@ _LONG_JOB_BLOCKS = 1 << 14
 def dense_bytes(stepper: Stepper, edges: Edges) -> float:
     """The memory that the dense engine takes for a finite grid."""
     return float(lib.dense_bytes(stepper.pointer, ffi.new("Grid *", edges)))
+
+
+def tiles_bytes(stepper: Stepper, blocks: int) -> int:
+    """The least memory that the tiled engine takes for that many blocks with cells."""
+    return blocks * stepper.planes * _TILE_BYTES
 
 
 class FlatEngine:
@@ -83,9 +88,8 @@ class FlatEngine:
         """Refuses more new cells than could be held, and tells whether they will take long."""
         blocks = cells.block_count if cells.level > 12 else 0
         if self.name == "tiles":
-            if (
-                blocks * _TILE_BYTES > self._max_memory
-            ):  # a small tree can hold too many even to walk
+            # A small tree can hold too many even to walk.
+            if tiles_bytes(self._stepper, blocks) > self._max_memory:
                 check(lib.STATUS_OVER_BUDGET)
             self._most_cells = max(self._most_cells, blocks << 12)
         return blocks > _LONG_JOB_BLOCKS
@@ -162,7 +166,7 @@ class FlatEngine:
         near = all(self._reaches_tree(cells.flat()) for cells, _ in edits)
         width, height = self._edges[:2]
         crowds = blocks > _FEW_BLOCKS and 0 < width * height < 8 * 4096 * blocks
-        return near and not crowds and blocks * _TILE_BYTES < self._max_memory // 32
+        return near and not crowds and tiles_bytes(self._stepper, blocks) < self._max_memory // 32
 
     def _reaches_tree(self, cells: Tree) -> bool:
         return self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level))

@@ -18,29 +18,27 @@ from pylife.engines.auto_start import (
     room_for_hash,
     suits_dense,
 )
+from pylife.engines.auto_trial import (
+    CONVERSION_SECONDS_PER_BLOCK,
+    ENDLESS,
+    TRIAL_SECONDS,
+    TRIAL_SHARE,
+    Trial,
+)
 from pylife.engines.base import Engine
 from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 
 FIRST_REVIEW_SECONDS = 0.001
 LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would double the memory
+SECONDS_PER_CELL_TO_THIN = 5e-8  # on dense, before looking at its cells costs little
+ASH_PERIOD = 12  # a multiple of every period at which tiles sleep
 DENSE_SPEEDUP = 2  # over tiles, for each cell stepped
-TILE_BYTES_PER_BLOCK = 2200
-TILE_SECONDS_PER_BLOCK = 1e-7  # for a generation of Life, when there is no measurement
-CONVERSION_SECONDS_PER_BLOCK = 6e-6
 CHAOTIC_BYTES_PER_BLOCK = 600  # for each plane, in a tree whose leaves are nearly all different
-
-TRIAL_SHARE = 0.2  # of the expected time, which may be lost on trying HashLife
-TRIAL_SECONDS = 0.01  # which may be lost besides
-HOPELESS = 10  # times the time of tiles: HashLife this far behind gets a quarter of its trial
-
-LONGEST_RUN_TO_RETIME = 1 << 17  # generations; on a longer one, tiles seldom win back a pattern
 
 LEAST_STREAM_SHARE = 0.4  # of HashLife's work, for parting streams to pay
 PARTING_SECONDS_PER_BYTE = 1e-6  # of the pattern's tree, before parted streams run quickly
 LEAST_PASSING_SHARE = 0.01  # below it, the streams have gone
-
-_ENDLESS = 1 << 100  # as good as any larger count, and within a float
 
 
 class Chooser:
@@ -58,8 +56,7 @@ class Chooser:
         """Starts measuring afresh."""
         self._seconds, self._generations, self._review_after = 0.0, 0, review_after
         self._size: tuple[int, int] | None = None  # activity and population at the last review
-        self._tile_pace, self._tile_blocks = 0.0, 0  # as measured before a trial of HashLife
-        self._allowance = review_after
+        self._trial = Trial(self._settings, review_after)
 
     @property
     def seconds_to_review(self) -> float:
@@ -122,14 +119,14 @@ class Chooser:
         """Records a slice of work, and returns the engine for the `left` generations to come."""
         self._spent += seconds
         self._seconds += seconds
-        self._generations = min(self._generations + generations, _ENDLESS)
+        self._generations = min(self._generations + generations, ENDLESS)
         if self._seconds < self._review_after:
             return engine
         with suppress(LimitError):  # there is no memory for a change, and no need of one
             if isinstance(engine, HashEngine):
-                return self._review_hash(engine, min(left, _ENDLESS))
+                return self._review_hash(engine, min(left, ENDLESS))
             if isinstance(engine, FlatEngine) and self._generations:
-                return self._review_flat(engine, min(left, _ENDLESS))
+                return self._review_flat(engine, min(left, ENDLESS))
         return engine
 
     def _review_flat(self, engine: FlatEngine, left: int) -> Engine:
@@ -146,20 +143,26 @@ class Chooser:
         return engine
 
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
-        """Moves to tiles once nearly all of the grid has settled."""
+        """Tries tiles once part of the grid has settled. Their first review may move it back."""
         area, settings = engine.activity, self._settings
         if settings.rule.kind.method == "counting" or settings.fills_the_grid:
             return engine
-        if min(left, self._spent * 1e10 / area) < 2048 or "tiles" in self._failures:
+        if (
+            left < 2048
+            or self._spent < SECONDS_PER_CELL_TO_THIN * area
+            or "tiles" in self._failures
+        ):
             return engine
-        if not 16 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
+        if not 4 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
             return engine
-        before, target = engine.snapshot(), engine.epoch + 2
+        before, target = engine.snapshot(), engine.epoch + ASH_PERIOD
         while engine.epoch < target:
             engine.advance(target - engine.epoch)
         after = engine.snapshot()
-        settled = 16 * BLOCK_CELLS * after.combined(before, "DIFFER").block_count < area
-        return self._switch(engine, "tiles", after) if settled else engine
+        if 2 * BLOCK_CELLS * after.combined(before, "DIFFER").block_count > area:
+            return engine
+        self._begin(self._spent / 16)
+        return self._switch(engine, "tiles", after)
 
     def _try_hash(self, engine: FlatEngine, pace: float, left: int) -> Engine:
         allowance = TRIAL_SHARE * (self._spent + pace * left) - self._lost
@@ -178,11 +181,7 @@ class Chooser:
         trial = self._switch(engine, "hash", cells)
         self._begin(min(allowance / 4, 0.02))
         self._seconds = 2 * (perf_counter() - started)  # there and back
-        self._allowance, self._tile_pace, self._tile_blocks = (
-            allowance + TRIAL_SECONDS,
-            pace,
-            blocks,
-        )
+        self._trial = Trial(self._settings, allowance + TRIAL_SECONDS, pace, blocks)
         return trial
 
     def _review_hash(self, engine: HashEngine, left: int) -> Engine:
@@ -207,37 +206,13 @@ class Chooser:
         share = engine.stream_share
         return share >= LEAST_STREAM_SHARE and remaining * share > cost
 
-    def _time_tiles(self, engine: HashEngine, blocks: int) -> None:
-        """Times tiles again on a copy: a pattern may grow all active, or only at its front."""
-        cost = 10 * CONVERSION_SECONDS_PER_BLOCK * blocks
-        if blocks <= 2 * self._tile_blocks or self._seconds < cost or is_vast(engine.bounds):
-            return
-        copy = self._settings.make("tiles", engine.snapshot(), engine.epoch)
-        for _ in range(3):  # at first every tile is awake
-            started, epoch = perf_counter(), copy.epoch
-            copy.advance(16)
-        self._tile_pace = (perf_counter() - started) / max(copy.epoch - epoch, 1)
-        self._tile_blocks = blocks
-
     def _beside_tiles(self, engine: HashEngine, left: int) -> Engine:
-        stepper, blocks = self._settings.stepper, min(engine.block_count, _ENDLESS)
-        if blocks * TILE_BYTES_PER_BLOCK * stepper.planes > self._settings.max_memory // 2:
-            return engine
-        near_the_end = self._tile_blocks and left < LONGEST_RUN_TO_RETIME
-        if near_the_end or self._settings.rule.kind.method == "states":
-            self._time_tiles(engine, blocks)
-        pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
-        if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
-            pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * stepper.cost)
-        growth = min(max(blocks / (self._tile_blocks or blocks or 1), 1), 4)  # which may go on
-        allowance = max(self._allowance, TRIAL_SHARE * growth * pace * left)
-        earned = pace * (self._generations or min(left, engine.first_stride))
-        limit = min(allowance + 1.2 * earned, allowance / 4 + TRIAL_SECONDS + HOPELESS * earned)
+        limit = self._trial.limit(engine, self._seconds, self._generations, left)
         if self._seconds < limit:
             self._review_after = max(min(limit, self._review_after), 1.2 * self._seconds)
             return engine
         if is_vast(engine.bounds) or (tiles := self._switch(engine, "tiles")) is engine:
             return engine
-        self._lost += allowance
+        self._lost += self._trial.allowance
         self._begin(self._spent)
         return tiles

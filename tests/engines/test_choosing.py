@@ -5,8 +5,9 @@ from samples import GLIDER
 
 import pylife
 from pylife import LifeError, Pattern, Torus, World
-from pylife.engines.auto import TILE_SECONDS_PER_BLOCK, Chooser
+from pylife.engines.auto import Chooser
 from pylife.engines.auto_start import BLOCK_CELLS
+from pylife.engines.auto_trial import TILE_SECONDS_PER_BLOCK
 from pylife.engines.settings import Settings
 
 SOUP = pylife.soup(800, 800, seed=1)
@@ -28,6 +29,14 @@ def reviewed_twice(cells, left):
 )
 def test_a_steady_pattern_tries_hashlife_if_enough_is_left(cells, left, expected):
     assert reviewed_twice(cells, left).name == expected
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("B3/S2-i34q", "tiles"), ("B34/S34", "dense")])
+def test_a_torus_leaves_dense_once_it_is_ash_of_short_periods(rule, expected):
+    world = World(pylife.soup(512, 512, seed=1), rule, Torus(512, 512), "dense")
+    world.step(3000)
+    engine, chooser = world._driver.engine, Chooser(world._driver.settings)
+    assert chooser.review(engine, 1, 3000, 10**5).name == expected
 
 
 def test_a_switch_that_runs_out_of_memory_changes_nothing(monkeypatch):
