@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import chain
 from typing import Any, NamedTuple
 
 from pylife._core.hashlife import HashEngine
+from pylife._core.settle_shapes import (
+    MOST_CELLS_IN_ALL_PHASES,
+    MOST_CELLS_TO_SPELL,
+    WIDEST_TO_SPELL,
+    PlacedShape,
+    Shape,
+    address_of,
+    code_family,
+    oversize_code,
+)
 from pylife._core.status import SLICE_SECONDS, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Tree
@@ -16,14 +25,8 @@ from pylife.errors import LimitError
 
 Progress = Callable[[], object]  # called many times a second; raising from it cancels
 
-MOST_CELLS_IN_ALL_PHASES: int = lib.MOST_CELLS_IN_ALL_PHASES
-SAMPLES_KEPT: int = lib.CENSUS_SAMPLES
-LONGEST_KEPT: int = lib.CENSUS_LONGEST
 WIDEST_LEVEL = 60
 HEAVY_BYTES = 1 << 18  # of a tree whose cells may take longer than a slice just to list
-# An object past either of these has an `ov_` code.
-WIDEST_TO_SPELL = 2000
-MOST_CELLS_TO_SPELL = 2_000_000  # over all phases
 
 
 class Outcome(IntEnum):
@@ -39,47 +42,8 @@ class Limits(NamedTuple):
     stop_at_replicators: bool = False
 
 
-class Shape(NamedTuple):
-    """Cells that a settler has met, wherever they were. It is valid for that settler alone."""
-
-    address: int
-    period: int  # 0 if they were not seen to recur
-    displacement: tuple[int, int]
-    population: int
-
-    def tree(self) -> Tree:
-        """The cells, with the first of them in reading order at (0, 0)."""
-        cells, facts = array("q"), lib.ash_shape_facts(ffi.cast("AshShape *", self.address))
-        cells.frombytes(ffi.buffer(facts.cells, 3 * cells.itemsize * facts.population))
-        return Tree.from_cells(cells)
-
-
-class SoupCounts(NamedTuple):
-    """What a batch of soups left. Soups are numbered from 0 within it."""
-
-    counts: list[tuple[str | None, int, list[int]]]  # a code or None for replicators; samples
-    unsettled: list[int]
-    longest: list[tuple[int, int]]  # soup and lifespan
-
-
 class Interrupted(Exception):
     """Another thread has interrupted this settler."""
-
-
-def oversize_code(period: int, displacement: tuple[int, int], population: int) -> str:
-    """The apgcode of an object that is too large to spell."""
-    return f"ov_{_family(period, displacement, population)}"
-
-
-def _family(period: int, displacement: tuple[int, int], population: int) -> str:
-    return f"q{period}" if any(displacement) else f"p{period}" if period > 1 else f"s{population}"
-
-
-def numbered_soups(first_seed: int, count: int) -> bytes:
-    """The bits of `soup(16, 16, seed=...)` for successive seeds."""
-    bits = ffi.new("uint8_t[]", count * lib.SOUP_BYTES)
-    lib.numbered_soups(first_seed % 2**64, count, bits)
-    return bytes(ffi.buffer(bits))
 
 
 def narrowed(cells: Tree) -> Tree:
@@ -94,10 +58,6 @@ def narrowed(cells: Tree) -> Tree:
 def nodes_stepped(engine: HashEngine) -> int:
     """Its work so far. On one thread that does not depend on where the steps were paused."""
     return int(lib.hashlife_tally(engine._life).tasks)
-
-
-def _address(pointer: Any) -> int:
-    return int(ffi.cast("uintptr_t", pointer))
 
 
 class Settler:
@@ -136,7 +96,8 @@ class Settler:
     def stored_bytes(self) -> int:
         return int(lib.settler_bytes(self._settler))
 
-    def _call(self, function: Any, *arguments: Any) -> None:
+    def call(self, function: Any, *arguments: Any) -> None:
+        """Calls `function` of the C settler and the rest, until it has finished."""
         heavy = self._heavy and self._progress
         status = lib.STATUS_PAUSED if heavy else function(self._settler, *arguments)
         if status == lib.STATUS_PAUSED and self._progress:
@@ -166,16 +127,14 @@ class Settler:
     def _shape(self, address: int) -> Shape:
         shape = self._shapes.get(address)
         if not shape or not shape.period:  # a longer run may since have found one
-            facts = lib.ash_shape_facts(ffi.cast("AshShape *", address))
-            shape = Shape(address, facts.period, (facts.dx, facts.dy), facts.population)
-            self._shapes[address] = shape
+            shape = self._shapes[address] = Shape.at(address)
         return shape
 
     def spell(self, shape: Shape, widest: int) -> str | None:
         """The apgcode of a shape that recurs; None if a phase is more than `widest` a side."""
         text = ffi.new("char **")
-        self._call(lib.settler_spell, ffi.cast("AshShape *", shape.address), widest, text)
-        return f"x{_family(*shape[1:])}_{ffi.string(text[0]).decode()}" if text[0] else None
+        self.call(lib.settler_spell, shape.pointer, widest, text)
+        return f"x{code_family(*shape[1:])}_{ffi.string(text[0]).decode()}" if text[0] else None
 
     def apgcode(self, shape: Shape) -> str:
         """The code that a census gives to a shape that recurs."""
@@ -185,21 +144,20 @@ class Settler:
             self._codes[shape.address] = code
         return code
 
-    def _apgcodes(self, addresses: Iterable[int]) -> list[str]:
+    def apgcodes_at(self, addresses: Iterable[int]) -> list[str]:
+        """The same, for shapes that are known only by their addresses."""
         known = self._codes.get
         return [known(address) or self.apgcode(self._shape(address)) for address in addresses]
-
-    # One pattern
 
     def load(self, cells: Tree) -> None:
         """Starts on a pattern, at generation 0."""
         cells = narrowed(cells)
         self._x, self._y, self._heavy = cells.x, cells.y, cells.stored_bytes > HEAVY_BYTES
-        self._call(lib.settler_load, cells.pointer)
+        self.call(lib.settler_load, cells.pointer)
 
     def run(self, limits: Limits) -> Outcome:
         """Runs it on until it has an outcome, or to about `limits.generations`."""
-        self._call(lib.settler_run, (min(limits.generations, 1 << 60), *limits[1:]))
+        self.call(lib.settler_run, (min(limits.generations, 1 << 60), *limits[1:]))
         return Outcome(self._report.outcome)
 
     @property
@@ -212,7 +170,7 @@ class Settler:
         """Where `run` stopped."""
         return int(self._report.population)
 
-    def objects(self) -> list[tuple[Shape, int, int]]:
+    def objects(self) -> list[PlacedShape]:
         """After a `run` that settled, or `separate`: shapes, and where their first cells are."""
         count, shape = self._report.object_count, self._shape
         words = ffi.unpack(ffi.cast("int64_t *", self._report.objects), 3 * count) if count else []
@@ -221,79 +179,39 @@ class Settler:
 
     def lifespan(self) -> tuple[int, int]:
         """After a `run` that settled: when it first was its objects, and its population then."""
-        self._call(lib.settler_find_lifespan)
+        self.call(lib.settler_find_lifespan)
         return self._report.lifespan, self._report.final_population
 
-    def separate(self, period: int, tries: int) -> list[tuple[Shape, int, int]]:
+    def separate(self, period: int, tries: int) -> list[PlacedShape]:
         """The present objects, even if they will meet, and with period 0 the groups that are not.
 
         A group that does not recur within `period` is tried with its neighbours, `tries` times.
         """
-        self._call(lib.settler_separate, period, tries)
+        self.call(lib.settler_separate, period, tries)
         return [
             (shape if shape.period <= period else shape._replace(period=0), x, y)
             for shape, x, y in self.objects()
         ]
 
+    def groups(self) -> list[PlacedShape]:
+        """The present cells, in groups that are too far apart to affect each other at once."""
+        return self.separate(0, 1)
+
     def whole_shape(self, period: int) -> Shape | None:
         """The present cells as one shape, if they come back within `period`."""
         found = ffi.new("AshShape **")
-        self._call(lib.settler_whole_shape, min(period, MOST_CELLS_IN_ALL_PHASES), found)
-        shape = self._shape(_address(found[0])) if found[0] else None
+        self.call(lib.settler_whole_shape, min(period, MOST_CELLS_IN_ALL_PHASES), found)
+        shape = self._shape(address_of(found[0])) if found[0] else None
         return shape if shape and 0 < shape.period <= period else None
 
     def populations(self, generations: int) -> list[int]:
         """Steps on, and gives the population after each generation."""
         populations = ffi.new("uint64_t[]", generations)
-        self._call(lib.settler_populations, populations, generations, ffi.new("size_t *"))
+        self.call(lib.settler_populations, populations, generations, ffi.new("size_t *"))
         return list(populations)
 
     def snapshot(self) -> Tree:
         """The present cells."""
         tree, origin = ffi.new("Tree **"), ffi.new("int64_t[2]")
-        self._call(lib.settler_snapshot, tree, origin)
+        self.call(lib.settler_snapshot, tree, origin)
         return Tree.adopt(tree[0], origin[0] + self._x, origin[1] + self._y)
-
-    # Many
-
-    def fates(
-        self, trees: Sequence[Tree], limits: Limits, spell: bool
-    ) -> list[tuple[int, int, list[str]] | Outcome]:
-        """For each that settles: its lifespan, its population then, and its objects' apgcodes.
-
-        The trees are `narrowed`. The limit on cells is what each may gain.
-        """
-        fates, shapes = ffi.new("SettleFate[]", len(trees)), ffi.new("AshShape ***")
-        pointers = [tree.pointer for tree in trees]
-        self._call(lib.settler_fates, pointers, len(trees), limits, fates, shapes)
-        ends = [fate.shapes_end for fate in fates]
-        addresses = ffi.unpack(ffi.cast("uintptr_t *", shapes[0]), ends[-1]) if ends[-1] else []
-        codes = self._apgcodes(addresses) if spell else []
-        return [
-            (fate.lifespan, fate.final_population, codes[start:end])
-            if fate.outcome == lib.SETTLE_SETTLED
-            else Outcome(fate.outcome)
-            for fate, start, end in zip(fates, [0, *ends], ends, strict=False)
-        ]
-
-    def census(
-        self, bits: bytes, layout: Sequence[Sequence[int]], least_lifespan: int, limits: Limits
-    ) -> SoupCounts:
-        """Settles soups of 256 bits each. `layout` has a bit, and the x and y of a cell for it."""
-        found, places = ffi.new("SoupCounts *"), array("h", chain.from_iterable(layout))
-        soups = ffi.from_buffer("uint8_t[]", bits), len(bits) // lib.SOUP_BYTES
-        batch = *soups, ffi.from_buffer("int16_t[]", places), len(layout), least_lifespan
-        self._call(lib.settler_census, batch, limits, found)
-        counts = [
-            (
-                self.apgcode(self._shape(_address(count.shape))) if count.shape else None,
-                count.count,
-                ffi.unpack(count.samples, count.sample_count),
-            )
-            for count in map(found.counts.__getitem__, range(found.count_count))
-        ]
-        return SoupCounts(
-            counts,
-            [found.unsettled[at] for at in range(found.unsettled_count)],
-            [(one.soup, one.lifespan) for one in found.longest[0 : found.longest_count]],
-        )

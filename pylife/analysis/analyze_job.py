@@ -8,7 +8,8 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
-from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, oversize_code
+from pylife._core.settle import Settler
+from pylife._core.settle_shapes import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, oversize_code
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.inputs import is_on_plane
 from pylife.analysis.names import name_of_apgcode, name_of_cells

@@ -24,10 +24,14 @@ class Allowance(suppress):
         super().__init__(_Spent)
         self._left = work
 
+    def check(self, work: float) -> None:
+        """Leaves the block if there is not so much left."""
+        if work > self._left:
+            raise _Spent
+
     def spend(self, work: float) -> None:
         self._left -= work
-        if self._left < 0:
-            raise _Spent
+        self.check(0)
 
 
 def work_per_generation(job: Job, cells: Pattern) -> float:
@@ -35,4 +39,4 @@ def work_per_generation(job: Job, cells: Pattern) -> float:
     changing = cells._tree.combined(job.after(cells, 2)._tree, "DIFFER")
     # Which cells share a block depends on where an engine put its tree.
     blocks = changing.tight().block_count
-    return max(blocks, 1) * job.rule._stepper(cells.epoch).cost / BLOCKS_PER_UNIT
+    return max(blocks, 1) * job.rule.kind.stepper(cells.epoch).cost / BLOCKS_PER_UNIT

@@ -6,17 +6,13 @@ import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    Executor,
-    Future,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 
-from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT, Settler, numbered_soups
+from pylife._core.settle import Settler
+from pylife._core.settle_batches import LONGEST_KEPT, SAMPLES_KEPT, numbered_soups, settle_soups
 from pylife.analysis.census_growth import FIRST_LIMITS, REPLICATOR, count_lasting_soup
 from pylife.analysis.census_results import (
     UNSETTLED_KEPT,
@@ -53,7 +49,7 @@ def _count_batch(
     else:
         bits = numbered_soups(int(soups.seed(start)), stop - start)
     layout = soup_layout(symmetry, str(soups.seed(start)))
-    found = settler.census(bits, layout, least_lifespan, FIRST_LIMITS)
+    found = settle_soups(settler, bits, layout, least_lifespan, FIRST_LIMITS)
 
     counts, longest, unsettled = found.counts, found.longest, []
     for soup_number in found.unsettled:
@@ -97,7 +93,7 @@ def count_batch(
     rule: Rule, symmetry: str, soups: SoupRange, least_lifespan: int
 ) -> tuple[Census, float]:
     """The job that an executor is given."""
-    with borrow_settler(rule, None) as settler:
+    with borrow_settler(rule, progress=None) as settler:
         return _count_batch(settler, rule, symmetry, soups, least_lifespan)
 
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from hashlib import md5
 from math import log2
 
-from pylife._core.settle import Limits, Outcome, Settler, Shape
-from pylife._core.tree import EMPTY, Tree
+from pylife._core.settle import Limits, Outcome, Settler
+from pylife._core.settle_shapes import PlacedShape, placed_cells
+from pylife._core.tree import Tree
+from pylife.analysis.union import union
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.world import World
@@ -22,8 +24,6 @@ SAMPLE_STRIDE, QUADRATIC_WATCH = 128, 192  # generations
 LEAST_SAMPLES = 4
 # Orders of growth. A replicator's population follows time to the power 0.58.
 LEAST_GROWTH, LEAST_LINEAR, LEAST_QUADRATIC = 0.35, 0.8, 1.5
-
-Placed = tuple[Shape, int, int]
 
 
 def _differences(values: list[int], lag: int) -> list[int]:
@@ -67,20 +67,17 @@ def _is_quadratic(populations: list[int]) -> bool:
     )
 
 
-def _engines(parts: list[Placed]) -> tuple[list[Tree], list[Placed]]:
+def _engines(parts: list[PlacedShape]) -> tuple[list[Tree], list[PlacedShape]]:
     """Each place where cells do not recur, with the objects about it; and the other objects."""
     engines: list[Tree] = []
     others = parts
     while active := next((part for part in others if not part[0].period), None):
-        shape, x, y = active
-        left, top, width, height = shape.tree().moved(x, y).bounds or (x, y, 0, 0)
+        left, top, width, height = placed_cells(active).bounds or (0, 0, 0, 0)
         across = range(left - ENGINE_REACH, left + width + ENGINE_REACH)
         down = range(top - ENGINE_REACH, top + height + ENGINE_REACH)
         near = [part for part in parts if part[1] in across and part[2] in down]
         others = [part for part in others if not (part[1] in across and part[2] in down)]
-        engines.append(EMPTY)
-        for shape, x, y in near:
-            engines[-1] = engines[-1].combined(shape.tree().moved(x, y), "OR")
+        engines.append(union(Pattern._of(placed_cells(part)) for part in near)._tree)
     return engines, others
 
 
@@ -109,7 +106,7 @@ def _order(populations: list[int]) -> float:
     return log2((late - populations[2 * half - 1] / 2) / (early - populations[half - 1] / 2)) - 1
 
 
-def _apgcodes(settler: Settler, parts: list[Placed]) -> list[str]:
+def _apgcodes(settler: Settler, parts: list[PlacedShape]) -> list[str]:
     return [settler.apgcode(shape) for shape, _, _ in parts if shape.period]
 
 

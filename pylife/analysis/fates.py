@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.settle import Limits, Outcome, Settler, narrowed
+from pylife._core.settle_batches import settle_trees
 from pylife._core.tree import Tree
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.arguments import whole_number
@@ -67,7 +68,9 @@ def _settle_batch(
 ) -> list[Fate]:
     limits = Limits(min(generations, FIRST_GENERATIONS), MOST_CELLS_GAINED)
     found = []
-    for pattern, end in zip(patterns, settler.fates(trees, limits, rule.states == 2), strict=True):
+    for pattern, end in zip(
+        patterns, settle_trees(settler, trees, limits, rule.states == 2), strict=True
+    ):
         if isinstance(end, tuple):
             found.append(Fate(pattern, True, end[0], end[1], count_apgcodes(end[2])))
         elif end == Outcome.ACTIVE and generations > FIRST_GENERATIONS:

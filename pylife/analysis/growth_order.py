@@ -31,6 +31,7 @@ LEAST_WORK = 200_000  # ample for a small gun
 WORK_FOR_A_GAIN = 6_000_000
 WORK_TO_CONFIRM = 1_000_000  # after an order is first seen, in case the growth ends
 DOUBLING_SHARE = 1 / 4  # of the work that is left, so that chaos is given up early
+CHAOTIC_RISE = 3  # work that rises so many times in a doubling is expected to rise as much again
 
 
 class GrowthWatch:
@@ -41,7 +42,7 @@ class GrowthWatch:
         self.latest = job.cells
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
         self._order: float | None = None
-        self._nodes_stepped = 0  # to reach `latest`
+        self._nodes_stepped = [0, 0]  # in each doubling
 
     @cached_property
     def _hashlife(self) -> HashEngine | None:
@@ -102,7 +103,7 @@ class GrowthWatch:
             if self._hashlife:
                 cells, work = self._step_hashlife(self._hashlife, generations, allowance)
             else:
-                allowance.spend(work := generations * work_per_generation(self._job, self.latest))
+                allowance.check(work := generations * work_per_generation(self._job, self.latest))
                 cells = self._job.after(self.latest, generations)
             self.latest = cells
             self._populations.append(cells.population)
@@ -115,16 +116,18 @@ class GrowthWatch:
     def _step_hashlife(
         self, engine: HashEngine, generations: int, allowance: Allowance
     ) -> tuple[Pattern, float]:
-        """Where an earlier try stopped is up to the clock, so its nodes are paid for again."""
-        end, paid = self.latest.epoch + generations, self._nodes_stepped
+        """Where an earlier try stopped is up to the clock, so its nodes count again."""
+        end, start = self.latest.epoch + generations, sum(self._nodes_stepped)
+        before, last = self._nodes_stepped[-2:]
+        if last > CHAOTIC_RISE * before > 0:
+            allowance.check(last * last / before)
         while True:
-            allowance.spend((nodes := nodes_stepped(engine)) - paid)
+            allowance.check(work := nodes_stepped(engine) - start)
             if engine.epoch == end:
                 break
-            paid = nodes
             self._job.checkpoint()
             engine.advance(end - engine.epoch)
-        work, self._nodes_stepped = nodes - self._nodes_stepped, nodes
+        self._nodes_stepped.append(work)
         return Pattern._of(engine.snapshot(), self.latest._metadata._replace(epoch=end)), work
 
     def _powers(self) -> list[float]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from math import isqrt, lcm
 from typing import NamedTuple
 
@@ -22,7 +21,7 @@ GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
 MOST_PERIODS_COMPARED, GENERATIONS_COMPARED = 8, 4096  # and two periods at least
-MOST_WORK, WORK_FOR_A_LOOK = 4_000_000, 50
+MOST_WORK, WORK_FOR_A_LOOK = 3_000_000, 50
 TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in the place of another
 
 
@@ -119,24 +118,28 @@ class GunOrPufferSearch:
         job, far, goal = self._job, self._far, window.cells(self._far)
         if not goal.population / 2 < window.cells(cells).population < 2 * goal.population:
             return None  # they are hardly two phases of one thing
-        world = job.world(cells, engine="tiles")
-        period = self._period_in(window, world, work_per_generation(job, cells))
+        world, work = job.world(cells, engine="tiles"), work_per_generation(job, cells)
+        period = self._period_in(window, world, work)
         if not period or (period == 1 and not any(window.shift(period))):
             return None
-        populations = [cells.population, world.population]
+
+        def population_at(epoch: int) -> int:
+            self._allowance.spend((epoch - world.epoch) * work)
+            world.step(epoch - world.epoch, job.checkpoint)
+            return world.population
+
+        population, gains = world.population, [world.population - cells.population]
         periods_to_far, phase = divmod(far.epoch - world.epoch, period)
-        world.step(phase, job.checkpoint)
+        gain_to_far = far.population - population_at(world.epoch + phase)
         if window.cells(world.cells) != goal:
             return None
-        gain_to_far = far.population - world.population
         periods = min(max(GENERATIONS_COMPARED // period, 2), MOST_PERIODS_COMPARED)
         for count in range(2, periods + 1):
-            world.step(cells.epoch + count * period - world.epoch, job.checkpoint)
-            populations.append(world.population)
-        # What a gun has made recurs too, but too soon for each period to bring a like gain.
-        gains = [later - earlier for earlier, later in pairwise(populations)]
-        if max(gains) >= 2 * min(gains):
-            return None
+            gains.append(population_at(cells.epoch + count * period) - population)
+            population += gains[-1]
+            # What a gun has made recurs too, but too soon for each period to bring a like gain.
+            if max(gains) >= 2 * min(gains):
+                return None
         return job.result(
             "grows",
             f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",

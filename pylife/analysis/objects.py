@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from pylife._core.settle import Settler, Shape
+from pylife._core.settle import Settler
+from pylife._core.settle_shapes import PlacedShape, Shape, placed_cells
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.names import name_of_apgcode
 from pylife.engines.settling import borrow_settler
@@ -34,7 +35,7 @@ class AshObject:
     displacement: Cell
 
 
-def _separate(settler: Settler) -> list[tuple[Shape, int, int]]:
+def _separate(settler: Settler) -> list[PlacedShape]:
     for attempt, limit in enumerate(PERIOD_LIMITS, 1):
         parts = settler.separate(limit, FIRST_TRIES * attempt)
         active = [part for part in parts if not part[0].period]
@@ -80,7 +81,7 @@ def group_at(pattern: Pattern, cell: Cell) -> Pattern:
         while group:
             near = Box(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)
             settler.load(pattern.crop(near)._tree)
-            trees = (shape.tree().moved(u, v) for shape, u, v in settler.separate(0, 1))
+            trees = map(placed_cells, settler.groups())
             group = pattern._with(next(tree for tree in trees if tree.state_at(x, y)))
             inner = near.x + margin, near.y + margin, *(side - 2 * margin for side in near[2:])
             if group.crop(Box(*inner)) == group:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import isqrt
+from math import inf, isqrt
 
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
@@ -14,7 +14,9 @@ from pylife.values.topology import Graph
 from pylife.world import World
 
 
-def cycle_within(job: Job, cells: Pattern, limit: int, warm_up: int) -> Cycle | None:
+def cycle_within(
+    job: Job, cells: Pattern, limit: int, warm_up: int, most_cells: float = inf
+) -> Cycle | None:
     """Their cycle, if it starts within `warm_up` generations, and its period is `limit` at most.
 
     After looks at n generations in a row, a look at every nth is enough to meet one of them again.
@@ -23,6 +25,8 @@ def cycle_within(job: Job, cells: Pattern, limit: int, warm_up: int) -> Cycle | 
     world.watch()
     for generations in [warm_up] + [1] * stride + [stride] * stride:
         world.step(generations, job.checkpoint)
+        if world.population > most_cells:
+            break
         if cycle := world.watch(job.checkpoint):
             return cycle
     return None

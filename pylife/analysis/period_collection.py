@@ -11,7 +11,8 @@ from contextlib import suppress
 from functools import cached_property
 from math import lcm
 
-from pylife._core.settle import Settler, Shape
+from pylife._core.settle import Settler
+from pylife._core.settle_shapes import PlacedShape, placed_cells
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.period import cycle_within
@@ -22,14 +23,14 @@ from pylife.errors import RuleError
 from pylife.values.geometry import Box
 from pylife.values.pattern import Pattern
 
-FIRST_WATCH = 16  # generations
+FIRST_WATCH = 64  # generations
 LONGEST_KEPT = 256  # a settler keeps every phase, so it is asked only about short periods
 PATIENCE = 16  # a collection with one long period may have another so many times as long
 TRIAL_GENERATIONS = 32, 256
 MOST_BLOCKS = 4096  # of 64x64 cells
 ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may yet be eaten
 
-Region = tuple[Shape, int, int]
+Region = PlacedShape
 
 
 def _may_be_collection(job: Job) -> bool:
@@ -60,8 +61,7 @@ def _marks(job: Job, cells: Pattern, generations: int) -> Pattern:
 
 
 def _area(region: Region) -> Pattern:
-    shape, x, y = region
-    return Pattern._of(shape.tree().moved(x, y))
+    return Pattern._of(placed_cells(region))
 
 
 def _own_cycle(job: Job, settler: Settler, cells: Pattern, watch: int) -> Cycle | None:
@@ -117,7 +117,7 @@ class CollectionSearch:
             running = self._job.cells - self._left_out_marks
             marks = self._left_out_marks | _marks(self._job, running, self._watch)
             self._settler.load(marks._tree)
-            regions = set(self._settler.separate(0, 1))
+            regions = set(self._settler.groups())
             if not (reached := self._left_out - regions):
                 return regions
             self._left_out -= reached

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.growth_order import LEAST_GAIN
 from pylife.analysis.period import cycle_within
 from pylife.analysis.snapshots import Snapshots
 from pylife.analysis.union import union
@@ -40,7 +41,9 @@ def _groups(job: Job, far: Pattern, limit: int) -> list[_Group] | None:
     while box := far.bbox:
         x, y = next(iter(far.crop((box.x, box.y, box.width, 1))))
         cells = far.crop((x - reach, y - reach, 2 * reach, 2 * reach))
-        cycle = len(found) < MOST_GROUPS and cycle_within(job, cells, limit, warm_up=0)
+        # At ages that are powers of two, a replicator too may be only a few small groups.
+        most_cells = 2 * cells.population + LEAST_GAIN
+        cycle = len(found) < MOST_GROUPS and cycle_within(job, cells, limit, 0, most_cells)
         if not cycle or cycle.since > far.epoch:
             return None
         found.append(_Group(job, cells, cycle))

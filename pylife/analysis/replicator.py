@@ -101,7 +101,7 @@ def _common_parts(job: Job) -> list[Pattern]:
             if world.population > LARGEST:
                 break
             settler.load(world.cells._tree)
-            for shape, count in Counter(shape for shape, _, _ in settler.separate(0, 1)).items():
+            for shape, count in Counter(shape for shape, _, _ in settler.groups()).items():
                 if count > 1:
                     part = job.cells._with(shape.tree()).canonical()
                     counts[part] += count * shape.population

@@ -8,8 +8,8 @@ from contextlib import suppress
 from threading import Condition
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PHASES
 from pylife._core.settle import Progress, Settler
+from pylife._core.settle_shapes import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PHASES
 from pylife._core.stepper import Stepper
 from pylife.engines.limits import usable_memory
 from pylife.errors import OutOfMemoryError
@@ -45,7 +45,7 @@ def take_settler(
     rule: Rule, progress: Progress | None, threads: int, max_memory: int | None
 ) -> Settler:
     """A settler for the rule. With `progress=None`, its long calls do not answer Ctrl-C."""
-    stepper = rule._stepper(plane_epoch=0)
+    stepper = rule.kind.stepper(plane_epoch=0)
     settler = _take_idle(stepper) or Settler(stepper, rule.symmetries)
     settler.allow(threads, max_memory or usable_memory() // 2, progress)
     return settler
