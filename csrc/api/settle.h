@@ -40,6 +40,7 @@ typedef enum { SETTLE_ACTIVE, SETTLE_SETTLED, SETTLE_REPLICATES, SETTLE_CROWDED 
 typedef struct {
     uint64_t generations, cells;
     bool stop_at_replicators;
+    uint64_t trials; /* generations of groups that are run alone and do not recur; 0 for no limit */
 } SettleLimits;
 
 /* Where one pattern stands. `objects` last until the settler's next call. */

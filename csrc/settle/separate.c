@@ -38,7 +38,11 @@ static size_t find_clusters(Separator *separator, CellSpan cells, Thoroughness t
         Track track = recurs ? object_track(object) : (Track){cells_edges(own), 0, 0, 1};
         separator->clusters.at[group] =
             (Cluster){object, track, groups->members.at[start], recurs, 0, INT64_MAX};
-        if ((failures += !recurs) > thoroughness.most_failures)
+        uint32_t ended_at = object.shape->ended_at;
+        if (!recurs)
+            separator->trials += MIN(ended_at ? ended_at : UINT32_MAX, thoroughness.period);
+        if ((failures += !recurs) > thoroughness.most_failures ||
+            (thoroughness.most_trials && separator->trials > thoroughness.most_trials))
             return SIZE_MAX;
     }
     return failures;
@@ -135,7 +139,7 @@ static void list_objects(Separator *separator) {
 size_t separate(Separator *separator, CellSpan cells, Thoroughness thoroughness) {
     Work *work = separator->shapes->work;
     size_t failures = SIZE_MAX;
-    separator->objects.count = 0;
+    separator->objects.count = separator->trials = 0;
     if (!groups_reset(work, &separator->leaders, cells.count))
         return SIZE_MAX;
     Nearness interacting = {2 * work->stepper->range, separator->shapes->hexagonal};

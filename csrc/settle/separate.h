@@ -8,6 +8,7 @@ typedef struct {
     int tries;            /* a group that does not recur is joined to its nearest for the next */
     size_t most_failures; /* more groups than this that do not recur end it at once */
     bool replicators;     /* whether they count as recurring */
+    uint64_t most_trials; /* more `trials` than this end it too, unless it is 0 */
 } Thoroughness;
 
 /* A group of cells, with the box that it keeps to. */
@@ -27,6 +28,7 @@ typedef struct {
     Cells grouped;
     LIST(Cluster) clusters;
     AshObjects objects;
+    uint64_t trials; /* in the latest separation: generations of the groups that did not recur */
 } Separator;
 
 void separator_free(Separator *separator);

@@ -1,7 +1,7 @@
 /* Running one pattern, and choosing when to examine it. */
 #include "settle/settler.h"
 
-enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, REPLICATOR_PERIOD = 1024 };
+enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, LEAST_TRIES = 3, REPLICATOR_PERIOD = 1024 };
 enum { CELL_COUNT_STRIDE = 256, CROWDED_SPAN = 160 };
 /* Routine examinations are for the long-lived, and for those that spread as replicators do. */
 enum { FIRST_ROUTINE = 2048, LONG_LIVED = 8192, REPLICATOR_SPAN = 600 };
@@ -106,14 +106,19 @@ static void review(Settler *settler, SettleLimits limits) {
     int doubts = MIN(progress->examinations, 16);
     if (period) {
         uint64_t longer = MIN((uint64_t)LEAST_PERIOD << doubts, generation / 2);
-        progress->due = (Thoroughness){MIN(MAX(MAX(period, LEAST_PERIOD), longer), INT32_MAX),
-                                       3 + doubts, (size_t)4 << 2 * MIN(doubts, 12), false};
+        progress->due =
+            (Thoroughness){.period = MIN(MAX(MAX(period, LEAST_PERIOD), longer), INT32_MAX),
+                           .tries = LEAST_TRIES + doubts,
+                           .most_failures = (size_t)4 << 2 * MIN(doubts, 12)};
     } else if (generation >= progress->next_routine) {
         progress->next_routine = generation + generation / 4;
         if (generation >= LONG_LIVED ||
             (limits.stop_at_replicators && field_active_span(field) >= REPLICATOR_SPAN))
-            progress->due = (Thoroughness){MIN(MAX(REPLICATOR_PERIOD, generation / 16), INT32_MAX),
-                                           3, generation / 1024, limits.stop_at_replicators};
+            progress->due =
+                (Thoroughness){.period = MIN(MAX(REPLICATOR_PERIOD, generation / 16), INT32_MAX),
+                               .tries = LEAST_TRIES,
+                               .most_failures = generation / 1024,
+                               .replicators = limits.stop_at_replicators};
     }
 }
 
@@ -138,7 +143,7 @@ static void examine(Settler *settler) {
     uint64_t patience =
         MIN((uint64_t)REVIEW_STRIDE << MIN(progress->examinations, 32), generation / 4);
     progress->not_before = generation + MAX((uint64_t)MAX(wait, 0), patience);
-    progress->examinations++;
+    progress->examinations++, progress->trials += separator->trials;
 }
 
 /* Counting the board is slow enough to be done only now and then, and if much of it is active. */
@@ -160,10 +165,12 @@ bool settle(Settler *settler, SettleLimits limits) {
         return false;
     while (report->outcome == SETTLE_ACTIVE && !settler->work.status) {
         if (progress->due.period) {
+            progress->due.most_trials = limits.trials ? limits.trials - progress->trials : 0;
             examine(settler);
             continue;
         }
-        if (field->generation >= limits.generations)
+        if (field->generation >= limits.generations ||
+            (limits.trials && progress->trials >= limits.trials))
             break;
         uint64_t next = (field->generation / REVIEW_STRIDE + 1) * REVIEW_STRIDE;
         field_step(field, next - field->generation);
@@ -190,7 +197,7 @@ Status settler_separate(Settler *settler, uint32_t period, int tries) {
     work_begin(&settler->work);
     if (list_present(settler))
         separate(&settler->separator, span_of(settler->present),
-                 (Thoroughness){period, tries, SIZE_MAX - 1, false});
+                 (Thoroughness){.period = period, .tries = tries, .most_failures = SIZE_MAX - 1});
     report_objects(settler);
     return settler->work.status;
 }

@@ -17,6 +17,7 @@ typedef struct {
     Steadiness steadiness;
     Thoroughness due;      /* an examination to be made; none if its period is 0 */
     int examinations;      /* that did not end the run */
+    uint64_t trials;       /* that they made */
     uint64_t not_before;   /* the generation of the next */
     uint64_t next_routine; /* of one that is made even with no sign of settling */
 } Progress;

@@ -82,8 +82,10 @@ static void run_alone(Shapes *shapes, AshShape *shape, uint32_t limit) {
         if (!field_step(field, 1))
             return;
         uint64_t population = field_population(field);
-        if (!population || (all_phases += population) > MOST_CELLS_IN_ALL_PHASES)
-            break;
+        if (!population || (all_phases += population) > MOST_CELLS_IN_ALL_PHASES) {
+            shape->ended_at = generation;
+            return;
+        }
         if (population == first.count || population == 2 * first.count) {
             shapes->cells.count = 0;
             if (!field_append_cells(field, &shapes->cells))
@@ -97,15 +99,17 @@ static void run_alone(Shapes *shapes, AshShape *shape, uint32_t limit) {
                 uint32_t half = generation / 2;
                 if (generation % 2 == 0 && doubled_at >> half % 64 & 1 &&
                     doublings[half % 64] == half) {
-                    shape->replicates_in = generation, shape->tried = UINT32_MAX;
+                    shape->replicates_in = shape->ended_at = generation;
                     return;
                 }
-                doubled_at |= (uint64_t)1 << generation % 64,
-                    doublings[generation % 64] = generation;
+                doubled_at |= (uint64_t)1 << generation % 64;
+                doublings[generation % 64] = generation;
             }
         }
-        if (field_is_asleep(field)) /* as something else that is still */
-            break;
+        if (field_is_asleep(field)) { /* as something else that is still */
+            shape->ended_at = generation;
+            return;
+        }
     }
     shape->tried = limit;
 }
@@ -145,7 +149,7 @@ AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period) {
             shape = candidate;
     }
     shape = shape ? shape : add_shape(shapes, cells, hash);
-    if (shape && !shape->period && shape->tried < period)
+    if (shape && !shape->period && !shape->ended_at && shape->tried < period)
         run_alone(shapes, shape, period);
     return (AshObject){work_goes_on(shapes->work, cells.count) ? shape : NULL, first.x, first.y};
 }

@@ -10,6 +10,7 @@ typedef LIST(AshObject) AshObjects;
 /* Places count from its first cell. */
 struct AshShape {
     uint32_t tried;         /* how many generations it has been run for */
+    uint32_t ended_at;      /* if not 0, it was clear by then that it will never come back */
     uint32_t period;        /* 0 unless it came back in that time */
     uint32_t replicates_in; /* if not 0, it was two copies of itself then, and at half that time */
     Track track;            /* a box that holds it at all times; if it does not recur, only now */

@@ -8,7 +8,7 @@ static void *settle_until_interrupted(void *settler) {
     for (uint64_t seed = 0; !status; seed++) {
         Tree *soup = tree_from_soup(16, 16, 1 << 15, seed);
         CHECK(!settler_load(settler, soup));
-        status = settler_run(settler, (SettleLimits){10000, 10000, true});
+        status = settler_run(settler, (SettleLimits){10000, 10000, true, 0});
         tree_free(soup);
     }
     CHECK(status == STATUS_PAUSED);

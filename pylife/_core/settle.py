@@ -7,7 +7,6 @@ from enum import IntEnum
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pylife._core.hashlife import HashEngine
 from pylife._core.settle_shapes import (
     MOST_CELLS_IN_ALL_PHASES,
     MOST_CELLS_TO_SPELL,
@@ -40,6 +39,7 @@ class Limits(NamedTuple):
     generations: int
     cells: int
     stop_at_replicators: bool = False
+    trials: int = 0  # generations of groups that are run alone and do not recur; 0 for no limit
 
 
 class Interrupted(Exception):
@@ -53,11 +53,6 @@ def narrowed(cells: Tree) -> Tree:
             f"objects are found only in patterns at most 2^{WIDEST_LEVEL} cells across"
         )
     return cells
-
-
-def nodes_stepped(engine: HashEngine) -> int:
-    """Its work so far. On one thread that does not depend on where the steps were paused."""
-    return int(lib.hashlife_tally(engine._life).tasks)
 
 
 class Settler:

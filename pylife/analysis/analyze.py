@@ -2,42 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import inf
+from itertools import chain
+from math import inf, isnan
+from numbers import Real
 
 from pylife.analysis.analyze_job import Job, OutOfTime
 from pylife.analysis.analyze_plane import FIRST_CROWD, FIRST_HORIZON, on_the_plane
 from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.growth_order import LEAST_WORK, GrowthWatch
+from pylife.analysis.analyze_work import work_per_generation
+from pylife.analysis.growth_order import GrowthWatch
 from pylife.analysis.inputs import PatternLike, cells_and_rule
-from pylife.analysis.period import with_period
+from pylife.analysis.period import gaps_for_period, with_period
 from pylife.analysis.replicator import as_replicator
 from pylife.arguments import whole_number
-from pylife.text import brief_number
+from pylife.errors import ArgumentError
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph
 from pylife.world import World
 
 USUAL_SECONDS = 10
+GROWTH_WORK_FACTOR = 16  # times the watch's work so far: about that of its next stretch
+
+
+def _gaps_between_looks(generations: int) -> Iterator[int]:
+    """First it looks at every generation, and then as seldom as will still show any cycle."""
+    yield from [1] * (age := min(generations, FIRST_HORIZON))
+    while age < generations:
+        gaps = gaps_for_period(min(age, generations - age))
+        yield from gaps
+        age += sum(gaps)
+    if generations > FIRST_HORIZON:
+        yield from gaps_for_period(generations)
 
 
 def _as_a_whole(job: Job) -> Analysis | None:
-    """Watches every generation. On a tube, and under B0 on the plane, it also looks for growth."""
+    """Watches for a cycle. On a tube, and under B0 on the plane, it also looks for growth."""
     world, start, growth = job.world(), job.cells.epoch, GrowthWatch(job)
     endless = not world.topology.box and not isinstance(world.topology, Graph)
-    crowd, horizon, work = world.population + FIRST_CROWD, FIRST_HORIZON, LEAST_WORK
-    while not (cycle := world.watch(job.checkpoint)):
-        if world.epoch - start >= job.generations:
-            return None
-        if endless and (world.epoch - start >= horizon or world.population > crowd):
+    crowd, horizon = world.population + FIRST_CROWD, FIRST_HORIZON
+    for gap in chain([0], _gaps_between_looks(job.generations)):
+        world.step(gap, job.checkpoint)
+        if cycle := world.watch(job.checkpoint):
+            return job.in_cycle(cycle)
+        age = world.epoch - start
+        if endless and (age >= horizon or world.population > crowd):
             found = as_replicator(job, [job.cells]) if horizon == FIRST_HORIZON else None
-            if found := found or growth.follow(work) or growth.follow_gain(world.population):
+            work = GROWTH_WORK_FACTOR * age * work_per_generation(job, world.cells)
+            if found := found or growth.follow() or growth.follow_gain(world.population, work):
                 return found
-            crowd, horizon, work = 4 * crowd, 4 * horizon, 4 * work
-        world.step(1, job.checkpoint)
-    return job.in_cycle(cycle)
+            crowd, horizon = 4 * crowd, 4 * horizon
+    return None
 
 
 def analyze(
@@ -61,6 +78,8 @@ def analyze(
     period = None if period is None else whole_number(period, "the period", least=1)
     if seconds is None:
         seconds = inf if period else USUAL_SECONDS
+    elif not isinstance(seconds, Real) or isnan(seconds):
+        raise ArgumentError(f"seconds must be a number, not {seconds!r}")
     # A flashing background makes the epoch's parity part of the pattern.
     epoch = cells.epoch % 2 if rule.births_from_nothing else 0
     cells = Pattern._of(cells._tree, cells._metadata._replace(rule=rule, epoch=epoch))
@@ -73,7 +92,4 @@ def analyze(
         if found := job.fallback:
             return replace(found, evidence=f"{found.evidence}; then the time ran out")
         return job.result("unknown", "the time ran out first")
-    span = brief_number(generations)
-    return found or job.result(
-        "unknown", f"it does not recur, settle or grow steadily in {span} generations"
-    )
+    return found or job.unknown()

@@ -16,12 +16,19 @@ from pylife.analysis.names import name_of_apgcode, name_of_cells
 from pylife.analysis.snapshots import Snapshots
 from pylife.engines.recurrence import Cycle
 from pylife.engines.settling import Borrowed, take_settler
+from pylife.text import brief_number
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
 from pylife.world import World
 
 LEAST_METHUSELAH = 100  # generations
+MOST_CELLS_TO_SETTLE, WIDEST_TO_SETTLE = 1_000_000, 1 << 56
 BACK = "the cells come back exactly"
+
+
+def fits_a_settler(cells: Pattern) -> bool:
+    _, _, width, height = cells._tree.bounds or (0, 0, 0, 0)
+    return cells.population <= MOST_CELLS_TO_SETTLE and max(width, height) <= WIDEST_TO_SETTLE
 
 
 class OutOfTime(Exception):
@@ -88,6 +95,11 @@ class Job:
         population = population or self.snapshots.at(lifespan).population
         kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
         return self.result(kind, evidence, lifespan=lifespan, final_population=population, **fields)
+
+    def unknown(self, more: str = "") -> Analysis:
+        span = brief_number(self.generations)
+        evidence = f"it does not recur, settle or grow steadily in {span} generations{more}"
+        return self.result("unknown", evidence)
 
     def dead(self, lifespan: int) -> Analysis:
         return self.result("dies", "no cell is left", lifespan=lifespan, final_population=0)

@@ -7,8 +7,9 @@ from functools import cached_property
 from math import lcm
 
 from pylife._core.settle import Limits, Outcome, Settler
-from pylife.analysis.analyze_job import Job
+from pylife.analysis.analyze_job import MOST_CELLS_TO_SETTLE, Job, fits_a_settler
 from pylife.analysis.analyze_result import Analysis
+from pylife.analysis.analyze_work import work_per_generation
 from pylife.analysis.fates import count_apgcodes
 from pylife.analysis.growth_order import LEAST_WORK, GrowthWatch
 from pylife.analysis.growth_period import TIME_TO_MOVE, GunOrPufferSearch
@@ -16,6 +17,7 @@ from pylife.analysis.period import as_cycle
 from pylife.analysis.period_collection import CollectionSearch
 from pylife.analysis.period_groups import as_groups
 from pylife.analysis.replicator import as_replicator
+from pylife.text import brief_number
 from pylife.values.pattern import Pattern
 
 SMALL_POPULATION = 200  # a larger pattern is first watched as a whole, as it is seldom a soup
@@ -23,12 +25,11 @@ QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT, QUICK_GUN_AGE = 256, 64, 2048
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
 FIRST_HORIZON, FIRST_CROWD = 2048, 4000
 LEAST_SHARE_KEPT = 1 / 6
-MOST_CELLS_TO_SETTLE, WIDEST_TO_SETTLE = 1_000_000, 1 << 40
 # Cells times generations: on the settler, for each unit of work that growth is then followed with.
-SETTLING_PER_WORK = 20
-LAST_WORK = 200_000_000
+SETTLING_PER_WORK, MOST_WORK = 10, 4_000_000
+WORK_IF_VAST, LAST_WORK = 24_000_000, 200_000_000
 # A pattern that is known to settle is run on for its objects, within each of these.
-NAMING_GENERATIONS, NAMING_CELL_GENERATIONS = 12_000, 30_000_000
+NAMING_GENERATIONS, NAMING_WORK, NAMING_TRIALS = 40_000, 1_000_000, 400_000
 
 
 def on_the_plane(job: Job) -> Analysis | None:
@@ -37,19 +38,12 @@ def on_the_plane(job: Job) -> Analysis | None:
         return job.dead(0)
     job.checkpoint()
     search = _Search(job)
-    found = search.quickly() or search.by_settling() or search.at_length()
+    main_search = search.by_settling if fits_a_settler(job.cells) else search.by_hashlife
+    found = search.quickly() or main_search() or search.at_length()
     if found and found.final_population and not found.objects and job.rule.states == 2:
         job.fallback = found
         return _with_objects(job, found)
     return found
-
-
-def _fits_a_settler(cells: Pattern) -> bool:
-    box = cells.bbox
-    return (
-        cells.population <= MOST_CELLS_TO_SETTLE
-        and max(box[2:] if box else [0]) <= WIDEST_TO_SETTLE
-    )
 
 
 class _Search:
@@ -79,8 +73,6 @@ class _Search:
     def by_settling(self) -> Analysis | None:
         """Runs it to ever later horizons, and at each asks why it has not settled."""
         job, cells = self._job, self._job.cells
-        if not _fits_a_settler(cells):
-            return None
         crowd, horizon = cells.population * 5 // 4 + FIRST_CROWD, FIRST_HORIZON
         stop_at_replicators = True
         with job.settler() as settler:
@@ -109,25 +101,35 @@ class _Search:
                     return self._growth.follow_gain(settler.population, LAST_WORK)
                 settler.load(cells._tree)  # it does not go on from either outcome
 
+    def by_hashlife(self) -> Analysis | None:
+        """For what is too large for a settler."""
+        job, growth = self._job, self._growth
+        grows = growth.follow(WORK_IF_VAST)
+        return as_groups(job, growth.latest(), job.generations) if growth.levelled_off else grows
+
     def at_length(self) -> Analysis | None:
         job = self._job
-        return self._collection.up_to(job.generations) or as_cycle(job, job.generations)
+        found = self._collection.up_to(job.generations) or as_cycle(job, job.generations)
+        if found or not self._growth.levelled_off:
+            return found
+        age, population = map(brief_number, (self._growth.age, self._growth.latest().population))
+        return job.unknown(f", but at age {age} its population is only {population}")
 
     def _why_unsettled(self, settler: Settler) -> Analysis | None:
         job, growth, age = self._job, self._growth, settler.generation
-        work = max(age * settler.population // SETTLING_PER_WORK, LEAST_WORK)
+        work = min(max(age * settler.population // SETTLING_PER_WORK, LEAST_WORK), MOST_WORK)
         grows = job.fallback = growth.follow(work)
-        if growth.levelled_off and (found := as_groups(job, growth.latest, 4 * age)):
+        if growth.levelled_off and (found := as_groups(job, growth.latest(), 4 * age)):
             return found
-        guns = GunOrPufferSearch(job, growth.latest) if grows and grows.order == 1 else None
-        if found := guns and guns.up_to(QUICK_GUN_AGE):
+        guns = GunOrPufferSearch(job, growth.latest()) if grows and grows.order == 1 else None
+        if guns and (found := guns.up_to(QUICK_GUN_AGE)):
             return found
         unlikely = self._may_replicate == [job.cells] and _is_mostly_ash(job, settler)
         if not unlikely and (found := self._as_replicator()):
             return found
         if grows := grows or growth.follow_gain(settler.population):
             job.fallback = grows
-            guns = guns or (GunOrPufferSearch(job, growth.latest) if grows.order == 1 else None)
+            guns = guns or (GunOrPufferSearch(job, growth.latest()) if grows.order == 1 else None)
             return (guns and guns.up_to(job.generations)) or grows
         found = None if growth.levelled_off else as_cycle(job, age // 2)
         return found or self._collection.up_to(age // 2)
@@ -158,12 +160,15 @@ def _is_like_a_soup(cells: Pattern, settler: Settler) -> bool:
 def _with_objects(job: Job, settled: Analysis) -> Analysis:
     """Adds the objects to a pattern that is known to settle, if they are soon told apart."""
     ash = job.snapshots.at(settled.lifespan or 0)
-    if not _fits_a_settler(ash):
+    if not fits_a_settler(ash):
         return settled
-    generations = min(NAMING_GENERATIONS, NAMING_CELL_GENERATIONS // ash.population)
+    generations = min(NAMING_GENERATIONS, int(NAMING_WORK / work_per_generation(job, ash)))
     with job.settler() as settler:
         settler.load(ash._tree)
-        if settler.run(Limits(generations, MOST_CELLS_TO_SETTLE)) != Outcome.SETTLED:
+        if (
+            settler.run(Limits(generations, MOST_CELLS_TO_SETTLE, trials=NAMING_TRIALS))
+            != Outcome.SETTLED
+        ):
             return settled
         codes = [settler.apgcode(shape) for shape, _, _ in settler.objects()]
     return replace(settled, objects=count_apgcodes(codes))

@@ -8,7 +8,6 @@ from itertools import pairwise
 from math import log2
 
 from pylife._core.hashlife import HashEngine
-from pylife._core.settle import nodes_stepped
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.analyze_work import Allowance, work_per_generation
@@ -29,9 +28,12 @@ YOUNG_GROWTH = (LEAST_GAIN, 0.05), (50_000, 0.4)
 # Work, as analyze_work.py counts it.
 LEAST_WORK = 200_000  # ample for a small gun
 WORK_FOR_A_GAIN = 6_000_000
-WORK_TO_CONFIRM = 1_000_000  # after an order is first seen, in case the growth ends
+# After an order is first seen, in case the growth ends or changes. A fraction is often a change.
+WORK_TO_CONFIRM: dict[float, int] = {1: 1_000_000, 2: 400_000}
+WORK_FOR_A_FRACTION = 2_000_000
 DOUBLING_SHARE = 1 / 4  # of the work that is left, so that chaos is given up early
-CHAOTIC_RISE = 3  # work that rises so many times in a doubling is expected to rise as much again
+# Work that rose so many times in one doubling is expected to rise as much in the next.
+CHAOTIC_RISE, STEEPEST_RISE = 3, 8
 
 
 class GrowthWatch:
@@ -39,10 +41,10 @@ class GrowthWatch:
 
     def __init__(self, job: Job) -> None:
         self._job, self._width = job, max(job.box[2:]) if job.box else 1
-        self.latest = job.cells
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
         self._order: float | None = None
         self._nodes_stepped = [0, 0]  # in each doubling
+        self._work_for_a_gain = WORK_FOR_A_GAIN
 
     @cached_property
     def _hashlife(self) -> HashEngine | None:
@@ -54,8 +56,16 @@ class GrowthWatch:
 
     @property
     def age(self) -> int:
-        """That of `latest`."""
+        """How far it has been followed."""
         return 1 << len(self._populations) if self._populations else 0
+
+    def latest(self) -> Pattern:
+        """The cells at that age."""
+        job, engine = self._job, self._hashlife
+        if engine and engine.epoch == job.cells.epoch + self.age and self.age not in job.snapshots:
+            metadata = job.cells._metadata._replace(epoch=engine.epoch)
+            job.snapshots.keep(self.age, Pattern._of(engine.snapshot(), metadata))
+        return job.snapshots.at(self.age)
 
     @property
     def _has_ended(self) -> bool:
@@ -70,16 +80,16 @@ class GrowthWatch:
         """Follows it on with so much more work at most, and says if it grows."""
         if self._job.generations < LEAST_GENERATIONS:
             return None
-        to_confirm: float = WORK_TO_CONFIRM
+        confirming = 0.0  # the work spent since the present order was first seen
         while not self._has_ended:
-            confirming = bool(self._order)
-            spent = self._double(to_confirm if confirming else work * DOUBLING_SHARE)
+            if not (order := self._order):
+                spent = self._double(work * DOUBLING_SHARE)
+                work -= spent or 0
+            else:
+                spent = self._double(WORK_TO_CONFIRM.get(order, WORK_FOR_A_FRACTION) - confirming)
+                confirming = confirming + (spent or 0) if self._order == order else 0
             if spent is None:
                 break
-            if confirming:
-                to_confirm -= spent
-            else:
-                work -= spent
         if not self._order:
             return None
         evidence = (
@@ -88,47 +98,50 @@ class GrowthWatch:
         )
         return self._job.result("grows", evidence, order=self._order)
 
-    def follow_gain(self, population: int, work: float = WORK_FOR_A_GAIN) -> Analysis | None:
-        """Follows it on for longer, if it has reached a `population` that suggests growth."""
-        if population - self._job.cells.population < LEAST_GAIN:
+    def follow_gain(self, population: int, least_work: float = 0) -> Analysis | None:
+        """Follows it on for longer each time, once it has gained enough cells to suggest growth."""
+        if max([population, *self._populations[-1:]]) - self._job.cells.population < LEAST_GAIN:
             return None
-        if not (found := self.follow(work)):
+        work = max(self._work_for_a_gain, least_work)
+        self._work_for_a_gain *= 4
+        found = self.follow(work)
+        if not found and not self._has_ended and self._work_on_tiles() < work:
             self._hashlife = None  # it has had its turn, and is slow on chaos
         return found
 
+    def _work_on_tiles(self) -> float:
+        """For the next doubling."""
+        return max(self.age, 2) * work_per_generation(self._job, self.latest())
+
     def _double(self, most_work: float) -> float | None:
         """Goes on to twice the age, and returns the work. None if that would take too much."""
-        generations = max(self.age, 2)
+        job, age = self._job, max(2 * self.age, 2)
         with (allowance := Allowance(most_work)):
-            if self._hashlife:
-                cells, work = self._step_hashlife(self._hashlife, generations, allowance)
+            if engine := self._hashlife:
+                work: float = self._step_hashlife(engine, job.cells.epoch + age, allowance)
+                self._populations.append(engine.population)
             else:
-                allowance.check(work := generations * work_per_generation(self._job, self.latest))
-                cells = self._job.after(self.latest, generations)
-            self.latest = cells
-            self._populations.append(cells.population)
+                allowance.check(work := self._work_on_tiles())
+                self._populations.append(job.snapshots.at(age).population)
             self._order = self._order_seen()
-            if self.age < 2 * self._job.generations:
-                self._job.snapshots.keep(self.age, cells)
+            if age < 2 * job.generations:  # other searches will start from here
+                self.latest()
             return work
         return None
 
-    def _step_hashlife(
-        self, engine: HashEngine, generations: int, allowance: Allowance
-    ) -> tuple[Pattern, float]:
+    def _step_hashlife(self, engine: HashEngine, epoch: int, allowance: Allowance) -> int:
         """Where an earlier try stopped is up to the clock, so its nodes count again."""
-        end, start = self.latest.epoch + generations, sum(self._nodes_stepped)
-        before, last = self._nodes_stepped[-2:]
+        *_, before, last = self._nodes_stepped
         if last > CHAOTIC_RISE * before > 0:
-            allowance.check(last * last / before)
-        while True:
-            allowance.check(work := nodes_stepped(engine) - start)
-            if engine.epoch == end:
-                break
+            allowance.check(last * min(last / before, STEEPEST_RISE))
+        start = sum(self._nodes_stepped)
+        while engine.epoch < epoch:
+            allowance.check(engine.nodes_stepped - start)
             self._job.checkpoint()
-            engine.advance(end - engine.epoch)
+            engine.advance(epoch - engine.epoch)
+        allowance.check(work := engine.nodes_stepped - start)
         self._nodes_stepped.append(work)
-        return Pattern._of(engine.snapshot(), self.latest._metadata._replace(epoch=end)), work
+        return work
 
     def _powers(self) -> list[float]:
         """The powers of time over the latest doublings of age; none unless it gained in each."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from math import isqrt, lcm
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ AGES = 128, 512, 2048, 8192, 32_768, 131_072  # at each, it is watched for half 
 GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
-MOST_PERIODS_COMPARED, GENERATIONS_COMPARED = 8, 4096  # and two periods at least
+MOST_PERIODS_COMPARED, GENERATIONS_COMPARED = 8, 4096
 MOST_WORK, WORK_FOR_A_LOOK = 3_000_000, 50
 TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in the place of another
 
@@ -68,7 +69,7 @@ class GunOrPufferSearch:
 
     def up_to(self, last_age: int) -> Analysis | None:
         """Tries the ages that it has not tried yet."""
-        last_age = min(last_age, self._job.generations, self._far.epoch)
+        last_age = min(last_age, self._job.generations, self._far.epoch // 4)
         with self._allowance:
             while self._ages and self._ages[0] <= last_age:
                 cells = self._job.snapshots.at(self._ages.pop(0))
@@ -123,28 +124,28 @@ class GunOrPufferSearch:
         if not period or (period == 1 and not any(window.shift(period))):
             return None
 
-        def population_at(epoch: int) -> int:
+        first_gain, periods = world.population - cells.population, GENERATIONS_COMPARED // period
+        periods_to_far, phase = divmod(far.epoch - world.epoch, period)
+        # A gain may depend on the phase, so gains are taken at whole periods from the start.
+        first = -(-world.epoch // period) * period
+        ends = [first + n * period for n in range(min(max(periods, 1), MOST_PERIODS_COMPARED) + 1)]
+        like_far, populations = world.epoch + phase, {}
+        for epoch in sorted({like_far, *ends}):
             self._allowance.spend((epoch - world.epoch) * work)
             world.step(epoch - world.epoch, job.checkpoint)
-            return world.population
-
-        population, gains = world.population, [world.population - cells.population]
-        periods_to_far, phase = divmod(far.epoch - world.epoch, period)
-        gain_to_far = far.population - population_at(world.epoch + phase)
-        if window.cells(world.cells) != goal:
-            return None
-        periods = min(max(GENERATIONS_COMPARED // period, 2), MOST_PERIODS_COMPARED)
-        for count in range(2, periods + 1):
-            gains.append(population_at(cells.epoch + count * period) - population)
-            population += gains[-1]
-            # What a gun has made recurs too, but too soon for each period to bring a like gain.
-            if max(gains) >= 2 * min(gains):
+            populations[epoch] = world.population
+            if epoch == like_far and window.cells(world.cells) != goal:
                 return None
+        # What a gun has made recurs too, but too soon for each period to bring a like gain.
+        gains = {populations[end] - populations[start] for start, end in pairwise(ends)}
+        if max(first_gain, *gains) >= 3 * min(first_gain, *gains):
+            return None
+        exact = len(gains) == 1 and not (far.population - populations[like_far]) % periods_to_far
         return job.result(
             "grows",
             f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
             order=1,
             period=period,
             displacement=window.shift(period),
-            growth=gains[-1] if gain_to_far == gains[-1] * periods_to_far else None,
+            growth=gains.pop() if exact else None,
         )

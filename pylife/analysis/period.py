@@ -14,16 +14,22 @@ from pylife.values.topology import Graph
 from pylife.world import World
 
 
-def cycle_within(
-    job: Job, cells: Pattern, limit: int, warm_up: int, most_cells: float = inf
-) -> Cycle | None:
-    """Their cycle, if it starts within `warm_up` generations, and its period is `limit` at most.
+def gaps_for_period(limit: int) -> list[int]:
+    """Generations between looks, such that two see the same phase of any period up to `limit`.
 
     After looks at n generations in a row, a look at every nth is enough to meet one of them again.
     """
-    world, stride = job.world(cells), isqrt(limit) + 1
+    stride = isqrt(limit) + 1
+    return [1] * stride + [stride] * stride
+
+
+def cycle_within(
+    job: Job, cells: Pattern, limit: int, warm_up: int, most_cells: float = inf
+) -> Cycle | None:
+    """Their cycle, if it starts within `warm_up` generations, and its period is `limit` at most."""
+    world = job.world(cells)
     world.watch()
-    for generations in [warm_up] + [1] * stride + [stride] * stride:
+    for generations in [warm_up, *gaps_for_period(limit)]:
         world.step(generations, job.checkpoint)
         if world.population > most_cells:
             break

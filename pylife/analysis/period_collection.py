@@ -13,7 +13,7 @@ from math import lcm
 
 from pylife._core.settle import Settler
 from pylife._core.settle_shapes import PlacedShape, placed_cells
-from pylife.analysis.analyze_job import Job
+from pylife.analysis.analyze_job import WIDEST_TO_SETTLE, Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.period import cycle_within
 from pylife.analysis.period_facts import occupied
@@ -36,7 +36,11 @@ Region = PlacedShape
 def _may_be_collection(job: Job) -> bool:
     """A quick trial, since marking is slow: oscillators neither spread nor fade."""
     box, room, population = job.box, ROOM_TO_OSCILLATE, job.cells.population
-    if not box or job.cells._tree.tight().block_count > MOST_BLOCKS:
+    if (
+        not box
+        or max(box[2:]) > WIDEST_TO_SETTLE
+        or job.cells._tree.tight().block_count > MOST_BLOCKS
+    ):
         return False
     around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
     world = job.world()

@@ -10,6 +10,7 @@ from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.analyze_work import Allowance
 from pylife.analysis.find_target import Target
+from pylife.analysis.inputs import is_on_plane
 from pylife.values.pattern import Pattern
 
 LONGEST_PERIOD = 512
@@ -25,8 +26,9 @@ MOST_TRIES = 3  # periods, since a first copy may be chance
 SAMPLE_AGES = 150, 161, 172, 183  # at which a pattern's commonest parts are taken
 MOST_PARTS_SEEN, MOST_PARTS = 64, 2
 # Work, as analyze_work.py counts it. Less is spent on a pattern that is known to grow.
-MOST_WORK, MOST_WORK_IF_GROWING = 5_000_000, 2_000_000
+MOST_WORK, MOST_WORK_IF_GROWING = 10_000_000, 2_000_000
 WORK_FOR_A_SEARCH, WORK_FOR_A_FORM, CELLS_PER_WORK = 100, 500, 30
+TUBE_FACTOR = 16  # a search across its edges takes so many times the work
 
 
 def _forms(cells: Pattern, allowance: Allowance) -> list[Target]:
@@ -35,7 +37,8 @@ def _forms(cells: Pattern, allowance: Allowance) -> list[Target]:
 
 
 def _copies(whole: Pattern, forms: list[Target], allowance: Allowance) -> int:
-    allowance.spend(len(forms) * (WORK_FOR_A_SEARCH + whole.population / CELLS_PER_WORK))
+    factor = 1 if is_on_plane(whole) else TUBE_FACTOR
+    allowance.spend(factor * len(forms) * (WORK_FOR_A_SEARCH + whole.population / CELLS_PER_WORK))
     return sum(form.shifts_in(whole).population for form in forms)
 
 

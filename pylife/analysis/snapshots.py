@@ -13,6 +13,9 @@ class Snapshots:
     def __init__(self, start: Pattern, after: Callable[[Pattern, int], Pattern]) -> None:
         self._known, self._after = {0: start}, after
 
+    def __contains__(self, age: int) -> bool:
+        return age in self._known
+
     def keep(self, age: int, cells: Pattern) -> None:
         self._known[age] = cells
 
