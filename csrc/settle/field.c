@@ -20,7 +20,7 @@ static bool load_tiles(Field *field, CellSpan cells) {
     Flat *tiles = NULL;
     Status status = tree ? tiles_new(work->stepper, &(Grid){0}, work->budget - work->bytes, &tiles)
                          : STATUS_NO_MEMORY;
-    if (!status && (status = flat_load(tiles, tree, origin[0], origin[1])))
+    if (!status && (status = flat_paste_tree(tiles, tree, origin[0], origin[1], PASTE_OR)))
         flat_free(tiles);
     tree_free(tree);
     field->tiles = status ? NULL : tiles;

@@ -30,7 +30,8 @@ static void compare(const Stepper *stepper, Settler *settler, int side, uint64_t
     settler_allow(settler, 1, PLENTY, 0);
     CHECK(!settler_populations(settler, populations, 3, &(size_t){0}));
     CHECK(!settler_snapshot(settler, &ours, origin));
-    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &tiles) && !flat_load(tiles, start, 0, 0));
+    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &tiles) &&
+          !flat_paste_tree(tiles, start, 0, 0, PASTE_OR));
     CHECK(!step_fully(tiles, report->generation + 3, 1));
     CHECK(flat_population(tiles) == populations[2]);
     CHECK(movable_digest(ours) == movable_digest(flat_to_tree(tiles, origin)));

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
-from math import lcm
 
 from pylife._core.settle import Limits, Outcome, Settler
+from pylife.analysis.analyze_ash import from_settler, with_objects
 from pylife.analysis.analyze_job import MOST_CELLS_TO_SETTLE, Job, fits_a_settler
 from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.analyze_work import work_per_generation
-from pylife.analysis.fates import count_apgcodes
 from pylife.analysis.growth_order import LEAST_WORK, GrowthWatch
 from pylife.analysis.growth_period import TIME_TO_MOVE, GunOrPufferSearch
 from pylife.analysis.period import as_cycle
@@ -25,11 +22,9 @@ QUICK_PERIOD_LIMIT, QUICK_COLLECTION_LIMIT, QUICK_GUN_AGE = 256, 64, 2048
 # After so many generations, or on gaining so many cells, a pattern is first suspected of growing.
 FIRST_HORIZON, FIRST_CROWD = 2048, 4000
 LEAST_SHARE_KEPT = 1 / 6
-# Cells times generations: on the settler, for each unit of work that growth is then followed with.
+# Growth is followed with a unit of work for so many cells that the settler has stepped.
 SETTLING_PER_WORK, MOST_WORK = 10, 4_000_000
 WORK_IF_VAST, LAST_WORK = 24_000_000, 200_000_000
-# A pattern that is known to settle is run on for its objects, within each of these.
-NAMING_GENERATIONS, NAMING_WORK, NAMING_TRIALS = 40_000, 1_000_000, 400_000
 
 
 def on_the_plane(job: Job) -> Analysis | None:
@@ -40,10 +35,7 @@ def on_the_plane(job: Job) -> Analysis | None:
     search = _Search(job)
     main_search = search.by_settling if fits_a_settler(job.cells) else search.by_hashlife
     found = search.quickly() or main_search() or search.at_length()
-    if found and found.final_population and not found.objects and job.rule.states == 2:
-        job.fallback = found
-        return _with_objects(job, found)
-    return found
+    return found and with_objects(job, found)
 
 
 class _Search:
@@ -62,6 +54,7 @@ class _Search:
         return CollectionSearch(self._job)
 
     def quickly(self) -> Analysis | None:
+        """What can be seen without waiting for it to settle."""
         job = self._job
         if 1 in (job.rule.birth or ()):  # nothing settles, and a parity rule copies anything
             return self._as_replicator()
@@ -81,7 +74,7 @@ class _Search:
                 end = min(horizon, job.generations)
                 outcome = settler.run(Limits(end, crowd, stop_at_replicators))
                 if outcome == Outcome.SETTLED:
-                    return _from_ash(job, settler)
+                    return from_settler(job, settler)
                 if outcome == Outcome.REPLICATES:
                     shapes = dict.fromkeys(shape for shape, _, _ in settler.objects())
                     copies = (cells._with(shape.tree()) for shape in shapes if not shape.period)
@@ -93,7 +86,7 @@ class _Search:
                 if outcome == Outcome.ACTIVE and end < job.generations:
                     horizon *= 4
                     continue
-                if outcome == Outcome.REPLICATES:  # but only for a while
+                if outcome == Outcome.REPLICATES:  # but only for a while, or it would be known
                     stop_at_replicators = False
                 elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
                     crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
@@ -108,6 +101,7 @@ class _Search:
         return as_groups(job, growth.latest(), job.generations) if growth.levelled_off else grows
 
     def at_length(self) -> Analysis | None:
+        """Looks for the longest periods that the budget allows."""
         job = self._job
         found = self._collection.up_to(job.generations) or as_cycle(job, job.generations)
         if found or not self._growth.levelled_off:
@@ -155,37 +149,3 @@ def _is_like_a_soup(cells: Pattern, settler: Settler) -> bool:
         return False
     kept = cells._tree.combined(settler.snapshot(), "AND").population
     return kept < LEAST_SHARE_KEPT * cells.population
-
-
-def _with_objects(job: Job, settled: Analysis) -> Analysis:
-    """Adds the objects to a pattern that is known to settle, if they are soon told apart."""
-    ash = job.snapshots.at(settled.lifespan or 0)
-    if not fits_a_settler(ash):
-        return settled
-    generations = min(NAMING_GENERATIONS, int(NAMING_WORK / work_per_generation(job, ash)))
-    with job.settler() as settler:
-        settler.load(ash._tree)
-        if (
-            settler.run(Limits(generations, MOST_CELLS_TO_SETTLE, trials=NAMING_TRIALS))
-            != Outcome.SETTLED
-        ):
-            return settled
-        codes = [settler.apgcode(shape) for shape, _, _ in settler.objects()]
-    return replace(settled, objects=count_apgcodes(codes))
-
-
-def _from_ash(job: Job, settler: Settler) -> Analysis:
-    shapes = [shape for shape, _, _ in settler.objects()]
-    lifespan, population = settler.lifespan()
-    if not shapes:
-        return job.dead(lifespan)
-    if not lifespan:
-        period = lcm(*{shape.period for shape in shapes})
-        moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
-        if len(moves) == 1:
-            alone = len(shapes) == 1 and job.rule.states == 2
-            code = settler.apgcode(shapes[0]) if alone else None
-            return job.recurring(period, moves.pop(), apgcode=code)
-    codes = list(map(settler.apgcode, shapes)) if job.rule.states == 2 else []
-    evidence = "it becomes objects that each recur, and no two of which can ever meet"
-    return job.settled(lifespan, evidence, population, objects=count_apgcodes(codes))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pylife._core.settle import Limits, Outcome, Settler, narrowed
 from pylife._core.settle_batches import settle_trees
 from pylife._core.tree import Tree
+from pylife.analysis.analyze import analyze
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
+from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import whole_number
 from pylife.engines.limits import usable_cores
 from pylife.engines.settling import SettlingThreads
@@ -42,17 +44,8 @@ class Fate(NamedTuple):
     objects: Mapping[str, int]
 
 
-def count_apgcodes(codes: list[str]) -> dict[str, int]:
-    """Commonest first, and then in alphabetical order."""
-    if len(codes) < 2:
-        return dict.fromkeys(codes, 1)
-    return dict(Counter(sorted(codes)).most_common())
-
-
 def _lasting_fate(settler: Settler, rule: Rule, pattern: Pattern, generations: int) -> Fate:
     """Running a gun or a puffer to the end would be slow, but `analyze` soon sees that it grows."""
-    from pylife.analysis.analyze import analyze
-
     found = analyze(
         pattern, rule, generations=generations, seconds=inf, progress=settler.checkpoint
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from pylife._core.settle import Settler
@@ -33,6 +34,13 @@ class AshObject:
     name: str | None
     period: int
     displacement: Cell
+
+
+def count_apgcodes(codes: list[str]) -> dict[str, int]:
+    """Commonest first, and then in alphabetical order."""
+    if len(codes) < 2:
+        return dict.fromkeys(codes, 1)
+    return dict(Counter(sorted(codes)).most_common())
 
 
 def _separate(settler: Settler) -> list[PlacedShape]:

@@ -118,3 +118,30 @@ def test_progress_can_cancel():
     with pytest.raises(KeyboardInterrupt):
         analyze(pylife.soup(14, 14, seed=1), "Seeds", progress=cancel_later)
     assert analyze(picture("** *."), "Seeds", generations=64).kind == "unknown"
+
+
+@pytest.mark.parametrize("age", [10**15, 10**30])
+def test_ash_of_any_width_settles(age):
+    found = analyze(pylife.evolve(lookup("acorn"), age), seconds=600)
+    assert (found.kind, found.lifespan, found.final_population) == ("settles", 0, 633)
+
+
+def test_patterns_too_vast_for_a_settler():
+    apart = analyze(lookup("block") | lookup("blinker").shift(10**30, 0))
+    assert (apart.kind, apart.period) == ("oscillator", 2)
+    old_gun = analyze(pylife.evolve(lookup("gun"), 10**9), seconds=600)
+    assert (old_gun.kind, old_gun.order) == ("grows", 1)
+
+
+@pytest.mark.parametrize("seed", [2, 3, 7])
+def test_hashlife_and_the_settler_agree_on_a_large_soup(seed):
+    cells = pylife.soup(120, 120, seed=seed)
+    (fate,) = pylife.fates([cells], generations=8192)
+    found = analyze(cells, seconds=600)
+    assert found.lifespan > 2048  # by when it has gone to HashLife
+    assert (found.lifespan, found.final_population, found.objects) == fate[2:]
+
+
+def test_text_is_not_a_pattern():
+    with pytest.raises(pylife.ArgumentError, match="lookup"):
+        analyze("glider")

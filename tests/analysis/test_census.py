@@ -71,6 +71,19 @@ def test_a_switch_engine_is_counted_with_the_rest_of_its_soup(number, code, name
     assert result.objects["xs4_33"] > 200
 
 
+def test_a_switch_engines_debris_is_what_it_has_left_behind_by_generation_32000():
+    start = hashed_soup("benchseed194768")
+    earlier, then, later = (pylife.evolve(start, age) for age in (30_000, 32_000, 40_000))
+
+    def lasting(code, cells):
+        copies = pylife.find(cells, pylife.lookup(code), orientations=True, phases=True)
+        return sum(copy <= later for copy in copies)
+
+    counts = census(1, root="benchseed", start=194768).objects
+    for code in counts.keys() - {GLIDER_PRODUCING, "xq4_153"}:
+        assert lasting(code, earlier) <= counts[code] <= lasting(code, then), code
+
+
 def test_a_soup_that_outlasts_the_first_look_is_not_taken_for_growth():
     result = census(1, root="benchseed", start=66846)
     assert result.longest_lived == [("benchseed66846", 17617)]

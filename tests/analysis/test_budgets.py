@@ -1,0 +1,79 @@
+"""Only `seconds` may make an answer depend on the machine."""
+
+import itertools
+import time
+from functools import partial
+
+import pytest
+
+import pylife
+from pylife import Torus, World, analyze, lookup, soup
+from pylife._core.hashlife import HashEngine
+from pylife.analysis import analyze_job
+from pylife.engines import settling
+
+BLOCKED_GUN = lookup("gun") | lookup("eater-1").shift(113, 100)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        lookup("time-bomb"),
+        lookup("replicator") | lookup("block").shift(300, -300),
+        BLOCKED_GUN | lookup("gabriels-p138").shift(-90, 0),
+        soup(12, 12, seed=1).replace(rule="Seeds"),
+    ],
+    ids=["puffer", "replicator", "machine", "chaos"],
+)
+def test_a_slow_machine_gives_the_same_answer(cells, monkeypatch):
+    usual = analyze(cells, seconds=600)
+    settling._idle.clear()  # what earlier work has left must not matter either
+    advance = HashEngine.advance
+    monkeypatch.setattr(HashEngine, "advance", lambda self, count, *_: advance(self, count, 2e-4))
+    for name in "monotonic", "process_time":
+        monkeypatch.setattr(time, name, partial(lambda clock: 1000 * clock(), getattr(time, name)))
+    assert analyze(World(cells, threads=1), seconds=600_000) == usual
+
+
+def test_an_answer_that_was_cut_short_says_so(monkeypatch):
+    def analysis_within(checks):
+        clock = type("Clock", (), {"monotonic": itertools.count().__next__})
+        monkeypatch.setattr(analyze_job, "time", clock)
+        return analyze(lookup("gun"), seconds=checks)
+
+    *cut_short, whole = map(analysis_within, [0, 10, 40, 50, 60, 70, 10**6])
+    assert (whole.period, "time" in whole.evidence) == (30, False)
+    assert {(found.kind, found.period) for found in cut_short} == {
+        ("unknown", None),
+        ("grows", None),
+    }
+    assert all("the time ran out" in found.evidence for found in cut_short)
+
+
+@pytest.mark.parametrize("seconds", ["3", float("nan")])
+def test_seconds_are_a_number(seconds):
+    with pytest.raises(pylife.ArgumentError, match="seconds"):
+        analyze(lookup("glider"), seconds=seconds)
+
+
+def test_what_settles_after_the_last_generation_is_unknown_with_a_hint():
+    doomed = lookup("glider") | lookup("block").shift(10**6 + 1, 10**6)
+    found = analyze(doomed, seconds=600)
+    assert (found.kind, found.evidence[-20:]) == ("unknown", "population is only 0")
+    dead = analyze(doomed, generations=10**7, seconds=600)
+    assert dead.kind == "dies"
+    assert pylife.evolve(doomed, dead.lifespan - 1)
+    assert not pylife.evolve(doomed, dead.lifespan)
+
+
+@pytest.mark.parametrize(("width", "height"), [(23, 29), (211, 223)])
+def test_long_cycles_on_a_torus(width, height):
+    found = analyze(lookup("glider").replace(topology=Torus(width, height)), seconds=600)
+    assert (found.kind, found.period) == ("oscillator", 4 * width * height)
+
+
+def test_a_late_cycle_on_a_torus_has_its_exact_start():
+    cells = lookup("acorn").replace(topology=Torus(150, 150))
+    *_, last = World(cells).generations(until_settled=True)
+    found = analyze(cells, seconds=600)
+    assert found.lifespan + found.period == last.epoch > 2048
