@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pylife._core.aside import DEEP_LEVEL, Aside
@@ -23,6 +24,7 @@ class HashEngine:
     """Cells on the plane, in a tree that remembers the future of each of its nodes."""
 
     name = "hash"
+    reading_seconds = 0.0  # even a count takes a walk over the tree, which `auto` must allow for
 
     def __init__(
         self, cells: Tree, epoch: int, stepper: Stepper, threads: int, max_memory: int
@@ -115,10 +117,13 @@ class HashEngine:
 
     def _read(self, reading: Callable[[Tree], Result]) -> Result:
         """Reads the present so that no change can begin until the reading has ended."""
-        present = self._present
-        return (
-            self._aside.run(lambda _: reading(present), self) if present.heavy else reading(present)
-        )
+        present, started = self._present, perf_counter()
+        try:
+            if present.heavy:
+                return self._aside.run(lambda _: reading(present), self)
+            return reading(present)
+        finally:
+            self.reading_seconds += perf_counter() - started
 
     @property
     def population(self) -> int:

@@ -117,6 +117,8 @@ class Chooser:
 
     def review(self, engine: Engine, seconds: float, generations: int, left: int) -> Engine:
         """Records a slice of work, and returns the engine for the `left` generations to come."""
+        if isinstance(engine, HashEngine):
+            seconds, engine.reading_seconds = seconds + engine.reading_seconds, 0
         self._spent += seconds
         self._seconds += seconds
         self._generations = min(self._generations + generations, ENDLESS)

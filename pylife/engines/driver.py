@@ -22,6 +22,7 @@ Progress = Callable[[int, int], object]
 SHORT_STEP = 256  # generations; and as many are stepped in short steps between reviews
 FIRST_LOOK = 512  # generations before the first look for a cycle
 LOOKING_SHARE = 0.02
+SLOW_STEP_SECONDS = 2e-4  # no engine would gain on a quicker step
 WHOLE_ROUNDS = 12  # generations; tiles end a step most cheaply on a multiple
 
 
@@ -32,7 +33,7 @@ class Driver:
         self.settings = settings
         self._chooser = Chooser(settings) if settings.engine == "auto" else None
         self.engine = self._start(cells, epoch)
-        self._unreviewed = 0
+        self._unreviewed, self._first_epoch = 0, epoch
 
     def _start(self, cells: Tree, epoch: int) -> Engine:
         if self._chooser:
@@ -122,8 +123,15 @@ class Driver:
             if not self._replace_engine():
                 raise
             return
-        seconds = perf_counter() - started
-        self.engine = chooser.review(engine, seconds, engine.epoch - epoch, target - engine.epoch)
+        seconds, left = perf_counter() - started, target - engine.epoch
+        if not left and seconds > SLOW_STEP_SECONDS:  # a loop of steps may go on as long again
+            left = engine.epoch - self._first_epoch
+        self.review(seconds, engine.epoch - epoch, left)
+
+    def review(self, seconds: float, generations: int, left: int) -> None:
+        """Tells `auto` of the engine's latest work, and how many generations are to come."""
+        if self._chooser:
+            self.engine = self._chooser.review(self.engine, seconds, generations, left)
 
     @property
     def _engine_skips_cycles(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import prod
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from pylife._core.flat import FlatEngine
@@ -87,7 +88,9 @@ def _record(driver: Driver, generations: int, every: int, frames: Any, box: Box 
     while done < len(frames):
         engine, epoch = driver.engine, first + done * every
         if isinstance(engine, FlatEngine) and every < SHORT_STEP and engine.epoch == epoch:
+            started = perf_counter()
             done += engine.record(epoch, every, frames[done:], box)
+            driver.review(perf_counter() - started, engine.epoch - epoch, (len(frames) - done) * every)
             continue
         driver.step(epoch - engine.epoch)
         if isinstance(driver.engine, FlatEngine) and every < SHORT_STEP:
