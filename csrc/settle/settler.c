@@ -44,7 +44,7 @@ uint64_t settler_bytes(const Settler *settler) { return settler->work.bytes; }
 
 void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds) {
     Work *work = &settler->work;
-    work->threads = threads, work->budget = MAX(budget, work->bytes), work->patience = seconds;
+    work->threads = threads, work->budget = MAX(budget, work->bytes), work->slice_seconds = seconds;
 }
 
 void settler_interrupt(Settler *settler) { settler->work.interrupted = true; }
@@ -103,13 +103,13 @@ static void review(Settler *settler, SettleLimits limits) {
         period = gliders_have_left(field) ? LEAST_PERIOD : 0;
     if (generation < progress->not_before)
         return;
-    int doubts = MIN(progress->examinations, 16);
+    int false_alarms = MIN(progress->examinations, 16);
     if (period) {
-        uint64_t longer = MIN((uint64_t)LEAST_PERIOD << doubts, generation / 2);
+        uint64_t longer = MIN((uint64_t)LEAST_PERIOD << false_alarms, generation / 2);
         progress->due =
             (Thoroughness){.period = MIN(MAX(MAX(period, LEAST_PERIOD), longer), INT32_MAX),
-                           .tries = LEAST_TRIES + doubts,
-                           .most_failures = (size_t)4 << 2 * MIN(doubts, 12)};
+                           .tries = LEAST_TRIES + false_alarms,
+                           .most_failures = (size_t)4 << 2 * MIN(false_alarms, 12)};
     } else if (generation >= progress->next_routine) {
         progress->next_routine = generation + generation / 4;
         if (generation >= LONG_LIVED ||
@@ -140,9 +140,9 @@ static void examine(Settler *settler) {
         return;
     progress->due.period = 0;
     uint64_t generation = settler->field.generation;
-    uint64_t patience =
+    uint64_t delay =
         MIN((uint64_t)REVIEW_STRIDE << MIN(progress->examinations, 32), generation / 4);
-    progress->not_before = generation + MAX((uint64_t)MAX(wait, 0), patience);
+    progress->not_before = generation + MAX((uint64_t)MAX(wait, 0), delay);
     progress->examinations++, progress->trials += separator->trials;
 }
 

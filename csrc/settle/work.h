@@ -13,8 +13,8 @@ typedef struct {
     uint64_t bytes, budget;
     Status status;
     atomic_bool interrupted;
-    double patience, deadline;
-    uint64_t effort; /* since the clock was last read */
+    double slice_seconds, deadline; /* each 0 if a call never pauses by itself */
+    uint64_t effort;                /* since the clock was last read */
 } Work;
 
 /* Starts a call from Python. */

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from math import inf
 
 from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.analyze_ash import from_settler, with_objects
@@ -24,15 +25,15 @@ FIRST_HORIZON, FIRST_CROWD = 2048, 4000
 LEAST_SHARE_KEPT = 1 / 6
 # Growth is followed with a unit of work for so many cells that the settler has stepped.
 SETTLING_PER_WORK, MOST_WORK = 10, 4_000_000
-WORK_IF_VAST, LAST_WORK = 24_000_000, 200_000_000
+WORK_IF_VAST = 24_000_000
 
 
-def on_the_plane(job: Job) -> Analysis | None:
-    """What a pattern is, under a rule that lets objects stand alone."""
+def on_the_plane(job: Job, most_gain: float = inf) -> Analysis | None:
+    """What a pattern is, if objects can stand alone. It gives up on a gain of so many cells."""
     if not job.box:
         return job.dead(0)
     job.checkpoint()
-    search = _Search(job)
+    search = _Search(job, most_gain)
     main_search = search.by_settling if fits_a_settler(job.cells) else search.by_hashlife
     found = search.quickly() or main_search() or search.at_length()
     return found and with_objects(job, found)
@@ -41,8 +42,8 @@ def on_the_plane(job: Job) -> Analysis | None:
 class _Search:
     """Each method goes on from where its last turn ended."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, most_gain: float) -> None:
+        self._job, self._most_cells = job, job.cells.population + most_gain
         self._may_replicate = [job.cells]
 
     @cached_property
@@ -72,9 +73,13 @@ class _Search:
             settler.load(cells._tree)
             while True:
                 end = min(horizon, job.generations)
-                outcome = settler.run(Limits(end, crowd, stop_at_replicators))
+                outcome = settler.run(
+                    Limits(end, int(min(crowd, self._most_cells)), stop_at_replicators)
+                )
                 if outcome == Outcome.SETTLED:
                     return from_settler(job, settler)
+                if settler.population > self._most_cells:
+                    return job.unknown()
                 if outcome == Outcome.REPLICATES:
                     shapes = dict.fromkeys(shape for shape, _, _ in settler.objects())
                     copies = (cells._with(shape.tree()) for shape in shapes if not shape.period)
@@ -91,7 +96,7 @@ class _Search:
                 elif outcome == Outcome.CROWDED and crowd < MOST_CELLS_TO_SETTLE:
                     crowd = min(8 * crowd, MOST_CELLS_TO_SETTLE)
                 else:
-                    return self._growth.follow_gain(settler.population, LAST_WORK)
+                    return self._growth.follow_gain(settler.population, least_work=inf)
                 settler.load(cells._tree)  # it does not go on from either outcome
 
     def by_hashlife(self) -> Analysis | None:

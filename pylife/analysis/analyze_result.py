@@ -23,8 +23,8 @@ class Analysis:
     `kind` is still life, oscillator, spaceship, settles (into other objects), methuselah (settles
     after 100 generations or more), dies, grows, replicator or unknown. `evidence` says what was
     seen, and `proved` whether that makes the kind certain. `lifespan` counts from the pattern's own
-    epoch. `objects` maps the apgcodes of what it settles into to their counts. `growth` is cells
-    gained in a period, and `order` the power of time that the population follows.
+    epoch. `objects` maps the apgcodes of what it settles into to their counts. `growth` is the
+    cells gained in a period, and `order` the power of time that the population follows.
     """
 
     kind: str

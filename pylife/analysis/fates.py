@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from pylife._core.settle import Limits, Outcome, Settler, narrowed
 from pylife._core.settle_batches import settle_trees
 from pylife._core.tree import Tree
-from pylife.analysis.analyze import analyze
+from pylife.analysis.analyze_job import Job
+from pylife.analysis.analyze_plane import on_the_plane
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import whole_number
@@ -44,11 +45,10 @@ class Fate(NamedTuple):
     objects: Mapping[str, int]
 
 
-def _lasting_fate(settler: Settler, rule: Rule, pattern: Pattern, generations: int) -> Fate:
-    """Running a gun or a puffer to the end would be slow, but `analyze` soon sees that it grows."""
-    found = analyze(
-        pattern, rule, generations=generations, seconds=inf, progress=settler.checkpoint
-    )
+def _lasting_fate(settler: Settler, pattern: Pattern, cells: Pattern, generations: int) -> Fate:
+    """Running a gun or a puffer to the end would be slow, but an analysis soon sees it grow."""
+    job = Job(cells, {"threads": 1}, generations, inf, settler.checkpoint)
+    found = on_the_plane(job, MOST_CELLS_GAINED) or job.unknown()
     if found.lifespan is not None:
         return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
     if found.kind in ("oscillator", "spaceship"):
@@ -60,14 +60,13 @@ def _settle_batch(
     settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], generations: int
 ) -> list[Fate]:
     limits = Limits(min(generations, FIRST_GENERATIONS), MOST_CELLS_GAINED)
-    found = []
-    for pattern, end in zip(
-        patterns, settle_trees(settler, trees, limits, rule.states == 2), strict=True
-    ):
+    ends, found = settle_trees(settler, trees, limits, rule.states == 2), []
+    for pattern, tree, end in zip(patterns, trees, ends, strict=True):
         if isinstance(end, tuple):
             found.append(Fate(pattern, True, end[0], end[1], count_apgcodes(end[2])))
         elif end == Outcome.ACTIVE and generations > FIRST_GENERATIONS:
-            found.append(_lasting_fate(settler, rule, pattern, generations))
+            cells = Pattern._of(tree).replace(rule=rule)
+            found.append(_lasting_fate(settler, pattern, cells, generations))
         else:
             found.append(Fate(pattern, False, None, None, {}))
     return found

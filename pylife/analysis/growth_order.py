@@ -27,7 +27,7 @@ OLD_AGE = 1 << 18
 YOUNG_GROWTH = (LEAST_GAIN, 0.05), (50_000, 0.4)
 # Work, as analyze_work.py counts it.
 LEAST_WORK = 200_000  # ample for a small gun
-WORK_FOR_A_GAIN = 6_000_000
+FIRST_WORK_FOR_A_GAIN, MOST_WORK_FOR_A_GAIN = 6_000_000, 100_000_000
 # After an order is first seen, in case the growth ends or changes. A fraction is often a change.
 WORK_TO_CONFIRM: dict[float, int] = {1: 1_000_000, 2: 400_000}
 WORK_FOR_A_FRACTION = 2_000_000
@@ -44,7 +44,7 @@ class GrowthWatch:
         self._populations: list[int] = []  # at ages 2, 4, 8 and so on
         self._order: float | None = None
         self._nodes_stepped = [0, 0]  # in each doubling
-        self._work_for_a_gain = WORK_FOR_A_GAIN
+        self._work_for_a_gain = FIRST_WORK_FOR_A_GAIN
 
     @cached_property
     def _hashlife(self) -> HashEngine | None:
@@ -102,7 +102,7 @@ class GrowthWatch:
         """Follows it on for longer each time, once it has gained enough cells to suggest growth."""
         if max([population, *self._populations[-1:]]) - self._job.cells.population < LEAST_GAIN:
             return None
-        work = max(self._work_for_a_gain, least_work)
+        work = min(max(self._work_for_a_gain, least_work), MOST_WORK_FOR_A_GAIN)
         self._work_for_a_gain *= 4
         found = self.follow(work)
         if not found and not self._has_ended and self._work_on_tiles() < work:

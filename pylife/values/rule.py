@@ -22,8 +22,6 @@ from pylife.values.rule_lookup import look_up
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from pylife._core.stepper import Stepper
-
 
 @public
 class Rule:
@@ -253,9 +251,6 @@ class Rule:
     def background(self, epoch: int) -> int:
         """The state of the plane's background. Cells are those that differ from it."""
         return self.kind.background(epoch)
-
-    def _stepper(self, plane_epoch: int | None = None) -> Stepper:
-        return self.kind.stepper(plane_epoch)
 
     def __eq__(self, other: object) -> bool:
         return self.kind == other.kind if isinstance(other, Rule) else NotImplemented

@@ -92,6 +92,15 @@ def test_what_starts_settled_and_what_never_settles():
     assert gun[1:] == (False, None, None, {})
 
 
+def test_what_outlasts_the_first_run():
+    marked = Pattern(dict.fromkeys(lookup("rabbits"), 1) | {(-9, -9): 2})
+    rabbits, gun, blocked = fates(
+        [marked, lookup("gun"), lookup("gun") | lookup("eater-1").shift(113, 100)], "LifeHistory"
+    )
+    assert rabbits[:4] == (marked, True, 17_331, 1744)
+    assert (gun.settled, blocked.settled, blocked.lifespan) == (False, True, 353)
+
+
 def test_each_pattern_has_its_own_rule_and_history_has_its_live_cells():
     line = picture("***")
     marked = pylife.parse("x = 0, y = 0, rule = LifeHistory\nACE2B$5D!")
