@@ -1,7 +1,7 @@
 """The census and `fates` beside apgluxe, core for core, on soups whose counts are compared.
 
-Set APGLUXE to the path of a program that writes a haul for `census ROOT N`. With --long, it also
-follows the memory of ten million soups.
+Set APGLUXE to the path of a program that writes a haul for `census ROOT N`. With --long, it only
+compares the memory that a million soups take, and ten million, which needs a quarter of an hour.
 """
 
 from __future__ import annotations
@@ -102,10 +102,12 @@ def main() -> None:
         assert patterns is not four_by_fours or longest == 4616
         report(f"fates of {name}: {rate:,.0f} a second", rate / peer, "x apgluxe", least=2)
 
-    if "--long" in sys.argv:
-        short, long = (run_census(soups, 2, repeats=1).megabytes for soups in (10**6, 10**7))
-        report(f"Memory for 10^7 soups: {long:.0f} MB", long / short, "x for 10^6", most=1.25)
+
+def compare_memory() -> None:
+    heading("Census, memory")
+    short, long = (run_census(soups, 2, repeats=1).megabytes for soups in (10**6, 10**7))
+    report(f"10^7 soups: {long:.0f} MB; 10^6: {short:.0f} MB", long / short, "x", most=1.25)
 
 
 if __name__ == "__main__":
-    main()
+    compare_memory() if "--long" in sys.argv else main()
