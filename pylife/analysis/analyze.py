@@ -27,23 +27,26 @@ USUAL_SECONDS = 10
 GROWTH_WORK_FACTOR = 16  # times the watch's work so far: about that of its next stretch
 
 
-def _gaps_between_looks(generations: int) -> Iterator[int]:
-    """First it looks at every generation, and then as seldom as will still show any cycle."""
-    yield from [1] * (age := min(generations, FIRST_HORIZON))
+def _gaps_between_looks(generations: int, unbroken: int) -> Iterator[int]:
+    """After so many generations in a row, it looks as seldom as will still show any cycle."""
+    age = min(generations, unbroken)
+    yield from (1 for _ in range(age))
     while age < generations:
         gaps = gaps_for_period(min(age, generations - age))
         yield from gaps
         age += sum(gaps)
-    if generations > FIRST_HORIZON:
+    if generations > unbroken:
         yield from gaps_for_period(generations)
 
 
 def _as_a_whole(job: Job) -> Analysis | None:
     """Watches for a cycle. On a tube, and under B0 on the plane, it also looks for growth."""
     world, start, growth = job.world(), job.cells.epoch, GrowthWatch(job)
-    endless = not world.topology.box and not isinstance(world.topology, Graph)
+    on_graph = isinstance(world.topology, Graph)  # where a step costs more than a look
+    gaps = _gaps_between_looks(job.generations, job.generations if on_graph else FIRST_HORIZON)
+    endless = not world.topology.box and not on_graph
     crowd, horizon = world.population + FIRST_CROWD, FIRST_HORIZON
-    for gap in chain([0], _gaps_between_looks(job.generations)):
+    for gap in chain([0], gaps):
         world.step(gap, job.checkpoint)
         if cycle := world.watch(job.checkpoint):
             return job.in_cycle(cycle)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from math import gcd
+from typing import Any
 
 from pylife.analysis.names import names_of_apgcodes
 from pylife.analysis.period_facts import PeriodFacts, period_facts
+from pylife.arguments import public
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
@@ -16,6 +18,7 @@ from pylife.values.rule import Rule
 PERIODIC_KINDS = "still life", "oscillator", "spaceship"
 
 
+@public
 @dataclass(frozen=True)
 class Analysis:
     """What `analyze` found. A field that does not apply is None.
@@ -42,6 +45,9 @@ class Analysis:
     order: float | None = None
     evidence: str = ""
     _cells: Pattern | None = field(default=None, repr=False, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analysis, tuple(getattr(self, each.name) for each in fields(self))
 
     @property
     def proved(self) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pylife._core.settle_batches import LONGEST_KEPT, SAMPLES_KEPT
 from pylife.analysis.names import names_of_apgcodes
+from pylife.arguments import public
 from pylife.errors import ArgumentError
 from pylife.values.rule import Rule
 
@@ -36,6 +37,7 @@ class LongLife(NamedTuple):
     lifespan: int
 
 
+@public
 @dataclass(frozen=True)
 class Census:
     """The objects that some soups left, by apgcode, commonest first. Censuses add with `+`.
@@ -88,6 +90,16 @@ class Census:
         """The library's names for those of `objects` that it has."""
         return names_of_apgcodes(self.objects, self.rule)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, so that a pickle outlasts any move of this file."""
+        ranges, lives = tuple(map(tuple, self.ranges)), list(map(tuple, self.longest_lived))
+        return {**vars(self), "ranges": ranges, "longest_lived": lives}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        ranges = tuple(map(SoupRange._make, state["ranges"]))
+        lives = list(map(LongLife._make, state["longest_lived"]))
+        vars(self).update(state, ranges=ranges, longest_lived=lives)
+
     def __add__(self, other: Census) -> Census:
         if not isinstance(other, Census):
             return NotImplemented
@@ -104,7 +116,7 @@ def _seed_order(seed: SoupSeed) -> tuple[int, SoupSeed]:
     return (len(seed) + 1, seed) if isinstance(seed, str) else (0, seed)
 
 
-def first_seeds(seeds: Iterable[SoupSeed], most: int) -> list[SoupSeed]:
+def _first_seeds(seeds: Iterable[SoupSeed], most: int) -> list[SoupSeed]:
     return sorted(set(seeds), key=_seed_order)[:most]
 
 
@@ -149,9 +161,9 @@ class RunningTotal:
         for code, seeds in other.sample_lists.items():
             known = self._samples.get(code, [])
             if len(known) < SAMPLES_KEPT or _seed_order(seeds[0]) < _seed_order(known[-1]):
-                self._samples[code] = first_seeds(known + seeds, SAMPLES_KEPT)
+                self._samples[code] = _first_seeds(known + seeds, SAMPLES_KEPT)
         self._unsettled += other.unsettled
-        self._unsettled_samples = first_seeds(
+        self._unsettled_samples = _first_seeds(
             self._unsettled_samples + other.unsettled_samples, UNSETTLED_KEPT
         )
         lives = self.longest_lived + other.longest_lived

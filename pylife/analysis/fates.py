@@ -14,7 +14,7 @@ from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_plane import on_the_plane
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
 from pylife.engines.limits import usable_cores
 from pylife.engines.settling import SettlingThreads
 from pylife.errors import ArgumentError
@@ -31,6 +31,7 @@ LARGEST_BATCH = 256
 LARGEST_BATCH_BYTES = 1 << 20
 
 
+@public
 class Fate(NamedTuple):
     """What became of `pattern`. If it has not `settled`, nothing else is known.
 

@@ -9,6 +9,7 @@ from pylife._core.settle import Settler
 from pylife._core.settle_shapes import PlacedShape, Shape, placed_cells
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.names import name_of_apgcode
+from pylife.arguments import public
 from pylife.engines.settling import borrow_settler
 from pylife.errors import ArgumentError
 from pylife.values.geometry import Box, Cell, as_cell
@@ -22,6 +23,7 @@ MOST_EFFORT = 1 << 24  # cells that do not recur, times the generations that the
 FIRST_REACH = 32
 
 
+@public
 @dataclass(frozen=True)
 class AshObject:
     """A still life, an oscillator or a spaceship, where it lies in a pattern.

@@ -9,6 +9,7 @@ import pytest
 import pylife
 from pylife import Torus, World, analyze, lookup, soup
 from pylife._core.hashlife import HashEngine
+from pylife._core.settle import Limits, Outcome
 from pylife.analysis import analyze_job
 from pylife.engines import settling
 
@@ -77,3 +78,15 @@ def test_a_late_cycle_on_a_torus_has_its_exact_start():
     *_, last = World(cells).generations(until_settled=True)
     found = analyze(cells, seconds=600)
     assert found.lifespan + found.period == last.epoch > 2048
+
+
+def test_a_limit_on_trials_ends_a_run_at_one_place_whatever_the_settler_remembers():
+    with settling.borrow_settler(pylife.Rule("Life")) as settler:
+
+        def end(trials):
+            settler.load((lookup("gun") | lookup("gabriels-p138").shift(-90, 0))._tree)
+            assert settler.run(Limits(12_000, 10**6, trials=trials)) == Outcome.ACTIVE
+            return settler.generation
+
+        first, unlimited, again = map(end, (2000, 0, 2000))
+    assert first == again < 12_000 <= unlimited
