@@ -10,8 +10,6 @@ double dense_bytes(const Stepper *stepper, const Grid *grid);
 Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
 void flat_free(Flat *flat);
 
-/* Fills a new engine with a tree whose (0, 0) is at (x, y). Its cells lie on the grid. */
-Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y);
 /* Each pastes a source whose (0, 0) is at (x, y). Its cells lie on the grid, in the rule's states.
  */
 Status flat_paste_tree(Flat *flat, const Tree *tree, int64_t x, int64_t y, PasteMode mode);

@@ -16,6 +16,16 @@ size_t batch_scratch_words(const Batch *batch) {
     return marked_base(batch->stepper) ? batch->layout.plane_stride : 0;
 }
 
+/* A large table is walked for each cell that may change. */
+static void walk_table(const Batch *batch, const uint64_t *from, uint64_t *to, int64_t rows) {
+    const RowLayout *layout = &batch->layout;
+    for (int64_t at = 0; at < layout->vectors * batch->lanes; at++)
+        states_step(batch->stepper, (Strip){from + at, to + at, layout->pitch, layout->plane_stride,
+                                            batch->lanes, rows});
+    for (int plane = 0; plane < batch->stepper->planes; plane++)
+        seal_rows(to + plane * layout->plane_stride, layout, batch->lanes, rows);
+}
+
 static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t *rules,
                       const uint64_t *from, uint64_t *to) {
     const RowLayout *layout = &batch->layout;
@@ -23,8 +33,10 @@ static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t
         int64_t at = top * layout->pitch, rows = MIN(STRIP_ROWS, batch->band_rows - top);
         if (rules)
             batch->routines->step_mixed(rules, layout, from + at, to + at, rows);
+        else if (stepper->method == METHOD_STATES)
+            walk_table(batch, from + at, to + at, rows);
         else
-            rows_step(stepper, layout, from + at, to + at, rows);
+            stepper->run.rows.step(stepper, layout, from + at, to + at, rows);
     }
 }
 
@@ -63,7 +75,8 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
         batch_step_counting(batch, grids, from, to, scratch);
         return;
     }
-    for (int plane = 0; plane < neighbor_planes(stepper); plane++)
+    int neighbor_planes = stepper->method == METHOD_STATES ? stepper->planes : 1;
+    for (int plane = 0; plane < neighbor_planes; plane++)
         batch->routines->fill_ghosts(&batch->layout, from + plane * batch->layout.plane_stride,
                                      batch->band_rows, batch->moves, batch->move_count);
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;

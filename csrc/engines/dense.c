@@ -90,9 +90,10 @@ static double bytes_for(const Dense *plan) {
     return rows * plan->layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
 }
 
-/* The counting kernel works on squares, and a tall thin grid would be nearly all ghosts. */
+/* Only circuits are faster on rows than on squares, and a tall thin grid would be nearly all
+ * ghosts. */
 static bool suits_tiles(const Stepper *stepper, const Grid *grid) {
-    return stepper->method == METHOD_COUNTING || (grid->width <= 20 && grid->height > 1 << 16);
+    return stepper->method != METHOD_CIRCUIT || (grid->width <= 20 && grid->height > 1 << 16);
 }
 
 double dense_bytes(const Stepper *stepper, const Grid *grid) {

@@ -26,56 +26,52 @@ static bool has_plain_edges(const Grid *grid) {
     return !grid->sphere && !grid->mirror_x && !grid->mirror_y && !grid->shift_x && !grid->shift_y;
 }
 
-static uint64_t bit_at(const Dense *dense, size_t plane_start, int64_t x, int64_t y) {
+/* Of a neighbour, only plane 0 matters, so the others' edges are left alone. */
+static uint64_t bit_at(const Dense *dense, int64_t x, int64_t y) {
     if (!grid_locate(&dense->flat.grid, &x, &y))
         return 0;
     Slot slot = dense_slot(dense, x);
-    return dense_row(dense, 0, y)[plane_start + slot.word] >> slot.bit & 1;
+    return dense_row(dense, 0, y)[slot.word] >> slot.bit & 1;
 }
 
-static void seal_twisted_edges(Dense *dense, size_t plane_start) {
+static void seal_twisted_edges(Dense *dense) {
     const Grid *grid = &dense->flat.grid;
     for (int64_t y = -1; y <= grid->height; y += grid->height + 1)
         for (int64_t x = 0; x < grid->width; x++) {
             Slot slot = dense_slot(dense, x);
-            planes_set_state(dense_row(dense, 0, y) + plane_start + slot.word, 0, 1, slot.bit,
-                             bit_at(dense, plane_start, x, y));
+            planes_set_state(dense_row(dense, 0, y) + slot.word, 0, 1, slot.bit,
+                             bit_at(dense, x, y));
         }
     for (int64_t y = -1; y <= grid->height; y++) {
-        uint64_t *row = dense_row(dense, 0, y) + plane_start;
-        uint64_t east = bit_at(dense, plane_start, grid->width, y);
+        uint64_t *row = dense_row(dense, 0, y);
+        uint64_t east = bit_at(dense, grid->width, y);
         seal_beyond(row, &dense->layout, east);
-        seal_ghosts(row, &dense->layout, dense->lanes, bit_at(dense, plane_start, -1, y), east);
+        seal_ghosts(row, &dense->layout, dense->lanes, bit_at(dense, -1, y), east);
     }
 }
 
 static void seal_edges(Dense *dense) {
-    for (int plane = 0; plane < neighbor_planes(dense->flat.stepper); plane++) {
-        size_t start = plane * dense->layout.plane_stride;
-        if (has_plain_edges(&dense->flat.grid))
-            seal_rows(dense_row(dense, 0, 0) + start, &dense->layout, dense->lanes,
-                      dense->flat.grid.height);
-        else
-            seal_twisted_edges(dense, start);
-    }
+    if (has_plain_edges(&dense->flat.grid))
+        seal_rows(dense_row(dense, 0, 0), &dense->layout, dense->lanes, dense->flat.grid.height);
+    else
+        seal_twisted_edges(dense);
 }
 
 static void wrap_top_and_bottom(const Dense *dense, int ahead) {
+    if (!dense->flat.grid.wraps)
+        return;
     int64_t height = dense->flat.grid.height, pitch = dense->layout.pitch;
-    int planes = dense->flat.grid.wraps ? neighbor_planes(dense->flat.stepper) : 0;
-    for (int plane = 0; plane < planes; plane++) {
-        uint64_t *top =
-            dense_row(dense, ahead, 0) + plane * dense->layout.plane_stride - dense->lanes;
-        memcpy(top - pitch, top + (height - 1) * pitch, pitch * sizeof *top);
-        memcpy(top + height * pitch, top, pitch * sizeof *top);
-    }
+    uint64_t *top = dense_row(dense, ahead, 0) - dense->lanes;
+    memcpy(top - pitch, top + (height - 1) * pitch, pitch * sizeof *top);
+    memcpy(top + height * pitch, top, pitch * sizeof *top);
 }
 
 /* Steps rows from `ahead` generations on to the next. */
 static void step_rows(const Dense *dense, int ahead, int64_t top, int64_t bottom) {
+    const Stepper *stepper = dense->flat.stepper;
     if (top < bottom)
-        rows_step(dense->flat.stepper, &dense->layout, dense_row(dense, ahead, top),
-                  dense_row(dense, ahead + 1, top), bottom - top);
+        stepper->run.rows.step(stepper, &dense->layout, dense_row(dense, ahead, top),
+                               dense_row(dense, ahead + 1, top), bottom - top);
 }
 
 static int64_t band_top(const Round *round, size_t band) {

@@ -8,10 +8,6 @@ void flat_free(Flat *flat) {
         flat->methods->free(flat);
 }
 
-Status flat_load(Flat *flat, const Tree *tree, int64_t x, int64_t y) {
-    return flat_paste_tree(flat, tree, x, y, PASTE_OR);
-}
-
 void slice_begin(Slice *slice, int threads, double seconds) {
     team_init(&slice->team);
     slice->threads = MIN(threads, MAX_THREADS);

@@ -106,11 +106,4 @@ typedef struct {
                         int64_t short_rows, const uint64_t *short_slots, uint32_t *counts);
 } RowRoutines;
 
-const RowRoutines *row_routines(const Stepper *stepper);
-/* How many planes of its neighbours a cell's next state depends on. */
-int neighbor_planes(const Stepper *stepper);
-/* As RowRoutines.step, under any rule but one that needs the counting kernel. */
-void rows_step(const Stepper *stepper, const RowLayout *layout, const uint64_t *from, uint64_t *to,
-               int64_t rows);
-
 #endif

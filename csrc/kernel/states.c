@@ -118,13 +118,13 @@ ALWAYS_INLINE uint64_t near(const StateTable *table, const uint64_t *cells) {
 /* Steps up to SIDE - 2 rows. A row of bytes holds the west word, the word itself and the east. */
 ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
     const StateTable *table = stepper->table;
-    Walk walk = plan_walk(stepper, strip.sideways ? SIDE : 1, 3 * SIDE);
+    Walk walk = plan_walk(stepper, SIDE, 3 * SIDE);
     uint8_t bytes[SIDE][3 * SIDE], next[SIDE];
     uint64_t restless[SIDE];
-    int first = strip.sideways ? -1 : 0, unpacked = -1;
+    int unpacked = -1;
     for (int y = -1; y <= strip.rows; y++) {
         restless[y + 1] = 0;
-        for (int side = first; side <= -first; side++)
+        for (int side = -1; side <= 1; side++)
             restless[y + 1] |=
                 ~cells_in(&table->calm, strip.from + y * strip.pitch + side * strip.sideways,
                           strip.plane_stride, planes);
@@ -134,13 +134,11 @@ ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
         uint64_t *to = strip.to + y * strip.pitch;
         for (int plane = 0; plane < planes; plane++)
             to[plane * strip.plane_stride] = from[plane * strip.plane_stride];
-        uint64_t cells = strip.sideways
-                             ? restless[y] | restless[y + 1] | restless[y + 2]
-                             : near(table, restless + y + 1) & low_bits(63) & ~(uint64_t)1;
+        uint64_t cells = restless[y] | restless[y + 1] | restless[y + 2];
         if (!cells || !(cells &= ~cells_in(&table->fixed, from, strip.plane_stride, planes)))
             continue;
         for (unpacked = MAX(unpacked, y - 1); unpacked <= y + 1; unpacked++)
-            for (int side = first; side <= -first; side++)
+            for (int side = -1; side <= 1; side++)
                 unpack(stepper, planes, strip.from + unpacked * strip.pitch + side * strip.sideways,
                        strip.plane_stride, 8, bytes[unpacked + 1] + (side + 1) * SIDE);
         memcpy(next, bytes[y + 1] + SIDE, SIDE);

@@ -5,8 +5,8 @@
 #define PYLIFE_STATES_H
 #include "base/bits.h"
 
-/* A column of words. With `sideways` 0, a word's cells lie side by side, and those at its ends
- * come out wrong. Otherwise their neighbours are the same bits of the words that far each way. */
+/* A column of words. A cell's neighbours in its row are the same bit of the words `sideways` away.
+ */
 typedef struct {
     const uint64_t *from;
     uint64_t *to;

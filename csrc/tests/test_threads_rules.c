@@ -8,7 +8,8 @@ static uint64_t stepped_fingerprint(const Stepper *stepper, int threads) {
     uint64_t fingerprint;
     CHECK(!hashlife_new(stepper, soup, PLENTY, &life) && !hash_fully(life, 40, threads));
     CHECK(!tree_fingerprint(hashlife_tree(life), &fingerprint));
-    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &flat) && !flat_load(flat, soup, 0, 0));
+    CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &flat) &&
+          !flat_paste_tree(flat, soup, 0, 0, PASTE_OR));
     CHECK(!step_fully(flat, 40, threads));
     fingerprint += flat_fingerprint(flat, true);
     hashlife_free(life), flat_free(flat), tree_free(soup);

@@ -147,7 +147,7 @@ class Chooser:
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
         """Tries tiles once part of the grid has settled. Their first review may move it back."""
         area, settings = engine.activity, self._settings
-        if settings.rule.kind.method == "counting" or settings.fills_the_grid:
+        if settings.rule.kind.method != "circuit" or settings.fills_the_grid:
             return engine
         if (
             left < 2048
