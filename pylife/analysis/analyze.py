@@ -72,7 +72,7 @@ def analyze(
     """Finds what a pattern is by running it, for about so many generations and seconds at most.
 
     With a `period`, it only checks whether the cells are back after that long, and takes as long as
-    it needs unless `seconds` is given. Otherwise `seconds` is 10. A World's `engine`, `threads` and
+    it needs unless `seconds` is given. Otherwise `seconds` is 10. A World's `threads` and
     `max_memory` hold here too. `progress()` is called many times a second; raising from it cancels.
     """
     cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))

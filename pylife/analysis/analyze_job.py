@@ -67,7 +67,8 @@ class Job:
         return World(self.cells if cells is None else cells, **{**self.options, **options})
 
     def after(self, cells: Pattern, generations: int) -> Pattern:
-        world = self.world(cells)
+        """They may be too vast, or that too long, for the engine that the user chose."""
+        world = self.world(cells, engine="auto")
         world.step(generations, self.checkpoint)
         return world.cells
 
@@ -87,9 +88,9 @@ class Job:
         return name_of_cells(self.cells, self.rule)
 
     def result(self, kind: str, evidence: str, name: str | None = None, **fields: Any) -> Analysis:
-        subject = self.rule, self.cells.population, self.box
+        basics = self.rule, self.cells.population, self.box
         name = name or self._name
-        return Analysis(kind, *subject, name=name, evidence=evidence, _cells=self.cells, **fields)
+        return Analysis(kind, *basics, name=name, evidence=evidence, _cells=self.cells, **fields)
 
     def settled(self, lifespan: int, evidence: str, population: int = 0, **fields: Any) -> Analysis:
         population = population or self.snapshots.at(lifespan).population

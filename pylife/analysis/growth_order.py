@@ -11,7 +11,7 @@ from pylife._core.hashlife import HashEngine
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.analyze_work import Allowance, work_per_generation
-from pylife.errors import GridError, RuleError
+from pylife.errors import LifeError
 from pylife.text import brief_number
 from pylife.values.pattern import Pattern
 
@@ -48,8 +48,8 @@ class GrowthWatch:
 
     @cached_property
     def _hashlife(self) -> HashEngine | None:
-        """None for a rule or grid that it does not take. Threads would blur its count of nodes."""
-        with suppress(GridError, RuleError):
+        """None if it cannot take the pattern. More threads would blur its count of nodes."""
+        with suppress(LifeError):
             engine = self._job.world(engine="hash", threads=1)._driver.engine
             return engine if isinstance(engine, HashEngine) else None
         return None

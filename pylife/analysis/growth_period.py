@@ -22,7 +22,7 @@ GUN_MARGIN = 32
 PUFFER_MARGIN = 256  # it may have set off late, or from one side
 SLOWEST = 1000  # generations in a velocity's lowest terms
 MOST_PERIODS_COMPARED, GENERATIONS_COMPARED = 8, 4096
-MOST_WORK, WORK_FOR_A_LOOK = 3_000_000, 50
+MOST_WORK, WORK_FOR_A_LOOK = 3_000_000, 50  # as analyze_work.py counts it
 TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in the place of another
 
 
@@ -141,9 +141,10 @@ class GunOrPufferSearch:
         if max(first_gain, *gains) >= 3 * min(first_gain, *gains):
             return None
         exact = len(gains) == 1 and not (far.population - populations[like_far]) % periods_to_far
+        source = "puffer" if window.dx or window.dy else "gun"
         return job.result(
             "grows",
-            f"its engine recurs and adds cells, and still does at age {brief_number(far.epoch)}",
+            f"a {source} in it recurs, and still does at age {brief_number(far.epoch)}",
             order=1,
             period=period,
             displacement=window.shift(period),

@@ -101,3 +101,9 @@ def test_irregular_replicators(cells, rule, period):
 @pytest.mark.parametrize("rule", ["Seeds", "B2/S0"])
 def test_chaos_that_is_full_of_a_small_pattern_is_no_replicator(rule):
     assert analyze(picture("** *."), rule, seconds=600).kind == "grows"
+
+
+@pytest.mark.parametrize("engine", ["tiles", "hash", "streams"])
+def test_a_worlds_engine_does_not_change_the_answer(engine):
+    rake = lookup("space-rake")
+    assert analyze(pylife.World(rake, engine=engine), seconds=600) == analyze(rake, seconds=600)
