@@ -7,6 +7,9 @@ enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128 };
 enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */
 enum { IDLE_SPINS = 128, TURNS_BETWEEN_SHARING = 8 };
 static const double SECONDS_ALONE = 1e-3; /* shorter work would not repay starting threads */
+/* Tasks finished in a turn, on average. Where few can be under way at once, threads only wait for
+ * each other: so they start at the first figure, and stop below the second. */
+static const double ENOUGH_TO_SHARE = 2.4, TOO_FEW_TO_SHARE = 1.4;
 
 typedef struct {
     HashLife *life;
@@ -118,6 +121,7 @@ static void work(void *context, size_t item, int thread) {
         int busy = run_turn(worker, &pipeline, false);
         if (worker->shared && (idle || pipeline.turn % TURNS_BETWEEN_SHARING == 0))
             share_work(worker);
+        worker->turns += busy != 0;
         idle = busy ? 0 : idle + 1;
         if (idle > IDLE_SPINS && join_in(worker))
             idle = 0;
@@ -188,14 +192,17 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
         life->workers[at]->shared = count > 1;
     team_run(team, (Job){work, &run, .count = count});
 
+    double tasks = 0, turns = 0;
     for (int at = 0; at < count; at++) {
         Worker *worker = life->workers[at];
         accept_gifts(worker);
         for (int which = 0; which < POOL_COUNT; which++)
             pool_release(life->pools[which], &worker->claims[which]);
         life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
-        worker->tally = (HashLifeTally){0};
+        tasks += worker->tally.tasks, turns += worker->turns;
+        worker->tally = (HashLifeTally){0}, worker->turns = 0;
     }
+    life->worth_sharing = tasks > turns * (count > 1 ? TOO_FEW_TO_SHARE : ENOUGH_TO_SHARE);
     if (life->tree->branches.failed || life->pairs.failed) { /* an index filled within a turn */
         life->tree->branches.failed = life->pairs.failed = false;
         hashlife_abandon(life);
@@ -214,13 +221,18 @@ Status hashlife_descend(HashLife *life, int threads, double seconds) {
     Team team;
     team_init(&team);
     double now = seconds_now(), deadline = now + seconds;
-    double alone_until = life->worker_count > 1 || threads == 1 ? now : now + SECONDS_ALONE;
+    double alone_until = life->worker_count > 1 ? now : now + SECONDS_ALONE;
     Status status;
     do {
-        bool alone = now < alone_until;
-        if (!alone)
+        if (now >= alone_until && life->worth_sharing) {
             team_recruit(&team, threads);
-        status = run_workers(life, &team, alone ? MIN(alone_until, deadline) : deadline);
+        } else if (now >= alone_until) {
+            team_dismiss(&team);
+            team_init(&team);
+            alone_until = now + SECONDS_ALONE;
+        }
+        bool to_review = threads > 1 && now < alone_until;
+        status = run_workers(life, &team, to_review ? MIN(alone_until, deadline) : deadline);
     } while (status == STATUS_PAUSED && (now = seconds_now()) <= deadline);
     team_dismiss(&team);
     return status;

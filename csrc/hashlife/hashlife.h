@@ -60,7 +60,8 @@ struct HashLife {
     int stride_zeros;              /* how many of its lowest bits are 0 */
 
     Worker *workers[MAX_WORKERS];
-    int worker_count; /* how many hold a part of the descent; 0 between descents */
+    int worker_count;   /* how many hold a part of the descent; 0 between descents */
+    bool worth_sharing; /* among threads, to judge by the latest work */
     HashLifeTally tally;
     int bulk_level;
 };

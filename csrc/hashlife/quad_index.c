@@ -40,7 +40,6 @@ static void close_table(IndexView view, Table table) {
         for (uint32_t filled; (filled = scan_bucket(bucket, 0).filled) < BUCKET_SLOTS;)
             pool_take_slot(&bucket->slots[filled], CLOSED, true);
     }
-    atomic_thread_fence(memory_order_acquire);
 }
 
 /* Copies a table's slots to an empty one. */
@@ -110,8 +109,10 @@ void quad_index_clear(QuadIndex *index) {
 
 /* Enough for a few of the largest tables to double at once, and for many small ones. */
 static uint64_t buckets_needed(const QuadIndex *index, int threads) {
-    return __atomic_load_n(&index->used, __ATOMIC_RELAXED) + threads * SPARE_BUCKETS_PER_THREAD +
-           8 * (uint64_t)__atomic_load_n(&index->largest, __ATOMIC_RELAXED);
+    uint64_t used = __atomic_load_n(&index->used, __ATOMIC_RELAXED);
+    uint64_t largest = __atomic_load_n(&index->largest, __ATOMIC_RELAXED);
+    uint64_t slot_for_each = index->pool->capacity / BUCKET_SLOTS + 1;
+    return MAX(used + 8 * largest + threads * SPARE_BUCKETS_PER_THREAD, slot_for_each);
 }
 
 bool quad_index_has_room(const QuadIndex *index, int threads) {
@@ -119,7 +120,7 @@ bool quad_index_has_room(const QuadIndex *index, int threads) {
 }
 
 static bool make_room(QuadIndex *index, int threads) {
-    uint64_t needed = MAX(buckets_needed(index, threads), index->pool->capacity / BUCKET_SLOTS + 1);
+    uint64_t needed = buckets_needed(index, threads);
     if (needed <= index->capacity)
         return true;
     uint64_t capacity = needed + needed / 2;

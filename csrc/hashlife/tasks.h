@@ -71,6 +71,7 @@ struct Worker {
     uint32_t last_watched;
     bool shared; /* whether other workers are running */
     HashLifeTally tally;
+    uint64_t turns;          /* in which it had work */
     StateCache *state_cache; /* for rules that see every state */
 
     /* Other workers write these, so they have cache lines to themselves. */
