@@ -1,8 +1,12 @@
 #include "base/pool_shared.h"
 
 void pool_claim(Pool *pool, Claim *claim) {
-    uint32_t first = __atomic_fetch_add(&pool->count, RECORDS_PER_CLAIM, __ATOMIC_RELAXED);
-    *claim = (Claim){first, first + RECORDS_PER_CLAIM, true};
+    uint32_t first = pool_count(pool), end;
+    do
+        end = (first / RECORDS_PER_CLAIM + 1) * RECORDS_PER_CLAIM;
+    while (!__atomic_compare_exchange_n(&pool->count, &first, end, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED));
+    *claim = (Claim){first, end, true};
 }
 
 void pool_release(Pool *pool, Claim *claim) {

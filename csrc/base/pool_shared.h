@@ -20,7 +20,8 @@
 #endif
 #define LOAD_PUBLISHED(place) __atomic_load_n(place, PUBLISHED_ORDER)
 
-enum { RECORDS_PER_CLAIM = 128 };
+/* Claims end on multiples of this. */
+enum { RECORDS_PER_CLAIM = 256 };
 
 /* Record numbers that one thread may fill. It starts zeroed. */
 typedef struct {

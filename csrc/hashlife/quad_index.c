@@ -67,7 +67,14 @@ static bool replace_table(QuadIndex *index, Table *table, bool shared) {
     IndexView view = index_view(index);
     Table old = *table;
     uint32_t size = MAX(2 * (old.mask + 1), LEAST_BUCKETS);
+    spin_lock(&index->lists_locked);
     Table grown = {size_rank(size) < TABLE_SIZES ? take_table(index, size) : 0, size - 1};
+    if (!grown.first)
+        index->pool->failed = true;
+    else if (old.first) /* even a spare one is not taken before this call ends */
+        push_table(index, (shared ? index->retired : index->spare) + size_rank(size / 2),
+                   old.first);
+    spin_unlock(&index->lists_locked);
     if (!grown.first)
         return false;
     memset(bucket_at(view, grown, 0), 0, size * sizeof(Bucket));
@@ -75,18 +82,14 @@ static bool replace_table(QuadIndex *index, Table *table, bool shared) {
         close_table(view, old);
     copy_table(view, old, grown);
     __atomic_store(table, &grown, __ATOMIC_RELEASE);
-    if (old.first)
-        push_table(index, (shared ? index->retired : index->spare) + size_rank(size / 2),
-                   old.first);
     return true;
 }
 
 bool quad_index_grow(QuadIndex *index, Table *table, Table seen, bool shared) {
-    spin_lock(&index->locked);
+    atomic_bool *lock = &index->table_locks[(table - index->tables) % TABLE_LOCKS];
+    spin_lock(lock);
     bool grown = table->first != seen.first || replace_table(index, table, shared);
-    if (!grown)
-        index->pool->failed = true;
-    spin_unlock(&index->locked);
+    spin_unlock(lock);
     return grown;
 }
 

@@ -17,7 +17,8 @@
 #endif
 
 enum { BUCKET_SLOTS = 8, MOST_PROBES = 4, LEAST_BUCKETS = 32, TABLE_SIZES = 24 };
-enum { GROUP_BITS = 8, GROUP_COUNT = 1 << 16 };
+/* A group of children comes from one thread's claim, so threads seldom write to the same table. */
+enum { GROUP_SIZE = RECORDS_PER_CLAIM, GROUP_COUNT = 1 << 16, TABLE_LOCKS = 61 };
 
 /* Slots are as a pool's, and fill from the first. */
 typedef struct {
@@ -41,7 +42,7 @@ typedef struct {
     uint32_t *links;        /* for every LEAST_BUCKETS buckets: the next table in a list */
 
     char apart[2 * CACHE_LINE]; /* threads read what is above, and take turns to write the rest */
-    atomic_bool locked;
+    atomic_bool table_locks[TABLE_LOCKS], lists_locked;
     uint32_t used, largest; /* in buckets: in all, and in one table */
     /* Lists of outgrown tables, by size: those to reuse, and those that may still be read. */
     uint32_t spare[TABLE_SIZES], retired[TABLE_SIZES];
@@ -85,7 +86,7 @@ static inline uint64_t quad_hash(Quad quad) { return pool_hash(&quad, sizeof qua
 /* Groups of leaves count down from the last, and both kinds wrap around. */
 static inline Table *table_for(IndexView index, Quad quad) {
     Node youngest = youngest_child(quad);
-    return &index.tables[(youngest >> GROUP_BITS ^ -(youngest >> 31)) % GROUP_COUNT];
+    return &index.tables[(youngest / GROUP_SIZE ^ -(youngest >> 31)) % GROUP_COUNT];
 }
 
 static inline Table read_table(Table *table) {

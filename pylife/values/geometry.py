@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from typing import Any, NamedTuple
 
+from pylife.arguments import public
 from pylife.errors import ArgumentError
 from pylife.text import brief_number
 
@@ -20,6 +21,7 @@ def as_cell(value: Any) -> Cell:
         raise ArgumentError(f"a cell is two whole numbers (x, y), not {value!r}") from None
 
 
+@public
 class Box(NamedTuple):
     """A rectangle of cells, by its top-left corner and size."""
 
