@@ -34,9 +34,11 @@ LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would dou
 SECONDS_PER_CELL_TO_THIN = 5e-8  # on dense, before looking at its cells costs little
 ASH_PERIOD = 12  # a multiple of every period at which tiles sleep
 DENSE_SPEEDUP = 2  # over tiles, for each cell stepped
-CHAOTIC_BYTES_PER_BLOCK = 600  # for each plane, in a tree whose leaves are nearly all different
+CHAOTIC_BYTES_PER_BLOCK = 520  # for each plane, in a tree whose leaves are mostly different
+FEW_BLOCKS, MANY_BLOCKS = 64, 1000
 
 LEAST_STREAM_SHARE = 0.4  # of HashLife's work, for parting streams to pay
+PARTING_SECONDS = 0.5  # before parted streams can be judged
 PARTING_SECONDS_PER_BYTE = 1e-6  # of the pattern's tree, before parted streams run quickly
 LEAST_PASSING_SHARE = 0.01  # below it, the streams have gone
 
@@ -176,27 +178,37 @@ class Chooser:
             return engine
         started, cells = perf_counter(), engine.snapshot()
         blocks, planes = max(cells.block_count, 1), self._settings.stepper.planes
-        chaotic = blocks > 64 and cells.stored_bytes > CHAOTIC_BYTES_PER_BLOCK * planes * blocks
-        if chaotic and left < 1000 * engine.epoch:
-            self._lost += allowance
-            return engine
+        chaotic = cells.stored_bytes > CHAOTIC_BYTES_PER_BLOCK * planes * blocks
+        share = TRIAL_SHARE
+        if chaotic and blocks > FEW_BLOCKS and left < 1000 * engine.epoch:
+            if blocks > MANY_BLOCKS:
+                self._lost += allowance
+                return engine
+            allowance, share = allowance / 4, share / 4  # a compact machine looks like that too
         trial = self._switch(engine, "hash", cells)
         self._begin(min(allowance / 4, 0.02))
         self._seconds = 2 * (perf_counter() - started)  # there and back
-        self._trial = Trial(self._settings, allowance + TRIAL_SECONDS, pace, blocks)
+        self._trial = Trial(self._settings, allowance + TRIAL_SECONDS, share, pace, blocks)
         return trial
 
     def _review_hash(self, engine: HashEngine, left: int) -> Engine:
         """HashLife stays while it is within its allowance of the time that tiles would take."""
-        self._review_after = 2 * self._seconds
+        seconds = self._seconds
+        limit = self._trial.limit(engine, seconds, self._generations, left)
+        self._review_after = max(min(limit, 2 * seconds), 1.2 * seconds)
+        if seconds >= limit and not is_vast(engine.bounds) and "tiles" not in self._failures:
+            tiles = self._switch(engine, "tiles")
+            self._lost += self._trial.allowance
+            self._begin(self._spent)
+            return tiles
         if engine.name == "streams" and engine.passing_share() < LEAST_PASSING_SHARE:
             self._parting_cost *= 8
             return self._switch(engine, "hash")
-        if self._streams_would_pay(engine, left):
+        up_to_speed = 4 * seconds + PARTING_SECONDS
+        if (up_to_speed < limit or seconds >= limit) and self._streams_would_pay(engine, left):
             engine.part_streams()
-            self._review_after = 4 * self._seconds + 0.5
-            return engine
-        return self._beside_tiles(engine, left)
+            self._review_after = up_to_speed
+        return engine
 
     def _streams_would_pay(self, engine: HashEngine, left: int) -> bool:
         if not self._generations or "streams" in self._failures:
@@ -207,14 +219,3 @@ class Chooser:
             return False
         share = engine.stream_share
         return share >= LEAST_STREAM_SHARE and remaining * share > cost
-
-    def _beside_tiles(self, engine: HashEngine, left: int) -> Engine:
-        limit = self._trial.limit(engine, self._seconds, self._generations, left)
-        if self._seconds < limit:
-            self._review_after = max(min(limit, self._review_after), 1.2 * self._seconds)
-            return engine
-        if is_vast(engine.bounds) or (tiles := self._switch(engine, "tiles")) is engine:
-            return engine
-        self._lost += self._trial.allowance
-        self._begin(self._spent)
-        return tiles

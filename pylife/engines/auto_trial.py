@@ -6,6 +6,7 @@ from time import perf_counter
 
 from pylife._core.flat import tiles_bytes
 from pylife._core.hashlife import HashEngine
+from pylife._core.status import SLICE_SECONDS
 from pylife.engines.auto_start import is_vast
 from pylife.engines.settings import Settings
 
@@ -16,6 +17,7 @@ TRIAL_SHARE = 0.2  # of the expected time, which may be lost on trying HashLife
 TRIAL_SECONDS = 0.01  # which may be lost besides
 HOPELESS = 5  # times the time of tiles: HashLife this far behind gets a quarter of its allowance
 LONGEST_RUN_TO_RETIME = 1 << 17  # generations; on a longer one, tiles seldom win back a pattern
+TIMED_GENERATIONS = 16
 ENDLESS = 1 << 100  # as good as any larger count, and within a float
 
 
@@ -23,13 +25,18 @@ class Trial:
     """HashLife starts slowly, so it has an allowance: seconds by which it may fall behind tiles."""
 
     def __init__(
-        self, settings: Settings, allowance: float, tile_pace: float = 0, tile_blocks: int = 0
+        self,
+        settings: Settings,
+        allowance: float,
+        share: float = TRIAL_SHARE,
+        tile_pace: float = 0,
+        tile_blocks: int = 0,
     ) -> None:
-        self._settings = settings
+        self._settings, self._share = settings, share
         self.allowance = self._least_allowance = allowance
         # The seconds that a generation took on tiles, and how many blocks held cells then.
         self._tile_pace, self._tile_blocks = tile_pace, tile_blocks
-        self._limit = 0.0
+        self._limit, self._timed_at = 0.0, TRIAL_SECONDS / 4
 
     def limit(self, engine: HashEngine, seconds: float, generations: int, left: int) -> float:
         """The seconds in all that HashLife may take, having stepped that far in that long."""
@@ -40,27 +47,30 @@ class Trial:
     def _find_limit(self, engine: HashEngine, seconds: float, generations: int, left: int) -> float:
         settings, blocks = self._settings, min(engine.block_count, ENDLESS)
         if TILES_PER_BLOCK * tiles_bytes(settings.stepper, blocks) > settings.max_memory // 2:
-            return max(32 * seconds, TRIAL_SECONDS)
+            return 32 * seconds + 1  # tiles would not fit, but the pattern may yet shrink
         near_the_end = self._tile_blocks and left < LONGEST_RUN_TO_RETIME
         worth_timing = near_the_end or settings.rule.kind.method == "states"
-        if worth_timing and seconds > 10 * CONVERSION_SECONDS_PER_BLOCK * blocks:
+        outdated = blocks > 2 * self._tile_blocks or seconds > 8 * self._timed_at
+        cost = CONVERSION_SECONDS_PER_BLOCK * blocks + 3 * TIMED_GENERATIONS * self._tile_pace
+        if worth_timing and outdated and seconds > 10 * cost:
             self._time_tiles(engine, blocks)
+            self._timed_at = seconds
         pace = blocks * self._tile_pace / max(self._tile_blocks, 1)
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
             pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * settings.stepper.cost)
         growth = min(max(blocks / (self._tile_blocks or blocks or 1), 1), 4)  # which may go on
-        self.allowance = max(self._least_allowance, TRIAL_SHARE * growth * pace * left)
+        self.allowance = max(self._least_allowance, self._share * growth * pace * left)
         earned = pace * (generations or min(left, engine.first_stride))
         if_hopeless = self.allowance / 4 + TRIAL_SECONDS + HOPELESS * earned
         return min(self.allowance + 1.2 * earned, if_hopeless)
 
     def _time_tiles(self, engine: HashEngine, blocks: int) -> None:
-        """Times tiles again on a copy: a pattern may grow all active, or only at its front."""
-        if blocks <= 2 * self._tile_blocks or is_vast(engine.bounds):
+        """Times tiles on a copy, as a pattern may settle, or grow only at its front."""
+        if is_vast(engine.bounds):
             return
         copy = self._settings.make("tiles", engine.snapshot(), engine.epoch)
         for _ in range(3):  # at first every tile is awake
             started, epoch = perf_counter(), copy.epoch
-            copy.advance(16)
+            copy.advance(TIMED_GENERATIONS, 4 * SLICE_SECONDS)
         self._tile_pace = (perf_counter() - started) / max(copy.epoch - epoch, 1)
-        self._tile_blocks = blocks
+        self._tile_blocks, self._least_allowance = blocks, TRIAL_SECONDS

@@ -10,7 +10,8 @@ from pylife.engines.auto_start import BLOCK_CELLS
 from pylife.engines.auto_trial import TILE_SECONDS_PER_BLOCK
 from pylife.engines.settings import Settings
 
-SOUP = pylife.soup(800, 800, seed=1)
+SOUP = pylife.soup(2100, 2100, seed=1)
+COMPACT = pylife.soup(800, 800, seed=1)  # as a crowded machine looks
 SHIPS = Pattern((x + 40 * i, y + 40 * j) for x, y in GLIDER for i in range(20) for j in range(20))
 
 
@@ -25,7 +26,13 @@ def reviewed_twice(cells, left):
 
 @pytest.mark.parametrize(
     ("cells", "left", "expected"),
-    [(SHIPS, 100, "tiles"), (SHIPS, 9000, "hash"), (SOUP, 3000, "tiles"), (SOUP, 10**30, "hash")],
+    [
+        (SHIPS, 100, "tiles"),
+        (SHIPS, 9000, "hash"),
+        (SOUP, 3000, "tiles"),
+        (SOUP, 10**30, "hash"),
+        (COMPACT, 3000, "hash"),
+    ],
 )
 def test_a_steady_pattern_tries_hashlife_if_enough_is_left(cells, left, expected):
     assert reviewed_twice(cells, left).name == expected
@@ -37,6 +44,16 @@ def test_a_torus_leaves_dense_once_it_is_ash_of_short_periods(rule, expected):
     world.step(3000)
     engine, chooser = world._driver.engine, Chooser(world._driver.settings)
     assert chooser.review(engine, 1, 3000, 10**5).name == expected
+
+
+def test_a_loop_of_slow_short_steps_is_expected_to_go_on(monkeypatch):
+    lefts = []
+    monkeypatch.setattr("pylife.engines.driver.SLOW_STEP_SECONDS", 0)
+    monkeypatch.setattr(Chooser, "review", lambda _, engine, *work: lefts.append(work[2]) or engine)
+    world = World(GLIDER)
+    for _ in range(100):
+        world.step(10)
+    assert max(lefts) > 500
 
 
 def test_a_switch_that_runs_out_of_memory_changes_nothing(monkeypatch):
