@@ -30,7 +30,7 @@ from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 
 FIRST_REVIEW_SECONDS = 0.001
-LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the snapshots of a review would double the memory
+LARGEST_GRID_TO_THIN = 1 << 26  # beyond it, the copy for a review would take too much of the memory
 SECONDS_PER_CELL_TO_THIN = 5e-8  # on dense, before looking at its cells costs little
 ASH_PERIOD = 12  # a multiple of every period at which tiles sleep
 DENSE_SPEEDUP = 2  # over tiles, for each cell stepped
@@ -159,14 +159,14 @@ class Chooser:
             return engine
         if not 4 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
             return engine
-        before, target = engine.snapshot(), engine.epoch + ASH_PERIOD
-        while engine.epoch < target:
-            engine.advance(target - engine.epoch)
-        after = engine.snapshot()
-        if 2 * BLOCK_CELLS * after.combined(before, "DIFFER").block_count > area:
+        cells = engine.snapshot()
+        copy = settings.make("dense", cells, 0)
+        while copy.epoch < ASH_PERIOD:
+            copy.advance(ASH_PERIOD - copy.epoch)
+        if 2 * BLOCK_CELLS * copy.snapshot().combined(cells, "DIFFER").block_count > area:
             return engine
         self._begin(self._spent / 16)
-        return self._switch(engine, "tiles", after)
+        return self._switch(engine, "tiles", cells)
 
     def _try_hash(self, engine: FlatEngine, pace: float, left: int) -> Engine:
         allowance = TRIAL_SHARE * (self._spent + pace * left) - self._lost

@@ -56,6 +56,19 @@ def test_a_loop_of_slow_short_steps_is_expected_to_go_on(monkeypatch):
     assert max(lefts) > 500
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B34/S34"])
+def test_a_review_never_steps_the_world(monkeypatch, rule):
+    monkeypatch.setattr("pylife.engines.driver.SLOW_STEP_SECONDS", 0)
+    monkeypatch.setattr("pylife.engines.auto.SECONDS_PER_CELL_TO_THIN", 0)
+    start, grid = pylife.soup(512, 512, seed=1), Torus(512, 512)
+    expected = World(start, rule, grid, "dense").populations(12_000, every=3)
+    assert (World(start, rule, grid).populations(12_000, every=3) == expected).all()
+    world = World(start, rule, grid)
+    for epoch in range(300, 12_001, 300):
+        world.step(300)
+        assert (world.epoch, world.population) == (epoch, expected[epoch // 3])
+
+
 def test_a_switch_that_runs_out_of_memory_changes_nothing(monkeypatch):
     make = Settings.make
 
