@@ -49,8 +49,17 @@ def rate(width: int, height: int, rule: str = "Life", threads: int = 1) -> float
 
 
 def yardstick_rate(program: Path, width: int, height: int) -> float:
-    arguments = width, height, generations_for(width, height)
-    return max(float(run_process(program, *arguments, repeats=1).output) for _ in range(5))
+    """It steps whole words, so its cells are checked on a torus that much wider."""
+    generations, wider = generations_for(width, height), -(-width // 64) * 64
+    world = pylife.World(pylife.soup(wider, height, seed=1), topology=pylife.Torus(wider, height))
+    start = np.packbits(world.to_array(), bitorder="little").tobytes()
+    world.step(generations)
+    end = np.packbits(world.to_array(), bitorder="little").tobytes()
+    command = list(map(str, (program, wider, height, generations)))
+    runs = [subprocess.run(command, input=start, capture_output=True, check=True) for _ in range(5)]
+    if any(run.stdout != end for run in runs):
+        sys.exit(f"the yardstick's cells differ from ours on {wider}x{height}")
+    return max(float(run.stderr) for run in runs)
 
 
 def roll_step(grid: np.ndarray) -> np.ndarray:
@@ -79,6 +88,7 @@ def main() -> None:
 
     world = pylife.World(pylife.soup(50, 50, seed=1), topology=pylife.Torus(50, 50))
     grid = world.to_array()
+    assert np.array_equal(roll_step(grid), world.next_generation().to_array())
     ours = min(timeit.repeat(world.step, number=2000, repeat=9)) / 2000
     theirs = min(timeit.repeat(lambda: roll_step(grid), number=200, repeat=9)) / 200
     report(f"One step() on 50x50: {ours * 1e6:.2f} us", theirs / ours, "x NumPy roll", least=15)

@@ -63,6 +63,18 @@ def run_process(*command: object, repeats: int = 3, timeout: float = 600) -> Pro
     return min(runs)
 
 
+def golly_at_its_best(path: Path, algorithm: str, generations: int, repeats: int) -> float:
+    """Tries a few step sizes on the run's start, then times the fastest as pylife is timed."""
+
+    def seconds(end: int, step: int, repeats: int) -> float:
+        flags = "-a", algorithm, "-M", 12_000, "-q", "-q", "-m", end, "-i", min(step, end)
+        return run_process(golly5(), *flags, path, repeats=repeats).seconds
+
+    steps = [step for step in (generations, 100, 1) if generations % step == 0]
+    best = min(steps, key=lambda step: seconds(max(generations // 10, 1), step, 1))
+    return seconds(generations, best, repeats)
+
+
 def geometric_mean(ratios: Iterable[float]) -> float:
     logs = [math.log(ratio) for ratio in ratios]
     return math.exp(sum(logs) / len(logs))

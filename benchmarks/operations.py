@@ -23,7 +23,8 @@ def seconds(work: Work) -> float:
 
 
 def box_of(array: np.ndarray) -> object:
-    return np.flatnonzero(array.any(0))[[0, -1]], np.flatnonzero(array.any(1))[[0, -1]]
+    xs, ys = np.flatnonzero(array.any(0)), np.flatnonzero(array.any(1))
+    return xs[0], ys[0], xs[-1] - xs[0] + 1, ys[-1] - ys[0] + 1
 
 
 def cells_of(array: np.ndarray) -> list[tuple[int, int]]:
@@ -89,14 +90,16 @@ def of_flat_size(pattern: Pattern, side: int) -> dict[str, Work]:
 
 def numpy_peers(pattern: Pattern) -> dict[str, Work]:
     array, cells, rng = pattern.to_array(), list(pattern), np.random.default_rng()
-    other = array.copy()
+    other, flipped = array.copy(), np.fliplr(array).copy()
     return {
         "population": lambda: np.count_nonzero(array),
         "bbox": lambda: box_of(array),
         "hash": lambda: hash(array.tobytes()),
         "==": lambda: np.array_equal(array, other),
-        "| of unaligned patterns": lambda: np.pad(array, (0, 5)) | np.pad(other, (5, 0)),
-        "rotate": lambda: np.rot90(array).copy(),
+        "| of unaligned patterns": lambda: (
+            np.pad(array, ((0, 5), (0, 3))) | np.pad(flipped, ((5, 0), (3, 0)))
+        ),
+        "rotate": lambda: np.rot90(array, -1).copy(),
         "flip": lambda: np.fliplr(array).copy(),
         "crop": lambda: array[1:701, 1:701].copy(),
         "pickle": lambda: pickle.loads(pickle.dumps(array)),
@@ -108,6 +111,12 @@ def numpy_peers(pattern: Pattern) -> dict[str, Work]:
         "torus.population": lambda: np.count_nonzero(array),
         "torus.bbox": lambda: box_of(array),
     }
+
+
+def check_results(ours: dict[str, Work], peers: dict[str, Work]) -> None:
+    """Hashes, random cells and packed bits have nothing to be compared with."""
+    for name in peers.keys() - {"hash", "soup", "from_array"}:
+        assert np.array_equal(np.ravel(ours[name]()), np.ravel(peers[name]())), name
 
 
 def main() -> None:
@@ -123,6 +132,8 @@ def main() -> None:
         "NumPy ": numpy_peers(large),
         "gun at 1e30": of_any_size(gun.cells),
     }
+    check_results(columns["1024²"], columns["NumPy"])
+    check_results(columns["3240²"], columns["NumPy "])
     print(" " * 26 + "".join(f"{name:>12}" for name in columns))
     for name in columns["glider"]:
         times = (

@@ -1,6 +1,6 @@
 """Each rule family and grid on a 1024x1024 soup beside Golly 5: whole process, one core each.
 
-Each runs for about as many generations as take Golly two seconds. GOLLY5 is its path.
+Each runs for about as many generations as take Golly a second and a half. GOLLY5 is its path.
 """
 
 from __future__ import annotations
@@ -12,12 +12,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import PYLIFE, golly5, heading, report, run_process
+from harness import PYLIFE, golly5, golly_at_its_best, heading, report, run_process
 
 import pylife
 from pylife.formats.grids import split_rule
 
-SIDE, PEER_SECONDS = 1024, 2
+SIDE, PEER_SECONDS = 1024, 1.5
 RANDOM_MAP = "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode()[:86]
 FAMILIES = {
     "von Neumann": ("B2/S013V", "QuickLife"),
@@ -56,13 +56,14 @@ def compare(name: str, spelling: str, algorithm: str, path: Path) -> None:
             break
         # The root, because a growing pattern costs more than in proportion.
         factor = min((PEER_SECONDS / peer.seconds) ** 0.6, 3)
+    golly = golly_at_its_best(path, algorithm, generations, repeats=1)
     ours = run_process(PYLIFE, "step", path, "-g", generations, "--json", "--threads", 1, repeats=1)
     # Counting takes Golly time at every step, so the population comes from a run of its own.
     population = run_process(*command, *span, repeats=1).output.split()[-1].replace(",", "")
     if json.loads(ours.output)["population"] != int(population):
         sys.exit(f"{name}: Golly ends on {population} cells, and we on {ours.output}")
-    what = f"{name} x {generations}: {ours.seconds:.2f} s, Golly {peer.seconds:.2f} s"
-    report(what, peer.seconds / ours.seconds, "x Golly", least=2)
+    what = f"{name} x {generations}: {ours.seconds:.2f} s, Golly {golly:.2f} s"
+    report(what, golly / ours.seconds, "x Golly", least=2)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import PYLIFE, geometric_mean, golly5, heading, report, run_process
+from harness import PYLIFE, geometric_mean, golly5, golly_at_its_best, heading, report, run_process
 
 import pylife
 
@@ -52,17 +52,6 @@ WORKLOADS = (
 REPEATS = 2
 
 
-def golly_at_its_best(path: Path, generations: int) -> float:
-    """Tries a few step sizes on the run's start, then times the fastest as pylife is timed."""
-
-    def seconds(end: int, step: int, repeats: int) -> float:
-        flags = "-a", "QuickLife", "-q", "-q", "-m", end, "-i", min(step, end)
-        return run_process(golly5(), *flags, path, repeats=repeats).seconds
-
-    best = min((generations, 100, 1), key=lambda step: seconds(generations // 10, step, 1))
-    return seconds(generations, best, REPEATS)
-
-
 def cells_in(path: Path) -> pylife.Pattern:
     """Moved to the origin, since bgolly does not save their place."""
     cells = pylife.read(path)
@@ -85,7 +74,7 @@ def compare(work: Workload, folder: str) -> tuple[float, float]:
     pylife.write(soup.replace(rule=work.rule), path)
     check_cells(path, work.generations)
     command = PYLIFE, "step", path, "-g", work.generations, "--json", "--threads"
-    golly = golly_at_its_best(path, work.generations)
+    golly = golly_at_its_best(path, "QuickLife", work.generations, REPEATS)
     one, two, tiles = (
         run_process(*command, *options, repeats=REPEATS).seconds
         for options in ([1], [2], [1, "--engine", "tiles"])
