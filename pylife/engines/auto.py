@@ -151,13 +151,9 @@ class Chooser:
         area, settings = engine.activity, self._settings
         if settings.rule.kind.method != "circuit" or settings.fills_the_grid:
             return engine
-        if (
-            left < 2048
-            or self._spent < SECONDS_PER_CELL_TO_THIN * area
-            or "tiles" in self._failures
-        ):
+        if left < 2048 or self._spent < SECONDS_PER_CELL_TO_THIN * area:
             return engine
-        if not 4 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN:
+        if not 4 * SMALL_GRID <= area <= LARGEST_GRID_TO_THIN or "tiles" in self._failures:
             return engine
         cells = engine.snapshot()
         copy = settings.make("dense", cells, 0)
@@ -214,7 +210,8 @@ class Chooser:
         if not self._generations or "streams" in self._failures:
             return False
         remaining = self._seconds * (left / self._generations) ** 0.7  # its pace tends to improve
-        cost = self._parting_cost * (PARTING_SECONDS_PER_BYTE * engine.first_bytes + self._seconds)
+        parting = PARTING_SECONDS_PER_BYTE * engine.first_bytes / min(self._settings.threads, 2)
+        cost = self._parting_cost * (parting + self._seconds)
         if remaining < cost:
             return False
         share = engine.stream_share
