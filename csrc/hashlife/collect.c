@@ -131,6 +131,7 @@ static void forget_flows(HashLife *life) {
 }
 
 void hashlife_collect(HashLife *life, uint64_t limit) {
+    life->has_collected = life->worker_count > 0;
     catch_up(life);
     forget_flows(life);
     quad_index_clear(&life->indexes[BRANCHES]), quad_index_clear(&life->indexes[PAIRS]);

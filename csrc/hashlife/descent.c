@@ -84,7 +84,7 @@ void hashlife_abandon(HashLife *life) {
             worker->stacks[stage].count = 0;
         worker->gift_count = worker->last_watched = 0;
     }
-    life->worker_count = 0;
+    life->worker_count = 0, life->has_collected = false;
 }
 
 /* Limits */
@@ -166,7 +166,26 @@ static Status make_room(HashLife *life, Team *team) {
     if (branches->count + records_to_reserve(life) > life->flow_answer_count / 8 * 7)
         return STATUS_NO_MEMORY;
     branches->capacity = life->flow_answer_count;
-    return hashlife_reserve(life, records_to_reserve(life), team);
+    status = hashlife_reserve(life, records_to_reserve(life), team); /* which indexes them again */
+    return !status && branches->capacity > life->flow_answer_count ? STATUS_NO_MEMORY : status;
+}
+
+/* Once they have stopped. */
+static void gather_workers(HashLife *life) {
+    int count = life->worker_count;
+    double tasks = 0, turns = 0;
+    for (int at = 0; at < count; at++) {
+        Worker *worker = life->workers[at];
+        accept_gifts(worker);
+        for (int which = 0; which < POOL_COUNT; which++)
+            pool_release(life->pools[which], &worker->claims[which]);
+        life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
+        tasks += worker->tally.tasks, turns += worker->turns;
+        worker->tally = (HashLifeTally){0}, worker->turns = 0;
+    }
+    /* To go on alone is to abandon the tasks, which costs little only while the results stay. */
+    life->worth_sharing = count > 1 ? tasks > turns * TOO_FEW_TO_SHARE || life->has_collected
+                                    : tasks > turns * ENOUGH_TO_SHARE;
 }
 
 /* Runs the workers until the root is done, which gives STATUS_OK, or until they must pause. */
@@ -192,17 +211,7 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
         life->workers[at]->shared = count > 1;
     team_run(team, (Job){work, &run, .count = count});
 
-    double tasks = 0, turns = 0;
-    for (int at = 0; at < count; at++) {
-        Worker *worker = life->workers[at];
-        accept_gifts(worker);
-        for (int which = 0; which < POOL_COUNT; which++)
-            pool_release(life->pools[which], &worker->claims[which]);
-        life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
-        tasks += worker->tally.tasks, turns += worker->turns;
-        worker->tally = (HashLifeTally){0}, worker->turns = 0;
-    }
-    life->worth_sharing = tasks > turns * (count > 1 ? TOO_FEW_TO_SHARE : ENOUGH_TO_SHARE);
+    gather_workers(life);
     if (life->tree->branches.failed || life->pairs.failed) { /* an index filled within a turn */
         life->tree->branches.failed = life->pairs.failed = false;
         hashlife_abandon(life);

@@ -61,6 +61,7 @@ struct HashLife {
 
     Worker *workers[MAX_WORKERS];
     int worker_count;   /* how many hold a part of the descent; 0 between descents */
+    bool has_collected; /* during this descent, so that its tasks may hold all that it has found */
     bool worth_sharing; /* among threads, to judge by the latest work */
     HashLifeTally tally;
     int bulk_level;
