@@ -47,13 +47,8 @@ def reading_keys() -> Iterator[Callable[[float | None], str]]:
         with suppress(termios.error):  # the terminal may have hung up
             termios.tcsetattr(terminal, termios.TCSANOW, mode)
 
-    def on_resize(*_: object) -> None:
-        with suppress(BlockingIOError):
-            os.write(signal_writer, REDRAW.encode())
-
     def on_continue(*_: object) -> None:
         set_mode(unbuffered)
-        on_resize()
 
     def on_suspend(number: int, frame: Any) -> None:
         set_mode(usual)
@@ -65,11 +60,19 @@ def reading_keys() -> Iterator[Callable[[float | None], str]]:
         signal.signal(number, on_suspend)
         on_continue()
 
+    handlers: dict[int, Callable[[int, Any], None]] = {
+        signal.SIGWINCH: lambda *_: None,
+        signal.SIGCONT: on_continue,
+        signal.SIGTSTP: on_suspend,
+    }
+
     def read(seconds: float | None) -> str:
-        typed = b""
-        for source in select.select([terminal, signal_reader], [], [], seconds)[0]:
+        typed, ready = b"", select.select([terminal, signal_reader], [], [], seconds)[0]
+        if terminal in ready:
             with suppress(BlockingIOError):
-                typed += os.read(source, 4096) or b"q"  # with no terminal left, no key can come
+                typed = os.read(terminal, 4096) or b"q"  # with no terminal left, no key can come
+        if signal_reader in ready and handlers.keys() & os.read(signal_reader, 4096):
+            typed += REDRAW.encode()
         return _ESCAPE_SEQUENCE.sub("", typed.decode("ascii", "ignore"))
 
     with ExitStack() as cleanup:
@@ -77,13 +80,11 @@ def reading_keys() -> Iterator[Callable[[float | None], str]]:
         cleanup.callback(os.close, signal_reader)
         cleanup.callback(os.close, signal_writer)
         os.set_blocking(signal_writer, False)
+        # A handler alone would miss a signal that comes just before the wait, or to another thread.
+        cleanup.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(signal_writer))
         cleanup.callback(set_mode, usual)
         earlier_suspend = signal.getsignal(signal.SIGTSTP)
-        for number, handler in (
-            (signal.SIGWINCH, on_resize),
-            (signal.SIGCONT, on_continue),
-            (signal.SIGTSTP, on_suspend),
-        ):
+        for number, handler in handlers.items():
             cleanup.callback(signal.signal, number, signal.getsignal(number) or signal.SIG_DFL)
             signal.signal(number, handler)
         set_mode(unbuffered)

@@ -62,6 +62,24 @@ def test_keys_and_resizes_redraw_without_a_new_frame(started):
     assert notes(screen) == ["0", *["again 0 True 1000 1"] * 2, "again 0 False 1000 1"]
 
 
+RESIZED_ASIDE = """
+import signal, threading
+
+@pylife.hookimpl
+def pylife_frame():
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGWINCH]).start()
+"""
+
+
+def test_a_resize_redraws_though_its_signal_does_not_interrupt_the_wait(terminal, install):
+    variables = install("lines", LINES + RESIZED_ASIDE)
+    screen = terminal("--renderer", "redrawn", "glider", "--delay", 1000, **variables)
+    screen.wait_for(lambda: len(notes(screen)) == 2)
+    screen.press(b"q")
+    assert screen.finish() == 0
+    assert notes(screen) == ["0", "again 0 False 1000 1"]
+
+
 def test_plus_shortens_the_delay_then_skips_and_minus_undoes_it(started):
     screen = started("redrawn", "block", "--delay", 0.04)
     screen.press(b" +=++-----q")
