@@ -90,7 +90,9 @@ def _record(driver: Driver, generations: int, every: int, frames: Any, box: Box 
         if isinstance(engine, FlatEngine) and every < SHORT_STEP and engine.epoch == epoch:
             started = perf_counter()
             done += engine.record(epoch, every, frames[done:], box)
-            driver.review(perf_counter() - started, engine.epoch - epoch, (len(frames) - done) * every)
+            driver.review(
+                perf_counter() - started, engine.epoch - epoch, (len(frames) - done) * every
+            )
             continue
         driver.step(epoch - engine.epoch)
         if isinstance(driver.engine, FlatEngine) and every < SHORT_STEP:
