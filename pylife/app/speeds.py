@@ -4,7 +4,7 @@ from __future__ import annotations
 
 FRAMES_A_SECOND = 64
 RATES = 1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096, 16384, 65536  # generations a second
-STEPPING_SHARE = 0.55  # of a frame's time; the rest is for drawing it and looking for a cycle
+STEPPING_SHARE = 0.45  # of a frame's time; the rest is for drawing it and looking for a cycle
 DOUBLINGS_A_SECOND = 8
 LONGEST_STRIDE = 1 << 100
 

@@ -120,4 +120,4 @@ def test_a_rate_that_cannot_be_kept_gives_way_but_doubling_does_not():
     assert fastest.stride / fastest.seconds == RATES[-1] and doubling.stride == 2**20
     for _ in range(3):  # on a world that takes a millisecond a generation
         fastest.note_step(fastest.stride / 1000)
-        assert fastest.stride == 8
+        assert fastest.stride == 7
