@@ -23,6 +23,7 @@ from pylife.engines.auto_trial import (
     ENDLESS,
     TRIAL_SECONDS,
     TRIAL_SHARE,
+    Ahead,
     Trial,
 )
 from pylife.engines.base import Engine
@@ -117,8 +118,10 @@ class Chooser:
         del self._failures[name]
         return faster
 
-    def review(self, engine: Engine, seconds: float, generations: int, left: int) -> Engine:
-        """Records a slice of work, and returns the engine for the `left` generations to come."""
+    def review(
+        self, engine: Engine, seconds: float, generations: int, left: int, likely: int = 0
+    ) -> Engine:
+        """Records a slice of work, and returns the engine for the generations to come."""
         if isinstance(engine, HashEngine):
             seconds, engine.reading_seconds = seconds + engine.reading_seconds, 0
         self._spent += seconds
@@ -126,24 +129,25 @@ class Chooser:
         self._generations = min(self._generations + generations, ENDLESS)
         if self._seconds < self._review_after:
             return engine
+        ahead = Ahead(min(left, ENDLESS), min(max(left, likely), ENDLESS))
         with suppress(LimitError):  # there is no memory for a change, and no need of one
             if isinstance(engine, HashEngine):
-                return self._review_hash(engine, min(left, ENDLESS))
+                return self._review_hash(engine, ahead)
             if isinstance(engine, FlatEngine) and self._generations:
-                return self._review_flat(engine, min(left, ENDLESS))
+                return self._review_flat(engine, ahead)
         return engine
 
-    def _review_flat(self, engine: FlatEngine, left: int) -> Engine:
+    def _review_flat(self, engine: FlatEngine, ahead: Ahead) -> Engine:
         pace, earlier = self._seconds / self._generations, self._size
         self._begin(self._spent / 2)
         if engine.name == "dense":
-            return self._review_dense(engine, left)
+            return self._review_dense(engine, ahead.likely)
         if suits_dense(self._settings, DENSE_SPEEDUP * engine.activity):
             return self._switch(engine, "dense")
         # While a pattern is dying down, each generation is new, and the next ones will be cheaper.
         activity, population = self._size = engine.activity, engine.population
         if earlier and activity >= 0.93 * earlier[0] and population >= 0.99 * earlier[1]:
-            return self._try_hash(engine, pace, left)
+            return self._try_hash(engine, pace, ahead)
         return engine
 
     def _review_dense(self, engine: FlatEngine, left: int) -> Engine:
@@ -164,11 +168,15 @@ class Chooser:
         self._begin(self._spent / 16)
         return self._switch(engine, "tiles", cells)
 
-    def _try_hash(self, engine: FlatEngine, pace: float, left: int) -> Engine:
-        allowance = TRIAL_SHARE * (self._spent + pace * left) - self._lost
+    def _try_hash(self, engine: FlatEngine, pace: float, ahead: Ahead) -> Engine:
+        to_come = ahead.seconds(pace)
+        allowance = TRIAL_SHARE * (self._spent + to_come) - self._lost
+        if allowance < self._lost or "hash" in self._failures:
+            return engine
+        if ahead.likely > ahead.left:  # a loop has no end to be near
+            allowance = min(allowance, to_come / 4)
         conversion = CONVERSION_SECONDS_PER_BLOCK * engine.activity / BLOCK_CELLS
-        least = max(4 * conversion, self._lost, FIRST_REVIEW_SECONDS)
-        if allowance < least or pace * left < 3 * allowance or "hash" in self._failures:
+        if not max(4 * conversion, FIRST_REVIEW_SECONDS) <= allowance <= to_come / 3:
             return engine
         if room_for_hash(self._settings, engine.bounds) < LEAST_ROOM:
             return engine
@@ -176,7 +184,7 @@ class Chooser:
         blocks, planes = max(cells.block_count, 1), self._settings.stepper.planes
         chaotic = cells.stored_bytes > CHAOTIC_BYTES_PER_BLOCK * planes * blocks
         share = TRIAL_SHARE
-        if chaotic and blocks > FEW_BLOCKS and left < 1000 * engine.epoch:
+        if chaotic and blocks > FEW_BLOCKS and ahead.left < 1000 * engine.epoch:
             if blocks > MANY_BLOCKS:
                 self._lost += allowance
                 return engine
@@ -187,10 +195,10 @@ class Chooser:
         self._trial = Trial(self._settings, allowance + TRIAL_SECONDS, share, pace, blocks)
         return trial
 
-    def _review_hash(self, engine: HashEngine, left: int) -> Engine:
+    def _review_hash(self, engine: HashEngine, ahead: Ahead) -> Engine:
         """HashLife stays while it is within its allowance of the time that tiles would take."""
         seconds = self._seconds
-        limit = self._trial.limit(engine, seconds, self._generations, left)
+        limit = self._trial.limit(engine, seconds, self._generations, ahead)
         self._review_after = max(min(limit, 2 * seconds), 1.2 * seconds)
         if seconds >= limit and not is_vast(engine.bounds) and "tiles" not in self._failures:
             tiles = self._switch(engine, "tiles")
@@ -201,15 +209,16 @@ class Chooser:
             self._parting_cost *= 8
             return self._switch(engine, "hash")
         up_to_speed = 4 * seconds + PARTING_SECONDS
-        if (up_to_speed < limit or seconds >= limit) and self._streams_would_pay(engine, left):
+        if (up_to_speed < limit or seconds >= limit) and self._streams_would_pay(engine, ahead):
             engine.part_streams()
             self._review_after = up_to_speed
         return engine
 
-    def _streams_would_pay(self, engine: HashEngine, left: int) -> bool:
+    def _streams_would_pay(self, engine: HashEngine, ahead: Ahead) -> bool:
         if not self._generations or "streams" in self._failures:
             return False
-        remaining = self._seconds * (left / self._generations) ** 0.7  # its pace tends to improve
+        # Its pace tends to improve.
+        remaining = self._seconds * (ahead.likely / self._generations) ** 0.7
         parting = PARTING_SECONDS_PER_BYTE * engine.first_bytes / min(self._settings.threads, 2)
         cost = self._parting_cost * (parting + self._seconds)
         if remaining < cost:

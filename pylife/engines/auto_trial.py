@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from time import perf_counter
+from typing import NamedTuple
 
 from pylife._core.flat import tiles_bytes
 from pylife._core.hashlife import HashEngine
@@ -19,6 +20,17 @@ HOPELESS = 5  # times the time of tiles: HashLife this far behind gets a quarter
 LONGEST_RUN_TO_RETIME = 1 << 17  # generations; on a longer one, tiles seldom win back a pattern
 TIMED_GENERATIONS = 16
 ENDLESS = 1 << 100  # as good as any larger count, and within a float
+LONGEST_GUESS = 0.5  # seconds; a trial holds up a loop's next frame, so it must stay short
+
+
+class Ahead(NamedTuple):
+    """The generations to come: those of this step, and as many as later steps may make them."""
+
+    left: int
+    likely: int
+
+    def seconds(self, pace: float) -> float:
+        return max(pace * self.left, min(pace * self.likely, LONGEST_GUESS))
 
 
 class Trial:
@@ -38,17 +50,19 @@ class Trial:
         self._tile_pace, self._tile_blocks = tile_pace, tile_blocks
         self._limit, self._timed_at = 0.0, TRIAL_SECONDS / 4
 
-    def limit(self, engine: HashEngine, seconds: float, generations: int, left: int) -> float:
+    def limit(self, engine: HashEngine, seconds: float, generations: int, ahead: Ahead) -> float:
         """The seconds in all that HashLife may take, having stepped that far in that long."""
         if 8 * seconds >= self._limit:  # else it is not worth measuring the pattern again
-            self._limit = self._find_limit(engine, seconds, generations, left)
+            self._limit = self._find_limit(engine, seconds, generations, ahead)
         return self._limit
 
-    def _find_limit(self, engine: HashEngine, seconds: float, generations: int, left: int) -> float:
+    def _find_limit(
+        self, engine: HashEngine, seconds: float, generations: int, ahead: Ahead
+    ) -> float:
         settings, blocks = self._settings, min(engine.block_count, ENDLESS)
         if TILES_PER_BLOCK * tiles_bytes(settings.stepper, blocks) > settings.max_memory // 2:
             return 32 * seconds + 1  # tiles would not fit, but the pattern may yet shrink
-        near_the_end = self._tile_blocks and left < LONGEST_RUN_TO_RETIME
+        near_the_end = self._tile_blocks and ahead.likely < LONGEST_RUN_TO_RETIME
         worth_timing = near_the_end or settings.rule.kind.method == "states"
         outdated = blocks > 2 * self._tile_blocks or seconds > 8 * self._timed_at
         cost = CONVERSION_SECONDS_PER_BLOCK * blocks + 3 * TIMED_GENERATIONS * self._tile_pace
@@ -59,8 +73,8 @@ class Trial:
         if blocks > 4 * self._tile_blocks:  # that says little of a pattern so much larger
             pace = max(pace, blocks * TILE_SECONDS_PER_BLOCK * settings.stepper.cost)
         growth = min(max(blocks / (self._tile_blocks or blocks or 1), 1), 4)  # which may go on
-        self.allowance = max(self._least_allowance, self._share * growth * pace * left)
-        earned = pace * (generations or min(left, engine.first_stride))
+        self.allowance = max(self._least_allowance, self._share * ahead.seconds(growth * pace))
+        earned = pace * (generations or min(ahead.left, engine.first_stride))
         if_hopeless = self.allowance / 4 + TRIAL_SECONDS + HOPELESS * earned
         return min(self.allowance + 1.2 * earned, if_hopeless)
 

@@ -33,7 +33,7 @@ class Driver:
         self.settings = settings
         self._chooser = Chooser(settings) if settings.engine == "auto" else None
         self.engine = self._start(cells, epoch)
-        self._unreviewed, self._first_epoch = 0, epoch
+        self._first_epoch, self._earlier_generations, self._unreviewed = epoch, 0, 0
 
     def _start(self, cells: Tree, epoch: int) -> Engine:
         if self._chooser:
@@ -55,7 +55,7 @@ class Driver:
                 if progress:
                     progress(generations, generations)
                 return
-        self._unreviewed = 0
+        self._earlier_generations, self._unreviewed = self.engine.epoch - self._first_epoch, 0
 
         def report() -> None:
             if progress:
@@ -123,15 +123,14 @@ class Driver:
             if not self._replace_engine():
                 raise
             return
-        seconds, left = perf_counter() - started, target - engine.epoch
-        if not left and seconds > SLOW_STEP_SECONDS:  # a loop of steps may go on as long again
-            left = engine.epoch - self._first_epoch
-        self.review(seconds, engine.epoch - epoch, left)
+        self.review(perf_counter() - started, engine.epoch - epoch, target - engine.epoch)
 
     def review(self, seconds: float, generations: int, left: int) -> None:
         """Tells `auto` of the engine's latest work, and how many generations are to come."""
         if self._chooser:
-            self.engine = self._chooser.review(self.engine, seconds, generations, left)
+            # A loop of steps may go on for as long again.
+            likely = self._earlier_generations if seconds > SLOW_STEP_SECONDS else 0
+            self.engine = self._chooser.review(self.engine, seconds, generations, left, likely)
 
     @property
     def _engine_skips_cycles(self) -> bool:

@@ -47,13 +47,23 @@ def test_a_torus_leaves_dense_once_it_is_ash_of_short_periods(rule, expected):
 
 
 def test_a_loop_of_slow_short_steps_is_expected_to_go_on(monkeypatch):
-    lefts = []
+    likely = []
     monkeypatch.setattr("pylife.engines.driver.SLOW_STEP_SECONDS", 0)
-    monkeypatch.setattr(Chooser, "review", lambda _, engine, *work: lefts.append(work[2]) or engine)
+    monkeypatch.setattr(Chooser, "review", lambda _, on, *work: likely.append(work[3]) or on)
     world = World(GLIDER)
     for _ in range(100):
         world.step(10)
-    assert max(lefts) > 500
+    assert max(likely) > 500
+
+
+@pytest.mark.parametrize("seconds", [0.05, 1, 600])
+def test_a_steady_loop_tries_hashlife_but_is_never_held_up_for_long(seconds):
+    driver = World(SHIPS, engine="tiles")._driver
+    engine, chooser = driver.engine, Chooser(driver.settings)
+    engine.advance(4)
+    assert chooser.review(engine, seconds, 1000, 0, 1000) is engine
+    assert chooser.review(engine, seconds, 1000, 0, 2000).name == "hash"
+    assert chooser._trial.allowance < 0.2
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B34/S34"])
