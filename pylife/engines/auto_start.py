@@ -40,6 +40,14 @@ def suits_dense(settings: Settings, active_cells: float) -> bool:
     return not padded and area <= max(SMALL_GRID, active_cells)
 
 
+def is_repetitive(cells: Tree) -> bool:
+    """Whether a large pattern's tree is small. Thin ash has a small one too, but few cells."""
+    blocks, stored = cells.block_count, cells.stored_bytes
+    if blocks <= 1 << 12 or stored >= 128 * blocks:
+        return False
+    return stored < 64 * blocks or stored < 2 * cells.population
+
+
 def first_choice(settings: Settings, cells: Tree) -> str:
     """The engine to start on."""
     if isinstance(settings.topology, Graph):
@@ -50,8 +58,7 @@ def first_choice(settings: Settings, cells: Tree) -> str:
         return "dense"
     if cells.level < 12:
         return "tiles"
-    repetitive = cells.block_count > max(cells.stored_bytes // 64, 1 << 12)
-    if (repetitive or is_vast(cells.bounds)) and can_hold(settings, "hash", cells):
+    if (is_repetitive(cells) or is_vast(cells.bounds)) and can_hold(settings, "hash", cells):
         return "hash"
     return "tiles"
 

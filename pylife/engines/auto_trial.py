@@ -76,7 +76,9 @@ class Trial:
         self.allowance = max(self._least_allowance, self._share * ahead.seconds(growth * pace))
         earned = pace * (generations or min(ahead.left, engine.first_stride))
         if_hopeless = self.allowance / 4 + TRIAL_SECONDS + HOPELESS * earned
-        return min(self.allowance + 1.2 * earned, if_hopeless)
+        # Cells that have never been on tiles stay until moving them would have been as cheap.
+        moving = 0 if self._tile_blocks else CONVERSION_SECONDS_PER_BLOCK * blocks
+        return moving + min(self.allowance + 1.2 * earned, if_hopeless)
 
     def _time_tiles(self, engine: HashEngine, blocks: int) -> None:
         """Times tiles on a copy, as a pattern may settle, or grow only at its front."""

@@ -1,13 +1,20 @@
 """Which engine `auto` picks. The timings are given, not measured."""
 
+from types import SimpleNamespace
+
 import pytest
 from samples import GLIDER
 
 import pylife
 from pylife import LifeError, Pattern, Torus, World
 from pylife.engines.auto import Chooser
-from pylife.engines.auto_start import BLOCK_CELLS
-from pylife.engines.auto_trial import TILE_SECONDS_PER_BLOCK
+from pylife.engines.auto_start import BLOCK_CELLS, is_repetitive
+from pylife.engines.auto_trial import (
+    CONVERSION_SECONDS_PER_BLOCK,
+    TILE_SECONDS_PER_BLOCK,
+    Ahead,
+    Trial,
+)
 from pylife.engines.settings import Settings
 
 SOUP = pylife.soup(2100, 2100, seed=1)
@@ -36,6 +43,25 @@ def reviewed_twice(cells, left):
 )
 def test_a_steady_pattern_tries_hashlife_if_enough_is_left(cells, left, expected):
     assert reviewed_twice(cells, left).name == expected
+
+
+@pytest.mark.parametrize(
+    ("bytes_a_block", "cells_a_block", "expected"),
+    [(30, 5, True), (90, 100, True), (90, 12, False), (600, 2000, False)],
+    ids=["sparse machine", "crowded machine", "thin ash", "soup"],
+)
+def test_which_large_patterns_start_on_hashlife(bytes_a_block, cells_a_block, expected):
+    blocks = 100_000
+    tree = SimpleNamespace(
+        block_count=blocks, stored_bytes=bytes_a_block * blocks, population=cells_a_block * blocks
+    )
+    assert is_repetitive(tree) == expected
+
+
+def test_cells_that_start_on_hashlife_stay_while_moving_them_would_take_longer():
+    driver = World(SHIPS, engine="hash")._driver
+    moving = CONVERSION_SECONDS_PER_BLOCK * driver.engine.block_count
+    assert Trial(driver.settings, 0).limit(driver.engine, 0, 1, Ahead(0, 0)) > moving
 
 
 @pytest.mark.parametrize(("rule", "expected"), [("B3/S2-i34q", "tiles"), ("B34/S34", "dense")])
