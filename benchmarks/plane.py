@@ -51,8 +51,8 @@ LARGE = (
     Workload("metapixel-p216-gun", 23, held_out=True),
     Workload("unlimited-novelty", 17, held_out=True),
     Workload("mosquito5", 40, held_out=True),
-    Workload("ruler", 52, held_out=True),
-    Workload("nick-gotts-1", 21, held_out=True),
+    Workload("ruler", 52),
+    Workload("nick-gotts-1", 21),
 )
 STREAMS = (Workload("10hd-demonoid", 21), Workload("linear-propagator", 25))
 
