@@ -8,7 +8,8 @@ enum { SAMPLES = 128, MOST_SQUARES = 48, MOST_SKIPPED = 64 };
 typedef struct {
     const HashLife *life;
     Flow flows[2 * AXES];
-    int flowing, others;
+    int squares;         /* of any kind, as a small tree can hold too many to walk */
+    int flowing, others; /* a square that fits several headings is neither */
     int axes; /* of those that hold both headings */
 } Survey;
 
@@ -16,7 +17,7 @@ static bool mostly_flows(const Survey *survey) { return survey->others <= 1 + su
 
 static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t y) {
     const Tree *tree = survey->life->tree;
-    if (!node || survey->flowing >= MOST_SQUARES || !mostly_flows(survey))
+    if (!node || survey->squares >= MOST_SQUARES || !mostly_flows(survey))
         return;
     if (level > SQUARE_LEVEL) {
         for (int64_t q = 0; q < 4; q++)
@@ -24,6 +25,7 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
                         x + (q % 2 << (level - 1)), y + (q / 2 << (level - 1)));
         return;
     }
+    survey->squares++;
     const LeafRow *leaves[4];
     find_leaves(tree, node, leaves);
     Flow flow = square_flow(survey->life->stepper, leaves);
