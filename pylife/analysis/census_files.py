@@ -9,10 +9,15 @@ from typing import Any
 
 from pylife.analysis.census_results import Census, LongLife, SoupRange
 from pylife.errors import FormatError
+from pylife.values.notation import hensel
 from pylife.values.rule import Rule
 from pylife.values.soup import as_symmetry
 
 FORMAT_VERSION = 1
+HEXAGONAL_SYMMETRIES = (
+    *("C1", "8x32", "4x64", "2x128", "1x256"),
+    *("C2_1", "C2_4", "D2_x", "D4_x1", "D4_x4"),
+)
 _FIELDS = (
     *("seed", "root", "symmetry", "start", "soups", "unsettled", "objects", "names", "samples"),
     *("sample_lists", "unsettled_samples", "longest_lived"),
@@ -75,15 +80,27 @@ def _from_facts(facts: dict[str, Any]) -> Census:
     )
 
 
+def _catagolue_rule(rule: Rule, symmetry: str) -> str:
+    """Catagolue has no suffix V, but Hensel's letters can spell any such rule."""
+    if rule.table is not None and (sides := hensel.spell(rule.table)):
+        return "b{}s{}".format(*sides)
+    if not re.fullmatch(r"B\d*/S\d*H", str(rule)):
+        raise FormatError(f"Catagolue has no name for the rule {rule}")
+    if symmetry not in HEXAGONAL_SYMMETRIES:
+        raise FormatError(
+            f"Catagolue has no symmetry {symmetry} for a hexagonal rule: "
+            f"use one of {', '.join(HEXAGONAL_SYMMETRIES)}"
+        )
+    return str(rule).replace("/", "").lower()
+
+
 def to_haul(census: Census) -> str:
     """The text that Catagolue takes. Its first line stands where a key would."""
     from importlib.metadata import version
 
-    root, rule = census.root, str(census.rule)
+    root = census.root
     if root is None:
         raise FormatError("a haul is of hashed soups: give a root, not a numeric seed")
-    if not re.fullmatch(r"B[^/]*/S[^/]*", rule):
-        raise FormatError(f"Catagolue has no name for the rule {rule}")
     samples = {
         code: " ".join(str(seed).removeprefix(root) for seed in seeds)
         for code, seeds in census.sample_lists.items()
@@ -93,7 +110,7 @@ def to_haul(census: Census) -> str:
         f"@VERSION pylife-{version('pylife-ca')}",
         f"@MD5 {md5(root.encode(), usedforsecurity=False).hexdigest()}",
         f"@ROOT {root}",
-        f"@RULE {rule.replace('/', '').lower()}",
+        f"@RULE {_catagolue_rule(census.rule, census.symmetry)}",
         f"@SYMMETRY {census.symmetry}",
         f"@NUM_SOUPS {census.soups}",
         f"@NUM_OBJECTS {sum(census.objects.values())}",

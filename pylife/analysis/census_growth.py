@@ -19,7 +19,10 @@ DEBRIS_GENERATION = 32_000  # at which what an engine has left is counted, about
 LAST_GENERATION = 128_000
 PERIOD_LIMIT, TRIES = 256, 3  # for the objects in the rest of the soup
 ENGINE_REACH = 64  # what lies within this of an engine is run with it, and is not counted
-ENGINE_WARM_UP, ENGINE_WATCH = 1024, 4096  # generations
+WIDE_REACH = 256  # for an engine that needs more, such as gliders that come back from its trail
+ENGINE_WARM_UP = 1024  # generations
+ENGINE_PERIODS = 1024, 4800  # looked for in turn; Catagolue has no code for a longer one
+PERIODS_WATCHED = 3
 SAMPLE_STRIDE, QUADRATIC_WATCH = 128, 192  # generations
 LEAST_SAMPLES = 4
 # Orders of growth. A replicator's population follows time to the power 0.58.
@@ -37,7 +40,7 @@ def _repeats(values: list[int], lag: int) -> bool:
 def linear_growth_code(populations: list[int]) -> str | None:
     """Catagolue's `yl` code, if the populations of successive generations show steady growth."""
     count = len(populations)
-    for period in range(1, count // 4 + 1):
+    for period in range(1, count // PERIODS_WATCHED + 1):
         if all(
             populations[at] + populations[at + 2 * period] == 2 * populations[at + period]
             for at in range(count - 2 * period)
@@ -67,18 +70,38 @@ def _is_quadratic(populations: list[int]) -> bool:
     )
 
 
-def _engines(parts: list[PlacedShape]) -> tuple[list[Tree], list[PlacedShape]]:
-    """Each place where cells do not recur, with the objects about it; and the other objects."""
+def _engines(
+    parts: list[PlacedShape], reach: int = ENGINE_REACH
+) -> tuple[list[Tree], list[PlacedShape]]:
+    """Each place where cells do not recur, with the objects about it; and the other objects.
+
+    Such places that are within reach of each other are one engine.
+    """
     engines: list[Tree] = []
     others = parts
     while active := next((part for part in others if not part[0].period), None):
-        left, top, width, height = placed_cells(active).bounds or (0, 0, 0, 0)
-        across = range(left - ENGINE_REACH, left + width + ENGINE_REACH)
-        down = range(top - ENGINE_REACH, top + height + ENGINE_REACH)
-        near = [part for part in parts if part[1] in across and part[2] in down]
-        others = [part for part in others if not (part[1] in across and part[2] in down)]
-        engines.append(union(Pattern._of(placed_cells(part)) for part in near)._tree)
+        near, joined = {active}, set[PlacedShape]()
+        while new := {part for part in near - joined if not part[0].period}:
+            joined |= new
+            left, top, width, height = _cells_of(joined).bounds or (0, 0, 0, 0)
+            across = range(left - reach, left + width + reach)
+            down = range(top - reach, top + height + reach)
+            near = {part for part in parts if part[1] in across and part[2] in down}
+        others = [part for part in others if part not in near]
+        engines.append(_cells_of(near))
     return engines, others
+
+
+def _cells_of(parts: set[PlacedShape]) -> Tree:
+    return union(Pattern._of(placed_cells(part)) for part in parts)._tree
+
+
+def _watch_growth(settler: Settler) -> str | None:
+    for period in ENGINE_PERIODS:
+        populations = settler.populations(PERIODS_WATCHED * period)
+        if (code := linear_growth_code(populations)) or populations[-1] > FIRST_LIMITS.cells:
+            break
+    return code
 
 
 def _linear_growth_codes(settler: Settler, engines: list[Tree]) -> list[str] | None:
@@ -89,9 +112,7 @@ def _linear_growth_codes(settler: Settler, engines: list[Tree]) -> list[str] | N
         outcome = settler.run(FIRST_LIMITS._replace(generations=ENGINE_WARM_UP))
         if outcome == Outcome.SETTLED:
             continue
-        if outcome != Outcome.ACTIVE:
-            return None
-        if not (code := linear_growth_code(settler.populations(ENGINE_WATCH))):
+        if outcome != Outcome.ACTIVE or not (code := _watch_growth(settler)):
             return None
         codes.append(code)
     return codes or None
@@ -112,8 +133,9 @@ def _apgcodes(settler: Settler, parts: list[PlacedShape]) -> list[str]:
 
 def _with_linear_growth(settler: Settler) -> list[str] | None:
     """The codes in the present cells, if all that does not recur there is steady growth."""
-    engines, rest = _engines(settler.separate(PERIOD_LIMIT, TRIES))
+    engines, rest = _engines(parts := settler.separate(PERIOD_LIMIT, TRIES))
     growth = _linear_growth_codes(settler, engines)
+    growth = growth or _linear_growth_codes(settler, _engines(parts, WIDE_REACH)[0])
     return growth and _apgcodes(settler, rest) + growth
 
 

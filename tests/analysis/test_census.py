@@ -16,6 +16,8 @@ from command import PYLIFE, in_process, pylife_command
 import pylife
 from pylife import LifeError, census, fates, hashed_soup
 from pylife.analysis.census_files import to_json
+from pylife.analysis.census_growth import count_lasting_soup
+from pylife.engines.settling import borrow_settler
 
 BLOCK_LAYING = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 GLIDER_PRODUCING = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"
@@ -82,6 +84,15 @@ def test_a_switch_engines_debris_is_what_it_has_left_behind_by_generation_32000(
     counts = census(1, root="benchseed", start=194768).objects
     for code in counts.keys() - {GLIDER_PRODUCING, "xq4_153"}:
         assert lasting(code, earlier) <= counts[code] <= lasting(code, then), code
+
+
+@pytest.mark.parametrize("age", [0, 500])
+def test_growth_with_a_long_period_has_catagolues_code(age):
+    noahs_ark = pylife.parse("10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!")
+    with borrow_settler(life := pylife.Rule("Life")) as settler:
+        codes, _ = count_lasting_soup(settler, life, pylife.evolve(noahs_ark, age))
+    growth = [code for code in codes if not code.startswith("x")]
+    assert growth == ["yl1344_2_1118_c2aaaf958f8f412c06554ab3e40b8749"]
 
 
 def test_a_soup_that_outlasts_the_first_look_is_not_taken_for_growth():
@@ -208,6 +219,21 @@ def test_a_haul(tmp_path):
     assert printed.splitlines() == lines
     assert "root" in in_process("census", "--seed", 1, "--haul", haul, status=2).stderr
     assert haul.read_text().splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    ("rule", "symmetry", "status", "words"),
+    [
+        ("B2/S34H", "D4_x1", 0, "@RULE b2s34h\n"),
+        ("B2-a/S12", "D8_1", 0, "@RULE b2-as12\n"),
+        ("B4/SV", "C1", 0, "@RULE b4e5c6cn7c8s\n"),
+        ("B2/S34H", "D8_1", 2, "no symmetry D8_1 for a hexagonal rule"),
+    ],
+)
+def test_a_haul_has_only_names_that_catagolue_takes(rule, symmetry, status, words):
+    options = "--rule", rule, "--symmetry", symmetry, "--haul", "-"
+    done = in_process("census", "--root", "a", "-n", 1, *options, status=status)
+    assert words in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("rule", ["B03/S23", "/2/3", "R2,C0,M0,S3..5,B4..5,NM"])
