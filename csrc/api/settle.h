@@ -27,8 +27,10 @@ typedef struct {
 
 AshShapeFacts ash_shape_facts(const AshShape *shape);
 /* What follows the `_` in the apgcode of a shape that recurs, until the settler's next call.
- * It is NULL if a phase is more than `widest` cells a side. */
-Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, const char **text);
+ * A phase is passed over if its box, with a border of one cell, has more than `most_area` cells.
+ * It is NULL if all are, or if another is more than `widest` cells a side. */
+Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, double most_area,
+                     const char **text);
 
 typedef struct {
     AshShape *shape;
@@ -76,7 +78,10 @@ typedef struct {
     size_t shapes_end; /* where its objects end in the list of shapes */
 } SettleFate;
 
-/* The limit on cells is what each may gain. `shapes` last until the settler's next call. */
+enum { FATE_GROWTH = 100 };
+
+/* Each may have FATE_GROWTH times the cells that it starts with, and the limit on cells besides.
+ * `shapes` last until the settler's next call. */
 Status settler_fates(Settler *settler, const Tree *const *trees, size_t count, SettleLimits limits,
                      SettleFate *fates, AshShape *const **shapes);
 

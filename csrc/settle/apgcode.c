@@ -71,14 +71,18 @@ static void keep_if_least(Settler *settler) {
         memcpy(settler->code.at, settler->candidate.at, length);
 }
 
-Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, const char **text) {
+Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, double most_area,
+                     const char **text) {
     Work *work = &settler->work;
     work_begin(work);
     *text = NULL, settler->code.count = 0;
     for (uint32_t phase = 0; phase < shape->period; phase++) {
         CellSpan cells = shape_phase(shape, phase);
         Edges edges = cells_edges(cells);
-        if (MAX(edges.right - edges.left, edges.bottom - edges.top) >= MIN(widest, 1 << 24))
+        int64_t width = edges.right - edges.left + 1, height = edges.bottom - edges.top + 1;
+        if ((width + 2.0) * (height + 2.0) > most_area)
+            continue;
+        if (MAX(width, height) > MIN(widest, 1 << 24))
             return STATUS_OK;
         for (int at = 0; at < settler->shapes.symmetry_count; at++) {
             if (!work_goes_on(work, cells.count) ||
@@ -88,6 +92,6 @@ Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, co
             keep_if_least(settler);
         }
     }
-    *text = settler->code.at;
+    *text = settler->code.count ? settler->code.at : NULL;
     return work->status;
 }

@@ -16,7 +16,7 @@ Status settler_fates(Settler *settler, const Tree *const *trees, size_t count, S
             break;
         settler_restart(settler);
         SettleLimits own = limits;
-        own.cells += settler->start.count;
+        own.cells += FATE_GROWTH * settler->start.count;
         if (!settle(settler, own) || (report->outcome == SETTLE_SETTLED && !find_lifespan(settler)))
             break;
         for (size_t i = 0; report->outcome == SETTLE_SETTLED && i < report->object_count; i++)

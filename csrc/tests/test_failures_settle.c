@@ -31,7 +31,7 @@ static Status ask_everything(Settler *settler, const Tree *tree, uint64_t *resul
     *result = 0;
     for (size_t at = 0; at < report->object_count; at++) {
         const char *code;
-        if ((status = settler_spell(settler, report->objects[at].shape, 100, &code)))
+        if ((status = settler_spell(settler, report->objects[at].shape, 100, 1e4, &code)))
             return status;
         *result += strtoul(code, NULL, 32);
     }

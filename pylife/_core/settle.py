@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import chain
+from math import inf
 from typing import Any, NamedTuple
 
 from pylife._core.settle_shapes import (
+    LONGEST_SPELLING,
+    MOST_AREA_TO_SPELL,
     MOST_CELLS_IN_ALL_PHASES,
-    MOST_CELLS_TO_SPELL,
-    WIDEST_TO_SPELL,
     PlacedShape,
     Shape,
     address_of,
@@ -125,17 +126,21 @@ class Settler:
             shape = self._shapes[address] = Shape.at(address)
         return shape
 
-    def spell(self, shape: Shape, widest: int) -> str | None:
-        """The apgcode of a shape that recurs; None if a phase is more than `widest` a side."""
+    def spell(self, shape: Shape, widest: int, most_area: float = inf) -> str | None:
+        """The apgcode of a shape that recurs, over those of its phases that fit in `most_area`.
+
+        It is None if there are none, or if one is more than `widest` a side.
+        """
         text = ffi.new("char **")
-        self.call(lib.settler_spell, shape.pointer, widest, text)
+        self.call(lib.settler_spell, shape.pointer, widest, most_area, text)
         return f"x{code_family(*shape[1:])}_{ffi.string(text[0]).decode()}" if text[0] else None
 
     def apgcode(self, shape: Shape) -> str:
         """The code that a census gives to a shape that recurs."""
         if not (code := self._codes.get(shape.address)):
-            small = shape.period * shape.population <= MOST_CELLS_TO_SPELL
-            code = (small and self.spell(shape, WIDEST_TO_SPELL)) or oversize_code(*shape[1:])
+            code = self.spell(shape, MOST_AREA_TO_SPELL, MOST_AREA_TO_SPELL)
+            if not code or len(code.partition("_")[2]) > LONGEST_SPELLING:
+                code = oversize_code(*shape[1:])
             self._codes[shape.address] = code
         return code
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from pylife._core.settle import Limits, Outcome, Settler
+from pylife._core.settle import Limits, Outcome, Settler, narrowed
 from pylife._core.settle_shapes import address_of
 from pylife._core.status import ffi, lib
 from pylife._core.tree import Tree
 
+FATE_GROWTH: int = lib.FATE_GROWTH
 SAMPLES_KEPT: int = lib.CENSUS_SAMPLES
 LONGEST_KEPT: int = lib.CENSUS_LONGEST
 
@@ -29,8 +30,9 @@ def settle_trees(
 ) -> list[tuple[int, int, list[str]] | Outcome]:
     """For each that settles: its lifespan, its population then, and its objects' apgcodes.
 
-    The trees are `narrowed`. The limit on cells is what each may gain.
+    Each may have `FATE_GROWTH` times the cells that it starts with, and the limit on cells besides.
     """
+    trees = list(map(narrowed, trees))
     fates, shapes = ffi.new("SettleFate[]", len(trees)), ffi.new("AshShape ***")
     pointers = [tree.pointer for tree in trees]
     settler.call(lib.settler_fates, pointers, len(trees), limits, fates, shapes)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from pylife._core.settle import Limits, Outcome, Settler, narrowed
-from pylife._core.settle_batches import settle_trees
+from pylife._core.settle import Limits, Outcome, Settler
+from pylife._core.settle_batches import FATE_GROWTH, settle_trees
 from pylife._core.tree import Tree
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_plane import on_the_plane
@@ -17,7 +17,7 @@ from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import public, whole_number
 from pylife.engines.limits import usable_cores
 from pylife.engines.settling import SettlingThreads
-from pylife.errors import ArgumentError
+from pylife.errors import ArgumentError, LimitError
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.world import World
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 FIRST_GENERATIONS = 8192
-MOST_CELLS_GAINED = 100_000
+SPARE_CELLS = 100_000  # that a pattern may have beyond its share, which follows its size
 LARGEST_BATCH = 256
 LARGEST_BATCH_BYTES = 1 << 20
 
@@ -46,13 +46,19 @@ class Fate(NamedTuple):
     objects: Mapping[str, int]
 
 
-def _lasting_fate(settler: Settler, pattern: Pattern, cells: Pattern, generations: int) -> Fate:
-    """Running a gun or a puffer to the end would be slow, but an analysis soon sees it grow."""
+def _analysed_fate(
+    settler: Settler, rule: Rule, pattern: Pattern, tree: Tree, generations: int
+) -> Fate:
+    """An analysis soon sees a gun or a puffer grow, and never lists the cells of a vast pattern."""
+    cells = Pattern._of(tree).replace(rule=rule)
     job = Job(cells, {"threads": 1}, generations, inf, settler.checkpoint)
-    found = on_the_plane(job, MOST_CELLS_GAINED) or job.unknown()
-    if found.lifespan is not None:
+    try:
+        found = on_the_plane(job, SPARE_CELLS + (FATE_GROWTH - 1) * cells.population)
+    except LimitError:
+        found = None
+    if found and found.lifespan is not None:
         return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
-    if found.kind in ("oscillator", "spaceship"):
+    if found and found.kind in ("still life", "oscillator", "spaceship"):
         return Fate(pattern, True, 0, found.population, {found.apgcode: 1} if found.apgcode else {})
     return Fate(pattern, False, None, None, {})
 
@@ -60,14 +66,21 @@ def _lasting_fate(settler: Settler, pattern: Pattern, cells: Pattern, generation
 def _settle_batch(
     settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], generations: int
 ) -> list[Fate]:
-    limits = Limits(min(generations, FIRST_GENERATIONS), MOST_CELLS_GAINED)
-    ends, found = settle_trees(settler, trees, limits, rule.states == 2), []
+    limits = Limits(min(generations, FIRST_GENERATIONS), SPARE_CELLS)
+    try:
+        ends = settle_trees(settler, trees, limits, rule.states == 2)
+    except LimitError:  # one of them is too large to take apart
+        if len(trees) == 1:
+            whole = _analysed_fate(settler, rule, patterns[0], trees[0], generations)
+            return [whole._replace(objects={})]
+        alone = zip(patterns, trees, strict=True)
+        return [_settle_batch(settler, rule, [one], [tree], generations)[0] for one, tree in alone]
+    found = []
     for pattern, tree, end in zip(patterns, trees, ends, strict=True):
         if isinstance(end, tuple):
             found.append(Fate(pattern, True, end[0], end[1], count_apgcodes(end[2])))
         elif end == Outcome.ACTIVE and generations > FIRST_GENERATIONS:
-            cells = Pattern._of(tree).replace(rule=rule)
-            found.append(_lasting_fate(settler, pattern, cells, generations))
+            found.append(_analysed_fate(settler, rule, pattern, tree, generations))
         else:
             found.append(Fate(pattern, False, None, None, {}))
     return found
@@ -88,7 +101,7 @@ def _batches(
                 batch = None
             if not batch:
                 batch, room = (own, [], []), LARGEST_BATCH_BYTES
-            batch[2].append(narrowed(cells._tree))
+            batch[2].append(cells._tree)
             batch[1].append(given if isinstance(given, Pattern) else cells)
             taken, room = taken + 1, room - cells._tree.stored_bytes
             if len(batch[1]) >= min(taken // 4, LARGEST_BATCH) or room < 0:

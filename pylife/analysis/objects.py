@@ -19,7 +19,8 @@ from pylife.world import LIFE
 
 PERIOD_LIMITS = 64, 512, 4096, 32768  # each is tried if the one before left something out
 FIRST_TRIES = 6
-MOST_EFFORT = 1 << 24  # cells that do not recur, times the generations that they are run for
+# Effort is the cells that do not recur, times the generations that they were run for.
+LEAST_EFFORT, EFFORT_PER_CELL = 1 << 24, 64
 FIRST_REACH = 32
 
 
@@ -45,18 +46,19 @@ def count_apgcodes(codes: list[str]) -> dict[str, int]:
     return dict(Counter(sorted(codes)).most_common())
 
 
-def _separate(settler: Settler) -> list[PlacedShape]:
+def _separate(settler: Settler, population: int) -> list[PlacedShape]:
     for attempt, limit in enumerate(PERIOD_LIMITS, 1):
         parts = settler.separate(limit, FIRST_TRIES * attempt)
-        active = [part for part in parts if not part[0].period]
+        active = {shape for shape, _, _ in parts if not shape.period}  # copies are run only once
         if not active:
             return parts
-        if sum(shape.population for shape, _, _ in active) * limit > MOST_EFFORT:
+        effort = limit * sum(shape.population for shape in active)
+        if effort > LEAST_EFFORT + EFFORT_PER_CELL * population:
             break
-    _, x, y = active[0]
+    x, y = next((x, y) for shape, x, y in parts if shape in active)
     raise ArgumentError(
-        f"the pattern has not settled: the cells at ({x}, {y}) do not recur within {limit:,} "
-        "generations. Step it on first; analyze() gives its lifespan"
+        f"the pattern has not settled, or has a period above {limit:,}: the cells at ({x}, {y}) "
+        "do not recur in that time. Step it on first; analyze() gives its lifespan"
     )
 
 
@@ -70,7 +72,7 @@ def objects(pattern: PatternLike, rule: Rule | str | None = None) -> list[AshObj
     known: dict[Shape, AshObject] = {}
     with borrow_settler(rule) as settler:
         settler.load(cells._tree)
-        parts = sorted(_separate(settler), key=lambda part: (part[2], part[1]))
+        parts = sorted(_separate(settler, cells.population), key=lambda part: (part[2], part[1]))
         for shape in {shape for shape, _, _ in parts}:
             own = Pattern._of(shape.tree()).replace(rule=rule, epoch=cells.epoch)
             code = settler.apgcode(shape) if rule.states == 2 else None

@@ -90,7 +90,9 @@ def test_only_a_long_life_makes_a_methuselah():
     assert (apart.kind, apart.lifespan, apart.objects) == ("settles", 0, {"xq4_153": 2})
 
 
-@pytest.mark.parametrize(("side", "code"), [(159, "xs11236_"), (2004, "ov_s1784896")])
+@pytest.mark.parametrize(
+    ("side", "code"), [(60, "xs1600_"), (159, "ov_s11236"), (2004, "ov_s1784896")]
+)
 def test_a_field_of_blocks(side, code):
     row = Pattern((x, y) for x in range(side) for y in (0, 1) if x % 3 < 2)
     field = row

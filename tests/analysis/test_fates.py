@@ -129,7 +129,6 @@ def test_an_endless_supply_is_read_only_a_little_ahead_and_leaves_no_threads():
         (GLIDER.replace(topology=Torus(9, 9)), "on the plane"),
         (GLIDER.replace(rule="B03/S23"), "without B0"),
         (Pattern({(0, 0): 2}), "state 2"),
-        (GLIDER | GLIDER.shift(2**70, 0), "across"),
         ("glider", "lookup"),
     ],
 )
@@ -138,6 +137,29 @@ def test_a_bad_pattern_is_refused_after_the_fates_of_those_before_it(bad, messag
     with pytest.raises(pylife.LifeError, match=message):
         found.extend(fates([GLIDER] * 50 + [bad]))
     assert len(found) == 50
+
+
+def field_of(pattern, doublings):
+    for step in (40 << doubling for doubling in range(doublings)):
+        pattern |= pattern.shift(step, 0)
+        pattern |= pattern.shift(0, step)
+    return pattern
+
+
+def test_a_large_pattern_may_gain_cells_in_proportion():
+    (fate,) = fates([field_of(lookup("pentadecathlon"), 6)])
+    assert fate[1:] == (True, 0, 12 * 4096, {"xp15_4r4z4r4": 4096})
+
+
+def test_patterns_too_vast_to_take_apart_have_fates_and_so_do_their_neighbours():
+    vast, wide = field_of(lookup("block"), 20), GLIDER | lookup("r-pentomino").shift(2**70, 0)
+    found = list(fates([GLIDER] * 20 + [vast, wide, GLIDER]))
+    assert [fate[1:] for fate in found[19:]] == [
+        (True, 0, 5, {"xq4_153": 1}),
+        (True, 0, 4 * 4**20, {}),
+        (True, 1103, 121, {}),
+        (True, 0, 5, {"xq4_153": 1}),
+    ]
 
 
 def test_one_pattern_is_not_many():

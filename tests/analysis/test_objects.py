@@ -63,15 +63,29 @@ def test_a_ship_that_will_crash_is_still_an_object():
     ]
 
 
-@pytest.mark.parametrize(("length", "prefix"), [(1990, "xs3980_"), (2001, "ov_s4002")])
+@pytest.mark.parametrize(("length", "prefix"), [(197, "xs394_"), (198, "ov_s396")])
 def test_an_oversize_still_life_is_known_by_its_population(length, prefix):
     barge = Pattern(cell for at in range(length) for cell in ((at + 1, at), (at, at + 1)))
     (thing,) = objects(barge)
     assert thing.apgcode.startswith(prefix)
 
 
+@pytest.mark.parametrize(("length", "prefix"), [(3200, "xs3200_"), (3201, "ov_s3201")])
+def test_a_code_has_1280_characters_at_most(length, prefix):
+    (thing,) = objects(Pattern((x, 0) for x in range(length)), "B/S12")
+    assert thing.apgcode.startswith(prefix)
+
+
+def test_many_copies_of_a_long_period_cost_no_more_effort_than_one():
+    field = lookup("gabriels-p138")
+    for step in (80 << doubling for doubling in range(7)):
+        field |= field.shift(step, 0)
+        field |= field.shift(0, step)
+    assert [thing.period for thing in objects(field)] == [138] * 16_384
+
+
 def test_an_oversize_ship_is_known_by_its_period():
-    line = Pattern((0, y) for y in range(2500))
+    line = Pattern((0, y) for y in range(3500))
     sliding = pylife.Rule(birth={1}, survive={1}, neighborhood=[(0, 1)])
     assert [thing.apgcode for thing in objects(line, sliding)] == ["ov_q1"]
 
