@@ -32,7 +32,7 @@ def pylife_seeds() -> list[pylife.Seed]:
         fills_grid=True,
     )
     hashed_options = [
-        pylife.Option("seed", None, "any text, such as a root and a soup's number"),
+        pylife.Option("seed", None, "any text, such as a root and a soup's number", parse=str),
         pylife.Option("symmetry", "C1", "such as D8_1"),
     ]
     hashed = pylife.Seed(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -20,6 +21,10 @@ def _flag(text: str) -> bool:
     return text.lower() in ("true", "yes", "on", "1")
 
 
+def _number_or_text(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"[-+]?[0-9]+", text) else text
+
+
 @dataclass(frozen=True)
 class Option:
     """A setting. Text given for it goes through `parse`, which defaults to the default's type."""
@@ -33,7 +38,8 @@ class Option:
 
     def convert(self, value: Any) -> Any:
         """A user's value, parsed and checked."""
-        kind = str if self.default is None else type(self.default)
+        untyped = _number_or_text if self.name == "seed" else str
+        kind = untyped if self.default is None else type(self.default)
         parse = self.parse or (_flag if kind is bool else kind)
         try:
             if isinstance(value, str):

@@ -100,6 +100,13 @@ def test_options_parse_text(option, text, value, bad):
         option.convert(bad)
 
 
+def test_a_seed_option_is_a_number_if_it_can_be():
+    option = pylife.Option("seed", None)
+    assert [option.convert(text) for text in ("42", "-7", "k_1")] == [42, -7, "k_1"]
+    hashed = pylife.Registry().seeds["hashed-soup"]
+    assert hashed.pattern(seed="007") == pylife.hashed_soup("007")
+
+
 def test_a_seed_that_fails_is_named():
     class Duds:
         @pylife.hookimpl
