@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pylife
 from pylife import drawing, pictures
 
-from .terminal import Abilities, ask, measure
+from .terminal import Abilities, ask, in_multiplexer, measure
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,6 +38,11 @@ class PixelRenderer:
             raise pylife.PluginError("pixels draws on a terminal; for a file, give -o out.gif")
         if self._protocol != "kitty":
             self._abilities = ask()
+        if in_multiplexer() and self._protocol != "sixel" and not self._abilities.protocols:
+            raise pylife.PluginError(
+                "pixels cannot show images through this tmux or screen: "
+                "run it outside, or use --renderer rich"
+            )
         if self._protocol == "auto":
             if not self._abilities.protocols:
                 raise pylife.PluginError(

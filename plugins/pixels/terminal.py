@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 PATIENCE_SECONDS = 2  # for a terminal at the far end of a slow line
 _USUAL_CHARACTER = 8, 16
+_KITTY_QUESTION = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # would it take this image?
 _QUESTIONS = (
-    b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # would kitty's protocol take this image?
     b"\x1b[16t"  # a character's size
     b"\x1b[?1;1;0S\x1b[?2;1;0S"  # how many colours, and how many pixels, a sixel image may have
     b"\x1b[c"  # the features. Every terminal answers this one, so it marks the end
@@ -31,13 +31,18 @@ class Abilities(NamedTuple):
     largest_sixel: tuple[int, ...] = ()
 
 
+def in_multiplexer() -> bool:
+    """tmux and screen take any message of kitty's protocol for the pane's new title."""
+    return bool(os.getenv("TMUX")) or os.getenv("TERM", "").startswith(("tmux", "screen"))
+
+
 def _answers() -> str:
     """Through the terminal itself, since standard input may hold a pattern."""
     with open(os.ttyname(sys.stdout.fileno()), "r+b", buffering=0) as terminal:
         usual, text, deadline = termios.tcgetattr(terminal), "", time.monotonic() + PATIENCE_SECONDS
         try:
             tty.setcbreak(terminal.fileno(), termios.TCSANOW)
-            terminal.write(_QUESTIONS)
+            terminal.write(_QUESTIONS if in_multiplexer() else _KITTY_QUESTION + _QUESTIONS)
             while not _FEATURES.search(text) and (left := deadline - time.monotonic()) > 0:
                 if select.select([terminal], [], [], left)[0]:
                     text += terminal.read(1).decode("latin-1")  # keys may follow the answers

@@ -46,3 +46,14 @@ def test_a_terminal_with_neither_is_told_so(terminal):
 def test_a_pipe_is_refused(command, protocol):
     done = command(*BLOCK, f"--option=protocol={protocol}")
     assert (done.returncode, done.stdout) == (2, "") and "on a terminal" in done.stderr
+
+
+@pytest.mark.parametrize("variables", [{"TMUX": "/a,1,0"}, {"TERM": "screen-256color"}])
+def test_tmux_is_sent_nothing_that_it_would_take_for_a_title(terminal, variables):
+    asked = terminal(*BLOCK, **variables)
+    assert answered(asked, b"\x1b[?1;2c") == 2
+    told = terminal(*BLOCK, "--option=protocol=kitty", **variables)
+    assert told.finish() == 2
+    for screen in asked, told:
+        assert b"\x1b_" not in screen.output and b"tmux" in screen.output
+    assert answered(terminal(*BLOCK, **variables), b"\x1b[?1;2;4c") == 0
