@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from pylife.values.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
+# A notebook's kernel sets these, and then runs `!command` on a terminal that has no keyboard.
+NOTEBOOK_SETTINGS = {"TERM": "xterm-color", "PAGER": "cat", "GIT_PAGER": "cat"}
 
 
 @click.command()
@@ -38,6 +40,11 @@ def play(pattern: str | None, **options: Any) -> int:
     piped = pattern == "-"
     if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())) or os.getenv("TERM") == "dumb":
         raise LifeError("play needs a terminal; use `pylife run` to animate without one")
+    if all(os.getenv(name) == value for name, value in NOTEBOOK_SETTINGS.items()):
+        raise LifeError(
+            "play needs a terminal that you can type in, and a notebook's output is not one; "
+            "run it in a terminal, or use pylife.animate() here"
+        )
 
     from pathlib import Path
 
