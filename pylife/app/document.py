@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pylife import formats
 from pylife.app import shapes
+from pylife.app.drawings import Drawings, each_once, is_same_board
 from pylife.app.history import Change, History, Snapshot
 from pylife.app.stored_file import StoredFile
 from pylife.engines.driver import Progress
@@ -55,7 +56,7 @@ class Document:
     ) -> None:
         self.density, self.options = 0.5 if density is None else density, options
         self.world = World(pattern, **options)
-        self.history = History()
+        self.history, self._drawings = History(), Drawings()
         self.revision = 0  # goes up whenever the world changes other than by stepping
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
         self._cells: Pattern | None = None  # kept, as a snapshot of a large world is slow
@@ -84,14 +85,32 @@ class Document:
         return bool(self._latest.cells.comments or self._latest.cells.author)
 
     @property
-    def unsaved(self) -> list[Pattern]:
-        """The drawings that are in no file, the last edited first. Never waits for a step."""
-        return [drawing.cells for drawing in self._latest.drawings.unsaved]
+    def start(self) -> Pattern:
+        """The board that Reset returns to."""
+        present, earlier = self.cells, self.history.start(self.world.epoch)
+        return present if earlier is None else earlier
 
     @property
-    def originals(self) -> list[Pattern]:
-        """What the unsaved drawings were, before they were run and then edited again."""
-        return [each.original for each in self._latest.drawings.unsaved if each.original]
+    def drawings(self) -> list[Pattern]:
+        """Each board that was drawn on and then run from, or is still being drawn; newest first."""
+        latest = self._latest
+        return [latest.cells] * bool(latest.drawn and latest.cells) + list(self._drawings.kept)
+
+    @property
+    def has_unsaved(self) -> bool:
+        return not all(map(self.file_of, self.drawings))
+
+    @property
+    def unsaved(self) -> list[Pattern]:
+        """The drawings that are in no file, newest first. Never waits for a step."""
+        return each_once(each for each in self.drawings if not self.file_of(each))
+
+    def is_drawing(self, board: Pattern) -> bool:
+        return any(is_same_board(board, each) for each in self.drawings)
+
+    def file_of(self, board: Pattern) -> Path | None:
+        """Where a board has been saved."""
+        return self._drawings.file_of(board)
 
     def step(self, generations: int, progress: Progress | None = None) -> None:
         """As `World.step`, leaving checkpoints to rewind from."""
@@ -104,7 +123,14 @@ class Document:
         if generations:
             if not self.history.in_run:
                 self.history.record(self._present(Change.RUN))
+            self._keep_drawing()
             self._step(generations, progress)
+
+    def _keep_drawing(self) -> None:
+        """Before the world runs from the present board, forward or back."""
+        if self._latest.drawn:
+            self._drawings.keep(self._latest.cells)
+            self._latest = self._latest._replace(drawn=False)
 
     def _step(self, generations: int, progress: Progress | None) -> None:
         since, self._cells = perf_counter(), None
@@ -135,8 +161,10 @@ class Document:
         if not (found := self.history.rewind(present, epoch, undoable)):
             return None
         (start, goal), rule, grid = found, self.world.rule, self.world.topology
-        file = StoredFile(self.path) if self.path else None
-        self._restore(Snapshot(start, present.drawings.after_going_back(start.epoch), file))
+        if (file := present.file) and (file.epoch or 0) > start.epoch:
+            file = StoredFile(file.path)  # it may hold edits that stepping will not bring back
+        self._keep_drawing()
+        self._restore(Snapshot(start, file))
         self._rewind = _Rewind(goal, rule, grid)
         self.step(0)
         return goal
@@ -168,14 +196,15 @@ class Document:
             self._restore(before)
             raise
         if (cells := self.world.cells) != before.cells:
-            self._set_latest(before.edited_to(cells))
+            self._set_latest(before._replace(cells=cells, drawn=True))
             self._cells = cells
             self.history.record(before)
 
     def draw_first(self, cells: Pattern) -> None:
         """Draws on an empty board, which takes on the rule of those cells."""
         before = self._present()
-        self._change(before, before.edited_to((before.cells | cells).replace(rule=cells.rule)))
+        cells = (before.cells | cells).replace(rule=cells.rule)
+        self._change(before, before._replace(cells=cells, drawn=True))
 
     def set_world(
         self, rule: Rule | None = None, grid: Topology | None = None, *, may_drop: bool = False
@@ -187,8 +216,10 @@ class Document:
             self._change(before, self._with_settings(rule, grid, may_drop))
 
     def restart(self, cells: Pattern, file: StoredFile | None = None) -> None:
-        """Starts again from other cells, and lets go of the drawings."""
-        self._change(self._present(Change.RESTART), Snapshot(cells, file=file))
+        """Starts again from other cells, and lets go of the drawings until that is undone."""
+        before = self._present(Change.RESTART)._replace(let_go=self._drawings.kept)
+        self._change(before, Snapshot(cells, file))
+        self._drawings.kept = ()
 
     def open(self, path: Path) -> list[str]:
         """Returns what the reader says of anything that it left unread."""
@@ -200,28 +231,27 @@ class Document:
     def only_updates(self, path: Path, cells: Pattern) -> bool:
         """Whether saving would lose nothing that the file holds, but for what the user edited."""
         file = self._latest.file
-        return file is not None and file.is_updated_by(path, cells) and self._is_present(cells)
+        return file is not None and file.is_updated_by(path, cells) and self._is_on_course(cells)
 
     def save(self, path: Path, cells: Pattern) -> None:
-        """Writes the present board or a drawing. Only a drawing that is written counts as saved."""
+        """Writes the present board or an earlier one."""
         formats.write(cells, path)
-        file = StoredFile.holding(path, cells) if self._is_present(cells) else StoredFile(path)
-        self._latest = self._latest._replace(file=file)
-        for drawing in self._latest.drawings.unsaved:
-            drawing.saved = drawing.cells.epoch == cells.epoch and drawing.cells == cells
+        self._drawings.note_saved(file := StoredFile.holding(path, cells), cells)
+        known = file if self._is_on_course(cells) else StoredFile(path)
+        self._latest = self._latest._replace(file=known)
 
-    def _is_present(self, cells: Pattern) -> bool:
-        return cells.epoch == self.world.epoch and cells == self.cells
+    def _is_on_course(self, cells: Pattern) -> bool:
+        return is_same_board(cells, self.cells) or is_same_board(cells, self.start)
 
     def _with_settings(self, rule: Rule, grid: Topology, may_drop: bool) -> Snapshot:
         present = self._present()
         cells = shapes.carried_to(present.cells, rule, grid)
         dropped = present.cells.population - cells.population
-        drawings = present.drawings.after_new_settings(cells)
-        changes_unsaved = drawings.unsaved != present.drawings.unsaved
-        if dropped and not may_drop and (changes_unsaved or grid != self.world.topology):
-            raise WouldDropCells(dropped)
-        return present._replace(cells=cells, drawings=drawings)
+        if dropped and not may_drop:
+            is_unsaved = self.is_drawing(present.cells) and not self.file_of(present.cells)
+            if is_unsaved or grid != self.world.topology:
+                raise WouldDropCells(dropped)
+        return present._replace(cells=cells)
 
     def _present(self, change: Change = Change.EDIT) -> Snapshot:
         cells = self.cells
@@ -234,7 +264,8 @@ class Document:
     def _restore(self, snapshot: Snapshot | None) -> bool:
         if snapshot:
             self.world = World(snapshot.cells, **self.options)
-            self._set_latest(snapshot)
+            self._drawings.keep(*snapshot.let_go)
+            self._set_latest(snapshot._replace(let_go=()))
         return snapshot is not None
 
     def _set_latest(self, snapshot: Snapshot) -> None:

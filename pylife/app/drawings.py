@@ -1,49 +1,66 @@
-"""What the user drew, kept apart from the world, which runs on and changes it."""
+"""The boards that the user drew on and then ran from, and which of them are in a file.
+
+They are kept apart from the history, so that nothing that is done to the world can lose one.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from sys import getsizeof
 
+from pylife.app.recovery import new_stem, recover
+from pylife.app.stored_file import StoredFile
+from pylife.errors import LifeError
 from pylife.values.pattern import Pattern
 
-
-@dataclass(eq=False)
-class Drawing:
-    """The world just after an edit. `original` is what was run, and then edited into it."""
-
-    cells: Pattern
-    original: Pattern | None = None
-    saved: bool = False
+MOST_BYTES = 64 << 20
 
 
-class Drawings(NamedTuple):
-    """The drawing that the present world grew from, and those that going back has left behind."""
+def is_same_board(one: Pattern, other: Pattern) -> bool:
+    """Trying another rule on a drawing does not make a new one."""
+    return one is other or (one.epoch == other.epoch and one == other)
 
-    current: Drawing | None = None
-    left_behind: tuple[Drawing, ...] = ()
 
-    @property
-    def unsaved(self) -> list[Drawing]:
-        """The last edited comes first."""
-        newest_first = self.current, *reversed(self.left_behind)
-        return [drawing for drawing in newest_first if drawing and not drawing.saved]
+def each_once(boards: Iterable[Pattern]) -> list[Pattern]:
+    """In their order, leaving out any that is the same as an earlier one."""
+    found: list[Pattern] = []
+    by_epoch: dict[int, list[Pattern]] = {}
+    for board in boards:
+        if board not in (abreast := by_epoch.setdefault(board.epoch, [])):
+            abreast.append(board)
+            found.append(board)
+    return found
 
-    def after_edit(self, cells: Pattern) -> Drawings:
-        last = self.current
-        if not last or last.saved:
-            return self._replace(current=Drawing(cells))
-        has_run = last.cells.epoch != cells.epoch
-        original = last.original or (last.cells if has_run else None)
-        return self._replace(current=Drawing(cells, original))
 
-    def after_new_settings(self, cells: Pattern) -> Drawings:
-        """A drawing that has not run yet takes on a new rule or grid."""
-        if self.current and self.current.cells.epoch == cells.epoch:
-            return self._replace(current=replace(self.current, cells=cells))
-        return self
+class Drawings:
+    """`kept` has the newest first. It is only ever replaced, so that any thread may read it."""
 
-    def after_going_back(self, epoch: int) -> Drawings:
-        if self.current and self.current.cells.epoch > epoch:
-            return Drawings(None, (*self.left_behind, self.current))
-        return self
+    def __init__(self) -> None:
+        self.kept: tuple[Pattern, ...] = ()
+        self._files: dict[Path, tuple[StoredFile, Pattern]] = {}
+
+    def keep(self, *boards: Pattern) -> None:
+        """When memory is full, older drawings go to where recovered ones are, but for the first."""
+        fresh = [board for board in boards if board]
+        kept = fresh + [
+            old for old in self.kept if not any(is_same_board(old, new) for new in fresh)
+        ]
+        with suppress(LifeError):  # one that cannot be written stays in memory
+            while len(kept) > 2 and sum(map(getsizeof, kept)) > MOST_BYTES:
+                if not self.file_of(kept[-2]):
+                    recover([kept[-2]], new_stem())
+                del kept[-2]
+        self.kept = tuple(kept)
+
+    def note_saved(self, file: StoredFile, board: Pattern) -> None:
+        """What that file held before is no longer in it."""
+        self._files = self._files | {file.path.resolve(): (file, board)}
+
+    def file_of(self, board: Pattern) -> Path | None:
+        """A file that the board was saved to, and that has not changed since."""
+        for file, saved in self._files.values():
+            if is_same_board(saved, board) and file.is_unchanged:
+                return file.path
+        return None

@@ -93,7 +93,7 @@ class FrameMaker:
             world.topology,
             document.title,
             document.has_comments,
-            bool(document.unsaved),
+            document.has_unsaved,
             goal,
         )
 

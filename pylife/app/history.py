@@ -10,7 +10,6 @@ from enum import Enum, auto
 from sys import getsizeof
 from typing import NamedTuple
 
-from pylife.app.drawings import Drawings
 from pylife.app.stored_file import StoredFile
 from pylife.values.pattern import Pattern
 
@@ -33,15 +32,17 @@ _STEPPING = Change.RUN, Change.CHECKPOINT
 
 
 class Snapshot(NamedTuple):
-    """A document as it was."""
+    """A document as it was.
+
+    It is `drawn` if it has been drawn on since it last ran. One from before a restart has the
+    drawings that were `let_go` then.
+    """
 
     cells: Pattern
-    drawings: Drawings = Drawings()
     file: StoredFile | None = None
+    drawn: bool = False
     change: Change = Change.EDIT
-
-    def edited_to(self, cells: Pattern) -> Snapshot:
-        return self._replace(cells=cells, drawings=self.drawings.after_edit(cells))
+    let_go: tuple[Pattern, ...] = ()
 
 
 class History:
@@ -54,12 +55,18 @@ class History:
 
     @property
     def stored_bytes(self) -> int:
-        return sum(getsizeof(snapshot.cells) for snapshot in (*self._past, *self._future))
+        snapshots = *self._past, *self._future
+        return sum(getsizeof(cells) for each in snapshots for cells in (each.cells, *each.let_go))
 
     @property
     def in_run(self) -> bool:
         """Whether the present follows from the latest snapshot by stepping alone."""
         return bool(self._past) and self._past[-1].change in _STEPPING
+
+    def start(self, epoch: int) -> Pattern | None:
+        """The earliest cells that going back from `epoch` reaches, if there are any."""
+        found = self._run_toward(0, epoch)
+        return self._past[found[0]].cells if found else None
 
     def record(self, snapshot: Snapshot) -> None:
         self._past.append(snapshot)

@@ -7,14 +7,13 @@ import io
 import os
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pylife.app.document import Document
-from pylife.app.recovery import recover
+from pylife.app.recovery import new_stem, recover
 from pylife.app.runner import Runner
 from pylife.errors import LifeError
 from pylife.formats import write_all
@@ -68,7 +67,7 @@ def play(
     from pylife.app.widgets.application import LifeApp
 
     gc.freeze()
-    stem, signals = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}", []
+    stem, signals = new_stem(), []
 
     def rescue() -> list[Path]:
         return [] if app.return_value else recover(document.unsaved, stem)

@@ -200,8 +200,20 @@ class Runner:
             self._notice_changes()
             self._emit()
             self._watch()
+            if self.running:
+                self._stop_if_dead()
         except _Interrupted:
             pass
+
+    def _stop_if_dead(self) -> None:
+        """A world that was never anything but empty runs on, to be drawn in."""
+        document, rule = self._document, self._document.world.rule
+        is_still = self._cycle and self._cycle.period == 1
+        only_marks = is_still and rule.base != rule and not document.cells.live
+        is_dead = not rule.births_from_nothing and (only_marks or not document.world.population)
+        if is_dead and (document.drawings or document.start):
+            self.running, self.speed.stride = False, 1
+            self._listener.post_news("Everything has died, so the run has stopped")
 
     def _step_in_pace(self) -> None:
         speed, started = self.speed, self._began

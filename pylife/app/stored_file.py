@@ -30,6 +30,10 @@ class StoredFile(NamedTuple):
         """For a file that has just been read or written."""
         return cls(path, cells.epoch, _stamp(path))
 
+    @property
+    def is_unchanged(self) -> bool:
+        return self.stamp is not None and self.stamp == _stamp(self.path)
+
     def is_updated_by(self, path: Path, cells: Pattern) -> bool:
         """Whether saving there only adds the user's edits to what the file holds."""
         if not cells or self != self.holding(path, cells):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pylife
 from pylife import Rule, Torus
+from pylife.app.recovery import recover
 
 GLIDER = pylife.lookup("glider")
 
@@ -25,6 +26,17 @@ async def test_a_saved_world_opens_as_it_was(playing):
         world = user.document.world
         assert (world.cells, world.epoch) == (GLIDER, 7)
         assert (world.rule, world.topology) == (Rule("HighLife"), Torus(20, 16))
+
+
+async def test_open_lists_recovered_drawings_and_save_does_not_put_them_back(playing):
+    recover([GLIDER.shift(x, 0) for x in range(5)], "a")
+    async with playing() as user:
+        await user.press("o")
+        await user.sees("All 5 recovered drawings")
+        await user.press("down", "enter")
+        await user.sees("Opened")
+        await user.press("ctrl+s", "enter")
+    assert pylife.read("pattern.rle") in [GLIDER.shift(x, 0) for x in range(5)]
 
 
 async def test_a_bad_file_shows_its_error_and_leaves_the_world_alone(playing):

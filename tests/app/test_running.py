@@ -1,5 +1,6 @@
 """Running, rewinding and viewing, through the widgets."""
 
+import pytest
 from textual import events
 
 import pylife
@@ -226,3 +227,18 @@ async def test_the_panel_hides_and_the_board_takes_its_room(playing):
         assert "Population  " not in user.text
         await user.press("e", *"Seeds", "enter")
         assert user.document.world.rule.name == "Seeds"
+
+
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory"])
+async def test_a_run_stops_and_says_so_when_everything_has_died(playing, rule):
+    async with playing([(0, 0), (1, 1), (2, 2)], rule=rule) as user:
+        await user.press("space")
+        await user.sees("Everything has died")
+        await user.sees("Start")
+        assert not user.runner.running and not user.document.cells.live
+
+
+async def test_an_empty_generation_of_a_rule_with_b0_does_not_stop_a_run(playing):
+    async with playing([(0, 0)], rule="B0/S", topology=pylife.Torus(3, 3)) as user:
+        await user.press("space")
+        await user.until(lambda: user.board.frame.epoch > 4)

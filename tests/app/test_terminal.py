@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -99,7 +100,7 @@ def test_draw_step_and_quit(tmp_path):
 def test_keys_sent_in_one_burst_go_to_the_dialogs_that_they_open(tmp_path):
     with Terminal() as terminal:
         terminal.sees("Generation 0")
-        terminal.type("iglider\r\rg100\r\x13duck.rle\rq\x1b[C\r")
+        terminal.type("iglider\r\rg100\r\x13\tduck.rle\rq\x1b[C\r")
         assert terminal.ends_restored() == 0
     saved = pylife.read(tmp_path / "duck.rle")
     assert (saved.epoch, saved) == (100, pylife.lookup("glider").shift(24, 24))
@@ -137,6 +138,17 @@ def test_without_a_terminal_it_points_to_run():
     done = subprocess.run(PLAY, stdin=subprocess.DEVNULL, capture_output=True)
     assert (done.returncode, done.stdout) == (2, b"")
     assert b"needs a terminal" in done.stderr and b"pylife run" in done.stderr
+
+
+def test_in_a_notebook_it_refuses_although_it_is_given_a_terminal():
+    from jupyter_client.manager import run_kernel
+
+    messages = []
+    with run_kernel() as client:
+        cell = f"!{shlex.join(PLAY)}"
+        client.execute_interactive(cell, output_hook=messages.append, timeout=PATIENCE)
+    printed = "".join(message["content"].get("text", "") for message in messages)
+    assert "a terminal that you can type in" in printed and "\x1b[?1049h" not in printed
 
 
 def test_the_help_does_not_import_textual():

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
@@ -13,9 +12,10 @@ from textual.binding import Binding
 from textual.widgets import Input, OptionList, Static
 
 from pylife import formats
+from pylife.app.recovery import recovered_choices
+from pylife.app.saving import Offer
 from pylife.app.widgets.controls import LIST_KEYS, Choices, plain
 from pylife.app.widgets.dialogs import Answer, Dialog
-from pylife.app.wording import generation_of
 from pylife.errors import ArgumentError
 from pylife.plugin_api.registry import Registry
 from pylife.text import brief_number, plain_text
@@ -61,8 +61,10 @@ class FileDialog(Dialog[Answer]):
     def _list(self) -> None:
         typed = self.query_one("#path", Input).value
         (folder, start), suggested = os.path.split(typed), typed == self._path
-        self._names = listing(folder, "" if suggested else start)
-        self.query_one("#choices", Choices).clear_options().add_options(map(plain, self._names))
+        recovered = recovered_choices() if suggested and not self.WRITES else {}
+        names = listing(folder, "" if suggested else start)
+        self._names, labels = [*map(str, recovered), *names], [*recovered.values(), *names]
+        self.query_one("#choices", Choices).clear_options().add_options(map(plain, labels))
         self.complain(None)
 
     @on(OptionList.OptionSelected, "#choices")
@@ -113,33 +115,19 @@ class OpenDialog(FileDialog[Path]):
         return path
 
 
-class Version(NamedTuple):
-    """Something that can be saved."""
-
-    name: str
-    cells: Pattern
-
-    def holds(self, cells: Pattern) -> bool:
-        return (self.cells.epoch, self.cells.rule, self.cells) == (cells.epoch, cells.rule, cells)
-
-
 class SaveDialog(FileDialog[tuple[Path, Pattern]]):
-    """Starts on the version that holds `preferred`, else on the last."""
-
     BINDINGS = [Binding("tab", "next_version", show=False, priority=True)]  # noqa: RUF012
 
-    def __init__(self, path: Path, versions: list[Version], preferred: Pattern | None) -> None:
-        super().__init__("Save", str(path))
-        self._versions = versions
-        liked = (at for at, each in enumerate(versions) if each.cells is preferred)
-        self._first = next(liked, len(versions) - 1)
+    def __init__(self, offer: Offer) -> None:
+        super().__init__("Save", str(offer.path))
+        self._versions = offer.versions
 
     def body(self) -> ComposeResult:
         if len(self._versions) > 1:
             yield Static("What to save (tab switches)")
-        labels = (plain(f"{name}: {generation_of(cells)}") for name, cells in self._versions)
+        labels = (plain(version.label) for version in self._versions)
         versions = Choices(*labels, id="versions", compact=True)
-        versions.highlighted = self._first
+        versions.highlighted = 0
         yield versions
         writers = (each for each in formats.known_formats() if each.write and each.suffixes)
         yield from self._picker(f"Formats: {' '.join(each.suffixes[0] for each in writers)}")

@@ -78,7 +78,8 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.runner.open(self)
         if path := recent_recovery():
-            self.notify(plain_text(path), title="A drawing was recovered", markup=False)
+            title = "A drawing was recovered: Open (o) lists it"
+            self.notify(plain_text(path), title=title, markup=False)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # no dialog changes them, and it would delay the next key
