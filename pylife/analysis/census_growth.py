@@ -19,10 +19,10 @@ DEBRIS_GENERATION = 32_000  # at which what an engine has left is counted, about
 LAST_GENERATION = 128_000
 PERIOD_LIMIT, TRIES = 256, 3  # for the objects in the rest of the soup
 ENGINE_REACH = 64  # what lies within this of an engine is run with it, and is not counted
-WIDE_REACH = 256  # for an engine that needs more, such as gliders that come back from its trail
-ENGINE_WARM_UP = 1024  # generations
-ENGINE_PERIODS = 1024, 4800  # looked for in turn; Catagolue has no code for a longer one
-PERIODS_WATCHED = 3
+ENGINE_WARM_UP, SHORT_PERIOD, PERIODS_WATCHED = 1024, 1024, 4
+# If that shows no growth, a second look takes in gliders that come back from an engine's trail,
+# and every period that Catagolue has codes for. It is too slow to spend on widespread chaos.
+WIDE_REACH, LONGEST_PERIOD, MOST_ACTIVE_CELLS = 256, 4800, 1000
 SAMPLE_STRIDE, QUADRATIC_WATCH = 128, 192  # generations
 LEAST_SAMPLES = 4
 # Orders of growth. A replicator's population follows time to the power 0.58.
@@ -75,36 +75,23 @@ def _engines(
 ) -> tuple[list[Tree], list[PlacedShape]]:
     """Each place where cells do not recur, with the objects about it; and the other objects.
 
-    Such places that are within reach of each other are one engine.
+    Places that share such cells are one engine.
     """
-    engines: list[Tree] = []
+    engines: list[set[PlacedShape]] = []
     others = parts
     while active := next((part for part in others if not part[0].period), None):
-        near, joined = {active}, set[PlacedShape]()
-        while new := {part for part in near - joined if not part[0].period}:
-            joined |= new
-            left, top, width, height = _cells_of(joined).bounds or (0, 0, 0, 0)
-            across = range(left - reach, left + width + reach)
-            down = range(top - reach, top + height + reach)
-            near = {part for part in parts if part[1] in across and part[2] in down}
+        left, top, width, height = placed_cells(active).bounds or (0, 0, 0, 0)
+        across = range(left - reach, left + width + reach)
+        down = range(top - reach, top + height + reach)
+        near = {part for part in parts if part[1] in across and part[2] in down}
         others = [part for part in others if part not in near]
-        engines.append(_cells_of(near))
-    return engines, others
+        joined = [each for each in engines if any(not part[0].period for part in each & near)]
+        engines = [*(each for each in engines if each not in joined), near.union(*joined)]
+    trees = [union(Pattern._of(placed_cells(part)) for part in each)._tree for each in engines]
+    return trees, others
 
 
-def _cells_of(parts: set[PlacedShape]) -> Tree:
-    return union(Pattern._of(placed_cells(part)) for part in parts)._tree
-
-
-def _watch_growth(settler: Settler) -> str | None:
-    for period in ENGINE_PERIODS:
-        populations = settler.populations(PERIODS_WATCHED * period)
-        if (code := linear_growth_code(populations)) or populations[-1] > FIRST_LIMITS.cells:
-            break
-    return code
-
-
-def _linear_growth_codes(settler: Settler, engines: list[Tree]) -> list[str] | None:
+def _linear_growth_codes(settler: Settler, engines: list[Tree], period: int) -> list[str] | None:
     """Their codes, if each grows steadily or is only exhaust that dies down."""
     codes = []
     for engine in engines:
@@ -112,7 +99,9 @@ def _linear_growth_codes(settler: Settler, engines: list[Tree]) -> list[str] | N
         outcome = settler.run(FIRST_LIMITS._replace(generations=ENGINE_WARM_UP))
         if outcome == Outcome.SETTLED:
             continue
-        if outcome != Outcome.ACTIVE or not (code := _watch_growth(settler)):
+        if outcome != Outcome.ACTIVE:
+            return None
+        if not (code := linear_growth_code(settler.populations(PERIODS_WATCHED * period))):
             return None
         codes.append(code)
     return codes or None
@@ -134,8 +123,10 @@ def _apgcodes(settler: Settler, parts: list[PlacedShape]) -> list[str]:
 def _with_linear_growth(settler: Settler) -> list[str] | None:
     """The codes in the present cells, if all that does not recur there is steady growth."""
     engines, rest = _engines(parts := settler.separate(PERIOD_LIMIT, TRIES))
-    growth = _linear_growth_codes(settler, engines)
-    growth = growth or _linear_growth_codes(settler, _engines(parts, WIDE_REACH)[0])
+    growth = _linear_growth_codes(settler, engines, SHORT_PERIOD)
+    active_cells = sum(shape.population for shape, _, _ in parts if not shape.period)
+    if not growth and active_cells <= MOST_ACTIVE_CELLS:
+        growth = _linear_growth_codes(settler, _engines(parts, WIDE_REACH)[0], LONGEST_PERIOD)
     return growth and _apgcodes(settler, rest) + growth
 
 
