@@ -83,7 +83,7 @@ def geometric_mean(ratios: Iterable[float]) -> float:
 def heading(title: str) -> None:
     """Starts a report, with what it ran on."""
     from pylife._core.stepper import kernel_in_use
-    from pylife.engines.limits import usable_cores
+    from pylife.system import usable_cores
 
     machine = f"{platform.machine()}, {usable_cores()} cores, kernel {kernel_in_use()}"
     print(f"\n{title} ({machine}, Python {platform.python_version()})")

@@ -9,8 +9,8 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from pylife.arguments import public, whole_number
-from pylife.engines.batch_driver import BatchDriver
-from pylife.engines.frames import checked_span, new_frames
+from pylife.engines.batches import BatchDriver
+from pylife.engines.recording import checked_span, new_frames
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
 from pylife.text import brief_number

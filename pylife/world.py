@@ -7,14 +7,15 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from pylife.arguments import public, whole_number
-from pylife.engines import frames
 from pylife.engines.driver import Driver, Progress
 from pylife.engines.pasting import PasteMode, edits_for
+from pylife.engines.recording import box_of_run, checked_span, new_frames
+from pylife.engines.recurrence import Cycle, Recurrence
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError
 from pylife.generations import Generation, generations_of
 from pylife.text import brief_number
-from pylife.values.arrays import Arrayed, refuse_cell_lists, tree_from_array
+from pylife.values.arrays import Arrayed, load_numpy, refuse_cell_lists, tree_from_array
 from pylife.values.cell_lists import as_state
 from pylife.values.drawable import Drawable
 from pylife.values.geometry import Box, Cell, as_cell
@@ -26,7 +27,6 @@ from pylife.values.view import Raster, View
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from pylife.engines.recurrence import Cycle, Recurrence
     from pylife.values.arrays import Populations, States
 
 
@@ -119,7 +119,10 @@ class World(Drawable, Arrayed):
         """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""
         with self._lock:
             area = (self.topology.box or self.bbox or (0, 0, 0, 0)) if box is None else box
-            return frames.states_in(self._driver.engine, View(*Box.of(area)).box)
+            area = View(*Box.of(area)).box
+            states: States = load_numpy().empty((area.height, area.width), "uint8")
+            self._driver.engine.fill(states, area)
+            return states
 
     def step(self, generations: int = 1, progress: Progress | None = None) -> None:
         """Advances by exactly that many generations.
@@ -140,14 +143,19 @@ class World(Drawable, Arrayed):
         It shows `box`, else the whole finite grid, else the least box that holds every frame.
         """
         with self._lock:
-            span = frames.checked_span(generations, every)
+            span = checked_span(generations, every)
             area = self.topology.box if box is None else Box.of(box)
-            return frames.history(self._driver, *span, area)
+            area = area or box_of_run(self._driver, *span)
+            frames = new_frames(*span, (area.height, area.width), "uint8")
+            self._driver.record(*span, frames, area)
+            return frames
 
     def populations(self, generations: int, every: int = 1) -> Populations:
         """Advances, and returns the present population and every `every`th after."""
         with self._lock:
-            return frames.populations(self._driver, *frames.checked_span(generations, every))
+            span = checked_span(generations, every)
+            self._driver.record(*span, frames := new_frames(*span, (), "int64"), None)
+            return frames
 
     def paste(self, cells: Pattern | ArrayLike, at: Cell = (0, 0), mode: PasteMode = "or") -> None:
         """Edits in bulk, with a pattern moved by `at`, or an array [y, x] whose [0, 0] is there.
@@ -175,8 +183,6 @@ class World(Drawable, Arrayed):
         Call it after each step of any length. Editing a cell makes it start afresh. Confirming a
         cycle steps a copy of the world, which `progress` can follow or cancel as in `step`.
         """
-        from pylife.engines.recurrence import Recurrence
-
         with self._lock:
             self._recurrence = self._recurrence or Recurrence(self._driver)
             return self._recurrence.observe(progress)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pylife.engines import limits
+from pylife import system
 
 
 def python(program):
@@ -24,11 +24,11 @@ def control_groups(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text + "\n")
 
-    monkeypatch.setattr(limits, "CGROUP_LIST", str(tmp_path / "list"))
-    monkeypatch.setattr(limits, "CGROUP_ROOT", str(tmp_path))
+    monkeypatch.setattr(system, "CGROUP_LIST", str(tmp_path / "list"))
+    monkeypatch.setattr(system, "CGROUP_ROOT", str(tmp_path))
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     for cached in ("_installed_memory", "_cpu_quotas"):
-        monkeypatch.setattr(limits, cached, getattr(limits, cached).__wrapped__)
+        monkeypatch.setattr(system, cached, getattr(system, cached).__wrapped__)
     return lay_out
 
 
@@ -56,7 +56,7 @@ def control_groups(tmp_path, monkeypatch):
 )
 def test_control_groups_bound_the_defaults(control_groups, listing, files, cores):
     control_groups(listing, files)
-    assert (limits.usable_memory(), limits.usable_cores()) == (5000000, cores)
+    assert (system.usable_memory(), system.usable_cores()) == (5000000, cores)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these")
@@ -95,7 +95,12 @@ threading.Thread(target=work).start()
 
 
 @pytest.mark.parametrize(
-    "work", ["soup(65536, 65536)", "Batch(grids).populations(10**6, every=1000)"]
+    "work",
+    [
+        "soup(65536, 65536)",
+        "Batch(grids).populations(10**6, every=1000)",
+        "Batch(grids[:1, :4, :4]).populations(10**8)",
+    ],
 )
 def test_ctrl_c_does_not_wait_for_long_work(work):
     """The work takes many seconds of the processor, and must be left long before that."""

@@ -1,5 +1,6 @@
 """Values and worlds shared between threads. CI also runs these on a Python that has no GIL."""
 
+import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -49,3 +50,23 @@ def test_a_pattern_from_an_array_may_be_shared_as_it_becomes_a_tree():
 def test_searches_in_several_threads_agree():
     counts = in_threads(lambda: pylife.census(30, seed=1).objects, 4)
     assert counts[0] and all(each == counts[0] for each in counts)
+
+
+@pytest.mark.parametrize("threads_start", [True, False])
+def test_searches_work_in_a_thread_that_outlives_the_main_one(threads_start):
+    program = f"""
+import threading, pylife
+def refuse(thread):
+    raise RuntimeError("can't start new thread")
+def work():
+    threading.main_thread().join()
+    if not {threads_start}:
+        threading.Thread.start = refuse
+    glider = pylife.lookup("glider")
+    (fate,) = pylife.fates([glider])
+    far = glider | glider.shift(2**200, 0)
+    print(pylife.census(30, seed=1).soups, fate.objects, far.population)
+threading.Thread(target=work).start()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.stdout.strip(), done.stderr) == ("30 {'xq4_153': 1} 10", "")

@@ -1,8 +1,9 @@
 /* Flat engines: dense and tiles. The stepper must outlive the engine. */
 
 typedef struct Flat Flat;
-/* What pasted cells do to those under them: replace them, cancel with them, or only remove them. */
-typedef enum { PASTE_OR, PASTE_XOR, PASTE_ERASE } PasteMode;
+/* What pasted cells do to those under them: replace them, cancel with them, or only remove them.
+ * The last changes no cell, and only adds the tiles that they would need. */
+typedef enum { PASTE_OR, PASTE_XOR, PASTE_ERASE, PASTE_ROOM } PasteMode;
 
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
 /* What dense_new would take of the budget. */
@@ -21,6 +22,8 @@ Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds);
 uint64_t flat_generation(const Flat *flat);
 int flat_state_at(const Flat *flat, int64_t x, int64_t y);
 Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state);
+/* What it takes of its budget. */
+uint64_t flat_bytes(const Flat *flat);
 uint64_t flat_population(Flat *flat);
 /* The cells stepped in the latest generation: a measure of its cost. */
 uint64_t flat_activity(const Flat *flat);

@@ -22,6 +22,8 @@ typedef struct {
 } HashLifeTally;
 HashLifeTally hashlife_tally(const HashLife *life);
 uint64_t hashlife_bytes(const HashLife *life);
+/* Pools keep their size after a collection, so this is what it takes of its budget. */
+uint64_t hashlife_peak_bytes(const HashLife *life);
 /* From now on, steps streams that pass each other apart, if the rule has two states. Where
  * recent work shows which way they run, only those are parted, and a later call may add others. */
 Status hashlife_part_streams(HashLife *life);

@@ -129,6 +129,7 @@ static Dense *allocate(Dense plan) {
         plan.short_rows.bytes[x] = 2 * slot.word + slot.bit / 8;
         plan.short_rows.bits[x] = 1 << slot.bit % 8;
     }
+    plan.flat.bytes = bytes;
     plan.flat.activity = plan.flat.grid.width * plan.flat.grid.height;
     *dense = plan;
     return dense;

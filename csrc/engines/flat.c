@@ -42,6 +42,8 @@ uint64_t flat_generation(const Flat *flat) { return flat->generation; }
 
 uint64_t flat_activity(const Flat *flat) { return flat->activity; }
 
+uint64_t flat_bytes(const Flat *flat) { return flat->bytes; }
+
 int flat_state_at(const Flat *flat, int64_t x, int64_t y) {
     return flat->methods->state_at(flat, x, y);
 }

@@ -32,7 +32,7 @@ struct Flat {
     const FlatMethods *methods;
     const Stepper *stepper;
     Grid grid;
-    uint64_t generation, activity;
+    uint64_t generation, activity, bytes;
 };
 
 /* One plane's word after a paste. The last two mark the cells that are not dead, in any plane. */

@@ -131,6 +131,7 @@ static void forget_flows(HashLife *life) {
 }
 
 void hashlife_collect(HashLife *life, uint64_t limit) {
+    life->peak_bytes = hashlife_peak_bytes(life);
     life->has_collected = life->worker_count > 0;
     catch_up(life);
     forget_flows(life);
@@ -150,6 +151,10 @@ uint64_t hashlife_bytes(const HashLife *life) {
     for (int which = 0; which < POOL_COUNT; which++)
         bytes += pool_bytes(life->pools[which]);
     return bytes;
+}
+
+uint64_t hashlife_peak_bytes(const HashLife *life) {
+    return MAX(life->peak_bytes, hashlife_bytes(life));
 }
 
 Status hashlife_keep_to_budget(HashLife *life) {

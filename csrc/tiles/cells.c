@@ -16,7 +16,7 @@ ALWAYS_INLINE Status paste_piece(Tiles *tiles, const Block *block, int planes, i
     if (!number && mode == PASTE_ERASE)
         return STATUS_OK;
     Status status = number ? STATUS_OK : tiles_add(tiles, at.column, at.row, &number);
-    if (status)
+    if (status || mode == PASTE_ROOM)
         return status;
 
     int top = __builtin_ctzll(rows), bottom = bit_length(rows);
@@ -68,6 +68,7 @@ Status tiles_paste_block(Tiles *tiles, const Block *block, PasteMode mode) {
 }
 
 Status tiles_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode) {
+    tiles_cancel_round((Tiles *)flat);
     Status status = flock_land_all((Tiles *)flat);
     for (size_t at = 0; at < count && !status; at++)
         status = tiles_paste_block((Tiles *)flat, blocks + at, mode);

@@ -52,7 +52,7 @@ static bool reserve(Tiles *tiles) {
     for (TileList *list = tiles->lists; list < tiles->lists + LIST_COUNT; list++)
         list->numbers = resized(list->numbers, list_bytes, &failed);
     if (!failed)
-        tiles->capacity = capacity;
+        tiles->capacity = capacity, tiles->flat.bytes = capacity * tile_bytes(&tiles->layout);
     return !failed;
 }
 

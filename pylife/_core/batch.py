@@ -6,10 +6,10 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from pylife._core.aside import Aside
 from pylife._core.edges import Edges
 from pylife._core.status import address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
+from pylife._core.threads import Aside
 
 
 def can_pack(stepper: Stepper) -> bool:
@@ -56,7 +56,8 @@ class PackedGrids:
         states, populations = (
             (frames, None) if frames is None or frames.ndim == 4 else (None, frames)
         )
-        count, stride = (1, 0) if frames is None else (len(frames), frame_stride(frames))
+        count, stride = (1, 0) if frames is None else (len(frames), frames.strides[0])
+        stride //= 1 if frames is None else frames[0, :1].nbytes
 
         def run(batch: Any) -> None:
             arrays = address("uint8_t *", states), address("int64_t *", populations)
@@ -66,8 +67,3 @@ class PackedGrids:
             self._aside.run(run, self._batch)
         else:
             run(self._batch)
-
-
-def frame_stride(frames: Any) -> int:
-    """How many items, of the size of `frames[0, 0]`, one frame starts after the last."""
-    return int(frames.strides[0] // frames[0, :1].nbytes)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from pylife._core.aside import aside_if
 from pylife._core.status import ffi, lib, owned
+from pylife._core.threads import aside_if, is_long
 from pylife._core.tree import Bounds, Tree, level_for
-
-LONG_JOB_CELLS = 1 << 26  # more than this may take 50 ms to go in or out of an array
 
 
 class Bitmap:
@@ -17,7 +15,7 @@ class Bitmap:
 
     def __init__(self, pointer: Any, width: int, height: int) -> None:
         self.pointer, self.width, self.height = owned(pointer, lib.bitmap_free), width, height
-        self.heavy = width * height > LONG_JOB_CELLS
+        self.heavy = is_long(width * height / 8)
 
     @classmethod
     def blank(cls, width: int, height: int, planes: int) -> Bitmap:
@@ -59,7 +57,7 @@ class LazyTree(Tree):
         """From a contiguous buffer with a byte for each cell."""
         highest, given = ffi.new("int *"), ffi.from_buffer("uint8_t[]", states)
         bitmap = aside_if(
-            width * height > LONG_JOB_CELLS,
+            is_long(width * height / 8),
             lambda: Bitmap(lib.bitmap_from_array(given, width, height, highest), width, height),
         )
         tree = cls(_Store(bitmap), width, height)
@@ -68,7 +66,7 @@ class LazyTree(Tree):
 
     @property
     def heavy(self) -> bool:
-        return self.width * self.height > LONG_JOB_CELLS
+        return is_long(self.width * self.height / 8)
 
     @cached_property
     def pointer(self) -> Any:

@@ -6,8 +6,8 @@ import io
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from pylife._core.aside import DEEP_LEVEL, aside_if
 from pylife._core.status import check, ffi, lib
+from pylife._core.threads import DEEP_LEVEL, aside_if
 from pylife._core.tree import Tree
 
 Syntax = Literal["RLE", "MCELL", "PLAINTEXT", "LIFE_105", "LIFE_106", "MACROCELL"]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pylife._core.status import ffi, lib
+from pylife._core.threads import is_long
 from pylife._core.tree import Tree
 from pylife.errors import LimitError
 
 MAX_COORDINATE = 1 << 62
-_LONG_FOLD_CELLS = 1 << 20
 
 
 class Edges(NamedTuple):
@@ -41,7 +41,7 @@ class Edges(NamedTuple):
         if cells.level > 61:
             raise LimitError("on this grid, cells must be within 2^61 of each other")
         origin, grid = ffi.new("int64_t[2]"), ffi.new("Grid *", self)
-        heavy = cells.population > _LONG_FOLD_CELLS
+        heavy = is_long(8 * cells.population)
         folded = Tree.made(heavy, 0, 0, lib.tree_fold, cells.pointer, x, y, grid, origin)
         return folded.moved(origin[0] + dx, origin[1] + dy)
 

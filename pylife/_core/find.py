@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from pylife._core.aside import aside_if
 from pylife._core.status import check, ffi, lib
+from pylife._core.threads import aside_if, is_long
 from pylife._core.tree import MIN_LEVEL, Tree, level_for
 
 WIDEST_TO_MATCH = 1 << MIN_LEVEL
-_LONG_JOB_BYTES = 1 << 20
 
 
 def _is_long_job(tree: Tree) -> bool:
-    return tree.heavy or tree.stored_bytes > _LONG_JOB_BYTES
+    return tree.heavy or is_long(8 * tree.stored_bytes)
 
 
 def matching_shifts(whole: Tree, part: Tree, mask: Tree) -> Tree:

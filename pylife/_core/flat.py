@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from contextlib import suppress
+from math import prod
+from typing import TYPE_CHECKING, Any
 
-from pylife._core.aside import Aside
-from pylife._core.bitmap import LONG_JOB_CELLS, Bitmap, LazyTree, bitmap_of
+from pylife._core.bitmap import Bitmap, LazyTree
 from pylife._core.edges import Edges
+from pylife._core.engine import BLOCK_CELLS, Edit, Engine
 from pylife._core.raster import new_raster
 from pylife._core.status import SLICE_SECONDS, address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
+from pylife._core.threads import Aside, is_long
 from pylife._core.tree import Bounds, Tree, movable_fingerprint
+from pylife.errors import LimitError
 
 if TYPE_CHECKING:
     from pylife.values.view import View
 
-Edit = Literal["OR", "XOR", "ERASE"]
-
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, not on a corner of four
 _MOST_PER_CALL = 1 << 32
-_TILE_BYTES = 512  # for each plane
+_TILE_BYTES = 512  # at least, for each block and plane
 _FEW_BLOCKS = 32
-_LONG_JOB_BLOCKS = 1 << 14
 
 
 def dense_bytes(stepper: Stepper, edges: Edges) -> float:
@@ -31,12 +32,7 @@ def dense_bytes(stepper: Stepper, edges: Edges) -> float:
     return float(lib.dense_bytes(stepper.pointer, ffi.new("Grid *", edges)))
 
 
-def tiles_bytes(stepper: Stepper, blocks: int) -> int:
-    """The least memory that the tiled engine takes for that many blocks with cells."""
-    return blocks * stepper.planes * _TILE_BYTES
-
-
-class FlatEngine:
+class FlatEngine(Engine):
     """Cells held bit by bit. Along an endless axis, C counts from near the first pattern."""
 
     def __init__(
@@ -64,7 +60,7 @@ class FlatEngine:
         self._pointer, self._aside = owned(made[0], lib.flat_free), Aside()
         self._edges, self._max_memory = edges, max_memory
         self._most_cells = edges.width * edges.height if name == "dense" else 0  # held at any time
-        self.paste(cells, "OR")
+        self._paste(cells, "OR")
 
     @property
     def _flat(self) -> Any:
@@ -82,17 +78,17 @@ class FlatEngine:
     @property
     def _heavy(self) -> bool:
         """Whether reading all of the cells may take long."""
-        return max(self._most_cells, self.activity) > LONG_JOB_CELLS
+        return is_long(max(self._most_cells, self.activity) / 8)
 
     def _admit(self, cells: Tree) -> bool:
         """Refuses more new cells than could be held, and tells whether they will take long."""
         blocks = cells.block_count if cells.level > 12 else 0
         if self.name == "tiles":
             # A small tree can hold too many even to walk.
-            if tiles_bytes(self._stepper, blocks) > self._max_memory:
+            if blocks * self._stepper.planes * _TILE_BYTES > self._max_memory:
                 check(lib.STATUS_OVER_BUDGET)
-            self._most_cells = max(self._most_cells, blocks << 12)
-        return blocks > _LONG_JOB_BLOCKS
+            self._most_cells = max(self._most_cells, blocks * BLOCK_CELLS)
+        return is_long(blocks * _TILE_BYTES)
 
     @property
     def epoch(self) -> int:
@@ -104,17 +100,23 @@ class FlatEngine:
         if status := lib.flat_step(self._flat, most, self._threads, seconds):
             check(status)
 
-    def skip(self, generations: int, dx: int, dy: int) -> None:
-        """Counts generations that are known to do no more than move the cells."""
+    def skip(self, generations: int, dx: int, dy: int) -> bool:
         self._first_epoch, self._x, self._y = (
             self._first_epoch + generations,
             self._x + dx,
             self._y + dy,
         )
+        return True
+
+    def close(self) -> None:
+        self._pointer = None
+
+    @property
+    def stored_bytes(self) -> int:
+        return int(lib.flat_bytes(self._flat))
 
     @property
     def activity(self) -> int:
-        """How many cells the latest generation had to step."""
         return int(lib.flat_activity(self._flat))
 
     @property
@@ -152,27 +154,35 @@ class FlatEngine:
     def raster(self, view: View) -> bytearray:
         box = view.box
         if view.zoom > 60 or not self._reaches_all(box):
-            return self.snapshot().raster(view)
+            return super().raster(view)
         pixels, raster = new_raster(view)
-        heavy = self._heavy and box.width * box.height > 8 * LONG_JOB_CELLS
+        heavy = self._heavy and is_long(box.width * box.height / 64)
         self._call(heavy, lib.flat_raster, view.x - self._x, view.y - self._y, raster)
         return pixels
 
-    def has_room_for(self, edits: Sequence[tuple[Tree, Edit]]) -> bool:
-        """Whether to make them in place. Many new tiles might not fit, or suit another engine."""
-        if self.name == "dense":
+    def paste(self, edits: Sequence[Edit]) -> bool:
+        if self.name == "tiles" and not self._make_room_for(edits):
+            return False
+        for cells, how in edits:
+            self._paste(cells, how)
+        return True
+
+    def _make_room_for(self, edits: Sequence[Edit]) -> bool:
+        """Adds every tile that they need, so that none can fail half-way."""
+        added = [cells for cells, how in edits if how != "ERASE"]
+        blocks, area = sum(cells.block_count for cells in added), prod(self._edges[:2])
+        if blocks > _FEW_BLOCKS and 0 < area < 8 * BLOCK_CELLS * blocks:
+            return False  # they may suit another engine
+        trees = (cells.flat() for cells, _ in edits)
+        if not all(self._reaches_all((t.x, t.y, 1 << t.level, 1 << t.level)) for t in trees):
+            return False
+        with suppress(LimitError):
+            for cells in added:
+                self._paste(cells, "ROOM")
             return True
-        blocks = sum(cells.block_count for cells, edit in edits if edit != "ERASE")
-        near = all(self._reaches_tree(cells.flat()) for cells, _ in edits)
-        width, height = self._edges[:2]
-        crowds = blocks > _FEW_BLOCKS and 0 < width * height < 8 * 4096 * blocks
-        return near and not crowds and tiles_bytes(self._stepper, blocks) < self._max_memory // 32
+        return False
 
-    def _reaches_tree(self, cells: Tree) -> bool:
-        return self._reaches_all((cells.x, cells.y, 1 << cells.level, 1 << cells.level))
-
-    def paste(self, cells: Tree, edit: Edit) -> None:
-        """Edits with cells that are on the grid, in states that the rule has."""
+    def _paste(self, cells: Tree, edit: str) -> None:
         cells = cells.flat()
         bitmap = cells.bitmap if isinstance(cells, LazyTree) else None
         paste = lib.flat_paste_bitmap if bitmap else lib.flat_paste_tree
@@ -186,41 +196,37 @@ class FlatEngine:
             return True
         cells = LazyTree.from_states(states, width, height)
         if fits := cells.highest_state < state_count:
-            self.paste(cells.moved(0, top), "OR")
+            self._paste(cells.moved(0, top), "OR")
         return fits
 
     def fill(self, states: Any, box: Bounds) -> None:
-        """Writes the states in a box to a contiguous array."""
         x, y, width, height = box
         if not self._reaches_all(box):
-            bitmap_of(self.snapshot(), box).fill(states)
+            super().fill(states, box)
             return
-        heavy, given = width * height > LONG_JOB_CELLS, ffi.from_buffer("uint8_t[]", states)
+        heavy, given = is_long(width * height / 8), ffi.from_buffer("uint8_t[]", states)
         if self.name != "dense" or not self._call(heavy, lib.dense_to_array, box, given):
             bitmap = Bitmap.blank(width, height, self._stepper.planes)
             self._call(heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
             bitmap.fill(states)
 
-    def record(
-        self, epoch: int, every: int, frames: Any, box: Bounds | None, stride: int = 1
-    ) -> int:
-        """Fills frames from that epoch on for a short while, and returns how many.
-
-        A frame is the states in `box` or, without one, the population.
-        """
-        first = (epoch - self._first_epoch) % 2**64
-        recording = ffi.new("Recording *", (first, every, 0, len(frames), stride))
+    def record(self, every: int, frames: Any, box: Bounds | None) -> int:
+        """The frames may be one grid's slice of a batch's."""
+        if box and not self._reaches_all(box):
+            return super().record(every, frames, box)
+        size = frames.itemsize * (box[2] * box[3] if box else 1)
+        first, stride = lib.flat_generation(self._flat), frames.strides[0] // max(size, 1)
+        recording = ffi.new("Recording *", (first, every % 2**64, 0, len(frames), stride))
         bitmap = box and Bitmap.blank(*box[2:], self._stepper.planes)
         if box and bitmap:
-            if not self._reaches_all(box):
-                check(lib.STATUS_TOO_FAR)
             recording.states, recording.bitmap = address("uint8_t *", frames), bitmap.pointer
             recording.x, recording.y = self._x - box[0], self._y - box[1]
         else:
             recording.populations = address("int64_t *", frames)
 
         def record(flat: Any, *kept_alive: object) -> None:
-            check(lib.flat_record(flat, recording, self._threads, SLICE_SECONDS))
+            # A limit that ends it early is met again by the caller's next step.
+            lib.flat_record(flat, recording, self._threads, SLICE_SECONDS)
 
         self._call(bool(bitmap and bitmap.heavy), record, frames, bitmap)
         return int(recording.done)

@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
-from pylife._core.aside import DEEP_LEVEL, Aside
+from pylife._core.engine import Engine, Result
 from pylife._core.status import SLICE_SECONDS, big, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
-from pylife._core.tree import Bounds, Tree
-
-if TYPE_CHECKING:
-    from pylife.values.view import View
-
-Result = TypeVar("Result")
+from pylife._core.threads import DEEP_LEVEL, Aside, is_long
+from pylife._core.tree import Tree
 
 _LEAST_STRIDE = 32
-_LARGE_CACHE = 64 << 20  # bytes; growing or collecting more could keep Ctrl-C waiting
 
 
-class HashEngine:
+class HashEngine(Engine):
     """Cells on the plane, in a tree that remembers the future of each of its nodes."""
 
     name = "hash"
-    reading_seconds = 0.0  # even a count takes a walk over the tree, which `auto` must allow for
 
     def __init__(
         self, cells: Tree, epoch: int, stepper: Stepper, threads: int, max_memory: int
@@ -39,10 +33,12 @@ class HashEngine:
         self._pointer = self._aside.run(make) if cells.heavy else make()
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
-        self._first_epoch, self.first_bytes = epoch, cells.stored_bytes
+        self._first_epoch = epoch
         self._tally = lib.hashlife_tally(self._pointer)
         # A step works afresh on the nodes too large for it, so it should leave few of those.
-        self.first_stride: int = max(1 << lib.hashlife_bulk_level(self._pointer) - 2, _LEAST_STRIDE)
+        self._first_stride: int = max(
+            1 << lib.hashlife_bulk_level(self._pointer) - 2, _LEAST_STRIDE
+        )
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
         # are written first, so that Ctrl-C cannot come between a step and its record.
         self._attempt = 0, epoch, 0
@@ -58,7 +54,8 @@ class HashEngine:
         """Calls `function` of the C engine and the rest, for a tree that may grow to `level`."""
         life = self._life
         level = max(level, lib.tree_level(lib.hashlife_tree(life)))
-        if level > DEEP_LEVEL or lib.hashlife_bytes(life) > _LARGE_CACHE:
+        # A large cache takes long to grow or to collect.
+        if level > DEEP_LEVEL or is_long(lib.hashlife_bytes(life) / 8):
             check(self._aside.run(lambda: function(self._pointer, *given)))  # keeps the stepper
         else:
             check(function(life, *given))
@@ -76,7 +73,7 @@ class HashEngine:
             left -= left % 2
         # The count's low bits go first, so that long strides are powers of two, in phase with the
         # results known.
-        reach = 1 << max(done, self.first_stride).bit_length() - 1
+        reach = 1 << max(done, self._first_stride).bit_length() - 1
         return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
@@ -87,6 +84,13 @@ class HashEngine:
             lib.hashlife_step, big(stride), self._threads, seconds, level=stride.bit_length()
         )
 
+    def close(self) -> None:
+        self._pointer = None
+
+    @property
+    def stored_bytes(self) -> int:
+        return int(lib.hashlife_peak_bytes(self._life))
+
     @property
     def nodes_stepped(self) -> int:
         """The work so far. On one thread it does not depend on where the steps were paused."""
@@ -94,16 +98,17 @@ class HashEngine:
 
     @property
     def stream_share(self) -> float:
-        """The share of recent work that went on streams passing each other."""
         return float(lib.hashlife_stream_share(self._life))
 
-    def part_streams(self) -> None:
-        """Becomes the streams engine."""
-        self._change(lib.hashlife_part_streams)
-        self.name, self._tally = "streams", lib.hashlife_tally(self._life)
+    def become(self, name: str) -> bool:
+        if name == "streams":
+            self._change(lib.hashlife_part_streams)
+            self.name, self._tally = name, lib.hashlife_tally(self._life)
+        return name == "streams"
 
+    @property
     def passing_share(self) -> float:
-        """The length of parted streams that passed since the last call, for each node stepped."""
+        """Since it was last read."""
         before, self._tally = self._tally, lib.hashlife_tally(self._life)
         tasks = self._tally.tasks - before.tasks
         return float((self._tally.passes - before.passes) / tasks) if tasks else 1.0
@@ -125,23 +130,6 @@ class HashEngine:
         finally:
             self.reading_seconds += perf_counter() - started
 
-    @property
-    def population(self) -> int:
-        return self._read(lambda present: present.population)
-
-    @property
-    def block_count(self) -> int:
-        return self._read(lambda present: present.block_count)
-
-    @property
-    def bounds(self) -> Bounds | None:
-        return self._read(lambda present: present.bounds)
-
-    def fingerprint(self, corner: tuple[int, int] | None) -> int:
-        return self._read(
-            lambda cells: cells.fingerprint if corner else hash((cells.fingerprint, cells.bounds))
-        )
-
     def state_at(self, x: int, y: int) -> int:
         return self._present.state_at(x, y)
 
@@ -149,9 +137,6 @@ class HashEngine:
         while (x - (tree := self._present).x | y - tree.y) >> tree.level:
             check(lib.hashlife_grow(self._life))
         self._change(lib.hashlife_set_state, big(x - tree.x), big(y - tree.y), state)
-
-    def raster(self, view: View) -> bytearray:
-        return self._read(lambda present: present.raster(view))
 
     def snapshot(self) -> Tree:
         return self._read(lambda present: present.copied(present.x, present.y, present.level))

@@ -2,31 +2,78 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import chain
 from math import inf
 from typing import Any, NamedTuple
 
-from pylife._core.settle_shapes import (
-    LONGEST_SPELLING,
-    MOST_AREA_TO_SPELL,
-    MOST_CELLS_IN_ALL_PHASES,
-    PlacedShape,
-    Shape,
-    address_of,
-    code_family,
-    oversize_code,
-)
 from pylife._core.status import SLICE_SECONDS, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
+from pylife._core.threads import Call, is_long
 from pylife._core.tree import Tree
 from pylife.errors import LimitError
 
 Progress = Callable[[], object]  # called many times a second; raising from it cancels
 
 WIDEST_LEVEL = 60
-HEAVY_BYTES = 1 << 18  # of a tree whose cells may take longer than a slice just to list
+FATE_GROWTH: int = lib.FATE_GROWTH
+SAMPLES_KEPT: int = lib.CENSUS_SAMPLES
+LONGEST_KEPT: int = lib.CENSUS_LONGEST
+MOST_CELLS_IN_ALL_PHASES: int = lib.MOST_CELLS_IN_ALL_PHASES
+# Catagolue spells no phase past either of these, and an object with no other has an `ov_` code.
+MOST_AREA_TO_SPELL = 40_000  # of its box, with a border of one cell
+LONGEST_SPELLING = 1280
+# A whole pattern past either of these is not worth running again for its code.
+WIDEST_TO_SPELL = 2000
+MOST_CELLS_TO_SPELL = 2_000_000  # over all phases
+
+
+class Shape(NamedTuple):
+    """Cells that a settler has met, wherever they were. It is valid for that settler alone."""
+
+    address: int
+    period: int  # 0 if they were not seen to recur
+    displacement: tuple[int, int]
+    population: int
+
+    @classmethod
+    def at(cls, address: int) -> Shape:
+        facts = lib.ash_shape_facts(ffi.cast("AshShape *", address))
+        return cls(address, facts.period, (facts.dx, facts.dy), facts.population)
+
+    @property
+    def pointer(self) -> Any:
+        return ffi.cast("AshShape *", self.address)
+
+    def tree(self) -> Tree:
+        """The cells, with the first of them in reading order at (0, 0)."""
+        cells, facts = array("q"), lib.ash_shape_facts(self.pointer)
+        cells.frombytes(ffi.buffer(facts.cells, 3 * cells.itemsize * facts.population))
+        return Tree.from_cells(cells)
+
+
+PlacedShape = tuple[Shape, int, int]  # with the x and y of its first cell
+
+
+def placed_cells(placed: PlacedShape) -> Tree:
+    shape, x, y = placed
+    return shape.tree().moved(x, y)
+
+
+def address_of(pointer: Any) -> int:
+    return int(ffi.cast("uintptr_t", pointer))
+
+
+def code_family(period: int, displacement: tuple[int, int], population: int) -> str:
+    """What follows the `x` or `ov_` of an apgcode: q4 for a glider, and s4 for a block."""
+    return f"q{period}" if any(displacement) else f"p{period}" if period > 1 else f"s{population}"
+
+
+def oversize_code(period: int, displacement: tuple[int, int], population: int) -> str:
+    """The apgcode of an object that is too large to spell."""
+    return f"ov_{code_family(period, displacement, population)}"
 
 
 class Outcome(IntEnum):
@@ -103,20 +150,15 @@ class Settler:
 
     def _call_aside(self, progress: Progress, function: Any, *arguments: Any) -> Any:
         """Some long calls cannot go on from a pause, so they are left to finish on a thread."""
-        from concurrent.futures import ThreadPoolExecutor, wait
-
         progress()
         lib.settler_allow(self._settler, *self._resources, 0)
-        thread = ThreadPoolExecutor(1)
         try:
-            call = thread.submit(lambda: function(self._settler, *arguments))  # keeps all alive
-            while not wait([call], SLICE_SECONDS).done:
+            call = Call(lambda: function(self._settler, *arguments)).start()  # keeps all alive
+            while not call.wait(SLICE_SECONDS):
                 progress()
         except BaseException:
             self.interrupt()
             raise
-        finally:
-            thread.shutdown(wait=not self.interrupted)
         self.allow(*self._resources, progress)
         return call.result()
 
@@ -152,7 +194,8 @@ class Settler:
     def load(self, cells: Tree) -> None:
         """Starts on a pattern, at generation 0."""
         cells = narrowed(cells)
-        self._x, self._y, self._heavy = cells.x, cells.y, cells.stored_bytes > HEAVY_BYTES
+        self._x, self._y = cells.x, cells.y
+        self._heavy = is_long(32 * cells.stored_bytes)  # just to list its cells
         self.call(lib.settler_load, cells.pointer)
 
     def run(self, limits: Limits) -> Outcome:
@@ -215,3 +258,67 @@ class Settler:
         tree, origin = ffi.new("Tree **"), ffi.new("int64_t[2]")
         self.call(lib.settler_snapshot, tree, origin)
         return Tree.adopt(tree[0], origin[0] + self._x, origin[1] + self._y)
+
+
+class SoupCounts(NamedTuple):
+    """What a batch of soups left. Soups are numbered from 0 within it."""
+
+    counts: list[tuple[str | None, int, list[int]]]  # a code or None for replicators; samples
+    unsettled: list[int]
+    longest: list[tuple[int, int]]  # soup and lifespan
+
+
+def settle_trees(
+    settler: Settler, trees: Sequence[Tree], limits: Limits, spell: bool
+) -> list[tuple[int, int, list[str]] | Outcome]:
+    """For each that settles: its lifespan, its population then, and its objects' apgcodes.
+
+    Each may have `FATE_GROWTH` times the cells that it starts with, and the limit on cells besides.
+    """
+    trees = list(map(narrowed, trees))
+    fates, shapes = ffi.new("SettleFate[]", len(trees)), ffi.new("AshShape ***")
+    pointers = [tree.pointer for tree in trees]
+    settler.call(lib.settler_fates, pointers, len(trees), limits, fates, shapes)
+    ends = [fate.shapes_end for fate in fates]
+    addresses = ffi.unpack(ffi.cast("uintptr_t *", shapes[0]), ends[-1]) if ends[-1] else []
+    codes = settler.apgcodes_at(addresses) if spell else []
+    return [
+        (fate.lifespan, fate.final_population, codes[start:end])
+        if fate.outcome == lib.SETTLE_SETTLED
+        else Outcome(fate.outcome)
+        for fate, start, end in zip(fates, [0, *ends], ends, strict=False)
+    ]
+
+
+def numbered_soups(first_seed: int, count: int) -> bytes:
+    """The bits of `soup(16, 16, seed=...)` for successive seeds."""
+    bits = ffi.new("uint8_t[]", count * lib.SOUP_BYTES)
+    lib.numbered_soups(first_seed % 2**64, count, bits)
+    return bytes(ffi.buffer(bits))
+
+
+def settle_soups(
+    settler: Settler,
+    bits: bytes,
+    layout: Sequence[Sequence[int]],
+    least_lifespan: int,
+    limits: Limits,
+) -> SoupCounts:
+    """Soups are 256 bits each. `layout` has a bit, and the x and y of a cell for it."""
+    found, places = ffi.new("SoupCounts *"), array("h", chain.from_iterable(layout))
+    soups = ffi.from_buffer("uint8_t[]", bits), len(bits) // lib.SOUP_BYTES
+    batch = *soups, ffi.from_buffer("int16_t[]", places), len(layout), least_lifespan
+    settler.call(lib.settler_census, batch, limits, found)
+    counts = [
+        (
+            settler.apgcodes_at([address_of(count.shape)])[0] if count.shape else None,
+            count.count,
+            ffi.unpack(count.samples, count.sample_count),
+        )
+        for count in map(found.counts.__getitem__, range(found.count_count))
+    ]
+    return SoupCounts(
+        counts,
+        [found.unsettled[at] for at in range(found.unsettled_count)],
+        [(one.soup, one.lifespan) for one in found.longest[0 : found.longest_count]],
+    )

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from pylife._core.aside import DEEP_LEVEL, aside_if
 from pylife._core.raster import new_raster
 from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
+from pylife._core.threads import DEEP_LEVEL, aside_if, is_long
 from pylife.errors import FormatError, LimitError
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ MAX_FLAT_LEVEL = 62  # the largest tree whose coordinates C can count in 64 bits
 
 
 _SMALL_LEVEL = 8
-_LONG_JOB_BYTES = 8 << 20  # of nodes, which take some 50 ms to build
 
 
 def level_for(side: int) -> int:
@@ -60,7 +59,7 @@ class Tree:
     @property
     def heavy(self) -> bool:
         """Whether a walk over it is too deep or too long for the caller's own thread."""
-        return self.level > 11 and (self.level > DEEP_LEVEL or self.stored_bytes > _LONG_JOB_BYTES)
+        return self.level > 11 and (self.level > DEEP_LEVEL or is_long(self.stored_bytes))
 
     @classmethod
     def from_cells(cls, cells: array[int]) -> Tree:
@@ -72,7 +71,7 @@ class Tree:
     @classmethod
     def from_soup(cls, width: int, height: int, density: float, seed: int) -> Tree:
         """Random cells."""
-        heavy, chance = width * height > 8 * _LONG_JOB_BYTES, round(density * 65536)
+        heavy, chance = is_long(width * height / 8), round(density * 65536)
         return cls.made(heavy, 0, 0, lib.tree_from_soup, width, height, chance, seed % 2**64)
 
     def __bool__(self) -> bool:
@@ -251,7 +250,7 @@ class Tree:
 def unpack(packed: bytes, x: int, y: int) -> Tree:
     """The tree that was `packed`, with its corner at (x, y)."""
     made = ffi.new("Tree **")
-    check(aside_if(len(packed) > _LONG_JOB_BYTES, lib.tree_unpack, packed, len(packed), made))
+    check(aside_if(is_long(len(packed)), lib.tree_unpack, packed, len(packed), made))
     if not made[0]:
         raise FormatError("this pickled pattern is damaged, or from a later pylife")
     return Tree.adopt(made[0], x, y)

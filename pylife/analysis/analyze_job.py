@@ -8,14 +8,13 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
-from pylife._core.settle import Settler
-from pylife._core.settle_shapes import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, oversize_code
+from pylife._core.settle import MOST_CELLS_TO_SPELL, WIDEST_TO_SPELL, Settler, oversize_code
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.inputs import is_on_plane
 from pylife.analysis.names import name_of_apgcode, name_of_cells
 from pylife.analysis.snapshots import Snapshots
 from pylife.engines.recurrence import Cycle
-from pylife.engines.settling import Borrowed, take_settler
+from pylife.engines.settling import borrow_settler, take_settler
 from pylife.text import brief_number
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -81,7 +80,8 @@ class Job:
         return take_settler(self.rule, self.checkpoint, threads or 1, memory)
 
     def settler(self) -> AbstractContextManager[Settler]:
-        return Borrowed(self.take_settler())
+        threads, memory = self.options.get("threads"), self.options.get("max_memory")
+        return borrow_settler(self.rule, self.checkpoint, threads or 1, memory)
 
     @cached_property
     def _name(self) -> str | None:

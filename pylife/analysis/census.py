@@ -11,8 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 
-from pylife._core.settle import Settler
-from pylife._core.settle_batches import LONGEST_KEPT, SAMPLES_KEPT, numbered_soups, settle_soups
+from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT, Settler, numbered_soups, settle_soups
 from pylife.analysis.census_growth import FIRST_LIMITS, REPLICATOR, count_lasting_soup
 from pylife.analysis.census_results import (
     UNSETTLED_KEPT,
@@ -22,9 +21,9 @@ from pylife.analysis.census_results import (
     SoupRange,
 )
 from pylife.arguments import whole_number
-from pylife.engines.limits import usable_cores
 from pylife.engines.settling import SettlingThreads, borrow_settler
 from pylife.errors import ArgumentError, LifeError, RuleError
+from pylife.system import usable_cores
 from pylife.values.rule import Rule
 from pylife.values.soup import as_symmetry, hashed_bits, hashed_soup, soup, soup_layout
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from hashlib import md5
 from math import log2
 
-from pylife._core.settle import Limits, Outcome, Settler
-from pylife._core.settle_shapes import PlacedShape, placed_cells
+from pylife._core.settle import Limits, Outcome, PlacedShape, Settler, placed_cells
 from pylife._core.tree import Tree
 from pylife.analysis.union import union
 from pylife.values.pattern import Pattern

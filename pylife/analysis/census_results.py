@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pylife._core.settle_batches import LONGEST_KEPT, SAMPLES_KEPT
+from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT
 from pylife.analysis.names import names_of_apgcodes
 from pylife.arguments import public
 from pylife.errors import ArgumentError

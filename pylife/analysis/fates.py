@@ -7,17 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from pylife._core.settle import Limits, Outcome, Settler
-from pylife._core.settle_batches import FATE_GROWTH, settle_trees
+from pylife._core.settle import FATE_GROWTH, Limits, Outcome, Settler, settle_trees
 from pylife._core.tree import Tree
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_plane import on_the_plane
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import public, whole_number
-from pylife.engines.limits import usable_cores
 from pylife.engines.settling import SettlingThreads
 from pylife.errors import ArgumentError, LimitError
+from pylife.system import usable_cores
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.world import World

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from pylife._core.settle import Settler
-from pylife._core.settle_shapes import PlacedShape, Shape, placed_cells
+from pylife._core.settle import PlacedShape, Settler, Shape, placed_cells
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.names import name_of_apgcode
 from pylife.arguments import public

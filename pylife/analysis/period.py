@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
 from math import inf, isqrt
 
 from pylife.analysis.analyze_job import Job
 from pylife.analysis.analyze_result import Analysis
-from pylife.engines.recurrence import Cycle, prime_factors
+from pylife.engines.periods import least_period
+from pylife.engines.recurrence import Cycle
 from pylife.text import brief_number
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -58,23 +60,17 @@ def _displacement(start: Pattern, world: World) -> Cell | None:
     return (dx, dy) if start.shift(dx, dy) == world.cells else None
 
 
-def _first_return_among(job: Job, ages: set[int]) -> tuple[int, Cell] | None:
-    world, start = job.world(), job.cells
-    for age in sorted(ages):
-        world.step(start.epoch + age - world.epoch, job.checkpoint)
-        if displacement := _displacement(start, world):
-            return age, displacement
-    return None
-
-
 def with_period(job: Job, period: int) -> Analysis:
     """Runs it for just that long. If it is back, the result has its least period."""
-    while True:
-        # A shorter period would divide one of these, and they are all on the way.
-        ages = {period // factor for factor in (1, *prime_factors(period))}
-        if not (back := _first_return_among(job, ages)):
-            evidence = f"it is not back after {brief_number(period)} generations"
-            return job.result("unknown", evidence)
-        if back[0] == period:
-            return job.recurring(*back)
-        period = back[0]
+    worlds, start = [job.world()], job.cells
+
+    @cache
+    def moved_at(age: int) -> Cell | None:
+        if worlds[0].epoch > start.epoch + age:
+            worlds[0] = job.world()
+        worlds[0].step(start.epoch + age - worlds[0].epoch, job.checkpoint)
+        return _displacement(start, worlds[0])
+
+    if moved := moved_at(least := least_period(period, moved_at)):
+        return job.recurring(least, moved)
+    return job.result("unknown", f"it is not back after {brief_number(period)} generations")

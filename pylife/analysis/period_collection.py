@@ -11,8 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from math import lcm
 
-from pylife._core.settle import Settler
-from pylife._core.settle_shapes import PlacedShape, placed_cells
+from pylife._core.settle import PlacedShape, Settler, placed_cells
 from pylife.analysis.analyze_job import WIDEST_TO_SETTLE, Job
 from pylife.analysis.analyze_result import Analysis
 from pylife.analysis.period import cycle_within

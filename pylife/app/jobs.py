@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
 from typing import Generic, TypeVar
 
+from pylife._core.threads import Call, as_future
 from pylife.engines.driver import Progress
 
 Result = TypeVar("Result")
@@ -22,12 +21,9 @@ class Job(Generic[Result]):
     """Starts `work(progress)` at once. Calling `progress` often is what lets it be cancelled."""
 
     def __init__(self, doing: str, work: Callable[[Progress], Result]) -> None:
-        self.doing = doing
-        self.future: Future[Result] = Future()
-        self.future.set_running_or_notify_cancel()
-        self._cancelled = False
-        self._thread = Thread(target=self._run, args=(work,), name="pylife-job", daemon=True)
-        self._thread.start()
+        self.doing, self._cancelled = doing, False
+        run, self.future = as_future(lambda: work(self._progress))
+        self._call = Call(run).start()
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -35,14 +31,8 @@ class Job(Generic[Result]):
     def close(self) -> None:
         """Cancels it, and gives it time to remove any unfinished file."""
         self.cancel()
-        self._thread.join(STOPPING_SECONDS)
+        self._call.wait(STOPPING_SECONDS)
 
     def _progress(self, *_: object) -> None:
         if self._cancelled:
             raise JobCancelled
-
-    def _run(self, work: Callable[[Progress], Result]) -> None:
-        try:
-            self.future.set_result(work(self._progress))
-        except Exception as error:
-            self.future.set_exception(error)

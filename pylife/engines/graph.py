@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from pylife._core.tree import Bounds, Tree
+from pylife._core.engine import Engine
+from pylife._core.tree import Tree
 from pylife.errors import GridError
 from pylife.values.geometry import Cell, as_cell
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph
-from pylife.values.view import View
 
 
 def related_cells(relation: Callable[[Cell], Iterable[Cell]], cell: Cell) -> list[Cell]:
@@ -22,7 +22,7 @@ def related_cells(relation: Callable[[Cell], Iterable[Cell]], cell: Cell) -> lis
     return list(map(as_cell, cells))
 
 
-class GraphEngine:
+class GraphEngine(Engine):
     """A dict of the cells that are not dead."""
 
     name = "graph"
@@ -69,14 +69,6 @@ class GraphEngine:
     def population(self) -> int:
         return len(self._states)
 
-    @property
-    def bounds(self) -> Bounds | None:
-        return self.snapshot().bounds
-
-    def fingerprint(self, corner: Cell | None) -> int:
-        tree = self.snapshot()
-        return hash((tree.fingerprint, tree.bounds))
-
     def state_at(self, x: int, y: int) -> int:
         return self._states.get((x, y), 0)
 
@@ -85,9 +77,6 @@ class GraphEngine:
             self._states[x, y] = state
         else:
             self._states.pop((x, y), None)
-
-    def raster(self, view: View) -> bytearray:
-        return self.snapshot().raster(view)
 
     def snapshot(self) -> Tree:
         return Pattern(self._states)._tree

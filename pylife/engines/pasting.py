@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, get_args
 
-from pylife._core.flat import Edit
+from pylife._core.engine import Edit, Engine
 from pylife._core.tree import Tree
-from pylife.engines.base import Engine
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
 from pylife.values.geometry import Box
@@ -19,7 +18,7 @@ _LARGEST_SOLID_AREA = 1 << 24  # beyond it, finding the cells in a box beats cov
 
 def edits_for(
     engine: Engine, settings: Settings, cells: Tree, area: Box | None, mode: PasteMode
-) -> list[tuple[Tree, Edit]]:
+) -> list[Edit]:
     """`area` holds the cells, and is what `copy` clears. Refuses before anything is changed."""
     if mode not in get_args(PasteMode):
         raise ArgumentError(f"the mode is one of {', '.join(get_args(PasteMode))}, not {mode!r}")

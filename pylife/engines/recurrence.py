@@ -1,17 +1,22 @@
-"""Finding a world's exact cycle from the states that it is seen in."""
+"""The one recurrence detector: fingerprints raise a suspicion, and stepping confirms it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
+from pylife._core.engine import Engine
 from pylife._core.tree import Tree
-from pylife.engines.driver import Driver, Progress
-from pylife.engines.seen_states import SeenStates, Sighting, has_recurred
+from pylife.engines.periods import least_period
+from pylife.engines.settings import Settings
 from pylife.text import brief_number
 from pylife.values.geometry import Cell
+from pylife.values.topology import Graph
 
-_LARGEST_TRIAL_FACTOR = 1 << 17
+if TYPE_CHECKING:
+    from pylife.engines.driver import Driver, Progress
+
+MOST_SIGHTINGS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -34,23 +39,62 @@ class Cycle:
         )
 
 
-def prime_factors(number: int) -> Iterator[int]:
-    factor = 2
-    while factor * factor <= number and factor < _LARGEST_TRIAL_FACTOR:
-        if number % factor:
-            factor += 1
+class Sighting(NamedTuple):
+    """An earlier state that looked like the present one. Only `has_recurred` makes it certain."""
+
+    epoch: int
+    displacement: Cell
+
+
+def has_recurred(before: Tree, after: Tree, displacement: Cell) -> bool:
+    """Whether `after` is exactly `before`, moved."""
+    return before.moved(*displacement).same_cells(after)
+
+
+class SeenStates:
+    """Fingerprints of past states. When full it forgets every other one, and records half as often.
+
+    Along an endless axis, a state that has only moved counts as the same. With `sliding`, so it
+    does along any axis.
+    """
+
+    def __init__(self, settings: Settings, *, sliding: bool = False) -> None:
+        topology = settings.topology
+        self.flashes = settings.rule.flashes and not topology.box
+        free = not isinstance(topology, Graph)
+        self._free_x = free and (sliding or not topology.width)
+        self._free_y = free and (sliding or not topology.height)
+        self._seen: dict[object, tuple[int, int, int]] = {}
+        self._count, self._stride = 0, 1
+
+    @property
+    def forgets(self) -> bool:
+        """Whether some states that it was shown are not on record."""
+        return self._stride > 1
+
+    def note(self, engine: Engine) -> Sighting | None:
+        """Records the present state, and returns the last time that it was seen, if any."""
+        x = y = 0
+        key: object
+        if self._free_x or self._free_y:
+            x, y, width, height = engine.bounds or (0, 0, 0, 0)
+            fixed = None if self._free_x else x, None if self._free_y else y
+            key = engine.fingerprint((x, y)), width, height, fixed
         else:
-            number //= factor
-            yield factor
-    if number > 1:
-        yield number
+            key = engine.fingerprint(None)
+        key = key, self.flashes and engine.epoch % 2  # the background is part of the state
+        earlier = self._seen.get(key)
+        if self._count % self._stride == 0:
+            if len(self._seen) >= MOST_SIGHTINGS:
+                self._seen = dict(list(self._seen.items())[::2])
+                self._stride *= 2
+            self._seen[key] = engine.epoch, x, y
+        self._count += 1
+        return Sighting(earlier[0], (x - earlier[1], y - earlier[2])) if earlier else None
 
 
 class Recurrence:
-    """Watches one undisturbed run, from where it stands now, at any epochs and in bounded memory.
-
-    A fingerprint only raises a suspicion; a copy of the world is stepped to confirm it.
-    """
+    """Watches one undisturbed run from where it stands now, at any epochs and in bounded memory."""
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
@@ -84,9 +128,9 @@ class Recurrence:
         return self.cycle
 
     def _after(self, cells: Tree, epoch: int, generations: int) -> Tree:
-        driver = Driver(self._driver.settings, cells, epoch)
-        driver.step(generations, self._progress)
-        return driver.engine.snapshot()
+        copy = self._driver.copy(cells, epoch)
+        copy.step(generations, self._progress)
+        return copy.engine.snapshot()
 
     def _follows(self, cells: Tree, epoch: int, cycle: Cycle) -> bool:
         if cells and cycle.period % 2 and self._seen_states.flashes:
@@ -100,11 +144,14 @@ class Recurrence:
             return None
         if self._unbroken and not self._seen_states.forgets:
             return cycle
-        for factor in prime_factors(cycle.period):
-            dx, dy = cycle.displacement
-            shorter = Cycle(cycle.period // factor, cycle.since, (dx // factor, dy // factor))
-            if self._follows(cells, self._latest, shorter):
-                cycle = shorter
+        (dx, dy), longest = cycle.displacement, cycle.period
+
+        def with_period(period: int) -> Cycle:
+            return Cycle(period, earlier.epoch, (dx * period // longest, dy * period // longest))
+
+        cycle = with_period(
+            least_period(longest, lambda age: self._follows(cells, self._latest, with_period(age)))
+        )
         return Cycle(cycle.period, self._first_in(cycle), cycle.displacement)
 
     def _first_in(self, cycle: Cycle) -> int:

@@ -1,19 +1,66 @@
-"""What a world is stepped by and on, and the making of engines for that."""
+"""What each engine can do, and what a world is stepped by and on."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
-from pylife._core.flat import dense_bytes
+from pylife._core.engine import Engine
+from pylife._core.flat import FLAT_REACH, FlatEngine, dense_bytes
+from pylife._core.hashlife import HashEngine
 from pylife._core.stepper import Stepper
-from pylife._core.tree import Tree
+from pylife._core.tree import Bounds, Tree
 from pylife.arguments import whole_number
-from pylife.engines.base import Engine
-from pylife.engines.limits import usable_cores, usable_memory
-from pylife.engines.table import ENGINE_KINDS, ENGINES
 from pylife.errors import ArgumentError, GridError, LifeError, OutOfMemoryError, RuleError
+from pylife.system import usable_cores, usable_memory
 from pylife.values.rule import Rule
 from pylife.values.topology import Graph, Infinite, Topology
+
+LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to be worth it
+_MOST_PADDING = 8 << 20  # bytes
+
+
+class EngineKind(NamedTuple):
+    """How to make an engine, and what it takes."""
+
+    make: Callable[[Settings, Tree, int], Engine]
+    edges: bool = True  # runs grids with edges, finite or not
+    whole_grid: bool = False  # holds every cell, so the grid must be finite and fit in memory
+    wide_rules: bool = True  # takes those that need the counting kernel
+    skips_cycles: bool = False  # by itself, so nothing need look for them
+    reach: float = inf  # the widest pattern that `auto` gives it
+
+
+def _flat(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
+    stepper, edges = settings.stepper_from(epoch), settings.topology.edges
+    return FlatEngine(name, cells, epoch, stepper, edges, settings.threads, settings.max_memory)
+
+
+def _hash(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
+    stepper = settings.stepper_from(epoch)
+    engine = HashEngine(cells, epoch, stepper, settings.threads, settings.max_memory)
+    engine.become(name)
+    return engine
+
+
+def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
+    from pylife.engines.graph import GraphEngine
+
+    assert isinstance(settings.topology, Graph)
+    return GraphEngine(cells, epoch, settings.rule, settings.topology)
+
+
+_HASHED = partial(EngineKind, edges=False, wide_rules=False, skips_cycles=True)
+ENGINE_KINDS = {
+    "dense": EngineKind(partial(_flat, "dense"), whole_grid=True),
+    "tiles": EngineKind(partial(_flat, "tiles"), reach=FLAT_REACH),
+    "hash": _HASHED(partial(_hash, "hash")),
+    "streams": _HASHED(partial(_hash, "streams")),
+    "graph": EngineKind(_graph),
+}
+ENGINES = "auto", *(name for name in ENGINE_KINDS if name != "graph")  # the values of `engine=`
 
 
 class Settings(NamedTuple):
@@ -82,6 +129,32 @@ class Settings(NamedTuple):
             return RuleError(f"the {name} engine takes rules of range 1, but this {why}")
         return None
 
+    def may_use(self, name: str, bounds: Bounds | None) -> bool:
+        """Whether `auto` may put cells with those bounds on that engine, memory allowing."""
+        kind = ENGINE_KINDS[name]
+        if bounds and max(bounds[2:]) > kind.reach:
+            return False
+        if not kind.edges and not self.fills_the_grid and self._room(bounds) >= LEAST_ROOM:
+            return not self._replace(topology=Infinite()).objection_to(name)
+        return not self.objection_to(name)
+
+    def room_on(self, engine: Engine) -> float:
+        """How many generations the engine may take before it would miss an edge."""
+        endless = not self.topology.width and not self.topology.height
+        return inf if endless or ENGINE_KINDS[engine.name].edges else self._room(engine.bounds)
+
+    def _room(self, bounds: Bounds | None) -> float:
+        if bounds is None:
+            return inf
+        x, y, width, height = bounds
+        axes = (x, width, self.topology.width), (y, height, self.topology.height)
+        gaps = (min(start, side - start - length) for start, length, side in axes if side)
+        return min(gaps, default=inf)
+
+    def beside(self, engine: Engine) -> Settings:
+        """The same, with only the memory that the engine leaves."""
+        return self._replace(max_memory=max(self.max_memory - engine.stored_bytes, 1))
+
     @property
     def fills_the_grid(self) -> bool:
         """Whether a B0 rule runs on true states. Endless grids hold what differs from the rest."""
@@ -102,7 +175,16 @@ class Settings(NamedTuple):
     @property
     def dense_bytes(self) -> float:
         """The memory that the dense engine would take; infinite on an endless grid."""
-        return dense_bytes(self.stepper, self.topology.edges) if self.topology.box else float("inf")
+        return dense_bytes(self.stepper, self.topology.edges) if self.topology.box else inf
+
+    @property
+    def dense_area(self) -> float:
+        """The grid's cells; infinite unless the dense engine fits, and holds little but cells."""
+        if not (grid := self.topology.box):
+            return inf
+        area = grid.width * grid.height
+        most = min(self.max_memory, _MOST_PADDING + area * self.stepper.planes)
+        return area if self.dense_bytes <= most else inf
 
     @property
     def fits_densely(self) -> bool:

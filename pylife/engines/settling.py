@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from threading import Condition
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pylife._core.settle import Progress, Settler
-from pylife._core.settle_shapes import MOST_CELLS_IN_ALL_PHASES as MOST_CELLS_IN_ALL_PHASES
 from pylife._core.stepper import Stepper
-from pylife.engines.limits import usable_memory
-from pylife.errors import OutOfMemoryError
+from pylife._core.threads import Call, as_future
+from pylife.system import usable_memory
 from pylife.values.rule import Rule
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _take_idle(stepper: Stepper) -> Settler | None:
 
 
 def take_settler(
-    rule: Rule, progress: Progress | None, threads: int, max_memory: int | None
+    rule: Rule, progress: Progress | None, threads: int = 1, max_memory: int | None = None
 ) -> Settler:
     """A settler for the rule. With `progress=None`, its long calls do not answer Ctrl-C."""
     stepper = rule.kind.stepper(plane_epoch=0)
@@ -51,46 +51,49 @@ def take_settler(
     return settler
 
 
-class Borrowed:
-    """A settler for one `with` block, after which it is kept for the next user."""
-
-    def __init__(self, settler: Settler) -> None:
-        self._settler = settler
-
-    def __enter__(self) -> Settler:
-        return self._settler
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        settler = self._settler
-        if not failure and not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
-            settler.allow(1, 0, None)
-            _idle.append(settler)
-
-
+@contextmanager
 def borrow_settler(
-    rule: Rule, progress: Progress | None = _carry_on, max_memory: int | None = None
-) -> Borrowed:
-    return Borrowed(take_settler(rule, progress, 1, max_memory))
+    rule: Rule,
+    progress: Progress | None = _carry_on,
+    threads: int = 1,
+    max_memory: int | None = None,
+) -> Iterator[Settler]:
+    """The same for one `with` block, after which it is kept for the next user."""
+    yield (settler := take_settler(rule, progress, threads, max_memory))
+    if not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
+        settler.allow(1, 0, None)
+        _idle.append(settler)
 
 
 class SettlingThreads:
-    """Threads that run jobs on settlers. Leaving its `with` block ends them all at once."""
+    """Runs jobs on settlers, so many at a time. Leaving its `with` block ends them all at once."""
 
     def __init__(self, count: int) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._pool = ThreadPoolExecutor(count, "pylife-settle")
-        self._max_memory = max(usable_memory() // (2 * count), 1)
-        self._lock = Condition()
+        self._count, self._max_memory = count, max(usable_memory() // (2 * count), 1)
+        self._lock, self._workers = Condition(), 0
+        self._waiting: deque[Callable[[], None]] = deque()
         self._busy: set[Settler] = set()
         self._ended = False
 
     def submit(self, job: Callable[..., Result], rule: Rule, *arguments: Any) -> Future[Result]:
-        """Calls `job(settler, rule, *arguments)` on one of the threads."""
-        try:
-            return self._pool.submit(self._run, job, rule, *arguments)
-        except RuntimeError:
-            raise OutOfMemoryError("out of memory: no thread could be started") from None
+        """Calls `job(settler, rule, *arguments)` as soon as there is room."""
+        work, future = as_future(partial(self._run, job, rule, *arguments))
+        with self._lock:
+            self._waiting.append(work)
+            self._workers += (needed := self._workers < self._count)
+        if needed:
+            Call(self._work).start()
+        return future
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if self._ended or not self._waiting:
+                    self._workers -= 1
+                    self._lock.notify()
+                    return
+                work = self._waiting.popleft()
+            work()
 
     def _run(self, job: Callable[..., Result], rule: Rule, *arguments: Any) -> Result:
         with borrow_settler(rule, None, max_memory=self._max_memory) as settler:
@@ -103,7 +106,6 @@ class SettlingThreads:
             finally:
                 with self._lock:
                     self._busy.remove(settler)
-                    self._lock.notify()
 
     def __enter__(self) -> SettlingThreads:
         return self
@@ -113,5 +115,4 @@ class SettlingThreads:
             self._ended = True
             for settler in self._busy:
                 settler.interrupt()
-            all_ended = self._lock.wait_for(lambda: not self._busy, ENDING_SECONDS)
-        self._pool.shutdown(wait=all_ended, cancel_futures=True)
+            self._lock.wait_for(lambda: not self._workers, ENDING_SECONDS)

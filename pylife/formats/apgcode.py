@@ -64,7 +64,8 @@ def read(text: str) -> Pattern:
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
-    from pylife.engines.settling import MOST_CELLS_IN_ALL_PHASES, borrow_settler
+    from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES
+    from pylife.engines.settling import borrow_settler
 
     if rule.base != rule:
         pattern, rule = pattern.replace(rule=rule).live, rule.base

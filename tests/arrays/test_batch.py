@@ -238,3 +238,16 @@ def spoiled(value, shape=(3, 4, 5), dtype=float):
 def test_bad_input_is_refused_with_the_cause(call, message):
     with pytest.raises(LifeError, match=message):
         call()
+
+
+@pytest.mark.parametrize("generations", [2**20 + 1, 10**7])
+def test_a_long_step_skips_the_cycles_of_some_grids_and_steps_the_others(generations):
+    grids = np.random.default_rng(1).random((6, 16, 16)) < 0.4
+    rules = ["Life", "B34/S34"] * 3
+    batch = Batch(grids, rules)
+    batch.step(generations)
+    assert batch.epoch == generations
+    for grid, rule, found in zip(grids, rules, batch.to_array(), strict=True):
+        world = World(Pattern.from_array(grid), rule, Torus(16, 16))
+        world.step(generations)
+        assert (found == world.to_array()).all()

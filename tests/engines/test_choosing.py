@@ -1,101 +1,105 @@
-"""Which engine `auto` picks. The timings are given, not measured."""
+"""What `auto` achieves: first as a policy over made-up engines, then with real ones."""
 
-from types import SimpleNamespace
+from math import inf
 
 import pytest
 from samples import GLIDER
 
 import pylife
 from pylife import LifeError, Pattern, Torus, World
-from pylife.engines.auto import Chooser
-from pylife.engines.auto_start import BLOCK_CELLS, is_repetitive
-from pylife.engines.auto_trial import (
-    CONVERSION_SECONDS_PER_BLOCK,
-    TILE_SECONDS_PER_BLOCK,
-    Ahead,
-    Trial,
-)
-from pylife.engines.settings import Settings
+from pylife.engines.auto import Policy
 
-SOUP = pylife.soup(2100, 2100, seed=1)
-COMPACT = pylife.soup(800, 800, seed=1)  # as a crowded machine looks
-SHIPS = Pattern((x + 40 * i, y + 40 * j) for x, y in GLIDER for i in range(20) for j in range(20))
+ACTIVITY = 10**6  # cells
 
 
-def reviewed_twice(cells, left):
-    driver = World(cells, engine="tiles")._driver
-    engine, chooser = driver.engine, Chooser(driver.settings)
-    engine.advance(4)
-    seconds = 200 * TILE_SECONDS_PER_BLOCK * engine.activity / BLOCK_CELLS
-    assert chooser.review(engine, seconds, 200, left) is engine  # one look shows no trend
-    return chooser.review(engine, seconds, 200, left)
+class Simulation:
+    """Engines whose costs are formulas: the seconds for so many generations from a cold start."""
+
+    stream_share, passing_share, activity, population = 0, 1, ACTIVITY, 1000
+
+    def __init__(self, costs, name="tiles", area=inf, chaotic=False, **readings):
+        vars(self).update(readings, name=name, costs=costs, area=area, chaotic=chaotic, seconds=0)
+
+    def may_use(self, name):
+        return name in self.costs
+
+    def bytes_per_block(self):
+        return 900 if self.chaotic else 300
+
+    def pace_on(self, name, seconds):
+        self.seconds += seconds
+        return self.costs[name](1)
+
+    def run(self, generations):
+        """How many times as long it takes as the best engine, after 20 ms."""
+        policy, done, since = Policy(self.area), 0, 0
+        while done < generations:
+            stride = min(1 + since // 50, generations - done)
+            seconds = self.costs[self.name](since + stride) - self.costs[self.name](since)
+            self.seconds, done, since = self.seconds + seconds, done + stride, since + stride
+            policy.note(seconds, stride)
+            if policy.seconds_to_review <= 0 and (name := policy.review(self, generations - done)):
+                self.name, since = name, 0
+        return (self.seconds - 0.02) / min(cost(generations) for cost in self.costs.values())
 
 
-@pytest.mark.parametrize(
-    ("cells", "left", "expected"),
-    [
-        (SHIPS, 100, "tiles"),
-        (SHIPS, 9000, "hash"),
-        (SOUP, 3000, "tiles"),
-        (SOUP, 10**30, "hash"),
-        (COMPACT, 3000, "hash"),
-    ],
-)
-def test_a_steady_pattern_tries_hashlife_if_enough_is_left(cells, left, expected):
-    assert reviewed_twice(cells, left).name == expected
+def steady(pace):
+    return lambda generations: pace * generations
 
 
-@pytest.mark.parametrize(
-    ("bytes_a_block", "cells_a_block", "expected"),
-    [(30, 5, True), (90, 100, True), (90, 12, False), (600, 2000, False)],
-    ids=["sparse machine", "crowded machine", "thin ash", "soup"],
-)
-def test_which_large_patterns_start_on_hashlife(bytes_a_block, cells_a_block, expected):
-    blocks = 100_000
-    tree = SimpleNamespace(
-        block_count=blocks, stored_bytes=bytes_a_block * blocks, population=cells_a_block * blocks
-    )
-    assert is_repetitive(tree) == expected
+@pytest.mark.parametrize("generations", [10**3, 10**4, 10**6])
+@pytest.mark.parametrize("slowdown", [1.1, 2, 5, 100])
+@pytest.mark.parametrize("start", ["tiles", "hash"])
+def test_a_trial_that_fails_loses_a_quarter_at_most(start, slowdown, generations):
+    costs = {"tiles": steady(1e-4), "hash": steady(1e-4 * slowdown)}
+    assert Simulation(costs, start).run(generations) <= 1.25
 
 
-def test_cells_that_start_on_hashlife_stay_while_moving_them_would_take_longer():
-    driver = World(SHIPS, engine="hash")._driver
-    moving = CONVERSION_SECONDS_PER_BLOCK * driver.engine.block_count
-    assert Trial(driver.settings, 0).limit(driver.engine, 0, 1, Ahead(0, 0)) > moving
+def test_chaos_gets_only_a_short_trial():
+    costs = {"tiles": steady(1e-4), "hash": steady(5e-4)}
+    assert Simulation(costs, chaotic=True).run(10**5) < 1.05
 
 
-@pytest.mark.parametrize(("rule", "expected"), [("B3/S2-i34q", "tiles"), ("B34/S34", "dense")])
-def test_a_torus_leaves_dense_once_it_is_ash_of_short_periods(rule, expected):
-    world = World(pylife.soup(512, 512, seed=1), rule, Torus(512, 512), "dense")
-    world.step(3000)
-    engine, chooser = world._driver.engine, Chooser(world._driver.settings)
-    assert chooser.review(engine, 1, 3000, 10**5).name == expected
+@pytest.mark.parametrize("generations", [10**4, 10**6, 10**9, 10**30])
+@pytest.mark.parametrize("power", [0.1, 0.5, 0.8])
+def test_hashlife_wins_once_it_speeds_up(power, generations):
+    def hashed(count):
+        return 4e-4 * min(count, 100 * (count / 100) ** power)
+
+    assert Simulation({"tiles": steady(1e-4), "hash": hashed}).run(generations) <= 1.25
 
 
-def test_a_loop_of_slow_short_steps_is_expected_to_go_on(monkeypatch):
-    likely = []
-    monkeypatch.setattr("pylife.engines.driver.SLOW_STEP_SECONDS", 0)
-    monkeypatch.setattr(Chooser, "review", lambda _, on, *work: likely.append(work[3]) or on)
-    world = World(GLIDER)
-    for _ in range(100):
-        world.step(10)
-    assert max(likely) > 500
+@pytest.mark.parametrize("start", ["dense", "tiles"])
+@pytest.mark.parametrize("area", [ACTIVITY, 20 * ACTIVITY])
+def test_a_grid_ends_on_the_faster_flat_engine(start, area):
+    costs = {"tiles": steady(4e-11 * ACTIVITY), "dense": steady(2e-11 * area)}
+    assert Simulation(costs, start, area).run(10**6) <= 1.25
 
 
-@pytest.mark.parametrize("seconds", [0.05, 1, 600])
-def test_a_steady_loop_tries_hashlife_but_is_never_held_up_for_long(seconds):
-    driver = World(SHIPS, engine="tiles")._driver
-    engine, chooser = driver.engine, Chooser(driver.settings)
-    engine.advance(4)
-    assert chooser.review(engine, seconds, 1000, 0, 1000) is engine
-    assert chooser.review(engine, seconds, 1000, 0, 2000).name == "hash"
-    assert chooser._trial.allowance < 0.2
+@pytest.mark.parametrize(("stream_share", "passing_share"), [(0.9, 1), (0.1, 1), (0.9, 0)])
+def test_streams_are_parted_only_while_that_pays(stream_share, passing_share):
+    pays = stream_share > 0.5 and passing_share
+    costs = {"hash": steady(1e-5), "streams": steady(1e-6 if pays else 2e-5)}
+    engines = Simulation(costs, "hash", stream_share=stream_share, passing_share=passing_share)
+    assert engines.run(10**7) <= 1.25
+
+
+def test_a_loop_of_steps_goes_to_hashlife_but_no_trial_holds_it_up_for_long():
+    for hash_pace, expected in (1e-6, "hash"), (1, "tiles"):
+        engines, policy, held_up = Simulation({"tiles": steady(1e-4), "hash": 0}), Policy(inf), 0
+        for loop in range(1000):
+            for _ in range(100):
+                seconds = min(hash_pace, 0.01) if engines.name == "hash" else 1e-4
+                held_up = held_up + seconds if seconds > 1e-4 else 0
+                policy.note(seconds, int(engines.name == "tiles" or hash_pace < 1))
+                if policy.seconds_to_review <= 0:
+                    engines.name = policy.review(engines, 0, 100 * loop) or engines.name
+                assert held_up < 0.5
+        assert engines.name == expected
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B34/S34"])
-def test_a_review_never_steps_the_world(monkeypatch, rule):
-    monkeypatch.setattr("pylife.engines.driver.SLOW_STEP_SECONDS", 0)
-    monkeypatch.setattr("pylife.engines.auto.SECONDS_PER_CELL_TO_THIN", 0)
+def test_a_review_never_steps_the_world(rule):
     start, grid = pylife.soup(512, 512, seed=1), Torus(512, 512)
     expected = World(start, rule, grid, "dense").populations(12_000, every=3)
     assert (World(start, rule, grid).populations(12_000, every=3) == expected).all()
@@ -103,18 +107,6 @@ def test_a_review_never_steps_the_world(monkeypatch, rule):
     for epoch in range(300, 12_001, 300):
         world.step(300)
         assert (world.epoch, world.population) == (epoch, expected[epoch // 3])
-
-
-def test_a_switch_that_runs_out_of_memory_changes_nothing(monkeypatch):
-    make = Settings.make
-
-    def refuse_hash(settings, name, cells, epoch):
-        return make(
-            settings._replace(max_memory=1) if name == "hash" else settings, name, cells, epoch
-        )
-
-    monkeypatch.setattr(Settings, "make", refuse_hash)
-    assert reviewed_twice(SHIPS, 10**30).name == "tiles"
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "Seeds"])
@@ -129,19 +121,47 @@ def test_auto_goes_on_wherever_dense_fits(rule):
     assert worlds[0].cells == worlds[1].cells
 
 
+DOTS = Pattern((100 * i + x, 100 * j + y) for x, y in GLIDER for i in range(30) for j in range(30))
+
+
 def test_auto_starts_on_an_engine_that_fits():
-    dots = Pattern(
-        (100 * i + x, 100 * j + y) for x, y in GLIDER for i in range(30) for j in range(30)
-    )
     with pytest.raises(LifeError, match="memory"):
-        World(dots, engine="tiles", max_memory=300_000)
-    world = World(dots, max_memory=300_000)
+        World(DOTS, engine="tiles", max_memory=300_000)
+    world = World(DOTS, max_memory=300_000)
     world.step(40)
-    assert world.cells == dots.shift(10, 10)
+    assert world.cells == DOTS.shift(10, 10)
+
+
+def test_recording_goes_on_on_an_engine_that_fits():
+    start, box = pylife.lookup("spacefiller"), (-20, -20, 80, 80)
+    small, large = World(start, max_memory=500_000), World(start)
+    assert (small.populations(1500) == large.populations(1500)).all()
+    small, large = World(start, max_memory=500_000), World(start)
+    assert (small.history(1500, 7, box) == large.history(1500, 7, box)).all()
+    assert (small.epoch, small.cells) == (1500, large.cells)
+
+
+@pytest.mark.parametrize("mode", ["or", "xor", "copy"])
+@pytest.mark.parametrize("engine", ["auto", "tiles", "hash"])
+def test_a_paste_that_does_not_fit_changes_nothing(engine, mode):
+    world, refusals = World(GLIDER, engine=engine, max_memory=150_000), 0
+    for number in range(60):
+        before, added = world.cells, pylife.soup(150, 150, seed=number).shift(140 * number, 0)
+        try:
+            world.paste(added, mode=mode)
+        except pylife.OutOfMemoryError:
+            refusals += 1
+            assert world.cells == before
+        else:
+            roomy = World(before)
+            roomy.paste(added, mode=mode)
+            assert world.cells == roomy.cells
+    assert 0 < refusals < 60
+    world.paste(world.cells - GLIDER.shift(-9, -9), mode="erase")
+    world.step()
+    assert not world.population
 
 
 def test_a_narrow_grid_is_not_padded_out():
-    cells = pylife.soup(1, 10**6, seed=1)
-    settings = World(topology=Torus(1, 10**6))._driver.settings
-    world = World(cells, topology=Torus(1, 10**6))
-    assert world.engine == "tiles" or settings.dense_bytes < 10 << 20
+    world = World(pylife.soup(1, 10**6, seed=1), topology=Torus(1, 10**6))
+    assert world._driver.engine.stored_bytes < 40 << 20

@@ -82,10 +82,16 @@ def test_the_deepest_trees_on_a_small_stack(engine):
     assert found == [11, GLIDER.shift(8 * 10**6, 8 * 10**6)]
 
 
-def test_an_error_on_the_helping_thread_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr("pylife._core.hashlife._LARGE_CACHE", 0)
-    world = World(GLIDER, engine="hash")
-    with pytest.raises(ZeroDivisionError):
-        world._driver.engine._change(lambda life: 1 // 0)
-    world.step(4)
-    assert world.cells == GLIDER.shift(1, 1)
+@linux_only
+def test_a_world_and_the_copy_that_confirms_its_cycle_share_max_memory():
+    budget = 40 << 20
+    period, growth = numbers_from(f"""
+before = used("VmHWM")
+world = pylife.World(pylife.lookup("blinker").shift(9, 9), topology=pylife.Torus(12000, 12000),
+                     engine="dense", max_memory={budget})
+while not world.watch():
+    world.step()
+print(world.watch().period, used("VmHWM") - before)
+""")
+    assert period == 2
+    assert growth < 1.1 * budget

@@ -112,7 +112,7 @@ def test_hashlife_collects_garbage_to_stay_within_its_memory(max_memory, threads
     start = pylife.soup(100, 100, seed=2)
     world = after(5000, start, engine="hash", max_memory=max_memory, threads=threads)
     assert world.cells == after(5000, start, engine="tiles").cells
-    assert world._driver.engine._present.stored_bytes < 1.1 * max_memory
+    assert world._driver.engine.stored_bytes < 1.1 * max_memory
 
 
 def test_hashlife_collects_garbage_however_short_its_steps():
@@ -121,7 +121,7 @@ def test_hashlife_collects_garbage_however_short_its_steps():
     for _ in range(3000):
         world.step()
     assert world.cells == after(3000, start, engine="tiles").cells
-    assert world._driver.engine._present.stored_bytes < 1.1 * 100_000
+    assert world._driver.engine.stored_bytes < 1.1 * 100_000
 
 
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hash"])
@@ -148,7 +148,7 @@ BUSY = {
 @pytest.mark.parametrize("kind", BUSY)
 def test_ctrl_c_leaves_a_whole_generation(kind, monkeypatch):
     if kind == "large hash":
-        monkeypatch.setattr("pylife._core.hashlife._LARGE_CACHE", 0)
+        monkeypatch.setattr("pylife._core.hashlife.is_long", lambda size: True)
     start = pylife.soup(100, 100, seed=1)
     world, timer = (
         World(start, **BUSY[kind]),

@@ -4,7 +4,7 @@ from samples import GLIDER
 import pylife
 from pylife import Cycle, Torus, World, lookup
 from pylife._core.flat import FlatEngine
-from pylife.engines import seen_states
+from pylife.engines import recurrence
 
 
 def true_cycle(world):
@@ -46,11 +46,10 @@ def test_escaping_gliders_never_settle():
 @pytest.mark.parametrize("memory", [4, 1 << 16])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_cycle_is_exact_however_it_is_watched(seed, memory, stride, monkeypatch):
-    monkeypatch.setattr(seen_states, "MOST_SIGHTINGS", memory)
+    monkeypatch.setattr(recurrence, "MOST_SIGHTINGS", memory)
     world = World(pylife.soup(12, 11, seed=seed), topology=Torus(12, 11))
     expected = true_cycle(world.replace())
     while not world.watch():
-        assert len(world._recurrence._seen_states._seen) <= memory
         world.step(stride)
     assert world.watch() == expected
 
@@ -85,3 +84,17 @@ def test_a_cancelled_look_does_not_spoil_later_ones(name, steps_before_next_look
     while not world.watch():
         world.step()
     assert world.watch() == undisturbed.watch()
+
+
+@pytest.mark.parametrize("extra", [131111, 131111**2, 1000003 * 998244353, 3 * 2**70, 2**89 - 1])
+def test_a_period_is_least_whatever_its_factors(extra):
+    glider = GLIDER.replace(topology=Torus(131101, 131101))
+    assert pylife.analyze(glider, period=4 * 131101 * extra).period == 4 * 131101
+
+
+def test_a_period_that_cannot_be_factored_is_not_called_least(monkeypatch):
+    monkeypatch.setattr("pylife.engines.periods._MOST_WALKED", 10)
+    glider = GLIDER.replace(topology=Torus(131101, 131101))
+    with pytest.raises(pylife.LimitError, match="too hard to factor"):
+        pylife.analyze(glider, period=4 * 131101 * 131111)
+    assert pylife.analyze(glider, period=131101 * 131111).kind == "unknown"

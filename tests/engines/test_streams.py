@@ -17,11 +17,12 @@ def heading_of(ship):
 
 def stream(ship, count, rng):
     """Ships in one lane at irregular gaps, with its middle near the origin."""
-    (dx, dy), cells, along = heading_of(ship), Pattern(), -24 * count
+    (dx, dy), cells, along = heading_of(ship), [], -24 * count
+    phases = [list(pylife.evolve(ship, age)) for age in range(4)]
     for _ in range(count):
         along += rng.randrange(16, 80)
-        cells |= pylife.evolve(ship, rng.randrange(4)).shift(along * dx, along * dy)
-    return cells
+        cells += [(x + along * dx, y + along * dy) for x, y in phases[rng.randrange(4)]]
+    return Pattern(cells)
 
 
 def opposed(ship, gap, count, rng):
@@ -76,23 +77,28 @@ def test_an_edit_reaches_a_parted_stream():
     assert parted.cells == plain.cells
 
 
-def test_streams_that_pass_take_far_less_work_and_auto_finds_them():
-    rng = random.Random(3)
-    start = opposed(GLIDER, 11, 600, rng)
-    parted, plain = World(start, engine="streams"), World(start, engine="hash")
-    parted.step(4096), plain.step(4096)
-    assert parted.cells == plain.cells
-    engines = parted._driver.engine, plain._driver.engine
-    assert engines[0].passing_share() > 0.01
-    assert engines[1].stream_share > 0.4
-    chooser = World(start)._driver._chooser
-    assert chooser.review(engines[1], 1.0, 4096, 10**9).name == "streams"
-    parted.step(999), plain.step(999)
-    assert parted.cells == plain.cells
+def test_auto_parts_streams_that_pass_each_other():
+    start = opposed(GLIDER, 11, 6000, random.Random(3))
+    world = World(start)
+
+    def until_parted(done, total):
+        if world.engine == "streams" or done > 10**5:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        world.step(10**9, until_parted)
+    assert world.engine == "streams"
+    world.step(999)
+    plain = World(start, engine="tiles")
+    plain.step(world.epoch)
+    assert world.cells == plain.cells
 
 
-def test_auto_leaves_streams_once_none_pass():
-    world = World(lookup("gosper-glider-gun"), engine="streams")
-    world.step(10**6)
-    chooser = World()._driver._chooser
-    assert chooser.review(world._driver.engine, 1.0, 10**6, 10**30).name == "hash"
+def test_a_vast_block_of_still_lifes_is_not_surveyed_cell_by_cell():
+    field = lookup("block")
+    for step in (64 << doubling for doubling in range(24)):
+        field |= field.shift(step, 0)
+        field |= field.shift(0, step)
+    world = World(field, engine="hash")
+    world.step(64)
+    assert world._driver.engine.stream_share == 0

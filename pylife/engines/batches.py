@@ -1,0 +1,349 @@
+"""Stepping a batch: its grids are held in parts, which advance together in slices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from math import prod
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Protocol
+
+from pylife._core.batch import PackedGrids, can_pack
+from pylife._core.flat import FlatEngine
+from pylife._core.threads import side_by_side
+from pylife._core.tree import EMPTY
+from pylife.engines.auto import SMALL_SHARE
+from pylife.engines.driver import ENDLESS, Driver
+from pylife.engines.settings import Settings
+from pylife.errors import ArgumentError
+from pylife.values.arrays import (
+    as_bytes,
+    as_true_bools,
+    first_bad_state,
+    load_numpy,
+    tree_from_array,
+)
+from pylife.values.rule import Rule
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Grids = slice | list[int]  # which of a batch's grids
+
+_CHUNK_CELLS = 1 << 25  # go in or out between looks for Ctrl-C
+_CONVERTED_CELLS = 1 << 18  # the same for arrays that pass through bytes, which stay in the cache
+_COUNTED_CELLS_PER_GRID = 2048
+_LEAST_CELLS = 1 << 17  # a generation of fewer takes about as long, with its frame
+_SLICE_WORK = 1.5e9  # cell steps of Life between looks for Ctrl-C: some 30 ms
+_FRAME_COST = 10  # of writing a cell to new memory, in steps of Life
+_CYCLING_STEP = 1 << 16  # generations; in a longer step, grids may skip their cycles
+
+
+class Part(Protocol):
+    """Arrays given to a part hold only its own grids."""
+
+    grids: Grids
+    count: int
+    cost: float  # of a generation, in cell steps of Life
+
+    @property
+    def generation(self) -> int: ...
+
+    def load(self, grids: NDArray[Any]) -> bool:
+        """False if a cell is in no state of the rule."""
+
+    def store(self, grids: NDArray[Any]) -> None: ...
+
+    def run(self, every: int, frames: Any, *, long: bool) -> None:
+        """Steps `every` generations before each frame of states or populations, or else once.
+
+        `long` says that it may take too long to keep Ctrl-C waiting.
+        """
+
+
+def _chunks(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Slices along the first axis, whose lengths are multiples of that, and where they start."""
+    plain = array.flags.c_contiguous and array.itemsize == 1
+    cells = _CHUNK_CELLS if plain else _CONVERTED_CELLS
+    length = max(cells * len(array) // array.size // multiple, 1) * multiple
+    for first in range(0, len(array), length):
+        yield first, array[first : first + length]
+
+
+def _chunks_to_fill(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, NDArray[Any]]]:
+    """As `_chunks`, for the caller to write bytes to, whatever the array's type."""
+    for first, chunk in _chunks(array, multiple):
+        if chunk.itemsize == 1:
+            yield first, chunk.view("uint8")
+        else:
+            states = load_numpy().empty(chunk.shape, "uint8")
+            yield first, states
+            chunk[...] = states
+
+
+class PackedPart(PackedGrids):
+    """Small grids, many to a vector."""
+
+    cost: float
+
+    def __init__(self, settings: Settings, grids: Grids, count: int) -> None:
+        stepper = settings.stepper
+        super().__init__(stepper, settings.topology.edges, count, settings.threads)
+        self.grids, self.count = grids, count
+        self.cost = stepper.cost * max(count * _padded_area(settings), _LEAST_CELLS)
+
+    def load(self, grids: NDArray[Any]) -> bool:
+        return all(
+            (states := as_bytes(chunk)) is not None and self.load_bytes(first, states)
+            for first, chunk in _chunks(grids, self.group_size)
+        )
+
+    def store(self, grids: NDArray[Any]) -> None:
+        for first, states in _chunks_to_fill(grids, self.group_size):
+            self.store_bytes(first, states)
+
+
+class DensePart:
+    """One grid on the dense engine: a large one, or one under a rule that reaches very far."""
+
+    cost: float
+    count = 1
+
+    def __init__(self, settings: Settings, grids: Grids) -> None:
+        engine = settings.make("dense", EMPTY, 0)
+        assert isinstance(engine, FlatEngine) and settings.topology.box
+        self._engine, self._box, self._states = engine, settings.topology.box, settings.rule.states
+        self.grids = grids
+        self.cost = settings.stepper.cost * max(_padded_area(settings), _LEAST_CELLS)
+
+    @property
+    def generation(self) -> int:
+        return self._engine.epoch
+
+    def load(self, grids: NDArray[Any]) -> bool:
+        return all(
+            (states := as_bytes(chunk)) is not None
+            and self._engine.load_rows(top, states, self._states)
+            for top, chunk in _chunks(grids[0], 64)
+        )
+
+    def store(self, grids: NDArray[Any]) -> None:
+        for top, states in _chunks_to_fill(grids[0], 64):
+            self._engine.fill(states, (0, top, self._box.width, len(states)))
+
+    def run(self, every: int, frames: Any, *, long: bool) -> None:
+        engine, done = self._engine, 0
+        first, count = engine.epoch + every, 1 if frames is None else len(frames)
+        while done < count:
+            while left := first + done * every - engine.epoch:
+                engine.advance(left)
+            if frames is None:
+                return
+            done += engine.record(every, frames[done:], self._box if frames.ndim == 4 else None)
+
+
+@lru_cache(maxsize=1 << 14)
+def life_like_bits(rule: Rule) -> int:
+    """A two-state B/S rule as `PackedGrids.set_rules` takes it; 0 for any other."""
+    if rule.states != 2 or rule.shape != "moore" or rule.birth is None or rule.survive is None:
+        return 0
+    counts = *rule.birth, *(9 + count for count in rule.survive), 31  # so that B/S is not 0
+    return sum(1 << count for count in counts)
+
+
+def make_parts(
+    settings: Settings, rules: Sequence[Rule] | None, shape: tuple[int, ...]
+) -> list[Part]:
+    """Empty parts for an array [n, y, x], under the settings' rule or one of `rules` each."""
+    count = shape[0]
+    if rules and _packing_pays(settings, count, shape):
+        bits = list(map(life_like_bits, rules))
+        if all(bits):
+            part = PackedPart(settings, slice(0, count), count)
+            if len(set(bits)) > 1:
+                part.set_rules(bits)
+                part.cost *= 2.5
+            return [part]
+    by_rule: dict[Rule, list[int]] = {}
+    for index, rule in enumerate(rules or ()):
+        by_rule.setdefault(rule, []).append(index)
+    parts: list[Part] = []
+    shares: Iterable[tuple[Rule, Sequence[int]]] = by_rule.items() or [
+        (settings.rule, range(count))
+    ]
+    for rule, indices in shares if count else ():
+        own = settings._replace(rule=rule)
+        if _packing_pays(own, len(indices), shape):
+            in_a_run = indices[-1] - indices[0] < len(indices)
+            grids = slice(indices[0], indices[-1] + 1) if in_a_run else list(indices)
+            parts.append(PackedPart(own, grids, len(indices)))
+        else:
+            own = own._replace(threads=max(settings.threads // count, 1))
+            parts += (DensePart(own, slice(at, at + 1)) for at in indices)
+    return parts
+
+
+def _packing_pays(settings: Settings, count: int, shape: tuple[int, ...]) -> bool:
+    """Packing wastes nothing on short rows, and the dense engine steps a large grid faster."""
+    _, height, width = shape
+    if settings.rule.kind.method == "counting":
+        # Sixteen grids are stepped at once, however few there are.
+        most_cells = _COUNTED_CELLS_PER_GRID * min(count, 16)
+        return _padded_area(settings) <= most_cells and can_pack(settings.stepper)
+    small = width <= 256 or (count * height >= 4096 and width * height <= 1 << 20)
+    # Only packed grids step History and small tables on whole words.
+    has_states = settings.rule.kind.method == "states" and count * height >= 256
+    return (small or has_states) and width * height <= 1 << 28
+
+
+def _padded_area(settings: Settings) -> int:
+    """Of a grid and the margin that its cells see."""
+    width, height = settings.topology.edges[:2]
+    return (width + 2 * settings.rule.range) * (height + 2 * settings.rule.range)
+
+
+class BatchDriver:
+    """Grids from an array [..., y, x], under the settings' rule or one of `rules` each."""
+
+    def __init__(
+        self, grids: NDArray[Any], settings: Settings, rules: Sequence[Rule] | None
+    ) -> None:
+        self.settings, self.rules = settings, rules
+        self.shape: tuple[int, ...] = (prod(grids.shape[:-2]), *grids.shape[-2:])
+        self.load(grids, 0)
+
+    def _rule_of(self, grid: int) -> Rule:
+        return self.rules[grid] if self.rules else self.settings.rule
+
+    def load(self, given: NDArray[Any], epoch: int) -> None:
+        """Starts afresh, or refuses a state that a grid's rule lacks."""
+        grids, parts = given.reshape(self.shape), make_parts(self.settings, self.rules, self.shape)
+        for part in parts:
+            own = grids[part.grids]
+            if part.load(own) or (own.dtype.kind == "b" and part.load(as_true_bools(own))):
+                continue
+            indices = load_numpy().arange(len(grids))[part.grids]
+            rule = self._rule_of(indices[0])
+            index, y, x = first_bad_state(own, rule.states)
+            grid = load_numpy().unravel_index(indices[index], given.shape[:-2])
+            raise ArgumentError(
+                f"{rule} has states 0 to {rule.states - 1}, "
+                f"but {[*map(int, grid), y, x]} is {own[index, y, x]}"
+            )
+        self._cost = max(sum(part.cost for part in parts), 1)
+        self._slice_generations = _SLICE_WORK / self._cost
+        self._present = epoch, parts  # one value, so that Ctrl-C cannot part them
+
+    @property
+    def epoch(self) -> int:
+        first, parts = self._present
+        return first + max((part.generation for part in parts), default=0)
+
+    def _parts(self) -> list[Part]:
+        """The parts, once any that Ctrl-C left behind have caught up."""
+        first, parts = self._present
+        latest = self.epoch - first if len(parts) > 1 else 0
+        for part in parts if latest else ():
+            if part.generation < latest:
+                part.run(latest - part.generation, None, long=False)
+        return parts
+
+    def to_array(self, dtype: Any = "uint8") -> NDArray[Any]:
+        grids: NDArray[Any] = load_numpy().empty(self.shape, dtype)
+        for part in self._parts():
+            _fill(grids, (part.grids,), part.store)
+        return grids
+
+    def step(self, generations: int) -> None:
+        target, most = self.epoch + generations, max(int(self._slice_generations), 1)
+        if not self.shape[0]:
+            self._present = target, []
+        elif generations > max(_CYCLING_STEP, 2 * most):
+            started = perf_counter()
+            self._run(most, None)
+            pace = (perf_counter() - started) / most
+            self._skip_cycles(target - self.epoch, SMALL_SHARE * pace * min(generations, ENDLESS))
+        self._step_to(target)
+
+    def _step_to(self, target: int) -> None:
+        while (left := target - self.epoch) > 0:
+            self._run(min(max(int(self._slice_generations), 1), left), None)
+
+    def record(self, generations: int, every: int, frames: NDArray[Any]) -> None:
+        """Advances, filling frames of states [t, n, y, x] or of populations [t, n]."""
+        target = self.epoch + generations
+        self._run(0, frames[:1])
+        if every < _CYCLING_STEP and (most := int(self._slice_generations / _cost(every, frames))):
+            for first in range(1, len(frames), most):
+                self._run(every, frames[first : first + most])
+        else:
+            for first in range(1, len(frames)):
+                self.step(every)
+                self._run(0, frames[first : first + 1])
+        self.step(target - self.epoch)
+
+    def _run(self, every: int, frames: NDArray[Any] | None) -> None:
+        """Steps `every` generations before each frame, or else once."""
+        work = every if frames is None else len(frames) * _cost(every, frames)
+        slices = work / self._slice_generations
+
+        def run(parts: list[Part]) -> None:
+            for part in parts:
+                long = slices * part.cost / self._cost > 2
+                if frames is None:
+                    part.run(every, None, long=long)
+                else:
+                    _fill(frames, (slice(None), part.grids), partial(part.run, every, long=long))
+
+        parts, threads = self._parts(), self.settings.threads
+        if 1 < threads <= len(parts) and 0.1 < slices <= 4:
+            side_by_side(run, [parts[first::threads] for first in range(threads)])
+        else:
+            run(parts)
+
+    def _skip_cycles(self, generations: int, seconds: float) -> None:
+        """Takes each grid alone for its share of those seconds, in case it finds a cycle to skip.
+
+        If any does, the others are stepped together, and the whole step is done.
+        """
+        grids, started, others = self.to_array(), perf_counter(), []
+        for index, grid in enumerate(grids):
+            deadline = started + seconds * (index + 1) / len(grids)
+            with suppress(TimeoutError):
+                _keep_to(deadline)
+                settings = self.settings._replace(rule=self._rule_of(index))
+                alone = Driver(settings, tree_from_array(grid), 0)
+                alone.step(generations, partial(_keep_to, deadline))
+                alone.engine.fill(grid, (0, 0, *grid.shape[::-1]))
+                started += seconds / SMALL_SHARE / len(grids) / 2  # of the time that it has saved
+                continue
+            others.append(index)
+        if len(others) < len(grids):
+            rules = self.rules and [self.rules[index] for index in others]
+            settings = self.settings._replace(rule=rules[0]) if rules else self.settings
+            rest = BatchDriver(grids[others], settings, rules)
+            rest._step_to(generations if others else 0)
+            grids[others] = rest.to_array()
+            self.load(grids, self.epoch + generations)
+
+
+def _keep_to(deadline: float, *_: int) -> None:
+    if perf_counter() > deadline:
+        raise TimeoutError
+
+
+def _fill(
+    array: NDArray[Any], index: tuple[Grids, ...], write: Callable[[NDArray[Any]], None]
+) -> None:
+    """Has `write` fill some of the grids, through a copy if they are not side by side."""
+    if isinstance(index[-1], slice):
+        write(array[index])
+    else:
+        write(own := array.take(index[-1], axis=len(index) - 1))
+        array[index] = own
+
+
+def _cost(every: int, frames: NDArray[Any]) -> int:
+    """Of one frame, in generations."""
+    return every + (_FRAME_COST if frames.ndim == 4 else 1)
