@@ -29,6 +29,12 @@ Stepper *stepper_from_weights(int states, int range, const int16_t *weights,
  * One place is the cell itself, and entries lead only to later nodes. */
 Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
                               const uint32_t *entries, size_t node_count);
+/* The same kind of rule, as a list of 64 * `words` transitions. For each place and then each state,
+ * `sets` has a bit for each transition that allows that state there. The first that every place
+ * allows gives its entry in `outcomes`, and with none the cell stays. The last place is the cell.
+ */
+Stepper *stepper_from_list(int kernel, int states, const uint8_t *places, int place_count,
+                           const uint64_t *sets, size_t words, const uint8_t *outcomes);
 /* Makes two steppers of one shape take turns. Each must then outlive the other's use. */
 void stepper_alternate(Stepper *even, Stepper *odd);
 int stepper_planes(const Stepper *stepper);

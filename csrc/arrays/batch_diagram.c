@@ -58,7 +58,8 @@ static bool fill_plan(const Batch *batch, DiagramPlan *plan) {
 
 Status batch_plan_diagram(Batch *batch) {
     const Stepper *stepper = batch->stepper;
-    if (stepper->method != METHOD_STATES || stepper->table->base || stepper->states > MOST_STATES)
+    if (stepper->method != METHOD_STATES || stepper->table->base || stepper->table->list.words ||
+        stepper->states > MOST_STATES)
         return STATUS_OK;
     if (!(batch->diagram = calloc(1, sizeof *batch->diagram)))
         return STATUS_NO_MEMORY;

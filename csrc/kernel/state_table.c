@@ -1,4 +1,4 @@
-/* Compiling decision diagrams, and History and Super rules. */
+/* Compiling decision diagrams, lists of transitions, and History and Super rules. */
 #include "kernel/marks.h"
 #include "kernel/state_table.h"
 #include <stdlib.h>
@@ -22,8 +22,12 @@ static void add_code(CodeSet *set, int state) {
     set->count++;
 }
 
-/* Whether a cell in state `centre` stays so whenever its neighbours' states are among these. */
-static bool stays(Diagram diagram, int centre, const int *states, int count) {
+/* True only if a cell in state `centre` stays so whenever its neighbours' states are among these.
+ */
+typedef bool Stays(const void *rule, int centre, const int *states, int count);
+
+static bool stays_by_diagram(const void *rule, int centre, const int *states, int count) {
+    Diagram diagram = *(const Diagram *)rule;
     bool *reached = memset(diagram.reached, 0, diagram.node_count);
     reached[0] = true;
     for (size_t node = 0; node < diagram.node_count; node++) {
@@ -40,19 +44,48 @@ static bool stays(Diagram diagram, int centre, const int *states, int count) {
     return true;
 }
 
-/* Takes states in order while they fit, since rules give their lowest states to backgrounds. */
-static void find_calm_and_fixed(Diagram diagram, StateTable *table) {
-    int calm[MOST_CODES], every[MOST_STATES];
-    for (int state = 0; state < diagram.states; state++)
+static bool stays_by_list(const void *rule, int centre, const int *states, int count) {
+    const Stepper *stepper = rule;
+    TransitionList list = stepper->table->list;
+    size_t place_words = stepper->states * list.words;
+    int neighbors = stepper->table->place_count - 1;
+    for (size_t word = 0; word < list.words; word++) {
+        uint64_t possible = list.sets[neighbors * place_words + centre * list.words + word];
+        uint64_t certain = possible;
+        for (int place = 0; place < neighbors && possible; place++) {
+            uint64_t any = 0;
+            for (int at = 0; at < count; at++) {
+                uint64_t allowing = list.sets[place * place_words + states[at] * list.words + word];
+                any |= allowing, certain &= allowing;
+            }
+            possible &= any;
+        }
+        for (; possible; possible &= possible - 1) {
+            int bit = __builtin_ctzll(possible);
+            if (list.outcomes[64 * word + bit] != state_to_byte(centre, stepper->states))
+                return false;
+            if (certain >> bit & 1)
+                return true;
+        }
+    }
+    return true;
+}
+
+/* Takes states in order while they fit, since rules give their lowest states to backgrounds. `work`
+ * is what it costs to ask `stays` about one state. */
+static void find_calm_and_fixed(Stepper *stepper, Stays *stays, const void *rule, size_t work) {
+    StateTable *table = stepper->table;
+    int states = stepper->states, calm[MOST_CODES], every[MOST_STATES];
+    for (int state = 0; state < states; state++)
         every[state] = state;
-    for (int state = 0; state < MIN(diagram.states, MOST_CODES); state++)
-        if (stays(diagram, state, every, diagram.states) && table->fixed.count < MOST_CODES / 2)
+    for (int state = 0; state < MIN(states, MOST_CODES); state++)
+        if (stays(rule, state, every, states) && table->fixed.count < MOST_CODES / 2)
             add_code(&table->fixed, state);
-    int tries = MIN((size_t)diagram.states, 1 + SEARCH_WORK / diagram.node_count);
+    int tries = MIN((size_t)states, 1 + SEARCH_WORK / work);
     for (int state = 0; state < tries && table->calm.count < MOST_CODES; state++) {
         int count = table->calm.count + 1, staying = 0;
         calm[count - 1] = state;
-        while (staying < count && stays(diagram, calm[count - 1 - staying], calm, count))
+        while (staying < count && stays(rule, calm[count - 1 - staying], calm, count))
             staying++;
         if (staying == count)
             add_code(&table->calm, state);
@@ -103,9 +136,30 @@ Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int
     if (stepper) {
         copy_entries(diagram, stepper->table);
         diagram.reached = (bool *)diagram.depths + node_count;
-        find_calm_and_fixed(diagram, stepper->table);
+        find_calm_and_fixed(stepper, stays_by_diagram, &diagram, node_count);
     }
     free(diagram.depths);
+    return stepper;
+}
+
+Stepper *stepper_from_list(int kernel, int states, const uint8_t *places, int place_count,
+                           const uint64_t *sets, size_t words, const uint8_t *outcomes) {
+    size_t starts = 256 * place_count, set_words = place_count * states * words;
+    size_t list_bytes = set_words * sizeof *sets + 64 * words;
+    Stepper *stepper = new_stepper(kernel_at(kernel), states, places, place_count,
+                                   starts + list_bytes / sizeof(uint32_t));
+    if (!stepper)
+        return NULL;
+    StateTable *table = stepper->table;
+    uint64_t *copy = memcpy(table->entries + starts, sets, set_words * sizeof *sets);
+    table->list = (TransitionList){words, copy, (uint8_t *)(copy + set_words)};
+    for (size_t at = 0; at < 64 * words; at++)
+        table->list.outcomes[at] = state_to_byte(outcomes[at], states);
+    for (int at = 0; at < place_count; at++)
+        for (int state = 0; state < states; state++)
+            table->entries[256 * at + state_to_byte(state, states)] = (at * states + state) * words;
+    stepper->cost += 8 * words;
+    find_calm_and_fixed(stepper, stays_by_list, stepper, place_count * words);
     return stepper;
 }
 

@@ -28,17 +28,26 @@ typedef struct {
     uint8_t usual[32][2]; /* the next byte, by the base's verdict, with no state above 5 near */
 } Marks;
 
+/* A table that has no small diagram keeps its transitions in a list. */
+typedef struct {
+    size_t words;      /* in a set of transitions, or 0 if there is no list */
+    uint64_t *sets;    /* for each place and state: the transitions that allow it */
+    uint8_t *outcomes; /* the next byte, for each transition */
+} TransitionList;
+
 struct StateTable {
     CodeSet calm;  /* a cell that sees only these, itself included, stays as it is */
     CodeSet fixed; /* these never change */
     bool sees_corners;
     const Stepper *base; /* of History and Super; else NULL */
     Marks marks;
+    TransitionList list;
     int place_count;
     uint8_t places[9];
     uint64_t spread[256]; /* bits_to_bytes of each byte */
-    /* Indexed by a node's offset plus a cell's byte: the next node's offset, or the next byte. */
-    uint32_t entries[];
+    /* Indexed by a node's offset plus a cell's byte: the next node's offset, or the next byte.
+     * For a list, by 256 * place plus a byte: where its set starts. The list's arrays follow. */
+    _Alignas(uint64_t) uint32_t entries[];
 };
 
 /* As states_advance for a diagram, 2 generations and 8x8 cells, with planes 8 words apart. */

@@ -1,4 +1,4 @@
-/* Walking a decision diagram for just the cells that may change.
+/* Consulting a state table for just the cells that may change.
  *
  * Bit planes tell cheaply which cells those are. The rows about them are then spread into a byte
  * for each cell, and the bytes that changed are packed again at the end. */
@@ -48,7 +48,7 @@ ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes
     }
 }
 
-/* Where each of the diagram's places is, from a cell's byte. For marks, the last is its own. */
+/* Where each of the table's places is, from a cell's byte. Marks and lists have its own last. */
 typedef struct {
     const StateTable *table;
     int states, count;
@@ -72,6 +72,23 @@ ALWAYS_INLINE uint8_t next_by_diagram(const Walk *walk, int count, const uint8_t
     return node;
 }
 
+ALWAYS_INLINE uint8_t next_by_list(const Walk *walk, int count, const uint8_t *cell) {
+    const TransitionList *list = &walk->table->list;
+    const uint64_t *sets[9];
+#pragma GCC unroll 9
+    for (int at = 0; at < count; at++)
+        sets[at] = list->sets + walk->table->entries[256 * at + cell[walk->offsets[at]]];
+    for (size_t word = 0; word < list->words; word++) {
+        uint64_t matching = ~(uint64_t)0;
+#pragma GCC unroll 9
+        for (int at = 0; at < count; at++)
+            matching &= sets[at][word];
+        if (matching)
+            return list->outcomes[64 * word + __builtin_ctzll(matching)];
+    }
+    return *cell;
+}
+
 ALWAYS_INLINE uint8_t next_by_marks(const Walk *walk, int count, const uint8_t *cell) {
     const Marks *marks = &walk->table->marks;
     uint64_t signs = marks->signs[count - 1][*cell];
@@ -84,15 +101,18 @@ ALWAYS_INLINE uint8_t next_by_marks(const Walk *walk, int count, const uint8_t *
     return state_to_byte(next_marked(state, lives, signs), walk->states);
 }
 
-ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, bool marked, int count,
+typedef enum { BY_DIAGRAM, BY_LIST, BY_MARKS } Lookup;
+
+ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, Lookup lookup, int count,
                                   const uint8_t *restrict from, uint8_t *restrict to,
                                   uint64_t cells) {
     const Walk walk = *shared;
     uint64_t changed = 0;
     for (; cells; cells &= cells - 1) {
         int x = __builtin_ctzll(cells);
-        to[x] = marked ? next_by_marks(&walk, count, from + x)
-                       : next_by_diagram(&walk, count, from + x);
+        to[x] = lookup == BY_MARKS  ? next_by_marks(&walk, count, from + x)
+                : lookup == BY_LIST ? next_by_list(&walk, count, from + x)
+                                    : next_by_diagram(&walk, count, from + x);
         changed |= (uint64_t)(to[x] != from[x]) << x;
     }
     return changed;
@@ -101,11 +121,14 @@ ALWAYS_INLINE uint64_t walk_cells(const Walk *shared, bool marked, int count,
 /* Steps some cells of a row of bytes, and returns those that changed. */
 static uint64_t step_cells(const Walk *walk, const uint8_t *from, uint8_t *to, uint64_t cells) {
     if (walk->table->base)
-        return walk->count == 9 ? walk_cells(walk, true, 9, from, to, cells)
-                                : walk_cells(walk, true, walk->count, from, to, cells);
-    return walk->count == 5   ? walk_cells(walk, false, 5, from, to, cells)
-           : walk->count == 9 ? walk_cells(walk, false, 9, from, to, cells)
-                              : walk_cells(walk, false, walk->count, from, to, cells);
+        return walk->count == 9 ? walk_cells(walk, BY_MARKS, 9, from, to, cells)
+                                : walk_cells(walk, BY_MARKS, walk->count, from, to, cells);
+    if (walk->table->list.words)
+        return walk->count == 9 ? walk_cells(walk, BY_LIST, 9, from, to, cells)
+                                : walk_cells(walk, BY_LIST, walk->count, from, to, cells);
+    return walk->count == 5   ? walk_cells(walk, BY_DIAGRAM, 5, from, to, cells)
+           : walk->count == 9 ? walk_cells(walk, BY_DIAGRAM, 9, from, to, cells)
+                              : walk_cells(walk, BY_DIAGRAM, walk->count, from, to, cells);
 }
 
 /* The cells of a row that see any of `cells`, which points at that row among others. */
@@ -218,7 +241,7 @@ ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, in
  * change. */
 void states_advance_small(const Stepper *stepper, uint64_t *words) {
     int planes = stepper->planes, count = 5;
-    if (stepper->table->place_count != count) {
+    if (stepper->table->place_count != count || stepper->table->list.words) {
         states_advance(stepper, (Square){words, 1, 8, 8, 8}, 2, NULL);
         return;
     }

@@ -191,7 +191,8 @@ int main(void) {
         Stepper *stepper = base;
         if (plain.family == TABLE) {
             choose_table(&plain.transitions, plain.states += plain.states == 2);
-            stepper = table_stepper(&plain.transitions);
+            bool listed = !plain.transitions.permute && round / 8 % 2;
+            stepper = (listed ? list_stepper : table_stepper)(&plain.transitions);
         } else if (plain.family == MARKED) {
             plain.states = random_below(2) ? 7 : MARKED_STATES;
             stepper = stepper_from_marked(base, plain.states, plain.shape, plain.table);

@@ -3,6 +3,7 @@
 #include "tests/test_rules.h"
 
 static RandomTable table;
+static Stepper *(*make_stepper)(const RandomTable *);
 
 static uint64_t step_soup(const Stepper *stepper) {
     Tree *start;
@@ -17,7 +18,7 @@ static uint64_t step_soup(const Stepper *stepper) {
 
 static uint64_t use_table(void) {
     Stepper *stepper;
-    REMAKE(stepper, table_stepper(&table));
+    REMAKE(stepper, make_stepper(&table));
     uint64_t result = step_soup(stepper);
     stepper_free(stepper);
     return result;
@@ -39,7 +40,11 @@ int main(void) {
         do
             choose_table(&table, 5);
         while (table.permute != permute || table.place_count > 5);
+        make_stepper = table_stepper;
         fail_each_allocation("state table", use_table);
+        make_stepper = list_stepper;
+        if (!permute)
+            fail_each_allocation("list of transitions", use_table);
     }
     fail_each_allocation("History", use_history);
     return 0;

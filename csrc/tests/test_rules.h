@@ -73,3 +73,22 @@ static inline Stepper *table_stepper(const RandomTable *table) {
         diagram_free(builder);
     return stepper;
 }
+
+/* The same rule as a list, if it does not permute. Its rows are spread over two words. */
+static inline Stepper *list_stepper(const RandomTable *table) {
+    enum { WORDS = 2, SPACING = 3 };
+    uint64_t sets[9 * 256 * WORDS] = {0};
+    uint8_t places[9], outcomes[64 * WORDS] = {0};
+    int count = table->place_count;
+    for (int place = 0; place < count; place++)
+        places[place] = place + 1 < count ? NEIGHBOR_PLACES[place] : 4;
+    for (int at = 0, bit = 0; at < TABLE_ROWS; at++, bit += SPACING) {
+        const uint32_t *row = table->rows + at * (count + 1);
+        outcomes[bit] = row[count];
+        for (int place = 0; place < count; place++)
+            for (int state = 0; state < table->states; state++)
+                sets[(place * table->states + state) * WORDS + bit / 64] |=
+                    (table->sets[row[place]].words[state / 64] >> state % 64 & 1) << bit % 64;
+    }
+    return stepper_from_list(0, table->states, places, count, sets, WORDS, outcomes);
+}

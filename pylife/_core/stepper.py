@@ -75,6 +75,16 @@ class Stepper:
         )
         return cls(pointer)
 
+    @classmethod
+    def from_list(
+        cls, kernel: str, states: int, places: bytes, sets: bytes, outcomes: bytes
+    ) -> Stepper:
+        packed, words = ffi.from_buffer("uint64_t[]", sets), len(outcomes) // 64
+        pointer = lib.stepper_from_list(
+            kernels().index(kernel), states, places, len(places), packed, words, outcomes
+        )
+        return cls(pointer)
+
     def alternate_with(self, other: Stepper) -> None:
         """Leaves every other generation to `other`, which must not be used alone afterwards."""
         lib.stepper_alternate(self.pointer, other.pointer)

@@ -14,10 +14,11 @@ from pylife.values.geometry import Cell
 from pylife.values.notation import counts
 from pylife.values.notation.definition import Definition
 from pylife.values.rule_arguments import checked_definition, checked_legend
+from pylife.values.rule_files import SUFFIXES
 from pylife.values.rule_kinds.base import Kind, Symmetry
 from pylife.values.rule_kinds.legend import Color, Legend
 from pylife.values.rule_kinds.life_like import Block, LifeLike
-from pylife.values.rule_lookup import look_up
+from pylife.values.rule_lookup import from_file, look_up
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -57,7 +58,7 @@ class Rule:
             raise ArgumentError("a Rule takes either a rule string, or birth= and survive=")
         elif not isinstance(rule, Rule | str):
             raise ArgumentError(f"a rule is a string such as 'B3/S23' or a Rule, not {rule!r}")
-        elif isinstance(rule, str) and not rule.lower().endswith(".rule"):
+        elif isinstance(rule, str) and not rule.lower().endswith(SUFFIXES):
             self._become(*look_up(rule))
         else:
             other = rule if isinstance(rule, Rule) else self.from_file(rule)
@@ -65,10 +66,8 @@ class Rule:
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Rule:
-        """The rule in one of Golly's .rule files."""
-        from pylife.values.rule_files import search
-
-        return cls._of(*search.read(path))
+        """The rule in one of Golly's .rule files, or in an old .table or .tree file."""
+        return cls._of(*from_file(path))
 
     @classmethod
     def from_function(
@@ -82,7 +81,7 @@ class Rule:
         colors: Sequence[Color] | None = None,
         state_names: Sequence[str] = (),
     ) -> Rule:
-        """The rule whose next state is `fn(state, neighbors)`, which is called once for each case.
+        """The rule whose next state is `fn(state, neighbors)`, which must not depend on chance.
 
         `neighbors` holds the neighbours' states in reading order or, with `counts`, how many are in
         each state. The `neighborhood` is "moore", "vonneumann" or "hexagonal".

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pylife.errors import PluginError, RuleError
+from pylife.errors import ArgumentError, PluginError, RuleError
 from pylife.values import notation
 from pylife.values.rule_kinds.base import Parts
 from pylife.values.rule_kinds.legend import Legend
@@ -15,6 +17,7 @@ from pylife.values.rule_kinds.life_like import LifeLike
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from pylife.values.rule_files.sections import Looks
     from pylife.values.rule_names import NamedRule
 
 _LONGEST_QUOTED = 100
@@ -31,6 +34,23 @@ def look_up(text: str, folder: Path | None = None, embedded: str | None = None) 
         raise RuleError(f"rule {quoted!r}: {error}") from None
 
 
+def from_file(path: str | os.PathLike[str]) -> Parts:
+    """The rule in a file or, if that has only colours, the rule that it names."""
+    from pathlib import Path
+
+    from pylife.values.rule_files import search
+
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"a rule file is given by its path, not {path!r}")
+    found = search.read(Path(path))
+    if isinstance(found, tuple):
+        return found
+    try:
+        return found.given_to(*look_up(found.name, Path(path).parent))
+    except RuleError as error:
+        raise RuleError(f"{path} has no @TABLE or @TREE section, so it needs the {error}") from None
+
+
 def _look_up(text: str, folder: Path | None, embedded: str | None, names_left: int) -> Parts:
     if not text:
         raise RuleError("it is empty; Life is B3/S23")
@@ -39,15 +59,28 @@ def _look_up(text: str, folder: Path | None, embedded: str | None, names_left: i
             "a Rule never holds a grid; leave out the suffix and give a topology, "
             "such as topology=Torus(30, 20) or --size 30x20"
         )
+    return _first_rule(_search(text, folder, embedded, names_left))
+
+
+def _first_rule(findings: Iterator[Parts | Looks]) -> Parts:
+    """It takes the looks of any file before it that has nothing else."""
+    found = next(findings)
+    return found if isinstance(found, tuple) else found.given_to(*_first_rule(findings))
+
+
+def _search(
+    text: str, folder: Path | None, embedded: str | None, names_left: int
+) -> Iterator[Parts | Looks]:
+    """All that goes by this text, in order. When there is no more, it raises."""
     if embedded:
         from pylife.values.rule_files import sections
 
-        if parts := sections.read_embedded(text, embedded):
-            return parts
+        if found := sections.read_embedded(text, embedded):
+            yield found
     malformed = None
     try:
         if parts := _from_notation("".join(text.split()), names_left):
-            return parts
+            yield parts
     except RuleError as error:
         malformed = error  # unless it is a name, such as 2x2 or Maple
 
@@ -56,17 +89,15 @@ def _look_up(text: str, folder: Path | None, embedded: str | None, names_left: i
 
     if len(text) > _LONGEST_NAME:
         raise malformed or RuleError("it is no rule string, and too long for a name")
-    beside = [folder] if folder else []
-    if parts := search.find(text, beside):
-        return parts
+    yield from search.find(text, beside := [folder] if folder else [])
     if record := rule_names.built_in(text):
-        return _from_record(record, names_left)
-    if parts := search.find(text, own := search.own_folders()):
-        return parts
+        yield _from_record(record, names_left)
+    yield from search.find(text, own := search.own_folders())
     if record := rule_names.offered(text):
-        return _from_record(record, names_left)
-    if parts := search.find(text, golly := search.golly_folders()):
-        return parts
+        yield _from_record(record, names_left)
+    yield from search.find(text, golly := search.golly_folders())
+    if text.lower() in ("history", "super"):  # as LifeViewer shortens them
+        yield look_up(f"Life{text}")
     raise malformed or RuleError(_explain_unknown(text, beside + own + golly))
 
 
@@ -114,6 +145,8 @@ def _explain_unknown(name: str, folders: list[Path]) -> str:
         return "unknown name; `pylife rules` lists the names"
     places = ", ".join(map(str, folders))
     missing = f"there is no {name}.rule in {places}; set PYLIFE_RULES to the folder that has it"
+    if any((folder / f"{name}.rule").is_file() for folder in folders):
+        return f"{name}.rule has only colours or names, and no table or tree was found for them"
     if re.fullmatch("(?i)jvn.*|nobili.*|hutton.*", name):
         return f"von Neumann's automata (JvN) are built into Golly, but not into pylife: {missing}"
     near = " or ".join(rule_names.similar(name))

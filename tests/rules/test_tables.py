@@ -6,13 +6,14 @@ import pickle
 import random
 import re
 
+import numpy
 import pytest
 import reference
 from plain_table import STYLES, PlainTable
 from samples import GRID_KINDS, engines_for, random_grid
 
 import pylife
-from pylife import Infinite, Pattern, Rule, RuleError, World
+from pylife import Batch, Infinite, Pattern, Rule, RuleError, Torus, World
 from pylife._core.state_tables import DiagramBuilder
 from pylife.values.rule import find_rule
 
@@ -59,8 +60,65 @@ def test_asking_for_the_cell_itself_first_gives_the_same_rule(monkeypatch, symme
     rng = random.Random(symmetry)
     for states in (3, 5):
         table = PlainTable(rng, "vonNeumann", symmetry, states)
-        assert load(table.text).kind.diagram.places[0] == (0, 0)
+        assert load(table.text).kind.compiled.places[0] == (0, 0)
         check_engines(rng, table, Infinite(), 7)
+
+
+@pytest.mark.parametrize(("shape", "symmetry"), STYLES)
+def test_a_list_of_transitions_gives_the_same_rule(monkeypatch, shape, symmetry):
+    monkeypatch.setattr("pylife.values.rule_files.table.SLICES", ())
+    rng = random.Random(symmetry + shape)
+    slow = (shape, symmetry) == ("Moore", "permute")
+    for kind in ["plane", *rng.sample(GRID_KINDS, 0 if slow else 1)]:
+        states = rng.choice([2, 3, 4, 9, 18, 129, 130, 256])
+        table = PlainTable(rng, shape, symmetry, states, 3 if slow else 20)
+        check_engines(rng, table, random_grid(rng, kind), 2 if slow else 6)
+
+
+def tangled_table(rng):
+    """Each transition looks at three neighbours, so nearly any set of them can still match."""
+    table = PlainTable(rng, "Moore", "rotate4reflect", 24, 0)
+    table.used = list(range(24))
+    table.variables = {f"any{at}": table.used for at in range(9)}
+    for _ in range(60):
+        fixed = rng.sample(range(1, 9), 3)
+        inputs = [rng.randrange(1, 24) if at in fixed else f"any{at}" for at in range(9)]
+        table.lines.append([*inputs, rng.randrange(24)])
+    return table
+
+
+def sparse_table(rng):
+    """It has 256 states and uses five."""
+    return PlainTable(rng, "Moore", "rotate8reflect", 256, 12)
+
+
+@pytest.mark.parametrize("make", [tangled_table, sparse_table])
+def test_a_table_with_no_small_diagram_runs_everywhere(make):
+    table = make(rng := random.Random(4))
+    for grid in (Infinite(), Torus(7, 6)):
+        check_engines(rng, table, grid, 6)
+    rule, grid = load(table.text), Torus(5, 4)
+    boards = numpy.random.default_rng(1).choice(table.used, (70, 4, 5)).astype("uint8")
+    batch = Batch(boards, rule)
+    batch.step(2)
+    for before, after in list(zip(boards, batch.to_array(), strict=True))[::23]:
+        expected = reference.step(dict(Pattern.from_array(before).items()), table, grid, 2)
+        assert dict(Pattern.from_array(after).items()) == expected
+        assert reference.step(dict(Pattern.from_array(before).items()), rule, grid, 2) == expected
+    saved = pylife.parse(pylife.to_text(Pattern([(0, 0)], rule=rule)))
+    assert saved.rule == pickle.loads(pickle.dumps(rule)) == rule
+
+
+@pytest.mark.parametrize(
+    ("lines", "later"),
+    [
+        ("var on={1}\nvar ash={2}\n0,on,0,0,0,on\non,0,0,0,0,ash", "2.A$2.A$2AB2A$2.A$2.A!"),
+        ("var a={1,2]\n0,a,0,0,0,2", "2.B$2.B$2BA2B$2.B$2.B!"),
+    ],
+)
+def test_named_states_and_a_stray_bracket_run_as_in_golly(lines, later):
+    cells = pylife.evolve(Pattern([(2, 2)]), 2, rule=load(HEAD + lines))
+    assert pylife.to_text(cells).splitlines()[2] == later
 
 
 def test_names_and_colors_are_read():
@@ -84,6 +142,12 @@ def test_names_and_colors_are_read():
         TRIAL.replace("\n", "\r"),
         TRIAL.replace("\n", " # note\n\n  ").replace(",", " , "),
         TRIAL.replace("1,0,0,0,0,2", "100002").replace("var a={1,2}", "var b={1}\nvar a = {b, 2}"),
+        TRIAL.replace("1,0,0,0,0,2", "var bud={1}\nvar ink={2}\nbud,0,0,0,0,ink"),
+        TRIAL.replace("2}", "2]").replace(":3", ":3 states").replace("0,0,2", "0,0,2; so: ink"),
+        TRIAL.replace("rotate4", "permute").replace(
+            "1,0,0,0,0,2", "symmetries:none\n100002\nsymmetries:rotate4"
+        ),
+        TRIAL.replace("@TABLE", "@TREE would be longer, and the\n @TABLE\nis below\n@TABLE"),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -105,6 +169,7 @@ def test_files_as_people_save_them(tmp_path, text, encoding):
         (HEAD + "0,1,0,0,0,3", "line 6: a state is a number from 0 to 2, not '3'"),
         (HEAD + "\n0,x,0,0,0,1", "line 7: 'x' is neither a state nor a variable"),
         (HEAD + "var a={1,2}\n0,1,0,0,0,a", "line 7: the new state is the variable 'a'"),
+        (HEAD + "var a={0-2}", "line 6: a state is a number from 0 to 2, not '0-2'"),
         (HEAD + "var a", "line 6: a variable is defined like this"),
         (HEAD + "0,1,0,0,0,1\nn_states:4", "line 7: n_states cannot change"),
         (TREE.replace("1 0 2 1", "1 0 3 1"), "line 6: '3' is not a state"),
@@ -119,19 +184,15 @@ def test_a_malformed_table_gets_its_line_and_cause(text, message):
         load(text)
 
 
-def test_huge_tables_are_refused(monkeypatch):
+def test_huge_tables_are_refused():
     head = "@RULE Trial\n@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:none\n"
     head += f"var a={{{','.join(map(str, range(200)))}}}\n" + "".join(
         f"var {v}=a\n" for v in "bcdefghi"
     )
     with pytest.raises(RuleError, match=r"line 15: .* over 1,000,000 transitions"):
         load(head + "0,a,a,b,b,c,c,d,d,1")
-    monkeypatch.setattr("pylife.values.rule_files.table.SLICES", [2])
-    with pytest.raises(RuleError, match="too large"):
-        load(
-            head
-            + "0,a,b,a,c,d,e,f,g,1\n0,a,b,c,b,d,e,f,g,2\n0,a,b,c,d,e,f,g,f,3\n0,a,b,c,d,e,f,e,g,4"
-        )
+    with pytest.raises(RuleError, match=r"@TABLE: .* over 1,000,000 transitions"):
+        load(head.replace("none", "rotate8reflect") + "0,a,a,b,b,1,2,3,4,1\n" * 2)
 
 
 def test_damaged_files_are_read_or_refused():
@@ -190,6 +251,46 @@ def test_a_table_that_comes_with_a_pattern_keeps_a_known_name(tmp_path):
     for name in ("Seeds", "Maple", "FooHistory"):
         (tmp_path / f"{name}.rule").write_text(TRIAL.replace("Trial", name))
         assert find_rule(name, folder=tmp_path) == load(TRIAL)
+
+
+def test_old_tables_and_trees_are_files_without_headings(tmp_path):
+    for suffix, text in ((".table", TRIAL.partition("@NAMES")[0]), (".tree", TREE)):
+        path = tmp_path / f"Old{suffix[1:]}{suffix}"
+        path.write_text(text.split("\n", 2)[2])
+        path.with_suffix(".colors").write_text("# ink\ngradient = 0 0 9 9 0 0\ncolor=1 4 5 6\n")
+        (tmp_path / "in.rle").write_text(f"x = 1, y = 1, rule = {path.stem}\nA!")
+        found = pylife.read(tmp_path / "in.rle")
+        for rule in (found.rule, Rule(str(path)), pylife.parse(pylife.to_text(found)).rule):
+            assert (rule, rule.name) == (load(text), path.stem)
+            assert rule.colors[1:] == ((4, 5, 6), (9, 0, 0))
+    (path := tmp_path / "Bad.table").write_text("n_states:3\nneighborhood:round\n")
+    with pytest.raises(RuleError, match=r"Bad\.table: line 2: neighborhood"):
+        Rule.from_file(path)
+
+
+@pytest.mark.parametrize("name", ["Trial", "WireWorld", "Brian's-Brain"])
+def test_a_file_of_only_colors_recolors_the_rule_found_after_it(tmp_path, monkeypatch, name):
+    (own := tmp_path / "own").mkdir()
+    (own / "Trial.rule").write_text(TRIAL)
+    monkeypatch.setenv("PYLIFE_RULES", str(own))
+    (path := tmp_path / f"{name}.rule").write_text(looks := f"@RULE {name}\n@COLORS\n2 7 8 9\n")
+    plain = Rule(name)
+    for rule in (
+        find_rule(name, folder=tmp_path),
+        find_rule(name, embedded=looks + TREE.replace("Trial", "Other")),
+        Rule.from_file(path),
+    ):
+        assert (rule, rule.colors[2], rule.state_names) == (plain, (7, 8, 9), plain.state_names)
+        if rule.rule_file:
+            again = find_rule(name, embedded=rule.rule_file)
+            assert (again, again.colors, again.state_names) == (rule, rule.colors, rule.state_names)
+
+
+def test_colors_need_a_rule(tmp_path):
+    (path := tmp_path / "Lonely.rule").write_text("@RULE Lonely\n@NAMES\n1 bud\n")
+    for attempt in (lambda: Rule.from_file(path), lambda: find_rule("Lonely", folder=tmp_path)):
+        with pytest.raises(RuleError, match="only colours or names"):
+            attempt()
 
 
 def test_related_rules_share_colors(tmp_path):

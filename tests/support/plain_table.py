@@ -38,13 +38,17 @@ class PlainTable:
                 for at in range(len(self.neighborhood) + 1)
             ]
             self.lines.append([*inputs, rng.choice([*self.used, rng.choice(inputs)])])
-        self.text = "\n".join([
-            f"@RULE Trial\n@TABLE\nn_states:{states}\nneighborhood:{shape}\nsymmetries:{symmetry}",
+        self._shape, self._lookup = shape, cache(self._first_match)
+
+    @property
+    def text(self):
+        return "\n".join([
+            f"@RULE Trial\n@TABLE\nn_states:{self.states}",
+            f"neighborhood:{self._shape}\nsymmetries:{self.symmetry}",
             *(f"var {name}={{{str(each)[1:-1]}}}" for name, each in self.variables.items()),
             *(",".join(map(str, line)) for line in self.lines),
             "",
         ])  # fmt: skip
-        self._lookup = cache(self._first_match)
 
     def next_state(self, state, neighbors):
         return self._lookup(state, tuple(neighbors))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,11 +13,11 @@ class Section:
     """Yields its lines without comments or blanks, and remembers where it has got to."""
 
     def __init__(self, title: str, first_line: int, lines: list[str]) -> None:
-        self.title, self.lines, self._first_line = title, lines, first_line
+        self.title, self.lines, self.first_line = title, lines, first_line
         self._line: int | None = None
 
     def __iter__(self) -> Iterator[str]:
-        for self._line, line in enumerate(self.lines, self._first_line):  # noqa: B020
+        for self._line, line in enumerate(self.lines, self.first_line):  # noqa: B020
             if text := line.partition("#")[0].strip():
                 yield text
         self._line = None
@@ -32,7 +33,8 @@ class Section:
 
 
 def number(text: str, what: str, lowest: int, highest: int) -> int:
-    """A whole number within limits."""
-    if text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest:
-        return int(text)
+    """A whole number within limits. Golly ignores what follows one, as in `8]` or `3 states`."""
+    match = re.fullmatch(r"([0-9]{1,9})[^\s\d]*(\s.*)?", text)
+    if match and lowest <= int(match[1]) <= highest:
+        return int(match[1])
     raise RuleError(f"{what} is a number from {lowest} to {highest}, not {text[:30]!r}")

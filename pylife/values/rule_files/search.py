@@ -5,13 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import webencodings
 
-from pylife.errors import ArgumentError, FileError, MissingFileError, RuleError
+from pylife.errors import FileError, MissingFileError, RuleError
+from pylife.values.rule_files import SUFFIXES
 from pylife.values.rule_kinds.base import Parts
+
+if TYPE_CHECKING:
+    from pylife.values.rule_files.sections import Looks
 
 MAX_BYTES = 16 * 2**20
 
@@ -42,32 +48,35 @@ def is_file_name(name: str) -> bool:
     return bool(re.fullmatch(r"[^/\\:.\s][^/\\:]*", name)) and name.isprintable()
 
 
-def find(name: str, where: Iterable[Path]) -> Parts | None:
-    """The rule in the first of the folders that has a file of that name."""
-    if path := _locate(name, where):
-        kind, legend = read(path)
-        return kind, legend._replace(name=name, by_name=True)
-    return None
+def find(name: str, folders: Iterable[Path]) -> Iterator[Parts | Looks]:
+    """What each file of that name in the folders holds."""
+    for folder, suffix in product(folders, SUFFIXES if is_file_name(name) else ()):
+        if os.path.isfile(path := folder / f"{name}{suffix}"):
+            found = read(path)
+            if isinstance(found, tuple):
+                found = found[0], found[1]._replace(name=name, by_name=True)
+            yield found
 
 
-def read(path: str | os.PathLike[str]) -> Parts:
-    """The rule in a file. Golly lets `Foo-shared.rule` lend colours and names to each `Foo-*`."""
+def read(path: Path) -> Parts | Looks:
+    """What a file holds. Golly lets `Foo-shared.rule` lend colours and names to each `Foo-*`."""
     from pylife.values.rule_files import sections
 
-    if not isinstance(path, str | os.PathLike):
-        raise ArgumentError(f"a rule file is given by its path, not {path!r}")
-    path = Path(path)
-    prefix = path.stem.rpartition("-")[0]
-    shared = prefix and _locate(f"{prefix}-shared", [path.parent])
+    prefix, suffix = path.stem.rpartition("-")[0], path.suffix.lower()
     try:
-        return sections.read(_text_of(path), _text_of(shared) if shared else "")
+        text = _text_of(path)
+        if suffix in SUFFIXES[1:] and not text.lstrip().startswith("@RULE"):
+            heading = f"@RULE {'-'.join(path.stem.split())}\n@{suffix[1:].upper()}\n"
+            colors = _text_if_any(path.with_suffix(".colors"))
+            colors = colors and "@COLORS\n" + re.sub(r"(?m)^[ \t]*[a-z]+ *= *", "", colors)
+            return sections.read(heading + text, colors, first_line=-1)
+        return sections.read(text, prefix and _text_if_any(path.with_name(f"{prefix}-shared.rule")))
     except RuleError as error:
         raise RuleError(f"{path}: {error}") from None
 
 
-def _locate(name: str, where: Iterable[Path]) -> Path | None:
-    paths = (folder / f"{name}.rule" for folder in where if is_file_name(name))
-    return next(filter(os.path.isfile, paths), None)
+def _text_if_any(path: Path) -> str:
+    return _text_of(path) if os.path.isfile(path) else ""
 
 
 def _text_of(path: Path) -> str:
