@@ -15,6 +15,7 @@ from pylife.errors import GridError
 from pylife.formats.grids import parse_grid
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
+from pylife.values.rule_files import SUFFIXES
 from pylife.values.settings_text import GRIDS_BY_NAME
 from pylife.values.topology import Infinite, Topology, Torus
 from pylife.world import World
@@ -28,7 +29,8 @@ USUAL_GRID = 50, 50  # for a seed that fills its grid
 @contextmanager
 def _finding_rules_beside(rule: str | None) -> Iterator[None]:
     """Lets a pattern file name the rule whose file --rule gives."""
-    path, usual = (rule or "").rpartition(".rule")[0], os.environ.get("PYLIFE_RULES", "")
+    path = max((rule or "").rpartition(suffix)[0] for suffix in SUFFIXES)
+    usual = os.environ.get("PYLIFE_RULES", "")
     if not path:
         yield
         return
@@ -95,7 +97,7 @@ class WorldOptions:
     def _rule_and_grid(self) -> tuple[Rule | None, Topology | None]:
         if self.rule is None:
             return None, None
-        if ":" not in self.rule or self.rule.endswith(".rule"):
+        if ":" not in self.rule or self.rule.endswith(SUFFIXES):
             return Rule(self.rule), None
         if self.size or self.topology:
             raise GridError("give the grid either in --rule, or with --size and --topology")
