@@ -12,11 +12,10 @@ from pylife.values.rule import find_rule
 
 @pytest.mark.parametrize(("shape", "size"), [("moore", 8), ("vonneumann", 4), ("hexagonal", 6)])
 @pytest.mark.parametrize("counts", [False, True])
-def test_the_function_is_called_once_for_each_case(shape, size, counts):
+def test_the_function_is_asked_about_each_case(shape, size, counts):
     rng, outcomes = random.Random(shape), {}
 
     def transition(state, neighbors):
-        assert (state, neighbors) not in outcomes
         return outcomes.setdefault((state, neighbors), rng.randrange(3))
 
     rule = Rule.from_function(transition, 3, shape, counts)
@@ -67,6 +66,16 @@ def test_a_name_and_colors_survive_saving():
 def test_bad_functions_are_refused(arguments, error, message):
     with pytest.raises(error, match=message):
         Rule.from_function(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("chance", "generator", "states", "counts"),
+    [(0.5, "own", 2, False), (0.002, "own", 3, True), (0.01, "own", 4, False), (2e-5, "", 3, True)],
+)
+def test_a_function_that_uses_chance_is_refused(chance, generator, states, counts):
+    (rng := random.Random() if generator else random).seed(1)
+    with pytest.raises(RuleError, match=r'gave both \d and \d for .*"Noise"'):
+        Rule.from_function(lambda *_: int(rng.random() < chance), states, counts=counts)
 
 
 def test_an_electron_runs_round_a_wireworld_loop():

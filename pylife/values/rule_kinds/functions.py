@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import operator
+import random
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain, combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, cycle, product
 from math import comb
 from typing import Any
 
@@ -18,6 +19,8 @@ from pylife.values.rule_kinds.diagram import Diagram, places_for
 from pylife.values.rule_kinds.state_table import StateTable
 
 MAX_CASES = 20_000_000
+# To catch a function that uses chance, some cases are asked again, and a few cases many times.
+_CASES_ASKED_AGAIN, _MOST_REPEATS = 20_000, 100
 
 Transition = Callable[[int, tuple[int, ...]], int]
 
@@ -25,7 +28,7 @@ _NEIGHBORHOODS = {"moore": MOORE, "vonneumann": VON_NEUMANN, "hexagonal": HEXAGO
 
 
 def tabulate(function: Transition, states: int, neighborhood: str, by_counts: bool) -> Kind:
-    """Calls the function once for each case."""
+    """Calls the function for each case, and then checks that it keeps to its answers."""
     if not callable(function):
         raise ArgumentError(f"a rule's function must be callable, not {function!r}")
     around = _NEIGHBORHOODS.get("".join(filter(str.isalpha, str(neighborhood).lower())))
@@ -33,14 +36,20 @@ def tabulate(function: Transition, states: int, neighborhood: str, by_counts: bo
         choices = ", ".join(_NEIGHBORHOODS)
         raise ArgumentError(f"the neighborhood is one of {choices}, not {neighborhood!r}")
     offsets = around.offsets()
-    _check_cases(checked_states(states), len(offsets), by_counts)
+    case_count = _count_cases(checked_states(states), len(offsets), by_counts)
     builder, places = DiagramBuilder(states, len(offsets) + 1, len(offsets)), places_for(offsets)
     every_state, valid = range(states), frozenset(range(states))
+
+    sample: dict[tuple[int, ...], list[int]] = {}
+    # One more than a multiple of `states`, so that the sample has every state at every place.
+    sampling = cycle(range(case_count // (_CASES_ASKED_AGAIN * states) * states + 1))
 
     def outcomes(neighbors: tuple[int, ...]) -> list[int]:
         given = [function(state, neighbors) for state in every_state]
         with suppress(TypeError):
             if valid.issuperset(node := list(map(operator.index, given))):
+                if not next(sampling):
+                    sample[neighbors] = node
                 return node
         state = next(at for at in every_state if not _is_state(given[at], states))
         raise RuleError(
@@ -57,7 +66,26 @@ def tabulate(function: Transition, states: int, neighborhood: str, by_counts: bo
         for depth in reversed(range(len(offsets))):
             numbers = builder.add(depth, numbers)
         root = numbers[0]
+    _check_answers(function, sample, max(1, min(_CASES_ASKED_AGAIN // case_count, _MOST_REPEATS)))
     return StateTable.of(Diagram.of(builder, root, places), offsets)
+
+
+def _check_answers(
+    function: Transition, answers: dict[tuple[int, ...], list[int]], repeats: int
+) -> None:
+    """While the `random` module is seen in use it goes on asking, as the chance may be small."""
+    for _ in range(_MOST_REPEATS):
+        before = random.getstate()
+        for neighbors, node in list(answers.items()) * repeats:
+            for state, first in enumerate(node):
+                if (second := function(state, neighbors)) != first:
+                    raise RuleError(
+                        f"the function gave both {first} and {second!r} for ({state}, {neighbors}),"
+                        " but a rule has one answer for each case. For chance, paste random cells"
+                        ' between steps: see "Noise" in the manual\'s recipes'
+                    )
+        if random.getstate() == before:
+            return
 
 
 def _add_by_counts(
@@ -86,11 +114,12 @@ def _is_state(value: Any, states: int) -> bool:
         return False
 
 
-def _check_cases(states: int, neighbors: int, by_counts: bool) -> None:
+def _count_cases(states: int, neighbors: int, by_counts: bool) -> int:
+    """Refuses too many."""
     counted = states * comb(states + neighbors - 1, neighbors)
     cases = counted if by_counts else states ** (neighbors + 1)
     if cases <= MAX_CASES:
-        return
+        return cases
     advice = "write it as a .rule file"
     if counted <= MAX_CASES:
         advice = f"if only the numbers in each state matter, counts=True needs {counted:,}"
