@@ -173,7 +173,7 @@ def make_parts(
         (settings.rule, range(count))
     ]
     for rule, indices in shares if count else ():
-        own = settings._replace(rule=rule)
+        own = Settings.checked(rule, *settings[1:])
         if _packing_pays(own, len(indices), shape):
             in_a_run = indices[-1] - indices[0] < len(indices)
             grids = slice(indices[0], indices[-1] + 1) if in_a_run else list(indices)
