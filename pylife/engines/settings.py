@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -100,6 +101,11 @@ class Settings(NamedTuple):
             raise GridError(
                 f"{rule} gives birth with no neighbours, so it would fill the whole {topology}: "
                 "give a size that fits in memory, such as --size 200x200 or Torus(200, 200)"
+            )
+        if topology.height == 1 and rule.base.table and re.fullmatch("W[0-9]+", str(rule.base)):
+            raise GridError(
+                f"{rule} draws each generation in the row below the last, "
+                f"so it needs a grid more than one cell high, not the {topology}"
             )
         if isinstance(topology, Graph) and (rule.birth is None or rule.weights):
             raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")

@@ -69,7 +69,8 @@ def test_hrot_neighborhoods(tmp_path, letter, request):
 
 
 @pytest.mark.parametrize(
-    "text", ["R2,C2,S,B3", "R2,C2,S3-9,B", "R2,C2,S0-4,B0-9,NC", "R3,C5,S,B,NN"]
+    "text",
+    ["R2,C2,S,B3", "R2,C2,S3-9,B", "R2,C2,S0-4,B0-9,NC", "R2,C2,S9-24,B0-14", "R3,C5,S,B,NN"],
 )
 def test_empty_and_extreme_counts(tmp_path, text):
     check_soup(random.Random(1), Rule(text), tmp_path)

@@ -3,7 +3,7 @@ import pickle
 import pytest
 import reference
 
-from pylife import Infinite, soup
+from pylife import Batch, Bounded, GridError, Infinite, Torus, World, evolve, soup
 from pylife.errors import ArgumentError, RuleError
 from pylife.values.rule import Rule
 from pylife.values.rule_names import BUILT_IN
@@ -30,7 +30,17 @@ SPELLINGS = {
     "MAPGAFCKA": ["MAPGAFCKA=="],
     "MAPIAx5PqIHBBGEAUFKIbDAOA": ["MAPIAx5PqIHBBGEAUFKIbDAOA=="],
     "MAPIAx5PqIHBBGEAUFKIbDAOA/4": ["MAPIAx5PqIHBBGEAUFKIbDAOA==/4"],
-    BOSCO: ["5,34,45,34,58", "R5,C2,S33-57,B34-45", "r5,c1,m0,s33..57,b34..45,nm", "bosco"],
+    BOSCO: [
+        "5,34,45,34,58",
+        "R5,C2,S33-57,B34-45",
+        "r5,c1,m0,s33..57,b34..45,nm",
+        "bosco",
+        "r5b34t45s34t58",
+    ],
+    "R2,C0,M1,S10..19,B4..4,NM": ["r2b4t4s10t19"],
+    "R2,C4,M1,S10..19,B4..4,NM": ["g4r2b4t4s10t19"],
+    "R2,C2,S0,2-3,B1,24": ["r2b800001s000006z"],
+    "R2,C0,M0,S3..8,B0..3,NM": ["R2,C0,M1,S4..9,B0..3,NM", "R2,C2,S3-8,B0-3"],
     "R2,C2,S2,4-5,B3,6-7,NN": ["R2,C0,S4,5,2,B3,6-7,NN,"],
     "R2,C3,S,B3": ["R2,C3,S,B3,", "R2,C3,M1,S0..0,B3..3,NM"],
     "R2,C2,S2,B3,N+": ["r2,c0,m1,s3..3,b3..3,n+", "R2,C2,S2,B3,N@213c84"],
@@ -41,7 +51,7 @@ SPELLINGS = {
     "W30": ["w30"],
     "B3/S234c": ["Conway++", "conway ++"],
     "B3/S2-ei3": ["Conway--"],
-    "LifeHistory": ["B3/S23History", "lifehistory", "23/3 History", "AntiLifeHistory"],
+    "LifeHistory": ["B3/S23History", "lifehistory", "23/3 History", "AntiLifeHistory", "History"],
     "B36/S23Super": ["b36s23super", "HighLifeSuper"],
     "B2/S34HHistory": ["34/2hhistory"],
     "MAPIAx5PqIHBBGEAUFKIbDAOAHistory": [],
@@ -137,6 +147,19 @@ def test_custom_offsets_take_a_notation_where_one_fits():
 def test_a_wide_spelling_of_a_near_rule_runs_as_that_rule():
     rule = Rule("R2,C2,S2-3,B3,N@0399c0")
     assert (rule, rule.range, rule.kind.method) == (Rule("Life"), 1, "circuit")
+
+
+def test_a_one_dimensional_rule_needs_rows_to_draw_in():
+    for attempt in (
+        lambda: World([(3, 0)], "W30", Torus(9, 1)),
+        lambda: World([(3, 0)], "W30History", Bounded(None, 1)),
+        lambda: evolve([[0, 0, 1, 0, 0]], rule="W30"),
+        lambda: Batch([[[0, 1, 0]]], "W110"),
+        lambda: Batch([[[0, 1, 0]]] * 2, ["Life", "W110"]),
+    ):
+        with pytest.raises(GridError, match="more than one cell high"):
+            attempt()
+    assert evolve([[0, 1, 0], [0, 0, 0]], rule="W30")[1].tolist() == [1, 1, 1]
 
 
 def test_neighborhoods_have_their_sizes():

@@ -14,7 +14,7 @@ def parse(text: str) -> Definition | None:
     """What a rule string without spaces means. None if it does not even start like one."""
     if text[:3].upper() == "MAP":
         return map_string.parse(text)
-    if re.match(r"[Rr][0-9]|[0-9]+,", text):
+    if re.match(r"(?i)(g[0-9]+)?r[0-9]|[0-9]+,", text):
         return larger_than_life.parse(text)
     if re.match(r"(?i)g[0-9]|[bs]{0,2}([0-9/_]|[vh]?$)", text):
         return birth_survival.parse(text)

@@ -36,7 +36,9 @@ _RULE = rf"R{_NUMBER},C{_NUMBER},(?:M([01]),)?S{_LIST},B{_LIST}(?:(?<=,)N(.+?),?
 
 
 def parse(text: str) -> Definition:
-    """Reads `R5,C0,M1,S34..58,B34..45,NM`, `5,34,45,34,58` or `R5,C2,S33-57,B34-45`."""
+    """Reads `R5,C0,M1,S34..58,B34..45,NM`, `5,34,45,34,58`, `R5,C2,S33-57,B34-45` or
+    Catagolue's `r5b34t45s34t58`."""
+    text = _from_catagolue(text.lower()) or text
     if evans := re.fullmatch(",".join([_NUMBER] * 5), text):
         text = "R{0},C0,M1,S{3}..{4},B{1}..{2}".format(*evans.groups())
     match = re.fullmatch(_RULE, text.upper())
@@ -57,6 +59,24 @@ def parse(text: str) -> Definition:
     return rule.without_self_count(times_self)
 
 
+def _from_catagolue(text: str) -> str | None:
+    """Its limits count the cell itself. Its masks do not: they start at a count of 1, and a final
+    z adds survival at 0."""
+    head = f"(?:g{_NUMBER})?r{_NUMBER}"
+    if limits := re.fullmatch(f"{head}b{_NUMBER}t{_NUMBER}s{_NUMBER}t{_NUMBER}", text):
+        return "R{1},C{0},M1,S{4}..{5},B{2}..{3}".format(*limits.groups("2"))
+    if not (masks := re.fullmatch(f"{head}b([0-9a-f]+)s([0-9a-f]+)(z?)", text)):
+        return None
+    reach = int(masks[2])
+    if {len(masks[3]), len(masks[4])} != {needed := reach * (reach + 1)}:
+        raise RuleError(f"at range {reach}, b and s each take {needed} hexadecimal digits")
+    birth, survive = (
+        spell_list(counts.as_ranges(at for at, bit in enumerate(bits[::-1]) if bit == "1"))
+        for bits in (f"{int(masks[3], 16):b}0", f"{int(masks[4], 16):b}{len(masks[5])}")
+    )
+    return f"R{reach},C{masks[1] or 2},S{survive},B{birth}"
+
+
 def count_limits(rule: Definition) -> tuple[int, int]:
     """Bounds on the counts that can occur."""
     around, most = rule.neighborhood, max(rule.state_weights, default=1)
@@ -75,9 +95,11 @@ def spell(rule: Definition) -> str | None:
         return f"R{around.range},C{rule.states},{lists}" + f",N{letters}" * (letters != "M")
     # With M1, no dead cell counts all, which spells "never".
     birth_low, birth_high = birth[0] if birth else [around.size() + 1] * 2
+    # Golly 5 runs B0 wrongly with M1. It has no B0 at all with more states.
+    own = 0 if rule.births_from_nothing and rule.states == 2 else 1
     return (
-        f"R{around.range},C{rule.states if rule.states > 2 else 0},M1,"
-        f"S{survive[0][0] + 1}..{survive[0][1] + 1},B{birth_low}..{birth_high},N{letters}"
+        f"R{around.range},C{rule.states if rule.states > 2 else 0},M{own},"
+        f"S{survive[0][0] + own}..{survive[0][1] + own},B{birth_low}..{birth_high},N{letters}"
     )
 
 
