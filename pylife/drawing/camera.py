@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pylife.arguments import public
 from pylife.values.geometry import Box
 from pylife.values.view import View
 
@@ -33,6 +34,7 @@ def _start(start: int, length: int, room: int, earlier: int | None) -> int:
     return start - spare // 2
 
 
+@public
 class Camera:
     """Holds its view still while the pattern is well framed, so that motion shows as motion."""
 

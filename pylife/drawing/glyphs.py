@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pylife._core.raster import Glyphs
+from pylife.arguments import public
 from pylife.drawing.palette import LEVELS
 from pylife.drawing.shading import ColorRaster, density_levels
 from pylife.values.view import Raster, View
@@ -18,6 +19,7 @@ DENSITY_SYMBOLS = "oO%#@"  # from ash to a fresh soup; anything sparser is a liv
 _IS_SET = bytes([0] + [1] * 255)
 
 
+@public
 class GlyphRun(NamedTuple):
     """Characters of one shade. `background` is the shade behind them, or 0."""
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.engine import Engine
 from pylife._core.tree import Tree
+from pylife.arguments import public
 from pylife.engines.periods import least_period
 from pylife.engines.settings import Settings
 from pylife.text import brief_number
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 MOST_SIGHTINGS = 1 << 14
 
 
+@public
 @dataclass(frozen=True)
 class Cycle:
     """From generation `since`, the cells recur every `period`, moved by `displacement`."""

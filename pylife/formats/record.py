@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
+from pylife.arguments import public
 from pylife.errors import ArgumentError
 from pylife.values.pattern import Pattern
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Format:
     """A file format. It may be one that is only read, or only written.

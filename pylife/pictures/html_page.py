@@ -11,6 +11,7 @@ from pathlib import Path
 from string import Template
 from typing import Any, BinaryIO
 
+from pylife.arguments import public
 from pylife.errors import ArgumentError
 from pylife.pictures.film import Film
 from pylife.pictures.painter import png_bytes
@@ -52,6 +53,7 @@ def write_player(film: Film, run: Run, file: BinaryIO) -> None:
     file.write(after.encode())
 
 
+@public
 @dataclass(frozen=True)
 class Animation:
     """A player that a notebook displays. `html` is the whole page."""

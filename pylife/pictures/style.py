@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
 from pylife.drawing.palette import Color, Palette, is_dark, mix
 from pylife.errors import ArgumentError
 from pylife.plugin_api.records import Option
@@ -46,6 +46,7 @@ def contrasting(color: Color, share: float) -> Color:
     return mix(color, (255,) * 3 if is_dark(color) else (0,) * 3, share)
 
 
+@public
 @dataclass(frozen=True, kw_only=True)
 class PictureStyle:
     """Sizes are in pixels, and are chosen to suit the cells if None.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from pylife.arguments import public
 from pylife.errors import PluginError
 from pylife.values.geometry import Cell
 from pylife.values.pattern import Pattern
@@ -25,6 +26,7 @@ def _number_or_text(text: str) -> int | str:
     return int(text) if re.fullmatch(r"[-+]?[0-9]+", text) else text
 
 
+@public
 @dataclass(frozen=True)
 class Option:
     """A setting. Text given for it goes through `parse`, which defaults to the default's type."""
@@ -76,6 +78,7 @@ def options_of_plugin(plugin: object) -> Sequence[Option]:
     return getattr(plugin, "options", ()) if hasattr(plugin, "set_options") else ()
 
 
+@public
 @dataclass(frozen=True)
 class Renderer:
     """A way to show a run. `create(**options)` returns a plugin with the run's hooks.
@@ -116,6 +119,7 @@ class Renderer:
             raise PluginError(f"{self.name} does not write files")
 
 
+@public
 @dataclass(frozen=True)
 class Seed:
     """A named pattern: a Pattern, pattern text, cells, or a function of options that gives one.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from pylife._core.status import MAX_LEVEL
-from pylife.arguments import whole_number
+from pylife.arguments import public, whole_number
 from pylife.errors import ArgumentError, LimitError
 from pylife.values.geometry import Box
 
@@ -14,6 +14,7 @@ MAX_PIXELS = 1 << 33
 MAX_ZOOM = MAX_LEVEL
 
 
+@public
 @dataclass(frozen=True)
 class View:
     """`width` x `height` pixels from cell (x, y). A pixel is a square of 2^zoom cells a side."""
@@ -73,6 +74,7 @@ class CountingView(View):
     counts_cells = True
 
 
+@public
 @dataclass(frozen=True)
 class Raster:
     """A byte for each pixel of a view, row by row.
