@@ -53,6 +53,10 @@ class Generation:
     def __reduce__(self) -> tuple[Any, ...]:
         return Generation, (self.epoch, self.cells)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The first release pickled its fields."""
+        Generation.__init__(self, **state)
+
     def __repr__(self) -> str:
         return f"Generation(epoch={self.epoch!r}, cells={self.cells!r})"
 
