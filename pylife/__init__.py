@@ -9,6 +9,7 @@
 
 from typing import TYPE_CHECKING
 
+from pylife import old_pickles
 from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
@@ -152,6 +153,8 @@ _HOMES = {
     "generations": ("Generation",),
     "world": ("World",),
 }
+
+old_pickles.install()
 
 if not TYPE_CHECKING:
     __all__, __getattr__ = lazy_exports(__name__, _HOMES)

@@ -11,6 +11,7 @@ from pylife._core.raster import new_raster
 from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
 from pylife._core.threads import DEEP_LEVEL, aside_if, is_long
 from pylife.errors import FormatError, LimitError
+from pylife.old_pickles import moved_from
 
 if TYPE_CHECKING:
     from pylife.values.view import View
@@ -256,6 +257,6 @@ def unpack(packed: bytes, x: int, y: int) -> Tree:
     return Tree.adopt(made[0], x, y)
 
 
-_unpack = unpack  # as stored pickles of format 1 name it
+__getattr__ = moved_from(__name__)
 
 EMPTY = Tree.from_cells(array("q"))

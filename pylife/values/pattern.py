@@ -10,6 +10,7 @@ from pylife._core.bitmap import bitmap_of
 from pylife._core.tree import Combination, Tree, unpack
 from pylife.arguments import public, whole_number
 from pylife.errors import ArgumentError, LimitError
+from pylife.old_pickles import moved_from
 from pylife.text import brief_number
 from pylife.values.arrays import Arrayed, bitmap_to_array, tree_from_array
 from pylife.values.cell_lists import cell_batches, tree_from_cells
@@ -274,6 +275,4 @@ class Pattern(Drawable, Arrayed):
         return f"<Pattern{name}: {brief_number(self.population)} cells{place}>"
 
 
-def _restore(tree: Tree, metadata: dict[str, Any]) -> Pattern:
-    """Stored pickles of format 1 call this."""
-    return Pattern._of(tree, _Metadata(**metadata))
+__getattr__ = moved_from(__name__)

@@ -20,9 +20,9 @@ def restored(state: dict[str, Any]) -> Parts:
     from pylife.values.rule_kinds.state_table import StateTable
 
     if old := state.get("_definition"):  # from the first release
-        if old.neighborhood.custom:
-            old = old._replace(neighborhood=Neighborhood.of(old.neighborhood.custom))
-        return LifeLike.of(old), Legend(from_offsets=True)
+        states, (shape, reach, custom, *_), *rest = old
+        around = Neighborhood.of(custom) if custom else (shape, reach)
+        return LifeLike.from_plain(states, around, *rest), Legend(from_offsets=True)
     kinds: dict[str, Any] = {"life-like": LifeLike, "marked": Marked, "state table": StateTable}
     name, *fields = state["kind"]
     return kinds[name].from_plain(*fields), Legend(**state["legend"])
