@@ -1,7 +1,8 @@
 import copy
+import operator
 import pickle
 import random
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -46,7 +47,6 @@ def test_set_operators(left, right):
     assert dict((a & b).items()) == {cell: left[cell] for cell in left.keys() & right.keys()}
     assert dict((a - b).items()) == {cell: left[cell] for cell in left.keys() - right.keys()}
     assert dict((a ^ b).items()) == {cell: both[cell] for cell in left.keys() ^ right.keys()}
-    assert (a | b).name == "a"
     assert (a == b) == (left == right)
 
 
@@ -235,6 +235,40 @@ def test_subsets_see_places_and_states():
     assert not (whole <= GLIDER or GLIDER.shift(1, 0) <= whole or Pattern([(9, 9)]) <= whole)
     with pytest.raises(pylife.ArgumentError, match=r"pylife\.find"):
         assert GLIDER in whole
+
+
+@pytest.mark.parametrize("operate", [operator.or_, operator.and_, operator.sub, operator.xor])
+def test_set_operators_keep_the_rule_and_grid_and_drop_the_credit(operate):
+    known = {"rule": Rule("HighLife"), "topology": Torus(9, 9), "epoch": 3}
+    left = GLIDER.replace(name="Glider", author="A", comments="A ship", **known)
+    made = operate(left, left.replace(rule="Life", topology=None, epoch=0).shift(1, 0))
+    assert {name: getattr(made, name) for name in known} == known
+    assert (made.name, made.author, made.comments) == (None, None, ())
+
+
+@pytest.mark.parametrize(("rule", "states"), [("LifeHistory", 7), ("LifeSuper", 26)])
+def test_a_live_cell_wins_over_a_dead_mark_on_either_side(rule, states):
+    def rank(state):
+        return bool(state) + state % 2
+
+    pairs = [(x, y) for x in range(states) for y in range(states)]
+    left, right = (
+        Pattern({at: at[side] for at in pairs if at[side]}, rule=rule) for side in (0, 1)
+    )
+    for operate, outcome in {
+        operator.or_: lambda a, b: max(a, b, key=rank),
+        operator.and_: lambda a, b: min(a, b, key=rank),
+        operator.sub: lambda a, b: a if rank(a) > rank(b) else 0,
+        operator.xor: lambda a, b: max(a, b, key=rank) if rank(a) != rank(b) else 0,
+    }.items():
+        made = operate(left, right)
+        assert [made[pair] for pair in pairs] == [outcome(*pair) for pair in pairs]
+        assert made.live == operate(left.live, right.live)
+    trail = Pattern(dict.fromkeys(product(range(4), repeat=2), 2), rule=rule)
+    for plain in (GLIDER.replace(rule=None), GLIDER.replace(rule="Life")):
+        for both in (plain | trail, trail | plain, plain ^ trail):
+            assert (both.live, both.population, both.rule) == (GLIDER, 16, Rule(rule))
+        assert (plain - trail, (plain - trail).rule) == (plain, plain.rule)
 
 
 def test_live_cells_are_the_odd_states_only_under_history():

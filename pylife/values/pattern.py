@@ -204,7 +204,10 @@ class Pattern(Drawable, Arrayed):
     def _combined(self, other: Pattern, how: Combination) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._with(self._tree.combined(other._tree, how))
+        rule = other.rule if _adds_marks(other.rule, self.rule) else self.rule
+        cells = combined(self._tree, other._tree, how, rule)
+        rule = self.rule if how == "MINUS" else rule  # none of the other's marks is left
+        return Pattern._of(cells, _Metadata(rule, self.topology, self.epoch))
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, "OR")
@@ -273,6 +276,31 @@ class Pattern(Drawable, Arrayed):
         name = f" {self.name!r}" if self.name else ""
         place = f" in {self.bbox.size}" if self.bbox else ""
         return f"<Pattern{name}: {brief_number(self.population)} cells{place}>"
+
+
+def combined(left: Tree, right: Tree, how: Combination, rule: Rule | None) -> Tree:
+    """A set operation. Where both sides have a cell, its state comes from the left.
+
+    Under History and Super a dead mark is less than a live cell, and more than nothing. So the live
+    cells of the result are what the operation makes of the live cells alone.
+    """
+    if not (rule and rule.kind.base) or max(left.highest_state, right.highest_state) <= 1:
+        return left.combined(right, how)
+    left_live, right_live = left.selected(rule.live_states), right.selected(rule.live_states)
+    left_wins = left_live.combined(right_live, "MINUS")
+    if how == "AND":
+        rest = left.combined(left_wins, "MINUS").combined(right, "AND")
+        return rest.combined(right.combined(left_wins, "AND"), "OR")
+    if how != "MINUS":
+        left = left.combined(right_live.combined(left_live, "MINUS"), "MINUS")
+    return left.combined(right.combined(left_wins, "MINUS"), how)
+
+
+def _adds_marks(marked: Rule | None, rule: Rule | None) -> bool:
+    """Whether `marked` is History or Super, and can stand in for `rule`, which has fewer states."""
+    if not marked or not marked.kind.base:
+        return False
+    return not rule or (rule.base == marked.base and rule.states < marked.states)
 
 
 __getattr__ = moved_from(__name__)
