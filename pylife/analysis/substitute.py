@@ -59,4 +59,4 @@ def substitute(
     taken, put = (whole._with(wrapped(union(parts)._tree, whole)) for parts in (removed, added))
     if whole.topology:
         whole.topology.check_fits(put.bbox)
-    return put | (whole - taken)
+    return whole._with((put | (whole - taken))._tree)

@@ -146,12 +146,12 @@ def test_refusals():
 def test_the_new_part_is_moved_and_turned_as_the_old_was(state):
     old, new = GLIDER.shift(3, 1), Pattern(dict.fromkeys(lookup("eater").shift(9, -4), state))
     marked = Pattern(dict.fromkeys(old, 9)) | new
-    whole = expected = BLOCK.shift(-50, 0).replace(name="field")
+    whole = expected = BLOCK.shift(-50, 0)
     for place, both in enumerate(marked.orientations() * 9):
         items = list(both.shift(30 * place, 7 * place).items())
         whole |= Pattern(cell for cell, mark in items if mark == 9)
         expected |= Pattern({cell: mark for cell, mark in items if mark != 9})
-    result = substitute(whole, old, new, orientations=True)
+    result = substitute(whole.replace(name="field"), old, new, orientations=True)
     assert (result, result.name) == (expected, "field")
     assert substitute(whole, old, new).population == whole.population + 9 * 2
 
