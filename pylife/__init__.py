@@ -13,16 +13,16 @@ from pylife import old_pickles
 from pylife.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from pylife.analysis.analyze import analyze as analyze
-    from pylife.analysis.analyze_result import Analysis as Analysis
-    from pylife.analysis.census import census as census
-    from pylife.analysis.census_results import Census as Census
+    from pylife.analysis.census.result import Census as Census
+    from pylife.analysis.census.soups import census as census
     from pylife.analysis.fates import Fate as Fate
     from pylife.analysis.fates import fates as fates
     from pylife.analysis.find import find as find
+    from pylife.analysis.find import substitute as substitute
+    from pylife.analysis.identify.pipeline import analyze as analyze
+    from pylife.analysis.identify.result import Analysis as Analysis
     from pylife.analysis.objects import AshObject as AshObject
     from pylife.analysis.objects import objects as objects
-    from pylife.analysis.substitute import substitute as substitute
     from pylife.batch import Batch as Batch
     from pylife.drawing.camera import Camera as Camera
     from pylife.drawing.glyphs import GlyphRun as GlyphRun
@@ -89,13 +89,12 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts quickly.
 _HOMES = {
-    "analysis.analyze": ("analyze",),
-    "analysis.analyze_result": ("Analysis",),
-    "analysis.census": ("census",),
-    "analysis.census_results": ("Census",),
+    "analysis.identify.pipeline": ("analyze",),
+    "analysis.identify.result": ("Analysis",),
+    "analysis.census.soups": ("census",),
+    "analysis.census.result": ("Census",),
     "analysis.fates": ("Fate", "fates"),
-    "analysis.find": ("find",),
-    "analysis.substitute": ("substitute",),
+    "analysis.find": ("find", "substitute"),
     "analysis.objects": ("AshObject", "objects"),
     "batch": ("Batch",),
     "evolution": ("evolve",),

@@ -50,10 +50,13 @@ class World(Drawable, Arrayed):
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
+        stored = rule is None and topology is None
         pattern = Pattern(pattern) if rule is None else Pattern(pattern, rule=rule)
         rule = pattern.rule or LIFE
         topology = as_topology((pattern.topology or Infinite()) if topology is None else topology)
         settings = Settings.checked(rule, topology, engine, threads, max_memory)
+        if not stored:
+            settings.check_rows()
         settings.check_cells(pattern._tree)
         self._driver = Driver(settings, pattern._tree, pattern.epoch)
         self._options: dict[str, Any] = {
@@ -77,6 +80,16 @@ class World(Drawable, Arrayed):
     def engine(self) -> str:
         """The engine that holds the cells now: dense, tiles, hash, streams or graph."""
         return self._driver.engine.name
+
+    @property
+    def threads(self) -> int:
+        """The most threads that a step may use."""
+        return self._driver.settings.threads
+
+    @property
+    def max_memory(self) -> int:
+        """The most bytes that its engines may take together."""
+        return self._driver.settings.max_memory
 
     @property
     def epoch(self) -> int:

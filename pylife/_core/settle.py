@@ -25,9 +25,6 @@ MOST_CELLS_IN_ALL_PHASES: int = lib.MOST_CELLS_IN_ALL_PHASES
 # Catagolue spells no phase past either of these, and an object with no other has an `ov_` code.
 MOST_AREA_TO_SPELL = 40_000  # of its box, with a border of one cell
 LONGEST_SPELLING = 1280
-# A whole pattern past either of these is not worth running again for its code.
-WIDEST_TO_SPELL = 2000
-MOST_CELLS_TO_SPELL = 2_000_000  # over all phases
 
 
 class Shape(NamedTuple):

@@ -118,7 +118,8 @@ class Aside:
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         self.wait()
-        call = self.busy = Call(function, *arguments)
+        call = Call(function, *arguments)
+        self.busy = call
         result = call.start().result()
         self.busy = None
         return result

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.settle import FATE_GROWTH, Limits, Outcome, Settler, settle_trees
 from pylife._core.tree import Tree
-from pylife.analysis.analyze_job import Job
-from pylife.analysis.analyze_plane import on_the_plane
+from pylife.analysis.identify.pipeline import findings
+from pylife.analysis.identify.subject import Subject
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import public, whole_number
 from pylife.engines.settling import SettlingThreads
 from pylife.errors import ArgumentError, LimitError
 from pylife.system import usable_cores
-from pylife.values.pattern import Pattern
+from pylife.values.pattern import Pattern, from_tree, tree_of
 from pylife.values.rule import Rule
 from pylife.world import World
 
@@ -49,15 +48,17 @@ def _analysed_fate(
     settler: Settler, rule: Rule, pattern: Pattern, tree: Tree, generations: int
 ) -> Fate:
     """An analysis soon sees a gun or a puffer grow, and never lists the cells of a vast pattern."""
-    cells = Pattern._of(tree).replace(rule=rule)
-    job = Job(cells, {"threads": 1}, generations, inf, settler.checkpoint)
+    cells = from_tree(tree).replace(rule=rule)
+    most = SPARE_CELLS + FATE_GROWTH * cells.population
     try:
-        found = on_the_plane(job, SPARE_CELLS + (FATE_GROWTH - 1) * cells.population)
+        *_, found = findings(
+            Subject(cells, rule, generations, settler.checkpoint, {}, 1, None, most)
+        )
     except LimitError:
-        found = None
-    if found and found.lifespan is not None:
+        return Fate(pattern, False, None, None, {})
+    if found.lifespan is not None and found.lifespan <= generations:
         return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
-    if found and found.kind in ("still life", "oscillator", "spaceship"):
+    if found.kind in ("still life", "oscillator", "spaceship"):
         return Fate(pattern, True, 0, found.population, {found.apgcode: 1} if found.apgcode else {})
     return Fate(pattern, False, None, None, {})
 
@@ -100,9 +101,9 @@ def _batches(
                 batch = None
             if not batch:
                 batch, room = (own, [], []), LARGEST_BATCH_BYTES
-            batch[2].append(cells._tree)
+            batch[2].append(tree_of(cells))
             batch[1].append(given if isinstance(given, Pattern) else cells)
-            taken, room = taken + 1, room - cells._tree.stored_bytes
+            taken, room = taken + 1, room - tree_of(cells).stored_bytes
             if len(batch[1]) >= min(taken // 4, LARGEST_BATCH) or room < 0:
                 yield batch
                 batch = None

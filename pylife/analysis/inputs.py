@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from pylife.errors import ArgumentError, GridError, RuleError
 from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
+from pylife.values.pattern import Pattern, tree_of
 from pylife.values.rule import Rule
 from pylife.values.topology import Infinite
 from pylife.world import LIFE, World
@@ -31,7 +31,7 @@ def cells_and_rule(given: PatternLike, rule: Rule | None) -> tuple[Pattern, Rule
         cells = cells.replace(rule=rule)
     if rule.states > 2 and rule.base != rule:
         cells, rule = cells.replace(rule=rule).live, rule.base
-    if (highest := cells._tree.highest_state) >= rule.states:
+    if (highest := tree_of(cells).highest_state) >= rule.states:
         raise RuleError(
             f"the pattern has cells in state {highest}, but {rule} has only {rule.states} states"
         )

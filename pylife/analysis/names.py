@@ -10,7 +10,7 @@ from pylife.errors import LifeError
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
 from pylife.values import rule_names
-from pylife.values.pattern import Pattern
+from pylife.values.pattern import Pattern, tree_of
 from pylife.values.rule import Rule
 from pylife.world import LIFE
 
@@ -50,7 +50,7 @@ def _names_by_apgcode(rule: Rule, period: int) -> dict[str, str]:
         for seeds in _library(rule).values():
             for seed, cells in seeds:
                 if (seed.period or period) == period:
-                    settler.load(cells._tree)
+                    settler.load(tree_of(cells))
                     if shape := settler.whole_shape(period):
                         names.setdefault(settler.apgcode(shape), seed.name)
     return names

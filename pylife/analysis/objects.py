@@ -12,7 +12,7 @@ from pylife.arguments import public
 from pylife.engines.settling import borrow_settler
 from pylife.errors import ArgumentError
 from pylife.values.geometry import Box, Cell, as_cell
-from pylife.values.pattern import Pattern
+from pylife.values.pattern import Pattern, from_tree, tree_of
 from pylife.values.rule import Rule
 from pylife.world import LIFE
 
@@ -70,10 +70,10 @@ def objects(pattern: PatternLike, rule: Rule | str | None = None) -> list[AshObj
     check_has_objects(cells, rule, "objects()")
     known: dict[Shape, AshObject] = {}
     with borrow_settler(rule) as settler:
-        settler.load(cells._tree)
+        settler.load(tree_of(cells))
         parts = sorted(_separate(settler, cells.population), key=lambda part: (part[2], part[1]))
         for shape in {shape for shape, _, _ in parts}:
-            own = Pattern._of(shape.tree()).replace(rule=rule, epoch=cells.epoch)
+            own = from_tree(shape.tree()).replace(rule=rule, epoch=cells.epoch)
             code = settler.apgcode(shape) if rule.states == 2 else None
             name = code and name_of_apgcode(code, rule)
             known[shape] = AshObject(own, code, name, shape.period, shape.displacement)
@@ -91,9 +91,9 @@ def group_at(pattern: Pattern, cell: Cell) -> Pattern:
     with borrow_settler(rule) as settler:
         while group:
             near = Box(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)
-            settler.load(pattern.crop(near)._tree)
+            settler.load(tree_of(pattern.crop(near)))
             trees = map(placed_cells, settler.groups())
-            group = pattern._with(next(tree for tree in trees if tree.state_at(x, y)))
+            group = from_tree(next(tree for tree in trees if tree.state_at(x, y)), pattern)
             inner = near.x + margin, near.y + margin, *(side - 2 * margin for side in near[2:])
             if group.crop(Box(*inner)) == group:
                 break

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pylife.analysis.analyze import analyze
+from pylife.analysis.identify.pipeline import analyze
+from pylife.analysis.identify.report import facts, leaves
 from pylife.analysis.objects import group_at
-from pylife.analysis.report import facts, leaves
 from pylife.engines.driver import Progress
 from pylife.errors import ArgumentError
 from pylife.text import brief_number

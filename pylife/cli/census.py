@@ -58,8 +58,8 @@ def census(
       pylife census -n 1000 --rule HighLife --json
       pylife census -n 1e7 --root k_abc --symmetry D2_+1 --resume census.json
     """
-    from pylife.analysis.census import new_root
-    from pylife.analysis.census_files import to_haul, to_json
+    from pylife.analysis.census.files import to_haul, to_json
+    from pylife.analysis.census.soups import new_root
     from pylife.formats.files import check_writable
 
     if earlier := _saved_census(resume):
@@ -125,7 +125,7 @@ def _write(path: str, text: str) -> None:
 
 def _saved_census(path: str | None) -> pylife.Census | None:
     """None if there is no such file yet, or it is empty."""
-    from pylife.analysis.census_files import from_json
+    from pylife.analysis.census.files import from_json
     from pylife.formats.files import reporting
 
     if path is None:

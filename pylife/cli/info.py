@@ -60,7 +60,7 @@ def info(
       pylife info xq4_6frc --json
       pylife info demonoid.mc.gz --period 2097152
     """
-    from pylife.analysis.report import as_plain_data, facts, leaves
+    from pylife.analysis.identify.report import as_plain_data, facts, leaves
     from pylife.cli.worlds import WorldOptions
 
     world = WorldOptions(**options).world(pattern)

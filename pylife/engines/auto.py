@@ -98,16 +98,16 @@ class Policy:
         self._pace, self._activity = self._seconds / self._generations, self._size[0]
         self._seconds, self._generations = 0, 0
         if gauges.name == "dense":
-            self._dense_pace, pace = self._pace, self._timed(gauges, "tiles", self._area)
+            self._dense_pace = self._pace
+            pace = self._area > SMALL_GRID and self._timed(gauges, "tiles", self._area)
             return "tiles" if pace and pace < (1 - TRIAL_SHARE) * self._pace else None
         crowded = DENSE_SPEEDUP * self._activity >= self._area
         if crowded and self._dense_pace < self._pace and gauges.may_use("dense"):
             return "dense"
-        # While a pattern dies down, its pace says little of the time to come.
         steady = all(
             now >= (1 - SMALL_SHARE) * was for now, was in zip(self._size, earlier, strict=True)
         )
-        return "hash" if steady and self._begin_trial(gauges) else None
+        return "hash" if self._begin_trial(gauges, steady) else None
 
     @property
     def _to_come(self) -> float:
@@ -117,20 +117,22 @@ class Policy:
     def _allowance(self, share: float) -> float:
         return share * (self._spent + self._to_come) - self._lost
 
-    def _begin_trial(self, gauges: Gauges) -> bool:
-        moving = MOVING_SECONDS * self._activity / BLOCK_CELLS
+    def _begin_trial(self, gauges: Gauges, steady: bool) -> bool:
+        moving, whole = MOVING_SECONDS * self._activity / BLOCK_CELLS, self._spent + self._to_come
+        least = self._lost + moving / TRIAL_SHARE  # a first stride costs a few times the move
+        # Chaos, and whatever is dying down, may be over long before the end.
+        doubtful = SMALL_SHARE * sqrt(self._spent / whole)
+        self._share = TRIAL_SHARE if steady else doubtful
         if self._to_come < max(GRACE_SECONDS, self._lost / TRIAL_SHARE):
             return False
-        if self._allowance(TRIAL_SHARE) < self._lost + moving or not gauges.may_use("hash"):
+        if self._allowance(self._share) < max(least, SMALL_SHARE * GRACE_SECONDS):
             return False
-        if self._measuring + moving > SMALL_SHARE * (self._spent + self._to_come):
+        if self._measuring + moving > SMALL_SHARE * whole or not gauges.may_use("hash"):
             return False
         self._measuring += moving
-        self._share = TRIAL_SHARE
-        if gauges.bytes_per_block() > CHAOTIC_BYTES:  # which may also die down long before the end
-            self._share = SMALL_SHARE * sqrt(self._spent / (self._spent + self._to_come))
-        # Its first stride alone costs a few times as much as moving there.
-        if self._allowance(self._share) < self._lost + moving / TRIAL_SHARE:
+        if gauges.bytes_per_block() > CHAOTIC_BYTES:
+            self._share = doubtful
+        if self._allowance(self._share) < least:
             return False
         self._behind, self._stepped = moving, 0  # it must also move back
         self._due, self._activity = self._spent, 0

@@ -174,6 +174,7 @@ def make_parts(
     ]
     for rule, indices in shares if count else ():
         own = Settings.checked(rule, *settings[1:])
+        own.check_rows()
         if _packing_pays(own, len(indices), shape):
             in_a_run = indices[-1] - indices[0] < len(indices)
             grids = slice(indices[0], indices[-1] + 1) if in_a_run else list(indices)
@@ -315,7 +316,7 @@ class BatchDriver:
                 settings = self.settings._replace(rule=self._rule_of(index))
                 alone = Driver(settings, tree_from_array(grid), 0)
                 alone.step(generations, partial(_keep_to, deadline))
-                alone.engine.fill(grid, (0, 0, *grid.shape[::-1]))
+                alone.engine.fill(grid, (0, 0, self.shape[2], self.shape[1]))
                 started += seconds / SMALL_SHARE / len(grids) / 2  # of the time that it has saved
                 continue
             others.append(index)

@@ -36,7 +36,10 @@ class Driver:
         self._policy: Policy | None = None  # made for the first step that is timed
         self._failures: dict[str, int] = {}  # the epoch at which each engine last met a limit
         self._first_epoch, self._looped, self._untimed = epoch, 0, 0
-        self.engine = self._started(self._first_choice(cells), cells, epoch)
+        self.stays_until = -1  # the epoch up to which a watch needs one engine's fingerprints
+        name = self._first_choice(cells)
+        one_row = settings.topology.height == 1  # which `check_rows` may refuse
+        self.engine = Engine(name, cells, epoch) if one_row else self._started(name, cells, epoch)
 
     # Changing engines.
 
@@ -179,7 +182,7 @@ class Driver:
         policy = self._policy = self._policy or Policy(self.settings.dense_area)
         policy.note(seconds + engine.reading_seconds, generations)
         engine.reading_seconds = 0
-        if policy.seconds_to_review > 0:
+        if policy.seconds_to_review > 0 or engine.epoch <= self.stays_until:
             return
         # No other engine would gain on a loop of very quick steps.
         looped = self._looped if seconds > steps * SMALL_SHARE * GRACE_SECONDS else 0

@@ -9,6 +9,7 @@ from pylife._core.tree import Tree
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
 from pylife.values.geometry import Box
+from pylife.values.pattern import combined
 from pylife.values.topology import Topology
 
 PasteMode = Literal["or", "xor", "erase", "copy"]
@@ -31,6 +32,10 @@ def edits_for(
     grid = settings.topology
     if not grid.fits(area):
         cells = _brought_onto(grid, cells, area)
+    if settings.rule.kind.base and mode in ("or", "xor"):  # a live cell wins over a dead mark
+        under = engine.snapshot().combined(cells, "AND")
+        result = combined(cells, under, "OR" if mode == "or" else "XOR", settings.rule)
+        return [(cells, "ERASE"), (result, "OR")]
     if mode != "copy":
         return [(cells, "XOR" if mode == "xor" else "ERASE" if mode == "erase" else "OR")]
     return [(_cover(engine, grid, area), "ERASE"), (cells, "OR")]

@@ -121,6 +121,8 @@ class Recurrence:
             self._unbroken &= follows and not self._unfinished
             self._unfinished = True
             self._latest, self._earlier = engine.epoch, self._seen_states.note(engine)
+        if self._unbroken and self._driver.settings.topology.box:
+            self._driver.stays_until = engine.epoch + 1
         if not self._driver.settings.fills_the_grid and not engine.population:
             since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
             self.cycle = Cycle(1, since, dead=True)

@@ -102,15 +102,19 @@ class Settings(NamedTuple):
                 f"{rule} gives birth with no neighbours, so it would fill the whole {topology}: "
                 "give a size that fits in memory, such as --size 200x200 or Torus(200, 200)"
             )
+        if isinstance(topology, Graph) and (rule.birth is None or rule.weights):
+            raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
+        if engine != "auto" and (objection := self.objection_to(engine)):
+            raise objection
+
+    def check_rows(self) -> None:
+        """A world that an earlier release stored may break this, so it opens but cannot step."""
+        rule, topology = self.rule, self.topology
         if topology.height == 1 and rule.base.table and re.fullmatch("W[0-9]+", str(rule.base)):
             raise GridError(
                 f"{rule} draws each generation in the row below the last, "
                 f"so it needs a grid more than one cell high, not the {topology}"
             )
-        if isinstance(topology, Graph) and (rule.birth is None or rule.weights):
-            raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
-        if engine != "auto" and (objection := self.objection_to(engine)):
-            raise objection
 
     def objection_to(self, name: str) -> LifeError | None:
         """Why that engine cannot run this rule on this grid, if it cannot."""
@@ -213,4 +217,5 @@ class Settings(NamedTuple):
 
     def make(self, name: str, cells: Tree, epoch: int) -> Engine:
         """A new engine of that name."""
+        self.check_rows()
         return ENGINE_KINDS[name].make(self, cells, epoch)

@@ -41,16 +41,6 @@ def _take_idle(stepper: Stepper) -> Settler | None:
     return None
 
 
-def take_settler(
-    rule: Rule, progress: Progress | None, threads: int = 1, max_memory: int | None = None
-) -> Settler:
-    """A settler for the rule. With `progress=None`, its long calls do not answer Ctrl-C."""
-    stepper = rule.kind.stepper(plane_epoch=0)
-    settler = _take_idle(stepper) or Settler(stepper, rule.symmetries)
-    settler.allow(threads, max_memory or usable_memory() // 2, progress)
-    return settler
-
-
 @contextmanager
 def borrow_settler(
     rule: Rule,
@@ -58,11 +48,19 @@ def borrow_settler(
     threads: int = 1,
     max_memory: int | None = None,
 ) -> Iterator[Settler]:
-    """The same for one `with` block, after which it is kept for the next user."""
-    yield (settler := take_settler(rule, progress, threads, max_memory))
-    if not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
-        settler.allow(1, 0, None)
-        _idle.append(settler)
+    """A settler for one `with` block. With `progress=None`, long calls do not answer Ctrl-C."""
+    stepper = rule.kind.stepper(plane_epoch=0)
+    settler = _take_idle(stepper) or Settler(stepper, rule.symmetries)
+    settler.allow(threads, max_memory or usable_memory() // 2, progress)
+    try:
+        yield settler
+    except (Exception, KeyboardInterrupt):  # but not the closing of a generator that holds it
+        settler.interrupt()
+        raise
+    finally:
+        if not settler.interrupted and settler.stored_bytes <= LARGEST_KEPT:
+            settler.allow(1, 0, None)
+            _idle.append(settler)
 
 
 class SettlingThreads:

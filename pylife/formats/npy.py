@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 
-from pylife._core.aside import Aside
+from pylife._core.threads import Aside
 from pylife.errors import FormatError
 from pylife.formats.content import Content
 from pylife.values.pattern import Pattern

@@ -63,14 +63,12 @@ def _cluster(cells: Pattern, start: Cell, reach: int) -> frozenset[tuple[Cell, i
 @lru_cache(maxsize=1024)
 def _motion(cluster: frozenset[tuple[Cell, int]], rule: Rule | None, parity: int) -> Motion | None:
     """How a few cells move when left alone, if they are a ship."""
-    first = Pattern(dict(cluster), epoch=parity)
-    world, start = World(first, rule, engine="tiles", threads=1), first.bbox
-    for period in range(1, LONGEST_PERIOD + 1):
+    world = World(Pattern(dict(cluster), epoch=parity), rule, engine="tiles", threads=1)
+    for _ in range(LONGEST_PERIOD + 1):
+        if world.population == len(cluster) and (cycle := world.watch()):
+            is_ship = cycle.since == parity and any(cycle.displacement)
+            return (cycle.period, *cycle.displacement) if is_ship else None
         world.step()
-        if start and world.population == len(cluster) and (box := world.bbox):
-            dx, dy = box.x - start.x, box.y - start.y
-            if box[2:] == start[2:] and world.cells == first.shift(dx, dy):
-                return (period, dx, dy) if dx or dy else None
     return None
 
 

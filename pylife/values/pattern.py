@@ -278,6 +278,25 @@ class Pattern(Drawable, Arrayed):
         return f"<Pattern{name}: {brief_number(self.population)} cells{place}>"
 
 
+def tree_of(pattern: Pattern) -> Tree:
+    """Its cells, for the parts of pylife that hand them to the core."""
+    return pattern._tree
+
+
+def from_tree(tree: Tree, like: Pattern | None = None) -> Pattern:
+    """The core's cells as a Pattern, with the metadata of `like`."""
+    return Pattern._of(tree) if like is None else like._with(tree)
+
+
+def union(patterns: Iterable[Pattern]) -> Pattern:
+    """All their cells. Joining them in pairs keeps the cost near their total size."""
+    parts = list(patterns) or [Pattern()]
+    while len(parts) > 1:
+        odd_one = parts[len(parts) // 2 * 2 :]
+        parts = [a | b for a, b in zip(parts[::2], parts[1::2], strict=False)] + odd_one
+    return parts[0]
+
+
 def combined(left: Tree, right: Tree, how: Combination, rule: Rule | None) -> Tree:
     """A set operation. Where both sides have a cell, its state comes from the left.
 

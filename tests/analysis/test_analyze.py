@@ -56,7 +56,7 @@ def test_a_collision_to_come_is_not_called_settled():
     found = analyze(doomed)
     assert found.lifespan > 11_900
     assert "xq4_153" not in found.objects
-    assert analyze(doomed, generations=5000).kind == "unknown"
+    assert analyze(doomed | lookup("tub").shift(-9, 0), generations=5000).kind == "unknown"
 
 
 def test_a_gun_that_will_be_blocked_or_destroyed_does_not_grow():

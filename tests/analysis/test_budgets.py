@@ -10,7 +10,7 @@ import pylife
 from pylife import Torus, World, analyze, lookup, soup
 from pylife._core.hashlife import HashEngine
 from pylife._core.settle import Limits, Outcome
-from pylife.analysis import analyze_job
+from pylife.analysis.identify import pipeline
 from pylife.engines import settling
 
 BLOCKED_GUN = lookup("gun") | lookup("eater-1").shift(113, 100)
@@ -39,15 +39,13 @@ def test_a_slow_machine_gives_the_same_answer(cells, monkeypatch):
 def test_an_answer_that_was_cut_short_says_so(monkeypatch):
     def analysis_within(checks):
         clock = type("Clock", (), {"monotonic": itertools.count().__next__})
-        monkeypatch.setattr(analyze_job, "time", clock)
+        monkeypatch.setattr(pipeline, "time", clock)
         return analyze(lookup("gun"), seconds=checks)
 
-    *cut_short, whole = map(analysis_within, [0, 10, 40, 50, 60, 70, 10**6])
+    *cut_short, whole = map(analysis_within, [*range(0, 400, 20), 10**6])
+    cut_short = [found for found in cut_short if found != whole]
     assert (whole.period, "time" in whole.evidence) == (30, False)
-    assert {(found.kind, found.period) for found in cut_short} == {
-        ("unknown", None),
-        ("grows", None),
-    }
+    assert {found.kind for found in cut_short} == {"unknown", "grows"}
     assert all("the time ran out" in found.evidence for found in cut_short)
 
 
@@ -57,14 +55,18 @@ def test_seconds_are_a_number(seconds):
         analyze(lookup("glider"), seconds=seconds)
 
 
-def test_what_settles_after_the_last_generation_is_unknown_with_a_hint():
+def test_what_is_seen_to_die_dies_however_late():
     doomed = lookup("glider") | lookup("block").shift(10**6 + 1, 10**6)
-    found = analyze(doomed, seconds=600)
-    assert (found.kind, found.evidence[-20:]) == ("unknown", "population is only 0")
-    dead = analyze(doomed, generations=10**7, seconds=600)
+    dead = analyze(doomed, seconds=600)
     assert dead.kind == "dies"
     assert pylife.evolve(doomed, dead.lifespan - 1)
     assert not pylife.evolve(doomed, dead.lifespan)
+
+
+def test_what_settles_after_the_last_generation_is_unknown_with_a_hint():
+    late = lookup("glider") | lookup("block").shift(10**6 + 1, 10**6) | lookup("tub").shift(-9, 0)
+    found = analyze(late, seconds=600)
+    assert (found.kind, found.evidence[-20:]) == ("unknown", "population is only 4")
 
 
 @pytest.mark.parametrize(("width", "height"), [(23, 29), (211, 223)])

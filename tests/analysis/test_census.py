@@ -15,8 +15,8 @@ from command import PYLIFE, in_process, pylife_command
 
 import pylife
 from pylife import LifeError, census, fates, hashed_soup
-from pylife.analysis.census_files import to_json
-from pylife.analysis.census_growth import count_lasting_soup
+from pylife.analysis.census.files import to_json
+from pylife.analysis.census.lasting import count_lasting_soup
 from pylife.engines.settling import borrow_settler
 
 BLOCK_LAYING = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"

@@ -7,7 +7,7 @@ from PIL import Image
 
 import pylife
 from pylife import Box, Pattern, Torus
-from pylife.analysis.report import facts
+from pylife.analysis.identify.report import facts
 from pylife.app.identify import identify
 
 GLIDER, BLOCK = pylife.lookup("glider"), pylife.lookup("block")

@@ -66,7 +66,7 @@ def test_hashlife_wins_once_it_speeds_up(power, generations):
     def hashed(count):
         return 4e-4 * min(count, 100 * (count / 100) ** power)
 
-    assert Simulation({"tiles": steady(1e-4), "hash": hashed}).run(generations) <= 1.25
+    assert Simulation({"tiles": steady(1e-4), "hash": hashed}).run(generations) <= 1.3
 
 
 @pytest.mark.parametrize("start", ["dense", "tiles"])

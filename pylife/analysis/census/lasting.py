@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from hashlib import md5
-from math import log2
 
 from pylife._core.settle import Limits, Outcome, PlacedShape, Settler, placed_cells
 from pylife._core.tree import Tree
-from pylife.analysis.union import union
-from pylife.values.pattern import Pattern
+from pylife.analysis.identify.growth import powers_of_time
+from pylife.values.pattern import Pattern, from_tree, tree_of, union
 from pylife.values.rule import Rule
 from pylife.world import World
 
@@ -86,7 +85,7 @@ def _engines(
         others = [part for part in others if part not in near]
         joined = [each for each in engines if any(not part[0].period for part in each & near)]
         engines = [*(each for each in engines if each not in joined), near.union(*joined)]
-    trees = [union(Pattern._of(placed_cells(part)) for part in each)._tree for each in engines]
+    trees = [tree_of(union(from_tree(placed_cells(part)) for part in each)) for each in engines]
     return trees, others
 
 
@@ -111,8 +110,10 @@ def _order(populations: list[int]) -> float:
     half = len(populations) // 2
     if half < LEAST_SAMPLES:  # it was crowded almost at once
         return 2
-    early, late = sum(populations[:half]), sum(populations[: 2 * half])
-    return log2((late - populations[2 * half - 1] / 2) / (early - populations[half - 1] / 2)) - 1
+    ends = half // 2, 2 * (half // 2), 4 * (half // 2)
+    return (
+        powers_of_time([sum(populations[:end]) - populations[end - 1] / 2 for end in ends])[0] - 1
+    )
 
 
 def _apgcodes(settler: Settler, parts: list[PlacedShape]) -> list[str]:
@@ -154,16 +155,16 @@ def count_lasting_soup(
 
     There are no codes if it neither settled nor was seen to grow.
     """
-    settler.load(soup._tree)
+    settler.load(tree_of(soup))
     if settler.run(FIRST_LIMITS) == Outcome.ACTIVE and _with_linear_growth(settler):
         world = World(soup, rule, engine="hash", threads=1)
         world.step(DEBRIS_GENERATION, settler.checkpoint)
-        settler.load(world.cells._tree)
+        settler.load(tree_of(world.cells))
         if codes := _with_linear_growth(settler):
             return codes, None
 
     # A long life also gains cells, so growth that is not steady is believed only in the end.
-    settler.load(soup._tree)
+    settler.load(tree_of(soup))
     outcome, populations = Outcome.ACTIVE, []
     while outcome == Outcome.ACTIVE and settler.generation < LAST_GENERATION:
         outcome = settler.run(FIRST_LIMITS._replace(generations=settler.generation + SAMPLE_STRIDE))

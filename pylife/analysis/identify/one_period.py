@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
+from pylife._core.find import neighborhoods
 from pylife._core.tree import EMPTY, Tree
-from pylife.analysis.rule_range import RuleRange
 from pylife.values.geometry import Box
-from pylife.values.pattern import Pattern
+from pylife.values.notation import hensel, tables
+from pylife.values.pattern import Pattern, from_tree, tree_of
 from pylife.values.rule import Rule
 from pylife.values.rule_kinds.base import moved
 from pylife.values.topology import Infinite
@@ -50,7 +51,7 @@ def _is_turned_copy(first: Pattern, later: Pattern, rule: Rule) -> bool:
         )
     else:
         ways = product((False, True), repeat=3)
-        images = (later._with(later._tree.oriented(*way)) for way in ways)
+        images = (from_tree(tree_of(later).oriented(*way), later) for way in ways)
     return any(
         image.shift(box.x - its.x, box.y - its.y) == first
         for image in images
@@ -60,7 +61,10 @@ def _is_turned_copy(first: Pattern, later: Pattern, rule: Rule) -> bool:
 
 def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
     """The facts of cells that recur. There are none if the period is too long to follow."""
-    if period > SHORT_PERIOD and period * (cells._tree.block_count + WORK_FOR_A_PHASE) > MOST_WORK:
+    if (
+        period > SHORT_PERIOD
+        and period * (tree_of(cells).block_count + WORK_FOR_A_PHASE) > MOST_WORK
+    ):
         return PeriodFacts()
     world, phase = World(cells), cells
     rule, background = world.rule, world.background
@@ -77,10 +81,10 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
             rules.note(phase)
         world.step()
         before, phase = phase, world.cells
-        changed = before._tree.combined(phase._tree, "DIFFER")
+        changed = tree_of(before).combined(tree_of(phase), "DIFFER")
         changes += changed.population
         rotor = rotor if moves else rotor.combined(occupied(changed), "OR")
-    stator = cells._tree.combined(rotor, "MINUS")
+    stator = tree_of(cells).combined(rotor, "MINUS")
     return PeriodFacts(
         mod if on_plane else None,
         changes / period,
@@ -90,3 +94,49 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
         reduce(Box.union, filter(None, boxes)),
         *(rules.bounds() if rules else (None, None)),
     )
+
+
+_OFFSETS = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
+
+
+@cache
+def _turns_of(block: int) -> int:
+    """The set of a 3x3 block's turns and mirror images."""
+    live = [offset for bit, offset in enumerate(_OFFSETS) if block >> bit & 1]
+    images = {
+        tables.block((sign_x * x, sign_y * y) for x, y in cells)
+        for cells in (live, [(y, x) for x, y in live])
+        for sign_x in (1, -1)
+        for sign_y in (1, -1)
+    }
+    return sum(1 << image for image in images)
+
+
+class RuleRange:
+    """Gathers the neighbourhoods that a pattern meets. A rule is free to change any other."""
+
+    def __init__(self, rule: Rule) -> None:
+        self._rule, self._seen = rule, 0
+        isotropic = rule.table is not None and hensel.spell(rule.table)
+        self._table = rule.table if isotropic else None
+
+    def note(self, phase: Pattern) -> None:
+        if self._table is not None:
+            seen = neighborhoods(tree_of(phase))
+            alive_around = self._rule.background(phase.epoch)
+            self._seen |= tables.of_complements(seen) if alive_around else seen
+
+    def bounds(self) -> tuple[Rule, Rule] | tuple[None, None]:
+        """The least and the greatest rule, if Hensel's notation can spell the rule itself."""
+        if self._table is None:
+            return None, None
+        fixed = 0
+        while left := self._seen & ~fixed:
+            fixed |= _turns_of(left.bit_length() - 1)
+        least = self._table & fixed
+        return self._rule_of(least), self._rule_of(least | tables.EVERY_BLOCK ^ fixed)
+
+    def _rule_of(self, table: int) -> Rule:
+        birth, survive = hensel.spell(table) or ("", "")
+        states = self._rule.states
+        return Rule(f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else ""))

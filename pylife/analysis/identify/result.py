@@ -8,8 +8,8 @@ from functools import cached_property
 from math import gcd
 from typing import Any
 
+from pylife.analysis.identify.one_period import PeriodFacts, period_facts
 from pylife.analysis.names import names_of_apgcodes
-from pylife.analysis.period_facts import PeriodFacts, period_facts
 from pylife.arguments import public
 from pylife.values.geometry import Box, Cell
 from pylife.values.pattern import Pattern

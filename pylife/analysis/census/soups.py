@@ -12,8 +12,8 @@ from functools import partial
 from hashlib import sha256
 
 from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT, Settler, numbered_soups, settle_soups
-from pylife.analysis.census_growth import FIRST_LIMITS, REPLICATOR, count_lasting_soup
-from pylife.analysis.census_results import (
+from pylife.analysis.census.lasting import FIRST_LIMITS, REPLICATOR, count_lasting_soup
+from pylife.analysis.census.result import (
     UNSETTLED_KEPT,
     Census,
     LongLife,

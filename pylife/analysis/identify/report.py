@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import fields
 
-from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.period_facts import PeriodFacts
+from pylife.analysis.identify.one_period import PeriodFacts
+from pylife.analysis.identify.result import Analysis
 from pylife.text import brief_number
 from pylife.values.rule import Rule
 from pylife.values.topology import Infinite

@@ -7,7 +7,7 @@ import re
 from hashlib import md5
 from typing import Any
 
-from pylife.analysis.census_results import Census, LongLife, SoupRange
+from pylife.analysis.census.result import Census, LongLife, SoupRange
 from pylife.errors import FormatError
 from pylife.values.notation import hensel
 from pylife.values.rule import Rule

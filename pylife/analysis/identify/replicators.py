@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from pylife._core.settle import Limits, Outcome
-from pylife.analysis.analyze_job import Job
-from pylife.analysis.analyze_result import Analysis
-from pylife.analysis.analyze_work import Allowance
-from pylife.analysis.find_target import Target
+from pylife.analysis.find import Target
+from pylife.analysis.identify.guns import TIME_TO_MOVE
+from pylife.analysis.identify.result import Analysis
+from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, Allowance, Subject
+from pylife.analysis.identify.verdicts import result
 from pylife.analysis.inputs import is_on_plane
-from pylife.values.pattern import Pattern
+from pylife.values.pattern import Pattern, from_tree, tree_of
+from pylife.values.topology import Graph
 
 LONGEST_PERIOD = 512
 LARGEST = 10_000  # cells
-LARGEST_UNTIDY = 200  # cells; a larger pattern must make copies and nothing else
 # Cells in a generation that is watched, unless that is too few for the copies. B1 makes many.
 MOST_CELLS, MOST_CELLS_UNDER_B1, MOST_COPIES = 1000, 100_000, 128
 # Regular replicators count in base 2 or 3, and are a few copies again at each power.
@@ -25,8 +27,7 @@ LEAST_SHARE = 0.5  # of the cells; chaos too has copies of a small pattern, but 
 MOST_TRIES = 3  # periods, since a first copy may be chance
 SAMPLE_AGES = 150, 161, 172, 183  # at which a pattern's commonest parts are taken
 MOST_PARTS_SEEN, MOST_PARTS = 64, 2
-# Work, as analyze_work.py counts it. Less is spent on a pattern that is known to grow.
-MOST_WORK, MOST_WORK_IF_GROWING = 10_000_000, 2_000_000
+MOST_WORK = 5_000_000
 WORK_FOR_A_SEARCH, WORK_FOR_A_FORM, CELLS_PER_WORK = 100, 500, 30
 TUBE_FACTOR = 16  # a search across its edges takes so many times the work
 
@@ -42,17 +43,19 @@ def _copies(whole: Pattern, forms: list[Target], allowance: Allowance) -> int:
     return sum(form.shifts_in(whole).population for form in forms)
 
 
-def _keeps_copying(job: Job, phases: list[Pattern], ages: list[int], allowance: Allowance) -> bool:
+def _keeps_copying(
+    subject: Subject, phases: list[Pattern], ages: list[int], allowance: Allowance
+) -> bool:
     """Whether at each age it has spread further, and is largely copies of its phases."""
     start, span = phases[0], 0
-    world, forms = job.world(start), dict[int, list[Target]]()
+    world, forms = subject.world(start), dict[int, list[Target]]()
     for age in ages:
-        world.step(start.epoch + age - world.epoch, job.checkpoint)
+        world.step(start.epoch + age - world.epoch, subject.checkpoint)
         cells, copied = world.cells, 0
         if not (box := cells.bbox) or max(box[2:]) <= span or cells.population > LARGEST_LATER:
             return False
         for at, phase in enumerate(phases):
-            job.checkpoint()
+            subject.checkpoint()
             forms[at] = forms.get(at) or _forms(phase, allowance)
             copied += _copies(cells, forms[at], allowance) * phase.population
             if copied >= max(LEAST_SHARE * cells.population, 2 * start.population):
@@ -63,15 +66,16 @@ def _keeps_copying(job: Job, phases: list[Pattern], ages: list[int], allowance: 
     return True
 
 
-def _replicates(job: Job, cells: Pattern, allowance: Allowance) -> Analysis | None:
+def _replicates(subject: Subject, cells: Pattern, allowance: Allowance) -> Analysis | None:
     """A replicator, if these cells are one. They are the pattern, or something that it makes."""
     if not 0 < cells.population <= LARGEST:
         return None
-    world, forms, phases = job.world(cells), _forms(cells, allowance), [cells]
-    most = MOST_CELLS_UNDER_B1 if 1 in (job.rule.birth or ()) else MOST_CELLS
-    made, tries, tidy = 0, 0, cells.population > LARGEST_UNTIDY
+    world, forms, phases = subject.world(cells), _forms(cells, allowance), [cells]
+    most = MOST_CELLS_UNDER_B1 if 1 in (subject.rule.birth or ()) else MOST_CELLS
+    tidy = cells.population > SMALL_POPULATION  # then it must make copies and nothing else
+    made = tries = 0
     for period in range(1, LONGEST_PERIOD + 1):
-        world.step(1, job.checkpoint)
+        world.step(1, subject.checkpoint)
         if not 0 < world.population <= max(most, MOST_COPIES * cells.population):
             break
         if tidy and world.population % cells.population:
@@ -81,13 +85,13 @@ def _replicates(job: Job, cells: Pattern, allowance: Allowance) -> Analysis | No
         made += copies  # they need not be made at once
         if copies and made >= 2:
             for counts in LATER_PERIODS:
-                if _keeps_copying(job, phases, [count * period for count in counts], allowance):
-                    subject = "it" if cells is job.cells else "it makes a pattern that"
+                if _keeps_copying(subject, phases, [count * period for count in counts], allowance):
+                    maker = "it" if cells is subject.cells else "it makes a pattern that"
                     evidence = (
-                        f"{subject} has made copies of itself after {period} generations, and is "
+                        f"{maker} has made copies of itself after {period} generations, and is "
                         f"largely such copies as it spreads, up to age {counts[-1] * period:,}"
                     )
-                    return job.result("replicator", evidence, period=period)
+                    return result(subject, "replicator", evidence, period=period)
             if (tries := tries + 1) == MOST_TRIES:
                 break
         if not tidy:
@@ -95,33 +99,51 @@ def _replicates(job: Job, cells: Pattern, allowance: Allowance) -> Analysis | No
     return None
 
 
-def _common_parts(job: Job) -> list[Pattern]:
+def _common_parts(subject: Subject) -> list[Pattern]:
     """The groups of cells that a small pattern makes most of, and that do not settle alone."""
-    world, counts = job.world(), Counter[Pattern]()
-    with job.settler() as settler:
-        for age in SAMPLE_AGES if job.cells.population <= LARGEST_UNTIDY else ():
-            world.step(age - world.epoch, job.checkpoint)
+    world, counts = subject.world(), Counter[Pattern]()
+    with subject.settler() as settler:
+        for age in SAMPLE_AGES if subject.cells.population <= SMALL_POPULATION else ():
+            world.step(age - world.epoch, subject.checkpoint)
             if world.population > LARGEST:
                 break
-            settler.load(world.cells._tree)
+            settler.load(tree_of(world.cells))
             for shape, count in Counter(shape for shape, _, _ in settler.groups()).items():
                 if count > 1:
-                    part = job.cells._with(shape.tree()).canonical()
+                    part = from_tree(shape.tree(), subject.cells).canonical()
                     counts[part] += count * shape.population
 
         def lasts(part: Pattern) -> bool:
-            settler.load(part._tree)
+            settler.load(tree_of(part))
             return settler.run(Limits(LONGEST_PERIOD, MOST_CELLS)) != Outcome.SETTLED
 
         return list(islice(filter(lasts, dict(counts.most_common(MOST_PARTS_SEEN))), MOST_PARTS))
 
 
-def as_replicator(job: Job, candidates: list[Pattern]) -> Analysis | None:
+def first_replicator(subject: Subject, candidates: list[Pattern]) -> Analysis | None:
     """A replicator, if a candidate is one. The pattern itself stands for its common parts too."""
-    with (allowance := Allowance(MOST_WORK_IF_GROWING if job.fallback else MOST_WORK)):
+    with (allowance := Allowance(MOST_WORK)):
         while candidates:
-            if found := _replicates(job, cells := candidates.pop(0), allowance):
+            if found := _replicates(subject, cells := candidates.pop(0), allowance):
                 return found
-            if cells is job.cells and job.has_objects:
-                candidates += _common_parts(job)
+            if cells is subject.cells and subject.has_objects:
+                candidates += _common_parts(subject)
     return None
+
+
+def under_b1(subject: Subject) -> Iterator[Analysis | None]:
+    """Nothing settles under B1, and a parity rule copies anything."""
+    if 1 in (subject.rule.birth or ()):
+        yield first_replicator(subject, [subject.cells])
+
+
+def by_copying(subject: Subject) -> Iterator[Analysis | None]:
+    """Tries the pattern itself, unless most of what it makes stays put, as copies would not."""
+    grid, tried = subject.cells.topology, subject.has_objects and 1 in (subject.rule.birth or ())
+    if tried or subject.cells.population > LARGEST or isinstance(grid, Graph) or (grid and grid.box):
+        return
+    still = now = subject.at(max((age for age in subject.ages if age <= FIRST_HORIZON), default=0))
+    for generations in 2, TIME_TO_MOVE:
+        still &= subject.after(now, generations)
+    if not now.epoch or still.population <= max(now.population / 2, SMALL_POPULATION):
+        yield first_replicator(subject, [subject.cells])

@@ -1,0 +1,1 @@
+"""The soup census: `soups.py` runs it, and `result.py` holds what it found."""

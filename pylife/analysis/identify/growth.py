@@ -1,0 +1,189 @@
+"""The power of time that a growing population follows, seen as its age doubles again and again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, pairwise
+from math import log2
+
+from pylife._core.hashlife import HashEngine
+from pylife.analysis.identify.cycles import LEAST_GAIN, as_groups, first_age
+from pylife.analysis.identify.guns import find_source
+from pylife.analysis.identify.result import Analysis
+from pylife.analysis.identify.subject import FIRST_HORIZON, Allowance, Subject
+from pylife.analysis.identify.verdicts import dead, result, unknown
+from pylife.engines.settings import Settings
+from pylife.errors import LifeError
+from pylife.text import brief_number
+from pylife.values.pattern import Pattern, from_tree, tree_of
+from pylife.values.topology import Graph, Infinite
+
+LAST_AGE = 1 << 32  # times the pattern's width
+LOOKS = 4  # in each doubling, so that a sawtooth is not always seen at one phase
+COMPARED, SPAN = 3, 8  # doublings whose powers must agree; and that make one at the last age
+TOLERANCE = 0.2  # between their powers, and between a power and a whole number that it is taken for
+LEAST_ORDER, OLD_AGE = 0.4, 1 << 18
+# Younger growth counts if its order is whole: by its gain in a doubling, and how far it wavers.
+YOUNG_GROWTH = (LEAST_GAIN, 0.05), (50_000, 0.4)
+# The work of a turn follows the pattern's size, and is much more once it has gained many cells.
+LEAST_WORK, WORK_FOR_A_GAIN, MOST_WORK = 200_000, 6_000_000, 100_000_000
+WORK_TO_CONFIRM = 1_000_000  # after linear growth is first seen, in case it ends or changes
+
+
+def powers_of_time(totals: Sequence[float]) -> list[float]:
+    """The one estimate of growth: from amounts at doubling ages, a power for each but two.
+
+    It compares gains, which leave out what was there at the start. There are none if it ever fell.
+    """
+    gains = [later - earlier for earlier, later in pairwise(totals)]
+    return [log2(b / a) for a, b in pairwise(gains)] if gains and min(gains) > 0 else []
+
+
+def by_doubling(subject: Subject) -> Iterator[Analysis | None]:
+    """What is regular reaches vast ages on HashLife, and chaos grows large."""
+    grid = subject.cells.topology
+    if subject.generations < FIRST_HORIZON or isinstance(grid, Graph) or (grid and grid.box):
+        return
+    watch, for_a_gain = _Watch(subject), WORK_FOR_A_GAIN
+    for horizon in subject.horizons:
+        work = min(max(horizon * watch.populations[-1] // 10, LEAST_WORK), WORK_FOR_A_GAIN)
+        watch.follow(work)
+        if not watch.order and not watch.has_ended and watch.gains_by(horizon):
+            watch.follow(min(for_a_gain, MOST_WORK), for_a_gain=True)
+            for_a_gain *= 4
+        age = brief_number(watch.age)
+        if watch.order:
+            evidence = f"its population follows its age to the power {watch.order}, up to age {age}"
+            yield result(subject, "grows", evidence, order=watch.order)
+            if watch.order == 1 and (source := find_source(subject, watch.latest())):
+                yield source
+        elif not watch.populations[-1] and not subject.rule.births_from_nothing:
+            yield dead(subject, None)
+            yield dead(subject, first_age(lambda age: not subject.at(age), watch.age))
+        elif watch.has_ended and watch.falls:
+            yield unknown(subject, f": up to age {age} its population keeps rising and falling")
+        elif watch.has_ended and subject.has_objects:
+            limit = min(4 * horizon, subject.generations)
+            if found := as_groups(subject, watch.latest(), limit):
+                yield found
+            elif horizon == subject.generations:
+                left = brief_number(watch.populations[-1])
+                yield unknown(subject, f", but at age {age} its population is only {left}")
+        yield None
+
+
+class _Watch:
+    """Follows a pattern through doubling ages."""
+
+    def __init__(self, subject: Subject) -> None:
+        cells = subject.cells
+        self._subject, self._width = subject, max(cells.bbox[2:]) if cells.bbox else 1
+        self.age, self.populations = 0, [cells.population]  # and then at ages 2, 4, 8 and so on
+        self.order: float | None = None
+        self._looks: list[int] = []  # the populations at more ages than those
+        self._nodes_stepped = [0, 0]  # in each doubling
+        self._hashlife: HashEngine | None = None
+        with suppress(LifeError):  # more threads would blur its count of nodes
+            grid = cells.topology or Infinite()
+            settings = Settings.checked(subject.rule, grid, "hash", 1, subject.max_memory)
+            stepper = settings.stepper_from(cells.epoch)
+            self._hashlife = HashEngine(tree_of(cells), 0, stepper, 1, settings.max_memory)
+
+    @property
+    def has_ended(self) -> bool:
+        return 2 * self.age > LAST_AGE * self._width or not self.populations[-1]
+
+    @property
+    def falls(self) -> bool:
+        """Whether a large population has lately lost a quarter of what it had gained."""
+        gains = [population - self.populations[0] for population in self._looks[-SPAN * LOOKS :]]
+        peaks = zip(accumulate(gains, max), gains, strict=True)
+        return any(peak >= LEAST_GAIN and 4 * gain < 3 * peak for peak, gain in peaks)
+
+    def latest(self) -> Pattern:
+        subject, engine = self._subject, self._hashlife
+        if engine and engine.epoch == self.age and self.age not in subject.ages:
+            cells = from_tree(engine.snapshot(), subject.cells)
+            subject.ages[self.age] = cells.replace(epoch=cells.epoch + self.age)
+        return subject.at(self.age)
+
+    def gains_by(self, horizon: int) -> bool:
+        """Whether it is vast, or by that age has gained enough cells to suggest growth."""
+        subject, enough = self._subject, self.populations[0] + LEAST_GAIN
+        if self.populations[-1] >= enough or enough > LEAST_WORK:
+            return True
+        ages = (1 << power for power in range(self.age.bit_length(), horizon.bit_length()))
+        return any(subject.at(age).population >= enough for age in ages)
+
+    def follow(self, work: float, *, for_a_gain: bool = False) -> None:
+        """No doubling may take over a quarter of the work that is left, so chaos ends early."""
+        left, confirming = work, 0.0  # the work spent since the present order was first seen
+        while not self.has_ended:
+            # A fraction is often a change of order, and quadratic growth is costly.
+            order = self.order
+            most = WORK_TO_CONFIRM * (0.4 if order == 2 else 1 if order == 1 else 2)
+            if (spent := self._double(most - confirming if order else left / 4)) is None:
+                break
+            confirming = confirming + spent if order and self.order == order else 0
+            left -= 0 if order else spent
+        if for_a_gain and not self.order and not self.has_ended and self._work_on_tiles() < work:
+            self._hashlife = None  # it has had its turn, and is slow on chaos
+
+    def _work_on_tiles(self) -> float:
+        """For the next doubling."""
+        return max(self.age, 2) * self._subject.work_per_generation(self.latest())
+
+    def _double(self, most_work: float) -> float | None:
+        """Goes on to twice the age, and returns the work. None if that would take too much."""
+        subject, age = self._subject, max(2 * self.age, 2)
+        with (allowance := Allowance(most_work)):
+            if engine := self._hashlife:
+                work: float = self._step_hashlife(engine, age, allowance)
+                self.populations.append(engine.population)
+            else:
+                allowance.check(work := self._work_on_tiles())
+                self.populations.append(subject.at(age).population)
+                self._looks += self.populations[-1:] * LOOKS
+            self.age = age
+            self.order = self._order_seen()
+            if age < 2 * subject.generations:  # other searches will start from here
+                self.latest()
+            return work
+        return None
+
+    def _step_hashlife(self, engine: HashEngine, age: int, allowance: Allowance) -> int:
+        """Where an earlier try stopped is up to the clock, so its nodes count again."""
+        *_, before, last = self._nodes_stepped
+        if last > 3 * before > 0:  # as in chaos, where it will rise as much again
+            allowance.check(last * min(last / before, 8))
+        start, stride = sum(self._nodes_stepped), age // 2 // LOOKS
+        for stop in range(self.age + stride, age + 1, stride) if age > FIRST_HORIZON else [age]:
+            while engine.epoch < stop:
+                allowance.check(engine.nodes_stepped - start)
+                self._subject.checkpoint()
+                engine.advance(stop - engine.epoch)
+                self._looks += [engine.population] if engine.epoch == stop else []
+        allowance.check(work := engine.nodes_stepped - start)
+        self._nodes_stepped.append(work)
+        return work
+
+    def _order_seen(self) -> float | None:
+        seen = self.populations[1:]
+        if self.age < 4 * self._width or len(seen) < COMPARED + 2 or self.falls:
+            return None
+        if self.has_ended:  # ships that beat in step make single gains uneven
+            spans = zip(seen[-COMPARED - SPAN :], seen[-COMPARED:], strict=False)
+            powers = [(log2(later) - log2(earlier)) / SPAN for earlier, later in spans if later]
+        else:
+            powers = powers_of_time(seen[-COMPARED - 2 :])
+        if len(powers) < COMPARED:
+            return None
+        powers = [min(power, 2) for power in powers]  # nothing keeps outgrowing light speed
+        power, gain = sum(powers[-2:]) / 2, seen[-1] - seen[-2]
+        whole = round(power) if abs(power - round(power)) < TOLERANCE else 0
+        wavering = max(abs(each - whole) for each in powers)
+        if whole and any(gain >= least and wavering < most for least, most in YOUNG_GROWTH):
+            return whole
+        steady = max(powers) - min(powers) <= TOLERANCE and power >= LEAST_ORDER
+        return (whole or round(power, 1)) if steady and self.age >= OLD_AGE else None

@@ -1,0 +1,110 @@
+"""`analyze`: rounds of methods, the cheapest first, each round looking four times as far.
+
+A method is a generator. It yields what it finds, and None to end its turn in a round; it goes on
+from there in the next, unless it has returned.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from math import inf, isnan
+from numbers import Real
+
+from pylife.analysis.identify import ash, cycles, growth, oscillators, replicators
+from pylife.analysis.identify.result import Analysis
+from pylife.analysis.identify.subject import Subject
+from pylife.analysis.identify.verdicts import dead, result, unknown
+from pylife.analysis.inputs import PatternLike, cells_and_rule
+from pylife.arguments import whole_number
+from pylife.errors import ArgumentError
+from pylife.values.rule import Rule
+from pylife.world import World
+
+Method = Callable[[Subject], Iterator[Analysis | None]]
+
+USUAL_SECONDS = 10
+WHERE_OBJECTS_STAND_ALONE: tuple[Method, ...] = (
+    replicators.under_b1,
+    cycles.short_cycle,
+    oscillators.short_periods,
+    ash.by_settling,
+    growth.by_doubling,
+    replicators.by_copying,
+    cycles.long_cycle,
+    oscillators.long_periods,
+)
+AS_A_WHOLE: tuple[Method, ...] = (cycles.by_watching, replicators.by_copying, growth.by_doubling)
+
+
+def findings(subject: Subject) -> Iterator[Analysis]:
+    """Ever better answers, of which the last is the result."""
+    if subject.has_objects and not subject.cells:
+        yield dead(subject, 0)
+        return
+    subject.checkpoint()
+    methods = WHERE_OBJECTS_STAND_ALONE if subject.has_objects else AS_A_WHOLE
+    searches, best = {method: method(subject) for method in methods}, None
+    for _ in subject.horizons:
+        for method, search in searches.items():
+            if best and best.kind == "grows" and method is not replicators.by_copying:
+                continue  # nothing else could explain it better
+            for best in iter(partial(next, search, None), None):
+                yield best
+            if best and (best.proved or best.period):
+                yield ash.with_objects(subject, best)
+                return
+        if best:
+            return
+    yield unknown(subject)
+
+
+class _OutOfTime(Exception):
+    """The seconds are used up."""
+
+
+def analyze(
+    pattern: PatternLike,
+    rule: Rule | str | None = None,
+    *,
+    period: int | None = None,
+    generations: int = 200_000,
+    seconds: float | None = None,
+    progress: Callable[[], object] | None = None,
+) -> Analysis:
+    """Finds what a pattern is by running it, for about so many generations and seconds at most.
+
+    With a `period`, it only checks whether the cells are back after that long, and takes as long as
+    it needs unless `seconds` is given. Otherwise `seconds` is 10. A World's `threads` and
+    `max_memory` hold here too. `progress()` is called many times a second; raising from it cancels.
+    """
+    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    generations = whole_number(generations, "generations", least=1)
+    period = None if period is None else whole_number(period, "the period", least=1)
+    if seconds is None:
+        seconds = inf if period else USUAL_SECONDS
+    elif not isinstance(seconds, Real) or isnan(seconds):
+        raise ArgumentError(f"seconds must be a number, not {seconds!r}")
+    deadline = time.monotonic() + seconds
+
+    def checkpoint(*_: object) -> None:
+        if progress:
+            progress()
+        if time.monotonic() >= deadline:
+            raise _OutOfTime
+
+    # A flashing background makes the epoch's parity part of the pattern.
+    epoch = cells.epoch % 2 if rule.births_from_nothing else 0
+    if cells.rule is not rule or cells.epoch != epoch:
+        cells = cells.replace(rule=rule, epoch=epoch)
+    limits = (pattern.threads, pattern.max_memory) if isinstance(pattern, World) else ()
+    subject, found = Subject(cells, rule, generations, checkpoint, {}, *limits), list[Analysis]()
+    try:
+        found += [cycles.with_period(subject, period)] if period else findings(subject)
+    except _OutOfTime:
+        if not found:
+            return result(subject, "unknown", "the time ran out first")
+        return replace(found[-1], evidence=f"{found[-1].evidence}; then the time ran out")
+    return found[-1]
