@@ -35,7 +35,7 @@ REFUSALS = {
     "unknown-rule.rle": "'Wibble': unknown",
     "von-neumann-five.rle": "count 5",
     "name-with-signs.rle": r"'Life\+\+\+': unknown",
-    "pairs-or-grid.txt": "coordinates or a grid",
+    "pairs-or-grid.txt": "coordinates, or a grid",
     "two-live-marks.txt": "either 'O' or 'X' could be the live mark",
     "xlife-blocks.l": "XLife's #B blocks",
     "xlife-include.l": "XLife's #I, which includes another file",

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from pylife.cli.options import rule_option
+from pylife.cli.options import rule_option, settings_option
 
 
 @click.command()
@@ -14,8 +14,13 @@ from pylife.cli.options import rule_option
 @click.option("--from", "source_format", metavar="FORMAT", help="[default: as IN's content shows]")
 @click.option("--to", "target_format", metavar="FORMAT", help="[default: as OUT's suffix says]")
 @rule_option
+@settings_option
 def convert(
-    words: tuple[str, ...], source_format: str | None, target_format: str | None, rule: str | None
+    words: tuple[str, ...],
+    source_format: str | None,
+    target_format: str | None,
+    rule: str | None,
+    settings: tuple[tuple[str, str], ...],
 ) -> None:
     """Save a pattern in the format of OUT's suffix.
 
@@ -38,7 +43,7 @@ def convert(
     source, target = " ".join(words[:-1]), words[-1]
     if target != "-" and not target_format:
         check_target(source, target)
-    pattern = WorldOptions(rule=rule, format=source_format).pattern(source)
+    pattern = WorldOptions(rule=rule, format=source_format, settings=settings).pattern(source)
     if target == "-":
         sys.stdout.buffer.write(formats.to_bytes(pattern, target_format or "rle"))
     else:

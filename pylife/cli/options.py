@@ -70,6 +70,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 rule_option = click.option(
     "--rule", metavar="RULE", help="Such as B36/S23, HighLife or the path of a .rule file."
 )
+settings_option = click.option(
+    "--option",
+    "settings",
+    type=_as_type(_setting),
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="An option of the seed or renderer, which `pylife plugins` lists, or an image's live "
+    "colour: alive=white.",
+)
 
 _WORLD_OPTIONS = (
     rule_option,
@@ -97,14 +106,7 @@ _WORLD_OPTIONS = (
         metavar="SIZE",
         help="Such as 4G.  [default: half of all]",
     ),
-    click.option(
-        "--option",
-        "settings",
-        type=_as_type(_setting),
-        multiple=True,
-        metavar="KEY=VALUE",
-        help="An option of the seed or renderer; `pylife plugins` lists them.",
-    ),
+    settings_option,
 )
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sys
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pylife import formats
 from pylife.cli.exits import say
-from pylife.errors import FileError, FormatError, PluginError
+from pylife.errors import FileError, FormatError, LifeError, PluginError
 
 if TYPE_CHECKING:
     from pylife.plugin_api.records import Seed
@@ -39,17 +40,28 @@ def seed_named(source: str) -> Seed | None:
     raise PluginError(about_unknown_pattern(source))
 
 
-def read_cells(source: str, format: str | None = None) -> Pattern:
-    """The pattern in standard input, in a file, or in PATTERN's own text."""
+def read_cells(source: str, format: str | None, **given: Any) -> Pattern:
+    """The pattern in standard input, in a file, or in PATTERN's own text. `given` is for `read`."""
     if source == "-":
         if sys.__stdin__ is None:
             raise FileError(0, "cannot read standard input: it is closed")
-        return formats.read(sys.stdin.buffer, format, warn=partial(_warn, "standard input"))
+        return formats.read(
+            sys.stdin.buffer, format, warn=partial(_warn, "standard input"), **given
+        )
     if _is_file(source):
-        return formats.read(source, format, warn=partial(_warn, source))
+        return formats.read(source, format, warn=partial(_warn, source), **given)
     if re.fullmatch(r"[0-9bo]*(bb|oo)[0-9bo]*!", source):
         say("this RLE has one row; if the shell took its $ signs, put it in 'single quotes'")
-    return formats.parse(source, format, warn=say)
+    return formats.parse(source, format, warn=say, **given)
+
+
+def image_settings(source: str | None, settings: dict[str, str]) -> dict[str, str]:
+    """Takes out `alive` if PATTERN is an image with that colour. Renderers have an `alive` too."""
+    with suppress(LifeError):
+        if "alive" in settings and source and os.path.isfile(source):
+            has_color = formats.read(source, "image", alive=settings["alive"])
+            return {"alive": settings.pop("alive")} if has_color else {}
+    return {}
 
 
 def _warn(name: str, message: str) -> None:

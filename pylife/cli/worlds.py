@@ -80,7 +80,10 @@ class WorldOptions:
         if seed and seed.fills_grid:
             return self._filled_grid(seed, settings, rule, rule_grid, room)
         with _finding_rules_beside(self.rule):
-            pattern = seed.pattern(**settings) if seed else read_cells(source, self.format)
+            if seed:
+                pattern = seed.pattern(**settings)
+            else:
+                pattern = read_cells(source, self.format, rule=rule, **settings)
 
         own = pattern.topology or Infinite()
         grid = rule_grid or self._grid(own) or own
@@ -110,7 +113,7 @@ class WorldOptions:
         settings: dict[str, Any] = dict(self.settings)
         settings |= {name: value for name, value in given.items() if value is not None}
         known = {option.name: option for option in (seed.options if seed else ())}
-        for name in settings.keys() - known.keys():
+        for name in settings.keys() - (known.keys() if seed else {"alive"}):
             from pylife.plugin_api.records import unknown_option
 
             renderer, options = self.renderer if name not in given else ("", ())

@@ -12,7 +12,8 @@ import webencodings
 from pylife.formats import pastes
 
 if TYPE_CHECKING:
-    from pylife.formats.typed.rows import Rows
+    from pylife.formats.typed.sheet import Sheet
+    from pylife.values.rule import Rule
 
 Warn = Callable[[str], None]
 
@@ -21,14 +22,25 @@ _PIECE = 1 << 20
 
 
 class Content:
-    """A file's bytes or a paste's text, decoded once however many formats look at it."""
+    """A file's bytes or a paste's text, decoded once however many formats look at it.
 
-    def __init__(self, source: bytes | str, path: str = "", warn: Warn | None = None) -> None:
-        self._source, self.path, self.warn = source, path, warn
+    `warn`, `rule` and `alive` are as `read` was given them.
+    """
+
+    def __init__(
+        self,
+        source: bytes | str,
+        path: str = "",
+        warn: Warn | None = None,
+        rule: Rule | None = None,
+        alive: str | None = None,
+    ) -> None:
+        self._source, self.path, self.rule, self.alive = source, path, rule, alive
+        self.warn: Warn = warn or (lambda message: None)
 
     def excerpt(self, text: str) -> Content:
         """A part of the same file."""
-        return Content(text, self.path, self.warn)
+        return Content(text, self.path, self.warn, self.rule, self.alive)
 
     @cached_property
     def data(self) -> bytes:
@@ -60,15 +72,15 @@ class Content:
     @cached_property
     def first_data_line(self) -> str:
         """As `first_line`, passing over those that start with # or !."""
-        line = re.search(rf"(?m)^[ \t]*([^#!\s].{{0,{_ENOUGH_TO_TELL}}})", self.text)
-        return line[1].rstrip() if line else ""
+        _, start = pastes.first_row(self.text, "#!")
+        return self.text[start : start + _ENOUGH_TO_TELL + 1].partition("\n")[0].rstrip()
 
     @cached_property
-    def rows(self) -> Rows:
-        """The text as the rows of a typed grid or list."""
-        from pylife.formats.typed.rows import Rows
+    def sheet(self) -> Sheet:
+        """The text as the lines of a typed grid or list."""
+        from pylife.formats.typed.sheet import Sheet
 
-        return Rows(self.text)
+        return Sheet(self.text)
 
     def opens_with(self, signature: str) -> bool:
         """Whether the text starts with `signature`, whatever its case and spaces."""

@@ -18,6 +18,7 @@ from pylife.values.rule import Rule, find_rule
 from pylife.values.topology import Topology
 
 _RULE_REMARK = r"(?i)(?:#R +|(?:!|[#/%]* *)rule *[:=] *)(.+)|(B[0-8]*/S[0-8]*)"
+_CHANGE_CELLS = "PASTE", "RANDOMIZE", "RANDCELLS", "KILLGLIDERS"
 
 
 class Header:
@@ -27,7 +28,7 @@ class Header:
         self.content = content
         self.embedded_rule: str | None = None
         self.rule: Rule | None = None
-        self.rule_text = "B3/S23"
+        self.rule_text = ""
         self.topology: Topology | None = None
         self.epoch = 0
         self.labels: dict[str, str] = {}
@@ -91,14 +92,17 @@ class Header:
 
     @property
     def states(self) -> int:
-        return self.rule.states if self.rule else 2
+        rule = self.rule or self.content.rule
+        return rule.states if rule else 2
 
     def explain_state(self, state: int) -> str:
         """Why a state is refused."""
         letter = f" ({chr(ord('A') + state - 1)})" if state <= 24 else ""
+        rule = self.rule_text if self.rule else str(self.content.rule or "B3/S23")
+        advice = "" if self.rule or self.content.rule else "; the file names no rule, so give one"
         return (
-            f"state {state}{letter} does not exist in the rule {quoted(self.rule_text)}, "
-            f"which has {self.states} states"
+            f"state {state}{letter} does not exist in the rule {quoted(rule)}, "
+            f"which has {self.states} states{advice}"
         )
 
     def pattern(self, tree: Tree, x: int = 0, y: int = 0) -> Pattern:
@@ -111,7 +115,20 @@ class Header:
             comments=self.comments,
             **self.labels,
         )
+        self._report_script(has_cells=bool(tree.bounds))
         if self.topology:
             # Golly would drop such cells without a word.
             self.topology.check_fits(pattern.bbox)
         return pattern
+
+    def _report_script(self, *, has_cells: bool) -> None:
+        """LifeViewer runs what is between [[ and ]] in comments, and that may change cells."""
+        scripts = [part.partition("]]")[0] for part in " ".join(self.comments).split("[[")[1:]]
+        words = re.sub('"[^"]*"', "", " ".join(scripts)).split()
+        if commands := " and ".join(word for word in _CHANGE_CELLS if word in words):
+            if not (has_cells or self.epoch):  # later on, they may just have died
+                raise FormatError(
+                    f"all its cells come from {commands} in a LifeViewer script, which pylife "
+                    "does not run; save the pattern from LifeViewer"
+                )
+            self.content.warn(f"{commands} in its LifeViewer script was not run")

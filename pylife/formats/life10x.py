@@ -15,6 +15,7 @@ from pylife.values.rule import Rule
 
 _BLOCK = r"(?m)^[ \t]*#P(?:[ \t]+[-+]?[0-9]|[ \t]*$)"
 _XLIFE = r"^[ \t]*#(?:(B)[ \t]+\S+[ \t]*$|I[ \t]+\S+[ \t0-9-]*$)"
+_PAIR = r"[-+]?[0-9]+[ \t]+[-+]?[0-9]+"
 _FURTHEST_BLOCK = 1_000_000
 
 
@@ -36,6 +37,9 @@ def detect_pairs(content: Content) -> bool:
 def read_blocks(content: Content) -> Pattern:
     text = content.text
     header = _read_header(content)
+    # Some of MCell's files have the pairs of Life 1.06 under this header.
+    if re.fullmatch(_PAIR, content.first_data_line) and not re.search(_BLOCK, text):
+        return read_pairs(content)
     _refuse_hidden_cells(text)
     text, _ = pastes.picture(text, comment="#")
     return header.pattern(read_cells("LIFE_105", text, 0, header).tree)

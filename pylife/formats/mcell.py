@@ -14,6 +14,10 @@ from pylife.values.pattern import Pattern
 from pylife.values.topology import Bounded, Topology, Torus
 
 _GAMES = ("life", "generations", "larger than life")
+# The two of MCell's own tables that are known by another name, and the states that differ.
+_LIFE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+_HISTORY = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+_EXTENDED_HISTORY_STATES = {3: 5, 5: 3, 8: 4}
 
 
 def detect(content: Content) -> bool:
@@ -32,9 +36,11 @@ def read(content: Content) -> Pattern:
     _read_rule(text, settings, header)
     header.topology = _read_board(text, settings) or header.topology
 
-    known = range(header.states)
     # As in Golly, a state that the rule lacks is state 1.
-    tree = read_cells("MCELL", text, 0, header, [*known, *[1] * (256 - len(known))]).tree
+    states = [*range(header.states), *[1] * (256 - header.states)]
+    if settings.get("RULE", (0, ""))[1].startswith(_HISTORY + ","):
+        states = [_EXTENDED_HISTORY_STATES.get(at, state) for at, state in enumerate(states)]
+    tree = read_cells("MCELL", text, 0, header, states).tree
     grid = header.topology.box if header.topology else None
     if not grid or not tree.bounds:
         return header.pattern(tree)
@@ -46,12 +52,16 @@ def read(content: Content) -> Pattern:
 
 def _read_rule(text: str, settings: dict[str, tuple[int, str]], header: Header) -> None:
     offset, game = settings.get("GAME", (0, "Life"))
+    table = "" if "GOLLY" in settings else settings.get("RULE", (0, ""))[1]
+    if table == _LIFE or table.startswith(_HISTORY):
+        return header.set_rule("B3/S23" if table == _LIFE else "LifeHistory")
     if game.lower() not in _GAMES and "GOLLY" not in settings:
         with at_line(text, offset):
             raise RuleError(f"MCell's game {quoted(game)} is not supported")
     if setting := settings.get("GOLLY") or settings.get("RULE"):
         with at_line(text, setting[0]):
             header.set_rule(setting[1])
+    return None
 
 
 def _read_board(text: str, settings: dict[str, tuple[int, str]]) -> Topology | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pylife.errors import LimitError
+from pylife.formats.pastes import lines_opening_with
 from pylife.text import plain_text
 from pylife.values.pattern import Pattern
 
@@ -20,15 +21,14 @@ def marked_lines(
     text: str, marker: str, *, unless: str = "", end: int | None = None
 ) -> Iterator[tuple[int, str]]:
     """The offset of each line that starts with `marker` but not `unless`, and the rest of it."""
-    # Searching for line starts is slow, so leave out the bulk of the data.
+    # The search leaves out the bulk of the data.
     last = text.rfind(marker, 0, end)
     if last < 0:
         return
-    exception = f"(?!{unless})" if unless else ""
-    finder = re.compile(rf"(?m)^[ \t]*{exception}{marker}(.*)")
-    lines = finder.finditer(text, 0, text.find("\n", last) + 1 or len(text))
-    for line in islice(lines, MAX_LINES):
-        yield line.start(), line[1].rstrip()
+    opening = marker + (f"(?!{unless[1:]})" if unless else "")
+    lines = lines_opening_with(opening, text, 0, text.find("\n", last) + 1 or len(text))
+    for offset, line in islice(lines, MAX_LINES):
+        yield offset, line[0][1:].rstrip()
     if next(lines, None):
         check_count(MAX_LINES + 1)
 

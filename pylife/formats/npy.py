@@ -22,6 +22,8 @@ def read(content: Content) -> Pattern:
     try:
         # Python's parser reads the header, and may recurse too deeply for a small stack.
         array = Aside().run(lambda: numpy.load(io.BytesIO(content.data), allow_pickle=False))
+        if array.ndim == 3 and 1 in array.shape[::2]:  # one frame, or one channel
+            array = array[0] if len(array) == 1 else array[..., 0]
         if array.shape[1:] != (2,) or array.dtype == bool:
             return Pattern.from_array(array)
     except Exception as error:  # a damaged header raises many kinds

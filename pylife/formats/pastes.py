@@ -16,9 +16,10 @@ _REPLACEMENTS = {
     # Byte-order marks left by joining files, break hints from web pages, and DOS's end of file.
     **dict.fromkeys("\ufeff\u200b\x1a", ""),
 }
-# A comment line matches as a whole, so that the tags it may mention are passed over.
+# A comment line matches as a whole, so that the tags it may mention are passed over, and so do
+# blank lines.
 _MARKER = (
-    r"(?im)^[ \t]*[#!].*"
+    r"(?im)^[ \t]*[#!].*|\n\s*(?=\n)"
     r"|(?P<open>\[code(?:=[^\]\n]{0,40})?\])|(?P<close>\[/code\])"
     r"|(?P<fence>^[ \t]*(?:```+|~~~+)(?: ?[\w+-]*[ \t]*$)?|```+)"
 )
@@ -48,6 +49,28 @@ def pieces(text: str) -> Iterator[str]:
         start = end
 
 
+def lines_opening_with(
+    opening: str, text: str, start: int = 0, end: int | None = None
+) -> Iterator[tuple[int, re.Match[str]]]:
+    """The offset of each line that opens with an expression, after any indent, and the rest of it.
+
+    This passes over blank lines and data far faster than an expression that starts with ^.
+    """
+    for found in re.compile(opening + ".*").finditer(
+        text, start, len(text) if end is None else end
+    ):
+        line = text.rfind("\n", 0, found.start()) + 1
+        if line >= start and not text[line : found.start()].strip(" \t"):
+            yield line, found
+
+
+def first_row(text: str, comment: str) -> tuple[int, int]:
+    """The start of the first line that is neither blank nor a comment, and of its text."""
+    for line, found in lines_opening_with(rf"[^{comment}\s]", text):
+        return line, found.start()
+    return len(text), len(text)
+
+
 def code_blocks(text: str) -> Iterator[tuple[int, str]]:
     """Where each fenced or tagged block starts, and its text, with its line numbers kept."""
     for start, end in islice(_block_extents(text), _MOST_BLOCKS_TRIED):
@@ -62,8 +85,7 @@ def without_tags(text: str) -> str:
 def picture(text: str, *, comment: str) -> tuple[str, int]:
     """`text` without the indent that the rows of its picture share, and where they start."""
     rows = re.compile(rf"(?m)^([ \t]*)[^{comment}\s]")
-    row = rows.search(text)
-    start = row.start() if row else len(text)
+    start, _ = first_row(text, comment)
     if not text.startswith((" ", "\t"), start):
         return text, start
     indent = min(rows.findall(text, start), key=len)

@@ -19,9 +19,12 @@ from pylife.formats.messages import (
 )
 from pylife.formats.record import Format
 from pylife.values.pattern import Pattern
+from pylife.values.rule import Rule
 
 _HEADER_REACH = 20_000
 _ZIP = rb"PK(\x03\x04|\x05\x06)"
+_JOINED_HEADER = r"x ?= ?[0-9]+, ?y ?= ?[0-9]+"
+_CENSUS = r"""(?:.*\n)??"?(x[spq][0-9]+_[0-9a-z]{1,60})"?[\t,; ]+"?[0-9]"""
 # First lines that can only be those of a bundled format.
 _FAMILIAR = (
     r"(?i)\[M2\]|#(MCell|Life|CXRLE|[CDNOPR]\b)|x *= *[0-9]|!|x[spq][0-9]+_"
@@ -30,27 +33,38 @@ _FAMILIAR = (
 
 
 def read(
-    source: files.Path | IO[bytes], format: str | Format | None = None, *, warn: Warn | None = None
+    source: files.Path | IO[bytes],
+    format: str | Format | None = None,
+    *,
+    warn: Warn | None = None,
+    rule: Rule | str | None = None,
+    alive: str | None = None,
 ) -> Pattern:
     """The pattern in a file, given by its path or opened in binary mode.
 
     `format` names one, in place of the content deciding. `warn` is called with a sentence about
-    anything that was left unread, such as a second pattern.
+    anything that was left unread, such as a second pattern. `rule` is for a file that names none.
+    `alive` is the colour of an image's live cells, such as "white" or "#ff0000".
     """
     if hasattr(source, "read"):
         name = str(getattr(source, "name", "input"))
         with files.reporting("read", name), prefixing_errors(name):
             data = streams.decompressed(streams.read_all(source))  # type: ignore[arg-type]
-            return _read_content(Content(data, name, warn), format)
+            return _read_content(Content(data, name, warn, _as_rule(rule), alive), format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
         raise ArgumentError("read() takes a path; use parse() for the text of a pattern")
     with files.reporting("read", name), open(name, "rb") as file:
-        return read(file, format, warn=warn)
+        return read(file, format, warn=warn, rule=rule, alive=alive)
 
 
 def parse(
-    text: str | bytes, format: str | Format | None = None, *, warn: Warn | None = None
+    text: str | bytes,
+    format: str | Format | None = None,
+    *,
+    warn: Warn | None = None,
+    rule: Rule | str | None = None,
+    alive: str | None = None,
 ) -> Pattern:
     """The pattern in a piece of text, or in the bytes of a file. The rest is as for `read`."""
     if isinstance(text, bytes | bytearray | memoryview):
@@ -58,7 +72,11 @@ def parse(
     elif not isinstance(text, str):
         raise ArgumentError(f"parse() takes text, not {type(text).__name__}; read() takes a path")
     streams.check_size(len(text))
-    return _read_content(Content(text, warn=warn), format)
+    return _read_content(Content(text, "", warn, _as_rule(rule), alive), format)
+
+
+def _as_rule(rule: Rule | str | None) -> Rule | None:
+    return None if rule is None else Rule(rule)
 
 
 def _read_content(content: Content, format: str | Format | None) -> Pattern:
@@ -80,8 +98,10 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
             "this is a zip file, which pylife does not open: unpack it, or if it is a spreadsheet, "
             "save it as CSV"
         )
-    if content.opens_with("@rule"):
+    if content.opens_with("@rule") and not _has_pattern_below_rule(content.text):
         raise FormatError("this is a rule file, not a pattern; give it as the rule")
+    if code := re.match(_CENSUS, content.text[:1000].lstrip()):
+        raise FormatError(f"this is a list of apgcodes, not a pattern; give one, such as {code[1]}")
     for formats in (table.STANDARD, table.LENIENT):
         if (pattern := _read_first_fitting(formats, content)) is not None:
             return pattern
@@ -89,6 +109,12 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
         if line := content.first_data_line:
             raise FormatError(f"this is in no known pattern format; it starts {quoted(line)}")
         raise FormatError("it holds no pattern")
+
+
+def _has_pattern_below_rule(text: str) -> bool:
+    """One that comes before the table is only an example in the rule's description."""
+    header = rle.find_header(text)
+    return bool(header and re.search("@TABLE|@TREE", text[: header.start()]))
 
 
 def _is_familiar(content: Content) -> bool:
@@ -112,7 +138,7 @@ def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern 
         for known in formats:
             if known.detect and known.detect(table.input_for(known, part)):
                 pattern = _read_as(known, part)
-                if content.warn and known.name == "rle":
+                if known.name == "rle":
                     _warn_of_later_pattern(content, content.warn)
                 return pattern
     return None
@@ -134,12 +160,19 @@ def _likely_parts(content: Content) -> Iterator[Content]:
             break
         yield content.excerpt(block)
     yield content
+    # A comment, the header and the data, whose line ends were lost in copying.
+    is_all_comment = content.opens_with("#") and not content.first_data_line
+    if is_all_comment and (joined := re.search(_JOINED_HEADER, text)):
+        comments = re.sub(r" (?=#[CNO] |#CXRLE )", "\n", text[: joined.start()])
+        yield content.excerpt(comments + "\n" + text[joined.start() :])
 
 
 def _read_as(format: Format, content: Content) -> Pattern:
     assert format.read
+    if content.alive is not None and format.name != "image":
+        raise FormatError(f"alive names a colour of an image, but this is read as {format.name}")
     pattern = format.read(table.input_for(format, content))
     if not isinstance(pattern, Pattern):
         kind = type(pattern).__name__
         raise PluginError(f"the format {format.name} must read a Pattern, not {kind}")
-    return pattern
+    return pattern.replace(rule=content.rule) if content.rule and not pattern.rule else pattern

@@ -9,7 +9,7 @@ from itertools import islice
 
 from pylife._core.codecs import REFUSED
 from pylife.errors import FormatError, LifeError
-from pylife.formats import grids, notes, plaintext
+from pylife.formats import grids, notes, pastes, plaintext
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
 from pylife.formats.header import Header
@@ -34,9 +34,11 @@ _UPPER_CASE_STATES = [{0: 0, 2: 0, 15: 1}.get(state, REFUSED) for state in range
 def find_header(text: str, start: int = 0) -> re.Match[str] | None:
     """The start of the line that gives the size."""
     # The expression is slow, so keep it off the bulk of a large file.
-    search = re.compile(r"(?m)^[ \t]*[xX][ \t]*=[ \t]*[-0-9]").search
-    early = search(text, start, start + _SAMPLED)
-    return early or search(text, start, text.rfind("=", start) + _LONGEST_HEADER)
+    opening = r"[xX][ \t]*=[ \t]*[-0-9]"
+    for end in (start + _SAMPLED, text.rfind("=", start) + _LONGEST_HEADER):
+        for line, _ in pastes.lines_opening_with(opening, text, start, end):
+            return re.compile(r"[ \t]*").match(text, line)
+    return None
 
 
 def detect(content: Content) -> bool:
@@ -65,9 +67,17 @@ def read(content: Content) -> Pattern:
     found = find_header(text)
     start = found.start() if found else 0
     end = _end_of_data(text, start)
+    first, last = 0, len(text)  # of the comments
     if embedded := _embedded_rule(text, end):
-        header.embedded_rule = text[embedded.end() :]
-    corner = _read_comments(text, end, header)
+        header.embedded_rule, last = text[embedded.end() :], embedded.end()
+    elif (embedded := _embedded_rule(text[:start], 0)) and found:
+        # In forum posts the rule comes first. The pattern's own comments lie just above it.
+        first = len(text[:start].rstrip())
+        while text.startswith(("#C", "#N", "#O"), line := text.rfind("\n", 0, first) + 1):
+            first = line - 1
+        header.embedded_rule = text[embedded.end() : first] + "\n"
+    corner = _read_comments(text, first, end, header)
+    _read_notes_below(text, end, min(last, later_pattern(text) or last), header)
     size = 0, 0
     if found:
         with at_line(text, start):
@@ -103,10 +113,12 @@ def _is_headerless(content: Content) -> bool:
     """Whether the first line starts some data, and is not a title or a row of a typed grid."""
     line = content.first_data_line
     first = line.partition("!")[0]
-    if not re.fullmatch(_DATA, first) or re.search("(?<![0-9])0|^[A-Z ]{3,}$", first):
+    if not re.fullmatch(_DATA, first) or re.search("(?<![0-9])0", first):
         return False
-    start = re.search(r"(?m)^[ \t]*[^#!\s]", content.text)
-    sample = content.text[start.start() : start.end() + _SAMPLED] if start else ""
+    if re.fullmatch("[A-Z ]{3,}", first):  # a title, unless the rule has states for its letters
+        return "!" in line and Header(content).states > 2 and content.text.strip() == line
+    start, _ = pastes.first_row(content.text, "#!")
+    sample = content.text[start : start + _SAMPLED]
     data, end, _ = re.sub(r"(?m)^[ \t]*(#.*|!.*\S.*)", "", sample).partition("!")
     if not re.search("[boA-Xxy]", data):
         return False
@@ -139,13 +151,30 @@ def _end_of_data(text: str, start: int) -> int:
 
 def _embedded_rule(text: str, end: int) -> re.Match[str] | None:
     """Ends where a rule file starts that follows the data, as Golly 5 allows."""
-    return re.compile(r"(?m)(?:^|!)[ \t]*(?=@RULE\b)").search(text, end)
+    if (first := text.find("@RULE", end)) < 0:
+        return None
+    line = max(end, text.rfind("\n", 0, first))
+    return re.compile(r"(?m)(?:^|!)[ \t]*(?=@RULE\b)").search(text, line)
 
 
-def _read_comments(text: str, end: int, header: Header) -> Cell | None:
+def _read_notes_below(text: str, end: int, last: int, header: Header) -> None:
+    """Whatever follows the ! is a comment, up to a rule file or another pattern."""
+    found = re.compile(r"\S.*").finditer(text, end + 1, last)
+    lines = [line[0] for line in islice(found, notes.MAX_LINES + 1)]
+    notes.check_count(len(lines))
+    if last < len(text) and not text.startswith("@", last):
+        while lines and lines[-1].startswith("#"):
+            lines.pop()  # it is about the next pattern
+    for line in lines:
+        header.add_note("", re.sub("^#(?:[CcD](?: |$)| )?", "", line))
+
+
+def _read_comments(text: str, start: int, end: int, header: Header) -> Cell | None:
     """Takes in the # lines, and returns the position of the data if they give one."""
     corner = None
     for offset, line in notes.marked_lines(text, "#", end=end):
+        if offset < start:
+            continue
         with at_line(text, offset):
             if line.startswith("CXRLE"):
                 corner = _read_extension(line, header) or corner
@@ -207,6 +236,8 @@ def _leading_rule(text: str, header: Header, *, has_data: bool) -> str:
 def _state_map(text: str, start: int, end: int, header: Header) -> Sequence[int]:
     states = range(header.states)
     other_letter = re.compile(r"(?m)^[ \t]*#.*|([AC-NP-Za-z])")
-    if len(states) > 2 or any(found[1] for found in other_letter.finditer(text, start, end)):
+    # Under a rule that was only given for the file, O is a state if the rule has one so high.
+    has_states = len(states) > (2 if header.rule or text.find("O", start, end) < 0 else 15)
+    if has_states or any(found[1] for found in other_letter.finditer(text, start, end)):
         return states
     return _UPPER_CASE_STATES

@@ -44,14 +44,17 @@ def _bundled(
     )
 
 
-def _on_demand(name: str, description: str, module: str) -> Format:
-    """A format that is only read, whose module is left out of the command's start."""
+def _on_demand(name: str, description: str, module: str, read: str = "read") -> Format:
+    """A format that is only read, whose module is left out of the command's start.
+
+    One that is not its module's own `read` is used only when it is asked for by name.
+    """
     path = f"pylife.formats.{module}"
     return _bundled(
         name,
         description,
-        lambda content: import_module(path).detect(content),
-        lambda content: import_module(path).read(content),
+        lambda content: read == "read" and import_module(path).detect(content),
+        lambda content: getattr(import_module(path), read)(content),
     )
 
 
@@ -95,9 +98,10 @@ STANDARD = (
 LENIENT = (
     _on_demand("image", "An image of two colours, a pixel to a cell.", "images"),
     _on_demand("npy", "A NumPy array.", "npy"),
-    _on_demand("frame", "What the ascii renderer prints.", "typed.frames"),
-    _on_demand("coordinates", "A pair of numbers for each cell.", "typed.coordinates"),
-    _on_demand("grid", "Rows of two marks: typed, CSV or JSON.", "typed.grid"),
+    _on_demand("frame", "What the ascii renderer prints.", "frames"),
+    _on_demand("typed", "A grid or coordinates, whichever accounts for every line.", "typed"),
+    _on_demand("coordinates", "A pair of numbers for each cell.", "typed", "read_coordinates"),
+    _on_demand("grid", "Rows of two marks: typed, CSV or JSON.", "typed", "read_grid"),
 )
 BUNDLED = STANDARD + LENIENT
 

@@ -5,7 +5,9 @@ import random
 import pytest
 
 from pylife.errors import ArgumentError, FormatError, GridError, LifeError, LimitError
-from pylife.formats import parse, read
+from pylife.evolution import evolve
+from pylife.formats import parse, read, to_text
+from pylife.plugin_api.records import Seed
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 from pylife.values.topology import Bounded, Torus
@@ -38,6 +40,8 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
         "!Costs $3!\n  .o\n  2.o\n! a remark\n  3o\n",
         "Here:\n[code].X\n..X\nXXX[/code]",
         "#Life 1.05\n#P 1 0\n*\n\n.*\n#P 0 2\n***",
+        "#Life 1.05\n#N\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#N Glider #C a glider x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         "#P\n.*\n..*\n***",
         "#Life 1.06\n\n2 2\n#C note\n 1\t0 \n+2 1\n0 2\n1 2\n1 2",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2\n#D note\n#L .C$3A",
@@ -54,10 +58,10 @@ def test_many_ways_to_write_a_glider(text):
 def test_rle_metadata():
     pattern = parse(
         "#N Glider\n#O Guy\n#C first\n#CXRLE Gen=1,000 Pos=-1,2\n#c  second\n"
-        "x = 3, y = 3, rule = HighLife:t10,20\nbo$2bo$3o!\n#C ignored"
+        "x = 3, y = 3, rule = HighLife:t10,20\nbo$2bo$3o!\n#C last"
     )
     assert (pattern.name, pattern.author) == ("Glider", "Guy")
-    assert (pattern.comments, pattern.epoch) == (("first", " second"), 1000)
+    assert (pattern.comments, pattern.epoch) == (("first", " second", "last"), 1000)
     assert (pattern.rule, pattern.topology) == (Rule("B36/S23"), Torus(10, 20))
     assert pattern == GLIDER.shift(4, 12)
 
@@ -130,6 +134,8 @@ def test_notes_become_plain_text():
         ("#Life 1.05\n#P\n...\n###\n", FormatError, "line 4: .*comment or a row"),
         ("!Name: x\nOXO\nOOX\n", FormatError, "either 'O' or 'X'"),
         ("@RULE Mine\n@COLORS\n0 0 0 0\n1 9 9 9\n", FormatError, "a rule file"),
+        ("@RULE Mine\nx = 1, y = 1\no!\n@TABLE\n", FormatError, "a rule file"),
+        ('"apgcode","occurrences"\n"xs4_33","900"\n', FormatError, "list of apgcodes.* xs4_33"),
         ("x = 3\n3o!", FormatError, "line 1: .* for y"),
         ("x = 3, y = 2\n3o$\n", FormatError, "line 2: .*truncated"),
         ("x = 3, y = 1\no2\n", FormatError, "line 2: .*count 2.*truncated"),
@@ -211,3 +217,68 @@ def test_text_is_whole_wherever_its_pieces_are_cut(monkeypatch, encoding, line_e
     text = "!Name: café → 🙂\n.O\n..O\nOOO\n".replace("\n", line_end)
     pattern = parse(text.encode(encoding))
     assert (pattern, pattern.name) == (parse("bo$2bo$3o!"), "café → 🙂")
+
+
+@pytest.mark.parametrize("target", ["rle", "macrocell", "plaintext", "life106"])
+def test_comments_after_the_data_are_kept(target):
+    pattern = parse(f"#C above\n{RLE.strip()} Found in 1970\n\n#C [[ ZOOM 4 ]]\n[[ GPS 2 ]]\n")
+    assert pattern.comments == ("above", "Found in 1970", "[[ ZOOM 4 ]]", "[[ GPS 2 ]]")
+    assert parse(to_text(pattern, target)).comments == pattern.comments
+
+
+def test_a_later_pattern_and_its_notes_are_not_comments():
+    assert parse(f"{RLE}mine\n#N Block\nx = 2, y = 2\n2o$2o!\nits").comments == ("mine",)
+
+
+@pytest.mark.parametrize(
+    ("script", "command"),
+    [
+        ("[[ RLE ship bo$2bo$3o! ]]\n[[ PASTE ship 0 0 ]]", "PASTE"),
+        ("#C [[ ZOOM 2\n#C RANDOMIZE ]]", "RANDOMIZE"),
+    ],
+)
+def test_a_script_that_makes_cells_is_reported(script, command):
+    with pytest.raises(FormatError, match=f"all its cells come from {command}"):
+        parse(f"x = 1, y = 1, rule = B3/S23\nb!\n{script}")
+    warnings = []
+    pattern = parse(RLE + script, warn=warnings.append)
+    assert (pattern, warnings) == (GLIDER, [f"{command} in its LifeViewer script was not run"])
+    assert not parse(to_text(Pattern(comments=pattern.comments, epoch=9)))
+
+
+def test_a_script_that_only_shows_cells_is_not_reported():
+    assert parse(RLE + 'PASTE this: [[ T 5 "PASTE it" ZOOM 4 ]]', warn=pytest.fail) == GLIDER
+
+
+GROW = "@RULE Grow\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n"
+SEED = "#N Seed\nx = 1, y = 1, rule = Grow\nA!\n"
+
+
+@pytest.mark.parametrize("text", [f"{GROW}# its own\n\n{SEED}note", f"{SEED}note\n{GROW}"])
+def test_a_rule_may_stand_above_or_below_its_pattern(text):
+    pattern = parse(text)
+    assert (pattern.name, pattern.comments) == ("Seed", ("note",))
+    assert evolve(pattern) == Pattern({(0, 0): 1, (1, 0): 2, (-1, 0): 2, (0, 1): 2, (0, -1): 2})
+
+
+def test_a_rule_is_given_for_a_file_that_names_none():
+    wire = Pattern({(0, 0): 2, (1, 0): 1, (2, 0): 3})
+    for text in ("BAC!", "B1AC$!", "x = 3, y = 1\nBAC!"):
+        pattern = parse(text, rule="WireWorld")
+        assert (pattern, pattern.rule) == (wire, Rule("WireWorld"))
+        assert Seed("wire", "A wire.", text, rule="WireWorld").pattern() == wire
+    assert parse("2B!", rule="WireWorld").population == 2
+    assert parse("BO$2BO$3O!", rule="WireWorld") == GLIDER
+    assert parse(RLE, rule="WireWorld").rule == Rule("Life")
+    with pytest.raises(FormatError, match="names no rule"):
+        parse("2AC!")
+
+
+def test_mcell_tables_that_are_life():
+    life = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+    history = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+    text = "#MCell 4.00\n#GAME Rules table\n#RULE {}\n#L {}"
+    pattern = parse(text.format(life, ".A$..A$3A"))
+    assert (pattern, pattern.rule) == (GLIDER, Rule("Life"))
+    assert parse(text.format(history, "AB")) == parse("AB!", rule="LifeHistory")
+    assert parse(text.format(history + ",0", "CEH")) == parse("ECD!", rule="LifeHistory")

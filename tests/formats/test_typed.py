@@ -4,15 +4,16 @@ import csv
 import io
 import json
 import random
+import tracemalloc
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from pylife.errors import FormatError, LifeError, LimitError
-from pylife.formats import parse
+from pylife.formats import parse, read
 from pylife.values.pattern import Pattern
 from pylife.values.rule import Rule
 
@@ -110,6 +111,7 @@ GRIDS = [
     "20 20\n" + drawn(".", "*"),
     "10 10\n" + drawn("0", "1"),
     "rows: 3\ncols: 3\n" + drawn("0", "1"),
+    "Pi\n" + drawn(".", "O"),
     "GLIDER\n" + drawn(".", "O"),
     "Glider!\n" + drawn(".", "O"),
     "Glider\n------\n" + drawn(".", "#"),
@@ -152,6 +154,12 @@ GRIDS = [
     saved(np.savetxt, BITS, delimiter=",", header="glider"),
     saved(np.save, np.array(BITS, bool)),
     "generation 0, population 5\n.*.\n..*\n***\n\n",
+    "10\n" + drawn(".", "0"),
+    "10|500|500\n" + drawn("0", "1"),
+    "5x4 23/3\n" + drawn(".", "#", " "),
+    "10\n10\n" + drawn("0", "1", end="0000000\n") + "0000000000\n" * 7,
+    saved(np.save, np.array([BITS])),
+    saved(np.save, np.array(BITS)[..., None]),
     "! dblife\n.O\n2.O\n3O",
     "P1\n# glider\n3 3\n010001111",
     b"P4\n3 3\n\x40\x20\xe0",
@@ -167,6 +175,7 @@ COORDINATES = [
     listed("{x} {y}", "\n\n"),
     "Generation 0\n" + listed("{x} {y}"),
     "5\n" + listed("{x} {y}"),
+    "12\n12\n30\n5\n" + listed("{x} {y}"),
     "10 10\n5\n" + listed("{x} {y}"),
     "Glider\n\n# live cells\n" + listed("{x} {y}"),
     "x,y\n" + listed("{x},{y}"),
@@ -214,7 +223,9 @@ def test_many_ways_to_type_a_glider(text):
         ("...\n!!!\n...", {(x, 1): 1 for x in range(3)}),
         ("# # #\n. . .", {(x, 0): 1 for x in range(3)}),
         ("###", {(x, 0): 1 for x in range(3)}),
-        ("1 1 1", {(x, 0): 1 for x in range(3)}),
+        ("1,1,1", {(x, 0): 1 for x in range(3)}),
+        ("[[1, 1], [1, 1]]", {(0, 0): 1, (1, 0): 1, (0, 1): 1, (1, 1): 1}),
+        ("\t1\t\n1\t1\t1\n1\t\t\n", dict.fromkeys([(1, 0), (0, 1), (1, 1), (2, 1), (0, 2)], 1)),
         ("#\n#\n#", {(0, y): 1 for y in range(3)}),
         ("1\n0\n1", {(0, 0): 1, (0, 2): 1}),
         ("#C two cells\nO\n\nO", {(0, 0): 1, (0, 2): 1}),
@@ -234,14 +245,44 @@ def test_exact_cells(text, cells):
     assert parse(text) == Pattern(cells)
 
 
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        (
+            "  11\n  11\n\n\n\n1 1\n 11\n 1\n\n\n     11\n     11\n",
+            "2b2o$2b2o4$obo$b2o$bo3$5b2o$5b2o!",
+        ),
+        ("11 11\n11 11\n", "2ob2o$2ob2o!"),
+        ("111\n1 1\n1 1\n\n1 1\n1 1\n111\n", "3o$obo$obo2$obo$obo$3o!"),
+    ],
+)
+def test_ones_drawn_on_spaces(text, cells):
+    assert parse(text) == parse(cells)
+
+
+@pytest.mark.parametrize("rows", [("01", "11"), ("3 4", "5 6"), ("", "")])
+def test_blank_lines_take_no_memory(rows):
+    text = ("\n" * 2_000_000).join(rows)
+    tracemalloc.start()
+    with suppress(FormatError):
+        assert parse(text).population in (2, 3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(text)  # a list of the lines would take that much
+
+
 def test_numpy_may_wrap_long_rows():
     bits = np.random.default_rng(1).integers(0, 2, (9, 70))
     assert parse(str(bits)) == parse(repr(bits > 0)) == Pattern.from_array(bits)
+    for row in (bits[0], bits[:1]):
+        for text in (str(row), repr(row), str(row > 0), repr(row * 1.0)):
+            assert parse(text) == Pattern.from_array(bits[:1]), text
 
 
 def test_notes_and_rules_above_the_cells_are_kept():
     for text in (
         "Name: Glider\nRule: B36/S23\n" + drawn("0", "1"),
+        "# Name: Glider\n3x3 23/36\n" + drawn(".", "#"),
         "#N Glider\nB36/S23\n" + listed("{x} {y}"),
         json.dumps({"name": "Glider", "rule": "B36/S23", "cells": BITS}),
     ):
@@ -271,15 +312,22 @@ def test_the_first_of_several_frames_is_read_with_a_warning():
         (drawn("-1", "1", ","), "either '1' or '-1'"),
         (drawn("", "0", ","), "either"),
         (drawn(" ", "."), "either ' ' or '.'"),
-        ("0 1\n1 1\n1 0", "coordinates or a grid"),
-        ("[[1, 1], [1, 1]]", "coordinates or a grid"),
-        (drawn(" ", "#", " "), "every other column is blank"),
+        ("0 1\n1 1\n1 0", "coordinates, or a grid"),
+        ("X;;\n\n;X;X", "line 3: .* an empty row, or nothing"),
+        ("1 1 1", "spaces are dead cells, or a grid with its cells set apart by spaces"),
+        ("11\n" + "01001000100\n" * 11, "run together, or .* under its size on line 1"),
+        ("3 3 20\n" + drawn("0", "1", " "), "under its size on line 1"),
+        (str(np.ones(74, int)), "one row that is wrapped, or a row on each line"),
+        ("6 7\n #### \n#    #\n#   #\n #~@", "line 5: '~' is a third mark"),
+        ("id,delta,stop_0,stop_1\n0,1,1,0\n1,1,0,0", "a board on each row"),
+        (",".join(f"cell_{n}" for n in range(9)) + "\n0,1,0,0,0,1,1,1,1", "a board on each row"),
+        (drawn(" ", "#", " "), "spaces are dead cells, or a grid with its cells set apart"),
         (".#.\n..#\n#*#", r"line 3: '\*' is a third mark"),
         ("#.#\n.O.\nOOO", "line 2: 'O' is a third mark"),
         (".q#\n..#\n###", "third mark"),
         ("0,1,oops\n0,0,1\n1,1,1", "a title or a row"),
         ("0,1,0\n0,oops,1\n1,1,1", "line 2: 'oops'"),
-        ("0 1 0\n0 0 1\n\n1 1 1\n0 0 0", "line 3: a blank line"),
+        ("0 1 0\n0 0 1\n\n1 1 1\n0 0 0", "line 4: a blank line above"),
         ("0 2 1\n0 0\n1 1 1", "line 2: it has 2 cells"),
         ("010\n001\nNext one\n111\n000", "line 3"),
         ("1 0\n2 1\n0.5 2", "line 3: expected two whole numbers"),
@@ -299,6 +347,7 @@ def test_the_first_of_several_frames_is_read_with_a_warning():
         (json.dumps({"alive": PAIRS, "dead": PAIRS}), "'alive', 'dead'"),
         (json.dumps({"cells": BITS})[:-3], "cut short"),
         (str(BITS)[:-5], "."),
+        (str(BITS)[:-12], "cut short"),
         ('{"a":' * 100_000, "nested too deeply"),
         ("Rule: B3/S23\n0 1 2\n2 1 0", "state 2"),
         ("generation 0, population 99, scale 1:4\n.*\n", "scaled down"),
@@ -318,7 +367,7 @@ def test_what_is_unclear_is_refused_with_the_reason(text, message):
 
 def test_a_first_pair_that_could_be_a_size_is_refused():
     text = "9 9\n" + listed("{x} {y}")
-    with pytest.raises(FormatError, match="line 1 could be a cell or the size"):
+    with pytest.raises(FormatError, match="coordinates under their size on line 1"):
         parse(text)
     for settled in (parse("x y\n" + text), parse(text, format="coordinates")):
         assert settled == GLIDER | Pattern([(9, 9)])
@@ -360,7 +409,7 @@ def test_a_named_format_settles_an_ambiguous_file():
 
 
 def picture(dead, alive, mode="RGB"):
-    image = Image.new(mode, (5, 4), dead)
+    image = Image.new(mode, (7, 3), dead)
     for cell in PAIRS:
         image.putpixel(cell, alive)
     return image
@@ -377,8 +426,47 @@ def picture(dead, alive, mode="RGB"):
         (picture(0, 1, "L"), "PPM"),
     ],
 )
-def test_the_commoner_colour_of_an_image_is_dead(image, kind):
+def test_a_colour_that_covers_over_three_quarters_is_dead(image, kind):
     assert parse(saved(image.save, kind)) == GLIDER
+
+
+def test_an_image_with_no_such_colour_needs_to_be_told(tmp_path):
+    path, soup = tmp_path / "soup.pgm", parse("oobob$obboo$ooobo$boobb$ooboo!")
+    Image.fromarray(soup.to_array() * 255).save(path)
+    with pytest.raises(FormatError, match=r"neither black nor white .* alive=white"):
+        read(path)
+    with pytest.raises(FormatError, match="either could be alive"):
+        parse(b"P2 4 1 255 0 0 0 255\n")
+    assert read(path, alive="white") == read(path, alive="#eee") == soup
+    assert read(path, alive="black") == Pattern.from_array(1 - soup.to_array())
+    assert parse(b"P1 2 1 0 1", alive="white") == Pattern([(0, 0)])
+    assert parse(b"P2 2 1 9 9 9", alive="white").population == 2
+    assert not parse(b"P2 2 1 9 9 9", alive="black")
+    for alive, message in [("red", "no red, only black and white"), ("yes", "is a colour")]:
+        with pytest.raises(LifeError, match=message):
+            read(path, alive=alive)
+    with pytest.raises(FormatError, match="colour of an image"):
+        parse("3o!", alive="white")
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_an_image_is_turned_as_a_viewer_shows_it(kind):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    stored = picture(0, 255, "L").transpose(Image.Transpose.ROTATE_90)
+    assert parse(saved(stored.save, kind, exif=exif)) == GLIDER
+
+
+def test_transparent_pixels_are_dead_whatever_their_colour_or_number():
+    pixels = np.random.default_rng(1).integers(0, 256, (3, 3, 4), "uint8")
+    pixels[..., 3] = 0
+    pixels[np.array(BITS, bool)] = 200, 0, 0, 255
+    assert parse(saved(Image.fromarray(pixels).save, "PNG")) == GLIDER
+    palette = Image.fromarray(np.array(BITS, "uint8") * 255).convert("P")
+    assert parse(saved(palette.save, "GIF", transparency=0)) == GLIDER
+    framed = Image.new("RGBA", (7, 9))
+    framed.paste(picture((255, 255, 255), (0, 0, 0)))
+    assert parse(saved(framed.save, "PNG")) == GLIDER
 
 
 def test_images_that_are_not_cells_are_refused():

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from pylife.errors import FormatError
+from pylife.formats import typed
 from pylife.formats.content import Content
 from pylife.formats.messages import line_number
 from pylife.formats.numbers import from_decimal
-from pylife.formats.typed import grid
 from pylife.values.pattern import Pattern
 
 _CAPTION = r"generation ([0-9][0-9,.e+]*?), population ([0-9][0-9,.e+]*?)(, .*)?"
@@ -20,7 +20,7 @@ def detect(content: Content) -> bool:
 
 def read(content: Content) -> Pattern:
     text = content.text
-    captions = re.finditer(f"(?m)^[ \t]*{_CAPTION}[ \t]*$", text)
+    captions = re.finditer(f"(?m){_CAPTION}[ \t]*$", text)
     caption, another = next(captions, None), next(captions, None)
     if not caption:
         raise FormatError("a frame starts with a line such as 'generation 0, population 5'")
@@ -30,13 +30,13 @@ def read(content: Content) -> Pattern:
     if "+" in picture and "*" in picture:
         raise FormatError("this frame does not show which state each + is in; save as RLE")
     blank = "\n" * text.count("\n", 0, caption.end())
-    pattern = grid.read(content.excerpt(blank + picture)) if picture.strip() else Pattern()
+    pattern = typed.read_grid(content.excerpt(blank + picture)) if picture.strip() else Pattern()
     epoch, population = (number.replace(",", "") for number in caption.group(1, 2))
     if population != str(pattern.population):
         raise FormatError(
             f"the frame shows {pattern.population:,} cells, but its caption says {caption[2][:40]}"
         )
-    if another and content.warn:
+    if another:
         line = line_number(text, another.start())
         content.warn(f"only the first frame was read; another starts on line {line}")
     return pattern.replace(epoch=from_decimal(epoch) if epoch.isdecimal() else 0)
