@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sized
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +30,7 @@ def load_numpy() -> Any:
 def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 64) -> NDArray[Any]:
     """Anything that NumPy can read as an array of numbers. `shape` describes it in errors."""
     try:
-        given: NDArray[Any] = load_numpy().asarray(array)
+        given: NDArray[Any] = load_numpy().asarray(_unmasked(array))
     except ValueError:
         raise ArgumentError("the rows of an array must be of one length") from None
     except (TypeError, RuntimeError) as error:  # such as a tensor that is on a GPU
@@ -37,6 +38,17 @@ def as_numbers(array: ArrayLike, shape: str, least_axes: int, most_axes: int = 6
     if not least_axes <= given.ndim <= most_axes or given.dtype.kind not in "biuf":
         raise ArgumentError(f"cells come as {shape} of numbers, not {given.ndim}-D {given.dtype}")
     return given
+
+
+def _unmasked(array: Any, depth: int = 2) -> Any:
+    """Masked cells are dead, also in a list of masked grids or rows."""
+    if (masks := sys.modules.get("numpy.ma")) is None:  # it is slow to import
+        return array
+    if isinstance(array, masks.MaskedArray):
+        return array.filled(0)
+    if depth and isinstance(array, list | tuple) and array and isinstance(array[0], Sized):
+        return [_unmasked(part, depth - 1) for part in array]
+    return array
 
 
 def refuse_cell_lists(value: object) -> None:

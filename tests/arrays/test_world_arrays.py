@@ -157,3 +157,16 @@ def test_a_pattern_keeps_nothing_of_its_array():
     pattern = Pattern.from_array(array)
     array[:] = 0
     assert pattern.population == 81
+
+
+def test_masked_cells_are_dead_wherever_an_array_is_taken():
+    bits = np.pad(GLIDER.to_array(), (0, 3))
+    masked = np.ma.masked_invalid(np.where(bits, 1, np.nan))
+    hidden = np.ma.array(np.ones_like(bits), mask=bits == 0)
+    for array in (masked, hidden, list(hidden)):
+        assert Pattern.from_array(array) == GLIDER
+        assert (pylife.evolve(array, 4) == pylife.evolve(bits, 4)).all()
+        assert pylife.Batch([array, array]).population.tolist() == [5, 5]
+        world = World(Pattern())
+        world.paste(array)
+        assert world.cells == GLIDER
