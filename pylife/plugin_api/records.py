@@ -149,7 +149,7 @@ class Seed:
         if isinstance(cells, str):
             from pylife.formats import parse
 
-            cells = parse(cells)
+            cells = parse(cells, rule=self.rule)
         pattern = Pattern(cells)
         return pattern.replace(
             name=self.name,
