@@ -15,6 +15,7 @@ from pylife.cli.exits import mid_run, say
 from pylife.cli.group import TYPED_WORDS
 from pylife.cli.options import box, count, pattern_argument, world_options
 from pylife.cli.progress import ProgressBar
+from pylife.cli.sources import image_settings
 from pylife.cli.worlds import USUAL_GRID, WorldOptions
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
@@ -72,10 +73,11 @@ def run(
         output = "/dev/stdout" if writes_file else None
     chosen = installed().renderer_for(renderer, output)
     on_screen = sys.stdout.isatty() and not output
-    plugin, unused = chosen.plugin_and_unused(dict(options.pop("settings")))
+    for_image = image_settings(pattern, settings := dict(options.pop("settings")))
+    plugin, unused = chosen.plugin_and_unused(settings)
     given = WorldOptions(
         **options,
-        settings=unused.items(),
+        settings=(unused | for_image).items(),
         renderer=(chosen.name, [*chosen.options, *options_of_plugin(plugin)]),
     )
     world = given.world(pattern or "soup", _screen_in_cells(chosen) if on_screen else USUAL_GRID)

@@ -134,3 +134,18 @@ def test_a_dash_is_standard_output():
 def test_a_view_frames_the_run():
     shown = in_process("glider", "--view", "-1,1,5,3", "-g", 0).stdout
     assert shown.split()[-3:] == ["...*.", ".***.", "....."]
+
+
+def test_the_rule_option_gives_states_to_a_file_that_names_no_rule():
+    assert cells_of("B2AC!", "--rule", "WireWorld") == pylife.Pattern.from_array([[2, 1, 1, 3]])
+
+
+def test_an_option_says_which_colour_of_an_image_is_alive(tmp_path):
+    (tmp_path / "soup.pgm").write_text("P2 3 3 9  0 9 0  0 0 9  9 9 9\n")
+    assert "--option alive=white" in in_process("step", "-g", 0, "soup.pgm", status=None).stderr
+    (tmp_path / "dot.pgm").write_text("P2 5 1 9  0 0 9 0 0\n")
+    assert "O" in in_process("run", "dot.pgm", "-g", 0, "--option", "alive=O").stdout
+    white = "--option", "alive=white"
+    assert cells_of("soup.pgm", *white) == GLIDER
+    assert pylife.parse(in_process("convert", "soup.pgm", "-", *white).stdout) == GLIDER
+    assert ".*.\n..*\n***" in in_process("run", "soup.pgm", "-g", 0, *white).stdout
