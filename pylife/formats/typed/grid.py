@@ -133,13 +133,10 @@ class _Grid:
         """Numbers in one or two columns are no states, and nor are such as 11 and 101 alone."""
         values = [value for value in map(self.marks.value, self.drawn) if value not in (0, 1, 255)]
         numbers = "".join(f"{value:g}" for value in values if not isinstance(value, str))
-        indent = min(
-            len(row) - len(row.lstrip(EMPTY)) for row in self.rows if row or not self.width
-        )
+        indent = min((len(row) - len(row.lstrip(EMPTY)) for row in self.rows if row), default=0)
         is_narrow = self.width - indent < 3
-        if (numbers and (is_narrow or not numbers.strip("01"))) or (
-            is_narrow and self.sheet.are_tuples and len(set(self.rows)) == len(self.rows)
-        ):
+        are_cells = self.sheet.are_tuples and len(set(self.rows)) == len(self.rows)
+        if (is_narrow and (numbers or are_cells)) or (numbers and not numbers.strip("01")):
             raise self.sheet.misfit(-1, "its numbers are not a grid of states")
 
     def states(self) -> dict[str, int]:
@@ -200,7 +197,7 @@ class _Grid:
             could_be_row = is_as_wide or not row.strip(self.used + " " * (self.used == "1"))
             could_be_row |= max(given) < self.width and "1" in self.used
             is_right_size = is_right and not sides.isdisjoint(size[:2])
-            is_one = max(size) < 2 and (could_be_row or not is_right_size)
+            is_one = max(size) < 2 and (could_be_row or "1" in self.used or not is_right_size)
             if is_one or 0 in size[:2] or (could_be_row and not is_right_size):
                 raise self.sheet.misfit(-1, f"{quoted(line)} is not its size")
 
@@ -212,11 +209,8 @@ class _Grid:
             if 2 * sum(known) >= len(known) > 1 and len(fields) in map(len, self.rows[:9]):
                 message = f"{quoted(title)} could be a title or a row of cells"
                 raise self.sheet.misfit(self.end, message)
-            if (
-                self.separator in " "
-                or " " in "".join(fields)
-                or not 2 < sum(map(bool, fields)) == self.width
-            ):
+            is_sentence = self.separator in " " or " " in "".join(fields)
+            if is_sentence or not 2 < sum(map(bool, fields)) == self.width:
                 continue
             stems = {re.sub("^[A-Z]{1,3}$|[0-9_.]", "", field) for field in fields} - {""}
             is_square = math.isqrt(self.width) ** 2 == self.width != len(self.rows)
@@ -234,9 +228,8 @@ class _Grid:
         tags = {ord(mark): _rle_tag(state) for mark, state in states.items()}
         pairs = zip(rows, [*gaps, 1], strict=True)
         text = "".join([f"{row.translate(tags)}{gap}$\n" for row, gap in pairs])
-        return read_cells(
-            "RLE", text, 0, Header(Content("")), range(max([1, *states.values()]) + 1)
-        ).tree
+        known = range(max([1, *states.values()]) + 1)
+        return read_cells("RLE", text, 0, Header(Content("")), known).tree
 
     def _gaps(self) -> list[int]:
         """A blank line is an empty row, except where the other rows spell their dead cells."""
@@ -253,9 +246,7 @@ class _Grid:
         if not self.separator and (len(gaps) < 2 or {*gaps} != {2}):
             return gaps
         ends = [at for at, gap in enumerate(gaps, 1) if gap > 1]
-        if ends[0] > 1 and [*ends, len(self.rows)] == [
-            *range(ends[0], len(self.rows) + 1, ends[0])
-        ]:
+        if ends[0] > 1 and len({b - a for a, b in pairwise([0, *ends, len(self.rows)])}) == 1:
             message = "a blank line above parts it into grids of one size; give one grid"
             raise self.sheet.misfit(self.first + ends[0], message)
         return [1] * len(gaps)
