@@ -20,9 +20,9 @@ from statistics import median
 
 from harness import ENVIRONMENT, PYLIFE, heading, report
 
-from pylife.app.speeds import RATES
-from pylife.drawing.ages import AGE_COLORS
 from pylife.drawing.palette import parse_color
+from pylife.drawing.shading import AGE_COLORS
+from pylife.lab.runner import RATES
 
 COLUMNS, LINES = 200, 50
 GENERATION = re.compile(rb"Generation (?:\x1b\[[0-9;]*m)+([0-9,.e+]+)")

@@ -1,4 +1,4 @@
-"""Batch: many grids of one size, stepped together."""
+"""Batch, which steps many grids of one size together; and `evolve`, which steps in one call."""
 
 from __future__ import annotations
 
@@ -6,23 +6,25 @@ from collections.abc import Iterable
 from functools import cache
 from math import prod
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from pylife.arguments import public, whole_number
+from pylife.conversions import Arrayed, as_numbers, refuse_cell_lists
 from pylife.engines.batches import BatchDriver
-from pylife.engines.recording import checked_span, new_frames
+from pylife.engines.bulk import checked_span, new_frames
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.values.arrays import Arrayed, as_numbers, refuse_cell_lists
-from pylife.values.rule import Rule
-from pylife.values.topology import Topology, Torus, as_topology
-from pylife.world import LIFE
+from pylife.topology import Topology, Torus, as_topology
+from pylife.world import LIFE, World
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-    from pylife.values.arrays import Populations, States
+    from pylife.conversions import Populations, States
+
 
 Rules = Rule | str | Iterable[Rule | str]
 
@@ -155,3 +157,59 @@ def _grid_of(topology: Topology | None, width: int, height: int) -> Topology:
             + ("" if topology.box else ": for that, evolve Pattern.from_array(grid)")
         )
     return topology
+
+
+@overload
+def evolve(
+    cells: Pattern,
+    generations: int = 1,
+    *,
+    rule: Rule | str | None = None,
+    topology: Topology | None = None,
+    threads: int | None = None,
+) -> Pattern: ...
+
+
+@overload
+def evolve(
+    cells: ArrayLike,
+    generations: int = 1,
+    *,
+    rule: Rules | None = None,
+    topology: Topology | None = None,
+    threads: int | None = None,
+) -> NDArray[Any]: ...
+
+
+def evolve(
+    cells: Any,
+    generations: int = 1,
+    *,
+    rule: Any = None,
+    topology: Topology | None = None,
+    threads: int | None = None,
+) -> Any:
+    """The cells that many generations on. The input is never changed.
+
+    A Pattern gives a Pattern, as a World would. An array [..., y, x] gives one of the same shape
+    and type; its grids are tori by default, and `rule` may list one rule for each of them.
+    """
+    generations = whole_number(generations, "the number of generations", least=0)
+    if isinstance(cells, Pattern):
+        world = World(cells, rule, topology, threads=threads)
+        world.step(generations)
+        return world.cells
+    if isinstance(cells, World | Batch):  # as arrays, they would lose their rule and grid
+        raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
+    refuse_cell_lists(cells)
+    given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
+    driver = start_batch(given, LIFE if rule is None else rule, topology, threads)
+    if room := {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}"):
+        largest = max(driver.rules or [driver.settings.rule], key=lambda rule: rule.states)
+        if largest.states > room:
+            raise ArgumentError(
+                f"an array of {given.dtype} cannot hold the {largest.states} states of {largest}: "
+                "give one of uint8"
+            )
+    driver.step(generations)
+    return driver.to_array(given.dtype).reshape(given.shape)

@@ -4,7 +4,7 @@
  * pairs, three times over, which leaves a word of at most 37 cells for each half of the text. */
 #ifndef PYLIFE_SHORT_RUNS_H
 #define PYLIFE_SHORT_RUNS_H
-#include "arrays/state_bytes.h"
+#include "batch/state_bytes.h"
 #include "formats/reader.h"
 
 typedef uint16_t Pairs __attribute__((vector_size(16)));

@@ -10,7 +10,7 @@ typedef struct {
     Flow flows[2 * AXES];
     int squares;         /* of any kind, as a small tree can hold too many to walk */
     int flowing, others; /* a square that fits several headings is neither */
-    int axes; /* of those that hold both headings */
+    int axes;            /* of those that hold both headings */
 } Survey;
 
 static bool mostly_flows(const Survey *survey) { return survey->others <= 1 + survey->flowing / 4; }

@@ -14,7 +14,7 @@
  * for period 6, at which a round is three generations and the two slots hold two of the phases. */
 #ifndef PYLIFE_TILES_H
 #define PYLIFE_TILES_H
-#include "engines/tiles.h"
+#include "dense/tiles.h"
 #include "kernel/counting.h"
 
 /* A window is a tile with the halo that a visit uses up, at one cell for each generation. */

@@ -1,15 +1,132 @@
-"""Laying the board and the status line out on the terminal."""
+"""Drawing a frame's cells as large as the room allows, above the status line."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 from rich.console import Console
 
 import pylife
 from pylife import drawing
+from pylife.pictures import Framing
 
-from .board import Board, Picture
+LARGEST_CELL = 4  # lines
+_FEWEST_ROWS = 10  # of large cells, so that a glider has somewhere to go
+
+
+class Picture(NamedTuple):
+    lines: list[str]
+    width: int  # in columns
+    used: slice  # the lines that are worth keeping after the run
+    zoom: int = 0
+
+
+def _used_lines(frame: pylife.Frame, raster: pylife.Raster, lines: int, rows: int = 1) -> slice:
+    """Leaves out the empty plane above and below, where so many lines show so many rows."""
+    if frame.shows_grid:
+        return slice(None)
+    pixels, each = raster.pixels, rows * raster.view.width
+    first, end = len(pixels) - len(pixels.lstrip(b"\0")), len(pixels.rstrip(b"\0"))
+    return slice(first // each * lines, -(-end // each) * lines)
+
+
+def _slanted(box: pylife.Box) -> pylife.Box:
+    """Where the cells lie on a hexagonal grid, whose rows each start half a cell further left."""
+    left, right = box.x - box.bottom // 2 - 1, box.right - box.y // 2 + 1
+    return box._replace(x=left, width=right - left)
+
+
+class Board:
+    """Without `large`, cells are never bigger than a style of glyphs makes them."""
+
+    def __init__(
+        self,
+        cells: Literal["auto"] | drawing.GlyphStyle,
+        colors: Mapping[str, Any],
+        color_system: str | None,
+        *,
+        age: bool,
+        ships: bool,
+        large: bool,
+    ) -> None:
+        self._styles: list[drawing.GlyphStyle] = ["half", "braille"] if cells == "auto" else [cells]
+        self._large = large and cells == "auto"
+        self._colors, self._color_system = colors, color_system
+        self._ages = drawing.Ages() if age else None
+        self._framing = Framing(ships=ships, tight=True)
+        self._camera, self._slanted_camera = drawing.Camera(), drawing.Camera()
+        self._set_rule(None)
+
+    def _set_rule(self, rule: pylife.Rule | None) -> None:
+        self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)
+        self._formatter = drawing.AnsiFormatter(
+            self._color_system, opaque=self._palette.own_background
+        )
+
+    def draw(self, frame: pylife.Frame, columns: int, lines: int) -> Picture:
+        if frame.rule is not self._rule:
+            self._set_rule(frame.rule)
+        fixed = frame.shows_grid
+        box = self._framing.box(frame, frame.epoch)
+        most = min(max(lines // _FEWEST_ROWS, 1), LARGEST_CELL) * self._large
+        border = 2 * fixed
+        large = [((columns - border) // (2 * n), (lines - border) // n) for n in range(most, 0, -1)]
+        small = [drawing.pixels_for(style, columns, lines) for style in self._styles]
+        if large and frame.rule.hexagonal:
+            number, view = self._slanted_camera.choose(box and _slanted(box), large + small)
+            if number < most:
+                return self._hexagons(frame, view, most - number)
+            large = []
+        number, view = self._camera.choose(box, large + small, fixed=fixed)
+        if number < len(large):
+            return self._squares(frame, view, most - number)
+        style = self._styles[number - len(large)]
+        if style == "braille" and len(self._styles) > 1:
+            view, style = drawing.best_glyphs(view)
+        return self._glyphs(frame, view, style)
+
+    def _cells(self, frame: pylife.Frame, view: pylife.View) -> drawing.ColorRaster:
+        raster = drawing.shade(frame, view, self._palette)
+        return self._ages.colored(raster, frame.epoch) if self._ages else raster
+
+    def _glyphs(self, frame: pylife.Frame, view: pylife.View, style: drawing.GlyphStyle) -> Picture:
+        if view.zoom or not self._color_system:
+            palette = self._palette if self._color_system else None
+            raster, style = drawing.glyph_raster(frame, view, style, palette)
+        else:
+            raster = self._cells(frame, view)
+        lines = self._formatter.lines(raster, style)
+        width, _ = drawing.characters_for(style, raster.view.width, raster.view.height)
+        used = _used_lines(frame, raster, 1, drawing.pixels_for(style, 1, 1)[1])
+        return Picture(lines, width, used, raster.view.zoom)
+
+    def _squares(self, frame: pylife.Frame, view: pylife.View, size: int) -> Picture:
+        raster = self._cells(frame, view)
+        rows = [self._formatter.large_cells(row, raster.colors, size) for row in raster.rows()]
+        lines = [line for row in rows for line in row]
+        return Picture(lines, 2 * size * view.width, _used_lines(frame, raster, size))
+
+    def _hexagons(self, frame: pylife.Frame, slanted: pylife.View, size: int) -> Picture:
+        """A fixed scene is drawn whole, as a parallelogram. The plane fills the slanted view."""
+        if frame.shows_grid and frame.scene:
+            view = pylife.View(*frame.scene)
+            count, width = view.width, 2 * view.width + view.height - 1
+            places = [(0, view.height - 1 - y) for y in range(view.height)]
+        else:
+            x, top, count, height = slanted.x, slanted.y, slanted.width - 1, slanted.height
+            view = pylife.View(x + top // 2, top, count + height // 2 + 1, height)
+            width = 2 * count + 1
+            places = [((y + 1) // 2 - top // 2, y % 2) for y in range(top, top + height)]
+        raster, lines = self._cells(frame, view), []
+        for row, (first, indent) in zip(raster.rows(), places, strict=True):
+            left, right = " " * (indent * size), " " * ((width - 2 * count - indent) * size)
+            drawn = self._formatter.large_cells(
+                row[first : first + count], raster.colors, size, True
+            )
+            lines += [left + line + right for line in drawn]
+        return Picture(lines, width * size, _used_lines(frame, raster, size))
+
 
 _DIM, _PLAIN, _ERASE = "\x1b[2m", "\x1b[0m", "\x1b[K"
 

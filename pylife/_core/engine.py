@@ -11,7 +11,7 @@ from pylife._core.tree import Bounds, Tree
 from pylife.errors import LimitError
 
 if TYPE_CHECKING:
-    from pylife.values.view import View
+    from pylife.geometry import View
 
 Result = TypeVar("Result")
 Edit = tuple[Tree, Literal["OR", "XOR", "ERASE"]]  # cells on the grid, in the rule's states

@@ -18,7 +18,7 @@ from pylife._core.tree import Bounds, Tree, movable_fingerprint
 from pylife.errors import LimitError
 
 if TYPE_CHECKING:
-    from pylife.values.view import View
+    from pylife.geometry import View
 
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, not on a corner of four

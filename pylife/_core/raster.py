@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pylife._core.status import check, ffi, lib
 
 if TYPE_CHECKING:
-    from pylife.values.view import View
+    from pylife.geometry import View
 
 Bytes = bytes | bytearray
 

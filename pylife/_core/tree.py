@@ -14,7 +14,8 @@ from pylife.errors import FormatError, LimitError
 from pylife.old_pickles import moved_from
 
 if TYPE_CHECKING:
-    from pylife.values.view import View
+    from pylife.geometry import View
+
 
 Bounds = tuple[int, int, int, int]
 Combination = Literal["OR", "AND", "MINUS", "XOR", "DIFFER"]
@@ -257,6 +258,33 @@ def unpack(packed: bytes, x: int, y: int) -> Tree:
     return Tree.adopt(made[0], x, y)
 
 
-__getattr__ = moved_from(__name__)
-
 EMPTY = Tree.from_cells(array("q"))
+
+
+WIDEST_TO_MATCH = 1 << MIN_LEVEL
+
+
+def _is_long_job(tree: Tree) -> bool:
+    return tree.heavy or is_long(8 * tree.stored_bytes)
+
+
+def matching_shifts(whole: Tree, part: Tree, mask: Tree) -> Tree:
+    """A cell (dx, dy) for each shift after which `whole` agrees with `part` in all of `mask`.
+
+    `part` and `mask` are the same window, WIDEST_TO_MATCH cells a side, and the part has cells.
+    """
+    side = 1 << whole.level
+    level_for(2 * side)  # refuses a result that would be too wide
+    x, y = whole.x - side - part.x, whole.y - side - part.y
+    pointers = whole.pointer, part.pointer, mask.pointer
+    return Tree.made(_is_long_job(whole), x, y, lib.tree_find, *pointers)
+
+
+def neighborhoods(tree: Tree) -> int:
+    """The set of 3x3 blocks around cells in state 0 or 1, laid out as `Rule.table` is."""
+    seen = ffi.new("uint64_t[8]", [1])  # the empty block is all around
+    check(aside_if(_is_long_job(tree), lib.tree_neighborhoods, tree.pointer, seen))
+    return int.from_bytes(ffi.buffer(seen), "little")
+
+
+__getattr__ = moved_from(__name__)

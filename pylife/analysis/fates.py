@@ -13,11 +13,11 @@ from pylife.analysis.identify.subject import Subject
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
 from pylife.arguments import public, whole_number
-from pylife.engines.settling import SettlingThreads
+from pylife.engines.settlers import SettlingThreads
 from pylife.errors import ArgumentError, LimitError
+from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.rules.rule import Rule
 from pylife.system import usable_cores
-from pylife.values.pattern import Pattern, from_tree, tree_of
-from pylife.values.rule import Rule
 from pylife.world import World
 
 if TYPE_CHECKING:

@@ -6,16 +6,14 @@ from functools import lru_cache
 from itertools import product
 from operator import itemgetter
 
-from pylife._core.find import WIDEST_TO_MATCH, matching_shifts
-from pylife._core.tree import MIN_LEVEL, Tree
+from pylife._core.tree import MIN_LEVEL, WIDEST_TO_MATCH, Tree, matching_shifts
 from pylife.analysis.inputs import PatternLike, as_pattern
 from pylife.errors import ArgumentError, GridError, LimitError
+from pylife.geometry import Box
+from pylife.pattern import TURNS, Pattern, from_tree, tree_of, union
+from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.values.geometry import Box
-from pylife.values.orientations import TURNS
-from pylife.values.pattern import Pattern, from_tree, tree_of, union
-from pylife.values.rule import Rule
-from pylife.values.topology import Infinite, Torus
+from pylife.topology import Infinite, Torus
 from pylife.world import LIFE, World
 
 MOST_FOUND = 5_000_000

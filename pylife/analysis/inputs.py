@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pylife.errors import ArgumentError, GridError, RuleError
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern, tree_of
-from pylife.values.rule import Rule
-from pylife.values.topology import Infinite
+from pylife.geometry import Cell
+from pylife.pattern import Pattern, tree_of
+from pylife.rules.rule import Rule
+from pylife.topology import Infinite
 from pylife.world import LIFE, World
 
 PatternLike = Pattern | World | Iterable[Cell]

@@ -1,4 +1,4 @@
-"""The `pylife` command. Each subcommand is a module, imported only when it is needed."""
+"""The `pylife` command. A subcommand's module is imported only when it is needed."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ import signal
 import sys
 from typing import NoReturn
 
-COMMANDS = "run", "play", "step", "convert", "info", "census", "patterns", "rules", "plugins"
+COMMANDS = {  # and the module of each
+    **{name: name for name in ("run", "play", "step", "convert", "info", "census")},
+    **dict.fromkeys(("patterns", "rules", "plugins"), "listings"),
+}
 MOST_DIGITS = 25_000  # more than in any number that a pattern file may hold
 
 
@@ -25,7 +28,7 @@ def main() -> NoReturn:
             signal.signal(number, _exit_on_signal)
 
     from pylife.cli.group import run_command
-    from pylife.cli.streams import with_safe_streams
+    from pylife.cli.output import with_safe_streams
 
     status = with_safe_streams(lambda: run_command(sys.argv[1:]))
     gc.freeze()  # spares a last collection of everything

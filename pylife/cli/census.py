@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 import pylife
-from pylife.cli.exits import mid_run
 from pylife.cli.options import count, json_option, rule_option
-from pylife.cli.progress import ProgressBar
-from pylife.cli.tables import print_table
+from pylife.cli.output import ProgressBar, mid_run, print_table
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -58,8 +56,8 @@ def census(
       pylife census -n 1000 --rule HighLife --json
       pylife census -n 1e7 --root k_abc --symmetry D2_+1 --resume census.json
     """
-    from pylife.analysis.census.files import to_haul, to_json
-    from pylife.analysis.census.soups import new_root
+    from pylife.analysis.census import new_root
+    from pylife.analysis.census.result import to_haul, to_json
     from pylife.formats.files import check_writable
 
     if earlier := _saved_census(resume):
@@ -125,7 +123,7 @@ def _write(path: str, text: str) -> None:
 
 def _saved_census(path: str | None) -> pylife.Census | None:
     """None if there is no such file yet, or it is empty."""
-    from pylife.analysis.census.files import from_json
+    from pylife.analysis.census.result import from_json
     from pylife.formats.files import reporting
 
     if path is None:
@@ -147,7 +145,7 @@ def _check_same_search(
     symmetry: str | None,
 ) -> None:
     """An option that is left out is taken from the file."""
-    from pylife.values.soup import as_symmetry
+    from pylife.soups import as_symmetry
 
     for what, given in (
         ("rule", rule and pylife.Rule(rule).base),

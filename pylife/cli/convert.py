@@ -35,8 +35,7 @@ def convert(
       pylife convert glider - --to plaintext
     """
     from pylife import formats
-    from pylife.cli.sources import check_target
-    from pylife.cli.worlds import WorldOptions
+    from pylife.cli.worlds import WorldOptions, check_target
 
     if len(words) < 2:
         raise click.UsageError("convert takes a pattern IN and a file OUT")

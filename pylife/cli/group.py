@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from pylife.cli import COMMANDS
-from pylife.cli.exits import FailedMidRun, say
+from pylife.cli.output import FailedMidRun, say
 from pylife.errors import FAILED, INTERRUPTED, REFUSED, LifeError
 
 TYPED_WORDS = "pylife.words"  # in a context's `meta`: what followed the subcommand's name
@@ -30,7 +30,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return _plugin_commands().get(cmd_name)
-        command: click.Command = getattr(import_module(f"pylife.cli.{cmd_name}"), cmd_name)
+        module = import_module(f"pylife.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -60,7 +61,7 @@ class _Commands(click.Group):
 
 
 def _blame_command(name: str, error: Exception) -> None:
-    from pylife.plugin_api.failures import blame, is_bug
+    from pylife.plugin_api.manager import blame, is_bug
     from pylife.plugin_api.registry import installed
 
     commands = installed().commands
@@ -116,7 +117,7 @@ def run_command(words: Sequence[str]) -> int:
         say(about_usage(error))
         return REFUSED
     except Exception as error:
-        from pylife.plugin_api.failures import describe, keep_traceback
+        from pylife.plugin_api.manager import describe, keep_traceback
 
         cause = error.__cause__ if isinstance(error, FailedMidRun) else error
         assert cause

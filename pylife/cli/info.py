@@ -12,9 +12,8 @@ from typing import Any
 import click
 
 import pylife
-from pylife.cli.exits import mid_run
 from pylife.cli.options import count, json_option, pattern_argument, world_options
-from pylife.cli.tables import print_table
+from pylife.cli.output import mid_run, print_table
 
 PLOT_POINTS = 200
 PLOT_SECONDS = 2
@@ -60,7 +59,7 @@ def info(
       pylife info xq4_6frc --json
       pylife info demonoid.mc.gz --period 2097152
     """
-    from pylife.analysis.identify.report import as_plain_data, facts, leaves
+    from pylife.analysis.identify.result import as_plain_data, facts, leaves
     from pylife.cli.worlds import WorldOptions
 
     world = WorldOptions(**options).world(pattern)

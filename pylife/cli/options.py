@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from pylife.engines.settings import ENGINES
-from pylife.values.settings_text import parse_box, parse_count, parse_memory, parse_size
+from pylife.settings_text import parse_box, parse_count, parse_memory, parse_size
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pylife.cli.exits import say
 from pylife.cli.options import pattern_argument, world_options
+from pylife.cli.output import say
 from pylife.errors import LifeError
 
 if TYPE_CHECKING:
     from pylife.cli.worlds import WorldOptions
-    from pylife.values.pattern import Pattern
+    from pylife.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
 # A notebook's kernel sets these, and then runs `!command` on a terminal that has no keyboard.
@@ -48,9 +48,9 @@ def play(pattern: str | None, **options: Any) -> int:
 
     from pathlib import Path
 
-    from pylife.app.layout import board_size
     from pylife.cli.worlds import WorldOptions
     from pylife.drawing.glyphs import pixels_for
+    from pylife.lab.terminal import board_size
 
     given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
@@ -62,7 +62,7 @@ def play(pattern: str | None, **options: Any) -> int:
 
 def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
     """Runs the app until it ends, and returns the exit status."""
-    from pylife.app import launch
+    from pylife.lab.terminal import launch
 
     return launch.play(
         cells,

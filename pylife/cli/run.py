@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pylife.cli.exits import mid_run, say
 from pylife.cli.group import TYPED_WORDS
 from pylife.cli.options import box, count, pattern_argument, world_options
-from pylife.cli.progress import ProgressBar
-from pylife.cli.sources import image_settings
-from pylife.cli.worlds import USUAL_GRID, WorldOptions
+from pylife.cli.output import ProgressBar, mid_run, say
+from pylife.cli.worlds import USUAL_GRID, WorldOptions, image_settings
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import options_of_plugin

@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from pylife.cli.exits import mid_run
 from pylife.cli.options import count, json_option, pattern_argument, world_options
-from pylife.cli.progress import ProgressBar
+from pylife.cli.output import ProgressBar, mid_run
 
 
 @click.command()
@@ -31,8 +30,7 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
       pylife step soup --size 4096x4096 --seed 1 -g 2^10 -o ash.mc.gz
     """
     from pylife import formats
-    from pylife.cli.sources import check_target
-    from pylife.cli.worlds import WorldOptions
+    from pylife.cli.worlds import WorldOptions, check_target
 
     output = None if output == "-" else output
     if output:

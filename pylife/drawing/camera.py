@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pylife.arguments import public
-from pylife.values.geometry import Box
-from pylife.values.view import View
+from pylife.geometry import Box, View
 
 if TYPE_CHECKING:
-    from pylife.values.drawable import Drawable
+    from pylife.drawable import Drawable
 
 Size = tuple[int, int]
 

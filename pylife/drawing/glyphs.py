@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pylife._core.raster import Glyphs
 from pylife.arguments import public
-from pylife.drawing.palette import LEVELS
-from pylife.drawing.shading import ColorRaster, density_levels
-from pylife.values.view import Raster, View
+from pylife.drawing.palette import LEVELS, Palette
+from pylife.drawing.shading import ColorRaster, density_levels, shade
+from pylife.geometry import Raster, View
 
 if TYPE_CHECKING:
-    from pylife.values.drawable import Drawable
+    from pylife.drawable import Drawable
+
 
 GlyphStyle = Literal["square", "half", "braille"]
 
@@ -107,3 +108,30 @@ def stippled(levels: Raster) -> Raster:
             line[0::2], line[1::2] = row.translate(left), row.translate(right)
             dots += line
     return Raster(View(view.x, view.y, 2 * view.width, 2 * view.height, view.zoom - 1), dots)
+
+
+_LAST_BRAILLE_ZOOM = 1  # beyond it most dots would be lit, and colour says more than they do
+_ONE_COLOR = Palette.of(states=2)
+
+
+def best_glyphs(view: View) -> tuple[View, GlyphStyle]:
+    """For a view that braille would show: the view and style that show those cells best."""
+    if view.zoom <= _LAST_BRAILLE_ZOOM:
+        return view, "braille"
+    return View(view.x, view.y, -(-view.width >> 1), -(-view.height >> 1), view.zoom + 1), "half"
+
+
+def glyph_raster(
+    cells: Drawable, view: View, style: GlyphStyle, palette: Palette | None
+) -> tuple[ColorRaster, GlyphStyle]:
+    """The pixels to show, and in what style. With no palette, dots stand in for shading."""
+    if palette:
+        return shade(cells, view, palette, style), style
+    if style == "braille":
+        view, style = best_glyphs(view)
+    if style == "half" and view.zoom:
+        raster, style = stippled(density_levels(cells, view)), "braille"
+    else:
+        raster = cells.raster(view)
+    table = _ONE_COLOR.exact
+    return ColorRaster(raster.view, raster.pixels.translate(table.by_state), table.colors), style

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pylife.errors import ArgumentError
 
 if TYPE_CHECKING:
-    from pylife.values.rule import Rule
+    from pylife.rules.rule import Rule
 
 Color = tuple[int, ...]
 

@@ -11,15 +11,22 @@ from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 
-from pylife.drawing.glyph_choice import best_glyphs, glyph_raster
-from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows, pixels_for, shaded_text_rows
+from pylife.drawing.glyphs import (
+    GlyphRun,
+    GlyphStyle,
+    best_glyphs,
+    glyph_raster,
+    glyph_rows,
+    pixels_for,
+    shaded_text_rows,
+)
 from pylife.drawing.palette import SHADE_COLORS, Color, Palette
-from pylife.values.view import View
+from pylife.geometry import View
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
 
-    from pylife.values.drawable import Drawable
+    from pylife.drawable import Drawable
 
 
 @lru_cache(maxsize=4096)

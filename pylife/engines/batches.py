@@ -13,18 +13,12 @@ from pylife._core.batch import PackedGrids, can_pack
 from pylife._core.flat import FlatEngine
 from pylife._core.threads import side_by_side
 from pylife._core.tree import EMPTY
+from pylife.conversions import as_bytes, as_true_bools, first_bad_state, load_numpy, tree_from_array
 from pylife.engines.auto import SMALL_SHARE
 from pylife.engines.driver import ENDLESS, Driver
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError
-from pylife.values.arrays import (
-    as_bytes,
-    as_true_bools,
-    first_bad_state,
-    load_numpy,
-    tree_from_array,
-)
-from pylife.values.rule import Rule
+from pylife.rules.rule import Rule
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

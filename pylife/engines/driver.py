@@ -15,7 +15,7 @@ from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
 from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, has_recurred
 from pylife.engines.settings import ENGINE_KINDS, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
-from pylife.values.topology import Graph, Torus
+from pylife.topology import Graph, Torus
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], object]

@@ -8,10 +8,10 @@ from functools import cache
 from pylife._core.engine import Engine
 from pylife._core.tree import Tree
 from pylife.errors import GridError
-from pylife.values.geometry import Cell, as_cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
-from pylife.values.topology import Graph
+from pylife.geometry import Cell, as_cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Graph
 
 
 def related_cells(relation: Callable[[Cell], Iterable[Cell]], cell: Cell) -> list[Cell]:

@@ -15,9 +15,9 @@ from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError, GridError, LifeError, OutOfMemoryError, RuleError
+from pylife.rules.rule import Rule
 from pylife.system import usable_cores, usable_memory
-from pylife.values.rule import Rule
-from pylife.values.topology import Graph, Infinite, Topology
+from pylife.topology import Graph, Infinite, Topology
 
 LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to be worth it
 _MOST_PADDING = 8 << 20  # bytes

@@ -1,9 +1,8 @@
 """Pattern files: reading them, writing them, and the record that describes a format."""
 
+from pylife.formats.files import write_all
+from pylife.formats.known import BUNDLED, Format, known_formats
 from pylife.formats.reading import parse, read
-from pylife.formats.record import Format
-from pylife.formats.streams import write_all
-from pylife.formats.table import BUNDLED, known_formats
 from pylife.formats.writing import check_holds, check_target, to_bytes, to_text, write
 
 __all__ = [

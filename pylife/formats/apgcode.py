@@ -10,9 +10,9 @@ import re
 
 from pylife.errors import FormatError, LimitError
 from pylife.formats.messages import quoted
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 MAX_SIDE = 10_000
 MAX_LENGTH = 100_000
@@ -65,7 +65,7 @@ def read(text: str) -> Pattern:
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
     from pylife._core.settle import MOST_CELLS_IN_ALL_PHASES
-    from pylife.engines.settling import borrow_settler
+    from pylife.engines.settlers import borrow_settler
 
     if rule.base != rule:
         pattern, rule = pattern.replace(rule=rule).live, rule.base

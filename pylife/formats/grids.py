@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 
 from pylife.errors import FormatError, GridError
-from pylife.values.geometry import Cell
-from pylife.values.rule import Rule
-from pylife.values.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Topology, Torus
+from pylife.geometry import Cell
+from pylife.rules.rule import Rule
+from pylife.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Topology, Torus
 
 _SIDE = r"([0-9]{1,30})(\*?)([-+][0-9]{1,30})?(\*?)"
 

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 from pylife._core.bitmap import LazyTree
 from pylife.errors import ArgumentError, FormatError, LifeError, LimitError
 from pylife.formats.content import Content
+from pylife.pattern import Pattern
 from pylife.text import plain_text
-from pylife.values.pattern import Pattern
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from pylife.errors import FormatError
-from pylife.formats import grids, notes, pastes, plaintext
+from pylife.formats import grids, plaintext
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content
-from pylife.formats.header import Header
+from pylife.formats.content import Content, picture
+from pylife.formats.header import Header, marked_lines, note_lines
 from pylife.formats.messages import at_line
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 _BLOCK = r"(?m)^[ \t]*#P(?:[ \t]+[-+]?[0-9]|[ \t]*$)"
 _XLIFE = r"^[ \t]*#(?:(B)[ \t]+\S+[ \t]*$|I[ \t]+\S+[ \t0-9-]*$)"
@@ -41,7 +41,7 @@ def read_blocks(content: Content) -> Pattern:
     if re.fullmatch(_PAIR, content.first_data_line) and not re.search(_BLOCK, text):
         return read_pairs(content)
     _refuse_hidden_cells(text)
-    text, _ = pastes.picture(text, comment="#")
+    text, _ = picture(text, comment="#")
     return header.pattern(read_cells("LIFE_105", text, 0, header).tree)
 
 
@@ -53,7 +53,7 @@ def read_pairs(content: Content) -> Pattern:
 
 def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
     lines = ["#Life 1.06"]
-    lines += notes.note_lines(pattern, name="#D Name: ", author="#D Author: ", comment="#D ")
+    lines += note_lines(pattern, name="#D Name: ", author="#D Author: ", comment="#D ")
     # Many readers of this format know no line but the first.
     if (spelling := grids.join_rule(rule, pattern.topology)) != "B3/S23":
         lines.append(f"#R {spelling}")
@@ -63,9 +63,9 @@ def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
 
 def _refuse_hidden_cells(text: str) -> None:
     """Refuses the # lines that would change the pattern, were they not taken for comments."""
-    start = pastes.picture(text, comment="#")[1]
+    start = picture(text, comment="#")[1]
     block = re.compile(_BLOCK).search(text, 0, start)
-    for offset, line in notes.marked_lines(text, "#", unless="#P"):
+    for offset, line in marked_lines(text, "#", unless="#P"):
         with at_line(text, offset):
             if xlife := re.match(_XLIFE, "#" + line):
                 feature = "#B blocks are" if xlife[1] else "#I, which includes another file, is"
@@ -77,7 +77,7 @@ def _refuse_hidden_cells(text: str) -> None:
 def _read_header(content: Content) -> Header:
     text, header = content.text, Header(content)
     says_normal_rules = False
-    for offset, line in notes.marked_lines(text, "#", unless="#P"):
+    for offset, line in marked_lines(text, "#", unless="#P"):
         if line == "N":
             says_normal_rules = True
         elif line.startswith(("R", "r")) and not line[1:3].isalpha():

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from pylife._core.tree import level_for
 from pylife.errors import FormatError
-from pylife.formats import grids, notes
+from pylife.formats import grids
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content
-from pylife.formats.header import Header
-from pylife.formats.messages import at_line
-from pylife.formats.numbers import to_decimal
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.formats.header import Header, marked_lines, note_lines
+from pylife.formats.messages import at_line, to_decimal
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 
 def detect(content: Content) -> bool:
@@ -21,7 +20,7 @@ def detect(content: Content) -> bool:
 
 def read(content: Content) -> Pattern:
     text, header = content.text, Header(content)
-    for offset, line in notes.marked_lines(text, "#"):
+    for offset, line in marked_lines(text, "#"):
         with at_line(text, offset):
             if line.startswith("R"):
                 header.set_rule(line[1:].strip())
@@ -40,7 +39,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     lines = ["[M2] (pylife)", f"#R {grids.join_rule(rule, pattern.topology)}"]
     if pattern.epoch:
         lines.append(f"#G {to_decimal(pattern.epoch)}")
-    lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
+    lines += note_lines(pattern, name="#N ", author="#O ", comment="#C ")
     tree = pattern._tree.moved(*grids.golly_corner(pattern.topology))
     x, y, width, height = tree.bounds or (0, 0, 0, 0)
     level = level_for(2 * max(-x, x + width, 1 - y, y + height - 1))

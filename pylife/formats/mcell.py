@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from pylife.errors import FormatError, RuleError
-from pylife.formats import grids, notes
+from pylife.formats import grids
 from pylife.formats.cells import read_cells
 from pylife.formats.content import Content
-from pylife.formats.header import Header
+from pylife.formats.header import Header, marked_lines
 from pylife.formats.messages import at_line, quoted
-from pylife.values.pattern import Pattern
-from pylife.values.topology import Bounded, Topology, Torus
+from pylife.pattern import Pattern
+from pylife.topology import Bounded, Topology, Torus
 
 _GAMES = ("life", "generations", "larger than life")
 # The two of MCell's own tables that are known by another name, and the states that differ.
@@ -27,7 +27,7 @@ def detect(content: Content) -> bool:
 def read(content: Content) -> Pattern:
     text, header = content.text, Header(content)
     settings: dict[str, tuple[int, str]] = {}
-    for offset, line in notes.marked_lines(text, "#", unless="#L"):
+    for offset, line in marked_lines(text, "#", unless="#L"):
         keyword, _, value = line.partition(" ")
         if keyword == "D":
             header.add_comment(value)

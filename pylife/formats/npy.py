@@ -7,7 +7,7 @@ import io
 from pylife._core.threads import Aside
 from pylife.errors import FormatError
 from pylife.formats.content import Content
-from pylife.values.pattern import Pattern
+from pylife.pattern import Pattern
 
 
 def detect(content: Content) -> bool:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from pylife.formats import grids, notes, pastes
+from pylife.formats import grids
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content
-from pylife.formats.header import Header
+from pylife.formats.content import Content, picture, pieces
+from pylife.formats.header import Header, marked_lines, note_lines
 from pylife.formats.messages import at_line
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 # dblife places a picture with its keys for moving the cursor: 19k47h is 19 up and 47 left.
 _POSITION = r"(?m)^(?:[0-9]{0,18}[hjkl]){0,9}@![ \t]*$"
@@ -34,7 +34,7 @@ def detect(content: Content) -> bool:
         return False
     marks: set[str] = set()
     is_indented = False
-    for piece in pastes.pieces(_without_position(content.text)):
+    for piece in pieces(_without_position(content.text)):
         if "#" in piece or "!" in piece:
             if re.search(r"(?m)^[ \t]*#[#.Oo*X]*[ \t]*$", piece) and not _has_words(content):
                 return False
@@ -55,13 +55,13 @@ def read(content: Content) -> Pattern:
     for offset, line in sorted([*_comments(text, "!"), *_comments(text, "#")]):
         with at_line(text, offset):
             header.add_remark(line)
-    text, start = pastes.picture(text, comment="!#")
+    text, start = picture(text, comment="!#")
     tree = read_cells("PLAINTEXT", text, start, header).tree
     return header.pattern(tree, *(_position(content.text) or grids.golly_corner(header.topology)))
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
-    lines = notes.note_lines(pattern, name="!Name: ", author="!Author: ", comment="!")
+    lines = note_lines(pattern, name="!Name: ", author="!Author: ", comment="!")
     if rule != Rule("B3/S23"):
         lines.append(f"!Rule: {rule}")
     x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
@@ -82,7 +82,7 @@ def _is_run_together(rows: str) -> bool:
 
 
 def _comments(text: str, marker: str) -> list[tuple[int, str]]:
-    return [(offset, marker + line) for offset, line in notes.marked_lines(text, marker)]
+    return [(offset, marker + line) for offset, line in marked_lines(text, marker)]
 
 
 def _position(text: str) -> Cell | None:

@@ -8,8 +8,18 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
-from pylife.formats import files, pastes, rle, streams, table
-from pylife.formats.content import Content, Warn
+from pylife.formats import files, rle
+from pylife.formats.content import Content, Warn, code_blocks, without_tags
+from pylife.formats.files import check_size, decompressed, read_all
+from pylife.formats.known import (
+    BUNDLED,
+    LENIENT,
+    STANDARD,
+    Format,
+    format_named,
+    from_plugins,
+    input_for,
+)
 from pylife.formats.messages import (
     EXAMPLE_GRID,
     line_number,
@@ -17,9 +27,8 @@ from pylife.formats.messages import (
     quoted,
     showing_example,
 )
-from pylife.formats.record import Format
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 _HEADER_REACH = 20_000
 _ZIP = rb"PK(\x03\x04|\x05\x06)"
@@ -49,7 +58,7 @@ def read(
     if hasattr(source, "read"):
         name = str(getattr(source, "name", "input"))
         with files.reporting("read", name), prefixing_errors(name):
-            data = streams.decompressed(streams.read_all(source))  # type: ignore[arg-type]
+            data = decompressed(read_all(source))  # type: ignore[arg-type]
             return _read_content(Content(data, name, warn, _as_rule(rule), alive), format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
@@ -68,10 +77,10 @@ def parse(
 ) -> Pattern:
     """The pattern in a piece of text, or in the bytes of a file. The rest is as for `read`."""
     if isinstance(text, bytes | bytearray | memoryview):
-        text = streams.decompressed(bytes(text))
+        text = decompressed(bytes(text))
     elif not isinstance(text, str):
         raise ArgumentError(f"parse() takes text, not {type(text).__name__}; read() takes a path")
-    streams.check_size(len(text))
+    check_size(len(text))
     return _read_content(Content(text, "", warn, _as_rule(rule), alive), format)
 
 
@@ -81,11 +90,11 @@ def _as_rule(rule: Rule | str | None) -> Rule | None:
 
 def _read_content(content: Content, format: str | Format | None) -> Pattern:
     if format:
-        return _read_as(table.format_named(format, "read"), content)
+        return _read_as(format_named(format, "read"), content)
     failure = None
     if _is_familiar(content):
         try:
-            if (pattern := _read_first_fitting(table.STANDARD, content)) is not None:
+            if (pattern := _read_first_fitting(STANDARD, content)) is not None:
                 return pattern
         except LifeError as error:
             failure = error
@@ -102,7 +111,7 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
         raise FormatError("this is a rule file, not a pattern; give it as the rule")
     if code := re.match(_CENSUS, content.text[:1000].lstrip()):
         raise FormatError(f"this is a list of apgcodes, not a pattern; give one, such as {code[1]}")
-    for formats in (table.STANDARD, table.LENIENT):
+    for formats in (STANDARD, LENIENT):
         if (pattern := _read_first_fitting(formats, content)) is not None:
             return pattern
     with showing_example(EXAMPLE_GRID):
@@ -120,13 +129,13 @@ def _has_pattern_below_rule(text: str) -> bool:
 def _is_familiar(content: Content) -> bool:
     """Whether the bundled formats may go first, which saves loading the plugins."""
     has_suffix = os.path.splitext(content.path.removesuffix(".gz"))[1]
-    if has_suffix and not any(known.has_suffix_of(content.path) for known in table.BUNDLED):
+    if has_suffix and not any(known.has_suffix_of(content.path) for known in BUNDLED):
         return False
     return bool(re.match(_FAMILIAR, content.first_line))
 
 
 def _plugin_for(content: Content) -> Format | None:
-    readers = [known for known in table.from_plugins() if known.read]
+    readers = [known for known in from_plugins() if known.read]
     for known in sorted(readers, key=lambda known: not known.has_suffix_of(content.path)):
         if known.detect(content.data) if known.detect else known.has_suffix_of(content.path):
             return known
@@ -136,7 +145,7 @@ def _plugin_for(content: Content) -> Format | None:
 def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern | None:
     for part in _likely_parts(content):
         for known in formats:
-            if known.detect and known.detect(table.input_for(known, part)):
+            if known.detect and known.detect(input_for(known, part)):
                 pattern = _read_as(known, part)
                 if known.name == "rle":
                     _warn_of_later_pattern(content, content.warn)
@@ -145,7 +154,7 @@ def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern 
 
 
 def _warn_of_later_pattern(content: Content, warn: Warn) -> None:
-    text = pastes.without_tags(content.text)
+    text = without_tags(content.text)
     if start := rle.later_pattern(text):
         warn(f"only the first pattern was read; another starts on line {line_number(text, start)}")
 
@@ -154,8 +163,8 @@ def _likely_parts(content: Content) -> Iterator[Content]:
     """The code blocks of a paste, then all of it. A block after a pattern is only its notes."""
     text = content.text
     header = rle.find_header(text[:_HEADER_REACH])
-    is_bare = header and not any(pastes.code_blocks(text[: header.start()]))
-    for start, block in pastes.code_blocks("" if is_bare or "\0" in text[:100] else text):
+    is_bare = header and not any(code_blocks(text[: header.start()]))
+    for start, block in code_blocks("" if is_bare or "\0" in text[:100] else text):
         if rle.find_header(text[:start]):
             break
         yield content.excerpt(block)
@@ -171,7 +180,7 @@ def _read_as(format: Format, content: Content) -> Pattern:
     assert format.read
     if content.alive is not None and format.name != "image":
         raise FormatError(f"alive names a colour of an image, but this is read as {format.name}")
-    pattern = format.read(table.input_for(format, content))
+    pattern = format.read(input_for(format, content))
     if not isinstance(pattern, Pattern):
         kind = type(pattern).__name__
         raise PluginError(f"the format {format.name} must read a Pattern, not {kind}")

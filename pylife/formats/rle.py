@@ -9,16 +9,15 @@ from itertools import islice
 
 from pylife._core.codecs import REFUSED
 from pylife.errors import FormatError, LifeError
-from pylife.formats import grids, notes, pastes, plaintext
+from pylife.formats import grids, plaintext
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content
-from pylife.formats.header import Header
-from pylife.formats.messages import at_line, quoted
-from pylife.formats.numbers import from_decimal, to_decimal
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
-from pylife.values.topology import Topology
+from pylife.formats.content import Content, first_row, lines_opening_with
+from pylife.formats.header import MAX_LINES, Header, check_count, marked_lines, note_lines
+from pylife.formats.messages import at_line, from_decimal, quoted, to_decimal
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Topology
 
 _KEY = r"[ \t,]*([A-Za-z]+)[ \t]*=(?!=)[ \t]*"
 _DATA = r"(?:[0-9bo$.A-Xxy\s]|[p-w][A-X])+"
@@ -36,7 +35,7 @@ def find_header(text: str, start: int = 0) -> re.Match[str] | None:
     # The expression is slow, so keep it off the bulk of a large file.
     opening = r"[xX][ \t]*=[ \t]*[-0-9]"
     for end in (start + _SAMPLED, text.rfind("=", start) + _LONGEST_HEADER):
-        for line, _ in pastes.lines_opening_with(opening, text, start, end):
+        for line, _ in lines_opening_with(opening, text, start, end):
             return re.compile(r"[ \t]*").match(text, line)
     return None
 
@@ -102,7 +101,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
         extras.append(f"Gen={to_decimal(pattern.epoch)}")
     # Golly heeds #CXRLE only on the first line.
     lines = [" ".join(["#CXRLE", *extras])] if extras else []
-    lines += notes.note_lines(pattern, name="#N ", author="#O ", comment="#C ")
+    lines += note_lines(pattern, name="#N ", author="#O ", comment="#C ")
     size = f"x = {to_decimal(width)}, y = {to_decimal(height)}"
     lines.append(f"{size}, rule = {grids.join_rule(rule, pattern.topology)}")
     data = write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
@@ -117,7 +116,7 @@ def _is_headerless(content: Content) -> bool:
         return False
     if re.fullmatch("[A-Z ]{3,}", first):  # a title, unless the rule has states for its letters
         return "!" in line and Header(content).states > 2 and content.text.strip() == line
-    start, _ = pastes.first_row(content.text, "#!")
+    start, _ = first_row(content.text, "#!")
     sample = content.text[start : start + _SAMPLED]
     data, end, _ = re.sub(r"(?m)^[ \t]*(#.*|!.*\S.*)", "", sample).partition("!")
     if not re.search("[boA-Xxy]", data):
@@ -160,8 +159,8 @@ def _embedded_rule(text: str, end: int) -> re.Match[str] | None:
 def _read_notes_below(text: str, end: int, last: int, header: Header) -> None:
     """Whatever follows the ! is a comment, up to a rule file or another pattern."""
     found = re.compile(r"\S.*").finditer(text, end + 1, last)
-    lines = [line[0] for line in islice(found, notes.MAX_LINES + 1)]
-    notes.check_count(len(lines))
+    lines = [line[0] for line in islice(found, MAX_LINES + 1)]
+    check_count(len(lines))
     if last < len(text) and not text.startswith("@", last):
         while lines and lines[-1].startswith("#"):
             lines.pop()  # it is about the next pattern
@@ -172,7 +171,7 @@ def _read_notes_below(text: str, end: int, last: int, header: Header) -> None:
 def _read_comments(text: str, start: int, end: int, header: Header) -> Cell | None:
     """Takes in the # lines, and returns the position of the data if they give one."""
     corner = None
-    for offset, line in notes.marked_lines(text, "#", end=end):
+    for offset, line in marked_lines(text, "#", end=end):
         if offset < start:
             continue
         with at_line(text, offset):

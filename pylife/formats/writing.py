@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 
 from pylife.errors import ArgumentError, FormatError, PluginError
-from pylife.formats import files, streams, table, writable
-from pylife.formats.record import Format
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
-from pylife.values.topology import Topology
+from pylife.formats import files
+from pylife.formats.files import write_in_pieces
+from pylife.formats.known import BUNDLED, Format, check_state, format_named, known_formats
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Topology
 
 
 def write(pattern: Pattern, path: files.Path, format: str | Format | None = None) -> None:
@@ -20,7 +21,7 @@ def write(pattern: Pattern, path: files.Path, format: str | Format | None = None
     name = files.path_text(path)
     data = to_bytes(pattern, format or _format_of_path(name))
     with files.replacing(name) as file:
-        streams.write_in_pieces(file, data, gzipped=name.lower().endswith(".gz"))
+        write_in_pieces(file, data, gzipped=name.lower().endswith(".gz"))
 
 
 def check_target(path: files.Path) -> None:
@@ -32,14 +33,14 @@ def check_target(path: files.Path) -> None:
 def check_holds(path: files.Path, rule: Rule, topology: Topology, epoch: int) -> None:
     """Refuses, before a long run, a path whose format could not hold what such a world becomes."""
     target = _format_of_path(files.path_text(path))
-    if target in table.BUNDLED:  # a plugin's may refuse an empty pattern and take others
+    if target in BUNDLED:  # a plugin's may refuse an empty pattern and take others
         to_bytes(Pattern(rule=rule, topology=topology, epoch=epoch), target)
-        writable.check_state(target.name, rule, rule.states - 1)
+        check_state(target.name, rule, rule.states - 1)
 
 
 def to_text(pattern: Pattern, format: str | Format = "rle") -> str:
     """A pattern as "rle", "macrocell", "plaintext", "life106", "apgcode" or a plugin's format."""
-    target = table.format_named(format, "write")
+    target = format_named(format, "write")
     try:
         return to_bytes(pattern, target).decode()
     except UnicodeDecodeError:
@@ -52,7 +53,7 @@ def to_bytes(pattern: Pattern, format: str | Format = "rle") -> bytes:
         raise ArgumentError(
             f"only a Pattern can be written, not {type(pattern).__name__}; a World's is .cells"
         )
-    target = table.format_named(format, "write")
+    target = format_named(format, "write")
     assert target.write
     data = target.write(pattern)
     if not isinstance(data, bytes | bytearray):
@@ -62,12 +63,12 @@ def to_bytes(pattern: Pattern, format: str | Format = "rle") -> bytes:
 
 def _format_of_path(name: str) -> Format:
     suffixes: list[str] = []
-    for known in table.known_formats():
+    for known in known_formats():
         if known.write and known.has_suffix_of(name):
             return known
         suffixes += known.suffixes[:1] if known.write else []
     if files.descriptor_named(name) is not None:
-        return table.format_named("rle", "write")
+        return format_named("rle", "write")
     raise FormatError(
         f"{os.path.basename(name) or name!r} does not end in the suffix of a format that pylife "
         f"writes: {', '.join(suffixes)}, each perhaps with .gz"

@@ -9,14 +9,14 @@ from sys import getsizeof
 from typing import TYPE_CHECKING, Any
 
 from pylife.errors import LifeError
-from pylife.values.geometry import Box, Cell
-from pylife.values.pattern import Pattern
-from pylife.values.topology import Infinite
+from pylife.geometry import Box, Cell
+from pylife.pattern import Pattern
+from pylife.topology import Infinite
 from pylife.world import World
 
 if TYPE_CHECKING:
-    from pylife.values.drawable import Drawable
-    from pylife.values.rule import Rule
+    from pylife.drawable import Drawable
+    from pylife.rules.rule import Rule
 
 Motion = tuple[int, int, int]  # a ship's period, dx and dy
 

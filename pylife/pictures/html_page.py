@@ -13,13 +13,13 @@ from typing import Any, BinaryIO
 
 from pylife.arguments import public
 from pylife.errors import ArgumentError
+from pylife.pattern import Pattern
 from pylife.pictures.film import Film
 from pylife.pictures.painter import png_bytes
 from pylife.pictures.recorder import Recorder
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
-from pylife.values.pattern import Pattern
 from pylife.world import World
 
 HEIGHT_AROUND_PICTURE = 145  # pixels of the page: its heading, controls and first comments

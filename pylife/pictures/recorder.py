@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from pylife.errors import ArgumentError, LimitError
 from pylife.formats.files import check_writable
 from pylife.pictures.style import STYLE_OPTIONS, PictureStyle, check_flag
-from pylife.plugin_api.frame import Frame
 from pylife.plugin_api.hookspecs import hookimpl
+from pylife.plugin_api.loop import Frame
 from pylife.plugin_api.records import Option
 from pylife.text import brief_number
 

@@ -8,7 +8,7 @@ from pylife.arguments import public, whole_number
 from pylife.drawing.palette import Color, Palette, is_dark, mix
 from pylife.errors import ArgumentError
 from pylife.plugin_api.records import Option
-from pylife.values.rule import Rule
+from pylife.rules.rule import Rule
 
 LARGEST_IMAGE = 8192  # pixels a side, as are the next two
 LARGEST_UNASKED_IMAGE = 1024

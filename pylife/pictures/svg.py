@@ -8,9 +8,8 @@ from html import escape
 from typing import TYPE_CHECKING, BinaryIO
 
 from pylife.drawing.palette import hex_color
-from pylife.pictures.painter import CAPTION_CONTRAST, CAPTION_PADDING
+from pylife.pictures.painter import CAPTION_CONTRAST, CAPTION_PADDING, Hexagons, Squares
 from pylife.pictures.style import CAPTION_HEIGHT, contrasting
-from pylife.pictures.tilings import Hexagons, Squares
 from pylife.text import plain_text
 
 if TYPE_CHECKING:

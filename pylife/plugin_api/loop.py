@@ -8,25 +8,94 @@ import time
 import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from pylife.arguments import whole_number
+from pylife.drawable import Drawable
 from pylife.errors import ArgumentError
-from pylife.plugin_api.frame import Frame
-from pylife.plugin_api.key_controls import KeyControls, StepInterrupted
-from pylife.plugin_api.keyboard import keyboard_available, reading_keys
+from pylife.geometry import Box, Raster, View
+from pylife.pattern import Pattern
+from pylife.plugin_api.keyboard import (
+    KeyControls,
+    StepInterrupted,
+    keyboard_available,
+    reading_keys,
+)
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry, installed
-from pylife.values.geometry import Box
+from pylife.text import brief_number
 from pylife.world import World
 
 if TYPE_CHECKING:
     import pluggy
 
     from pylife.engines.driver import Progress
+    from pylife.engines.recurrence import Cycle
+    from pylife.rules.rule import Rule
+    from pylife.topology import Topology
+
+
+class Frame(Drawable):
+    """One generation of a run. It reads from the world on demand, and stays valid if kept."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.epoch = run.world.epoch
+        self._source: World | Pattern = run.world
+
+    @property
+    def rule(self) -> Rule:
+        assert self._source.rule
+        return self._source.rule
+
+    @property
+    def topology(self) -> Topology:
+        assert self._source.topology
+        return self._source.topology
+
+    @cached_property
+    def population(self) -> int:
+        return self._source.population
+
+    @cached_property
+    def bbox(self) -> Box | None:
+        return self._source.bbox
+
+    @property
+    def shows_grid(self) -> bool:
+        """Whether the scene is fixed: the run's view, or a whole grid."""
+        return self.run.view is not None or super().shows_grid
+
+    @property
+    def scene(self) -> Box | None:
+        """What a picture shows: the run's view, else the whole grid, else the cells."""
+        return self.run.view or super().scene
+
+    @cached_property
+    def cells(self) -> Pattern:
+        """A snapshot. `raster` is much cheaper for drawing."""
+        return self._source.cells if isinstance(self._source, World) else self._source
+
+    @cached_property
+    def cycle(self) -> Cycle | None:
+        """The cycle that the world has settled into, as far as the frames that asked have shown."""
+        return self._source.watch() if isinstance(self._source, World) else None
+
+    @property
+    def caption(self) -> str:
+        """Like "generation 1,103, population 116"."""
+        return f"generation {brief_number(self.epoch)}, population {brief_number(self.population)}"
+
+    def raster(self, view: View) -> Raster:
+        return self._source.raster(view)
+
+    def _detach(self) -> None:
+        self._source = self.cells
+
 
 LONGEST_DELAY = 86400
 UNASKED_FRAMES = 300

@@ -1,17 +1,136 @@
-"""pluggy's manager, taught to check plugins and to tell whose code failed."""
+"""pluggy's manager, taught to check plugins and their records, and to tell whose code failed."""
 
 from __future__ import annotations
 
+import atexit
+import dataclasses
+import errno
 import inspect
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+import os
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
 
-from pylife.errors import PluginError
+from pylife.errors import FormatError, LifeError, PluginError
 from pylife.plugin_api import hookspecs
-from pylife.plugin_api.failures import blaming, blaming_generator
+from pylife.plugin_api.records import Option
+from pylife.text import plain_text
+
+if TYPE_CHECKING:
+    import pluggy
+
+
+_SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+
+
+def describe(error: BaseException, failed: str = "failed") -> str:
+    """What to tell the user about any error. A plugin's has the plugin's name and the place."""
+    if blamed := getattr(error, "_blamed", None):
+        plugin, summary = blamed
+        return plain_text(f"the plugin {plugin} {failed}: {summary}")
+    if isinstance(error, FormatError):  # it may end in an example of several lines
+        return "\n".join(map(plain_text, str(error).split("\n")))
+    if isinstance(error, LifeError):
+        return plain_text(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.strerror:
+        return plain_text(": ".join(map(str, filter(None, [error.filename, error.strerror]))))
+    return _summary(error)
+
+
+def blame(plugin: str, error: BaseException) -> None:
+    """Marks `error` as that plugin's, unless a plugin that it called is already to blame."""
+    keep_traceback(error)
+    vars(error).setdefault("_blamed", (plugin, _summary(error)))
+
+
+def keep_traceback(error: BaseException) -> None:
+    """With PYLIFE_TRACEBACK set, prints it at exit, when the screen has been given back."""
+    already_kept = any(hasattr(each, "_blamed") for each in (error, error.__cause__))
+    if os.environ.get("PYLIFE_TRACEBACK") and not already_kept:
+        import traceback
+
+        atexit.register(traceback.print_exception, error)
+
+
+def is_bug(error: BaseException) -> bool:
+    """False for a deliberate refusal, a full disk, a closed pipe and a lack of memory."""
+    if isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS:
+        return False
+    return isinstance(error, Exception) and not isinstance(error, LifeError | MemoryError)
+
+
+@contextmanager
+def _blaming(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if is_bug(error):
+            blame(plugin, error)
+        raise
+
+
+def blaming(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, whose bugs go on as they are, but marked as that plugin's."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with _blaming(plugin):
+            return function(*arguments, **keywords)
+
+    return call
+
+
+def blaming_generator(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `blaming`, for a generator function such as a hook wrapper."""
+
+    def call(*arguments: Any, **keywords: Any) -> Generator[None, Any, Any]:
+        with _blaming(plugin):
+            return (yield from function(*arguments, **keywords))
+
+    return call
+
+
+def guarded(
+    plugin: str, function: Callable[..., Any], allowed: type = LifeError
+) -> Callable[..., Any]:
+    """`function`, whose bugs become a PluginError with the original as its cause."""
+
+    @wraps(function, updated=())
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return function(*arguments, **keywords)
+        except Exception as error:
+            if isinstance(error, allowed) or not is_bug(error):
+                raise
+            blame(plugin, error)
+            raise PluginError(describe(error)) from error
+
+    return call
+
+
+def _summary(error: BaseException) -> str:
+    kind = "" if isinstance(error, LifeError) else type(error).__name__
+    return plain_text(": ".join(filter(None, [kind, str(error)])) + _place(error))
+
+
+def _place(error: BaseException) -> str:
+    """The last line that ran in the plugin's own package, rather than in a library below it."""
+    from traceback import walk_tb
+
+    own, place = None, ""
+    for frame, line in walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        package = module.partition(".")[0]
+        caller = package in ("pylife", "pluggy", "click", "importlib", "contextlib")
+        if own is None and (not caller or module.startswith("pylife.plugins.")):
+            own = package
+        if package == own:
+            place = f" ({frame.f_code.co_filename}, line {line})"
+    return place
 
 
 class NamedPlugin(NamedTuple):
@@ -100,3 +219,68 @@ def is_wrapper(implementation: pluggy.HookImpl) -> bool:
 def replace_function(implementation: pluggy.HookImpl, function: Callable[..., Any]) -> None:
     """pluggy has no other way to see which implementation gave a result or raised."""
     implementation.function = function  # type: ignore[misc]
+
+
+Entry = tuple[str, Any]  # a plugin's name, and one of its records
+
+
+def collect(
+    hook: pluggy.HookCaller, kind: type, fail: Callable[[str, BaseException], None]
+) -> Iterator[list[Entry]]:
+    """Yields all the entries so far after each plugin, and last after any wrappers.
+
+    Each plugin is asked by itself, so that one may `fail` and the others go on.
+    """
+    entries: list[Entry] = []
+    wrapper = None
+    for implementation in hook.get_hookimpls():
+        name = implementation.plugin_name
+        if is_wrapper(implementation):
+            wrapper = name
+            continue
+        try:
+            listed = _checked(implementation.function(), kind, hook.name)
+            own = [_with_guards(name, record) for record in listed]
+        except (Exception, SystemExit) as error:
+            own = []
+            fail(name, error)
+        replace_function(implementation, own.copy)  # so that wrappers do not ask it again
+        entries += [(name, record) for record in own]
+        yield entries
+    if wrapper is None:
+        return
+    try:
+        records = [each for own in reversed(hook()) for each in _checked(own, kind, hook.name)]
+    except (Exception, SystemExit) as error:
+        fail(wrapper, error)
+    else:
+        known = {id(record): (name, record) for name, record in entries}
+        yield [known.get(id(each)) or (wrapper, _with_guards(wrapper, each)) for each in records]
+
+
+def _checked(records: Any, kind: type, hook: str) -> list[Any]:
+    """A hook's answer as a list, if it holds only that kind of record."""
+    listed = list(records or ())
+    if not all(isinstance(record, kind) for record in listed):
+        package = kind.__module__.partition(".")[0]
+        raise PluginError(f"{hook} must return a list of {package}.{kind.__name__}")
+    return listed
+
+
+def _with_guards(plugin: str, record: Any) -> Any:
+    """The record, with errors in its functions reported as that plugin's."""
+    if not dataclasses.is_dataclass(type(record)):
+        return record
+    values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    changes: dict[str, Any] = {
+        name: guarded(plugin, value) for name, value in values.items() if callable(value)
+    }
+    if options := values.get("options"):
+        changes["options"] = [_with_guarded_parse(plugin, option) for option in options]
+    return dataclasses.replace(record, **changes) if changes else record
+
+
+def _with_guarded_parse(plugin: str, option: Option) -> Option:
+    if option.parse is None or option.parse in (int, float):
+        return option
+    return dataclasses.replace(option, parse=guarded(plugin, option.parse, allowed=ValueError))

@@ -9,9 +9,9 @@ from typing import Any
 
 from pylife.arguments import public
 from pylife.errors import PluginError
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 Cells = Pattern | str | Iterable[Cell]
 

@@ -11,7 +11,7 @@ from pylife import Torus, World, analyze, lookup, soup
 from pylife._core.hashlife import HashEngine
 from pylife._core.settle import Limits, Outcome
 from pylife.analysis.identify import pipeline
-from pylife.engines import settling
+from pylife.engines import settlers as settling
 
 BLOCKED_GUN = lookup("gun") | lookup("eater-1").shift(113, 100)
 

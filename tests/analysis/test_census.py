@@ -15,9 +15,9 @@ from command import PYLIFE, in_process, pylife_command
 
 import pylife
 from pylife import LifeError, census, fates, hashed_soup
-from pylife.analysis.census.files import to_json
 from pylife.analysis.census.lasting import count_lasting_soup
-from pylife.engines.settling import borrow_settler
+from pylife.analysis.census.result import to_json
+from pylife.engines.settlers import borrow_settler
 
 BLOCK_LAYING = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 GLIDER_PRODUCING = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"

@@ -3,7 +3,7 @@ from hashlib import sha256
 import pytest
 
 from pylife import Pattern, hashed_soup
-from pylife.values.soup import SYMMETRIES
+from pylife.soups import SYMMETRIES
 
 # Of Catagolue's soups for the seed abc1: the population, and a hash of the cells from (0, 0).
 FACTS = {

@@ -13,7 +13,7 @@ from samples import GLIDER
 
 import pylife
 from pylife.cli import COMMANDS
-from pylife.values.settings_text import parse_count
+from pylife.settings_text import parse_count
 
 
 @pytest.fixture(autouse=True)

@@ -93,7 +93,7 @@ def test_a_period_is_least_whatever_its_factors(extra):
 
 
 def test_a_period_that_cannot_be_factored_is_not_called_least(monkeypatch):
-    monkeypatch.setattr("pylife.engines.periods._MOST_WALKED", 10)
+    monkeypatch.setattr("pylife.engines.recurrence._MOST_WALKED", 10)
     glider = GLIDER.replace(topology=Torus(131101, 131101))
     with pytest.raises(pylife.LimitError, match="too hard to factor"):
         pylife.analyze(glider, period=4 * 131101 * 131111)

@@ -4,7 +4,7 @@ import pylife
 from pylife.errors import FormatError, LimitError
 from pylife.formats import parse, to_text
 from pylife.formats.apgcode import decode
-from pylife.values.pattern import Pattern
+from pylife.pattern import Pattern
 
 PULSAR = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"
 

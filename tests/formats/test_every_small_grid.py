@@ -14,7 +14,7 @@ import pytest
 
 from pylife.errors import FormatError
 from pylife.formats import parse
-from pylife.values.pattern import Pattern
+from pylife.pattern import Pattern
 
 
 def marks(dead, alive, separator="", *, above="", trimmed=False):

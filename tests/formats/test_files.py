@@ -8,7 +8,7 @@ import pytest
 from pylife.errors import LifeError
 from pylife.formats import check_target, parse, read, to_bytes, to_text, write, write_all
 from pylife.formats.files import replacing
-from pylife.values.soup import soup
+from pylife.soups import soup
 
 GLIDER = parse("bo$2bo$3o!")
 

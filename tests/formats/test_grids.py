@@ -2,8 +2,8 @@ import pytest
 
 from pylife.errors import GridError
 from pylife.formats.grids import parse_grid, spell_grid, split_rule
-from pylife.values.rule import Rule
-from pylife.values.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Torus
+from pylife.rules.rule import Rule
+from pylife.topology import Bounded, CrossSurface, Infinite, Klein, Sphere, Torus
 
 
 @pytest.mark.parametrize(

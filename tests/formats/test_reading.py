@@ -4,13 +4,13 @@ import random
 
 import pytest
 
+from pylife.batch import evolve
 from pylife.errors import ArgumentError, FormatError, GridError, LifeError, LimitError
-from pylife.evolution import evolve
 from pylife.formats import parse, read, to_text
+from pylife.pattern import Pattern
 from pylife.plugin_api.records import Seed
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
-from pylife.values.topology import Bounded, Torus
+from pylife.rules.rule import Rule
+from pylife.topology import Bounded, Torus
 
 GLIDER = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
@@ -213,7 +213,7 @@ def test_a_gzip_bomb_is_refused():
 @pytest.mark.parametrize("line_end", ["\r", "\r\n"])
 def test_text_is_whole_wherever_its_pieces_are_cut(monkeypatch, encoding, line_end):
     monkeypatch.setattr("pylife.formats.content._PIECE", 1)
-    monkeypatch.setattr("pylife.formats.pastes._PIECE", 1)
+    monkeypatch.setattr("pylife.formats.content._PIECE", 1)
     text = "!Name: café → 🙂\n.O\n..O\nOOO\n".replace("\n", line_end)
     pattern = parse(text.encode(encoding))
     assert (pattern, pattern.name) == (parse("bo$2bo$3o!"), "café → 🙂")

@@ -4,8 +4,8 @@ import pytest
 
 from pylife.errors import FormatError, RuleError
 from pylife.formats import parse, read, to_bytes, to_text, write
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 DATA = "x = 3, y = 1, rule = Drift\nA.B!\n"
 CELLS = Pattern({(0, 0): 1, (2, 0): 2})

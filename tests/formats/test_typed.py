@@ -14,8 +14,8 @@ from PIL import ExifTags, Image
 
 from pylife.errors import FormatError, LifeError, LimitError
 from pylife.formats import parse, read
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
 
 BITS = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 PAIRS = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]

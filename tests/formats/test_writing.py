@@ -6,9 +6,9 @@ import pytest
 
 from pylife.errors import FormatError, GridError, LifeError, LimitError
 from pylife.formats import check_target, parse, read, to_bytes, to_text, write
-from pylife.values.pattern import Pattern
-from pylife.values.rule import Rule
-from pylife.values.topology import Graph, Klein, Torus
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Graph, Klein, Torus
 
 GLIDER = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 FORMATS = ["rle", "macrocell", "plaintext", "life106"]

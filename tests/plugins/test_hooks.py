@@ -9,7 +9,7 @@ import pytest
 from command import in_process
 
 import pylife
-from pylife.plugin_api import registry
+from pylife.plugin_api.registry import _installed
 
 hookspec = pluggy.HookspecMarker("pylife")
 
@@ -69,11 +69,11 @@ def installing(install, monkeypatch, tmp_path):
     def add(name, source):
         monkeypatch.syspath_prepend(install(name, source)["PYTHONPATH"])
         monkeypatch.delitem(sys.modules, name, raising=False)
-        registry._installed.cache_clear()
+        _installed.cache_clear()
 
     monkeypatch.chdir(tmp_path)
     yield add
-    registry._installed.cache_clear()
+    _installed.cache_clear()
 
 
 def test_a_format_works_everywhere(installing, tmp_path):

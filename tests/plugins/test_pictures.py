@@ -199,7 +199,7 @@ def test_a_film_long_enough_to_be_compressed_looks_the_same(draw, monkeypatch, i
         return draw(world, generations=8, image_size=image_size)
 
     plain = frames()
-    monkeypatch.setattr("pylife.pictures.frame_store._MOST_BYTES_UNCOMPRESSED", 1)
+    monkeypatch.setattr("pylife.pictures.film._MOST_BYTES_UNCOMPRESSED", 1)
     assert np.array_equal(frames(), plain)
 
 

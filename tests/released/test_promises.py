@@ -18,7 +18,7 @@ from manual import run_examples
 
 import pylife
 from pylife import Box, World
-from pylife.analysis.census.files import from_json
+from pylife.analysis.census.result import from_json
 
 HERE = Path(__file__).parent
 FILES = {

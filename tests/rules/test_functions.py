@@ -7,7 +7,7 @@ import pytest
 
 import pylife
 from pylife import ArgumentError, Pattern, Rule, RuleError, World
-from pylife.values.rule import find_rule
+from pylife.rules.rule import find_rule
 
 
 @pytest.mark.parametrize(("shape", "size"), [("moore", 8), ("vonneumann", 4), ("hexagonal", 6)])

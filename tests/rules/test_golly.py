@@ -8,8 +8,8 @@ import pytest
 from samples import shape, stepped
 
 from pylife.formats import read, to_text, write
-from pylife.values.pattern import Pattern
-from pylife.values.topology import Bounded, CrossSurface, Klein, Sphere, Torus
+from pylife.pattern import Pattern
+from pylife.topology import Bounded, CrossSurface, Klein, Sphere, Torus
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 

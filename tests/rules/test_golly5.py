@@ -13,7 +13,7 @@ from samples import SHAPES, random_hrot, random_rule, shape, stepped
 
 import pylife
 from pylife import Pattern, Rule, RuleError
-from pylife.values.rule import find_rule
+from pylife.rules.rule import find_rule
 
 pytestmark = pytest.mark.skipif("GOLLY5" not in os.environ, reason="set GOLLY5 to its bgolly")
 

@@ -5,8 +5,8 @@ import reference
 
 from pylife import Batch, Bounded, GridError, Infinite, Torus, World, evolve, soup
 from pylife.errors import ArgumentError, RuleError
-from pylife.values.rule import Rule
-from pylife.values.rule_names import BUILT_IN
+from pylife.rules.names import BUILT_IN
+from pylife.rules.rule import Rule
 
 KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
 LIFE_MAP = (

@@ -14,8 +14,8 @@ from samples import GRID_KINDS, engines_for, random_grid
 
 import pylife
 from pylife import Batch, Infinite, Pattern, Rule, RuleError, Torus, World
-from pylife._core.state_tables import DiagramBuilder
-from pylife.values.rule import find_rule
+from pylife._core.stepper import DiagramBuilder
+from pylife.rules.rule import find_rule
 
 HEAD = "@RULE Trial\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
 TRIAL = HEAD + "var a={1,2}\n0,a,0,0,0,a\n1,0,0,0,0,2\n@NAMES\n1 bud\n@COLORS\n2 1 2 3 ink\n"
@@ -66,7 +66,7 @@ def test_asking_for_the_cell_itself_first_gives_the_same_rule(monkeypatch, symme
 
 @pytest.mark.parametrize(("shape", "symmetry"), STYLES)
 def test_a_list_of_transitions_gives_the_same_rule(monkeypatch, shape, symmetry):
-    monkeypatch.setattr("pylife.values.rule_files.table.SLICES", ())
+    monkeypatch.setattr("pylife.rules.files.transitions.SLICES", ())
     rng = random.Random(symmetry + shape)
     slow = (shape, symmetry) == ("Moore", "permute")
     for kind in ["plane", *rng.sample(GRID_KINDS, 0 if slow else 1)]:

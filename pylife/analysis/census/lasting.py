@@ -7,8 +7,8 @@ from hashlib import md5
 from pylife._core.settle import Limits, Outcome, PlacedShape, Settler, placed_cells
 from pylife._core.tree import Tree
 from pylife.analysis.identify.growth import powers_of_time
-from pylife.values.pattern import Pattern, from_tree, tree_of, union
-from pylife.values.rule import Rule
+from pylife.pattern import Pattern, from_tree, tree_of, union
+from pylife.rules.rule import Rule
 from pylife.world import World
 
 REPLICATOR = "zz_REPLICATOR"

@@ -9,10 +9,17 @@ from math import lcm
 from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.identify.replicators import first_replicator
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, Subject
-from pylife.analysis.identify.verdicts import dead, recurring, settled, unknown
+from pylife.analysis.identify.subject import (
+    FIRST_HORIZON,
+    SMALL_POPULATION,
+    Subject,
+    dead,
+    recurring,
+    settled,
+    unknown,
+)
 from pylife.analysis.objects import count_apgcodes
-from pylife.values.pattern import Pattern, from_tree, tree_of
+from pylife.pattern import Pattern, from_tree, tree_of
 
 BECOMES_OBJECTS = "it becomes objects that each recur, and no two of which can ever meet"
 MOST_CELLS, WIDEST = 1_000_000, 1 << 56

@@ -8,14 +8,20 @@ from functools import cache
 from math import inf, isqrt, lcm
 
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, Subject
-from pylife.analysis.identify.verdicts import in_cycle, recurring, result, settled
-from pylife.engines.periods import least_period
-from pylife.engines.recurrence import Cycle
+from pylife.analysis.identify.subject import (
+    FIRST_HORIZON,
+    SMALL_POPULATION,
+    Subject,
+    in_cycle,
+    recurring,
+    result,
+    settled,
+)
+from pylife.engines.recurrence import Cycle, least_period
+from pylife.geometry import Cell
+from pylife.pattern import Pattern, union
 from pylife.text import brief_number
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern, union
-from pylife.values.topology import Graph
+from pylife.topology import Graph
 
 SHORT_PERIOD = 256
 LEAST_GAIN = 2500  # cells, which a methuselah seldom gains

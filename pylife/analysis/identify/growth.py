@@ -11,13 +11,19 @@ from pylife._core.hashlife import HashEngine
 from pylife.analysis.identify.cycles import LEAST_GAIN, as_groups, first_age
 from pylife.analysis.identify.guns import find_source
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import FIRST_HORIZON, Allowance, Subject
-from pylife.analysis.identify.verdicts import dead, result, unknown
+from pylife.analysis.identify.subject import (
+    FIRST_HORIZON,
+    Allowance,
+    Subject,
+    dead,
+    result,
+    unknown,
+)
 from pylife.engines.settings import Settings
 from pylife.errors import LifeError
+from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.text import brief_number
-from pylife.values.pattern import Pattern, from_tree, tree_of
-from pylife.values.topology import Graph, Infinite
+from pylife.topology import Graph, Infinite
 
 LAST_AGE = 1 << 32  # times the pattern's width
 LOOKS = 4  # in each doubling, so that a sawtooth is not always seen at one phase

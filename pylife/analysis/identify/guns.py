@@ -10,11 +10,10 @@ from math import isqrt, lcm
 from typing import NamedTuple
 
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import Allowance, Subject
-from pylife.analysis.identify.verdicts import result
+from pylife.analysis.identify.subject import Allowance, Subject, result
+from pylife.geometry import Box, Cell
+from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.text import brief_number
-from pylife.values.geometry import Box, Cell
-from pylife.values.pattern import Pattern, from_tree, tree_of
 from pylife.world import World
 
 AGES = 128, 512, 2048, 8192, 32_768, 131_072  # at each, it is watched for half as long again

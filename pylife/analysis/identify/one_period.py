@@ -6,14 +6,13 @@ from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
-from pylife._core.find import neighborhoods
-from pylife._core.tree import EMPTY, Tree
-from pylife.values.geometry import Box
-from pylife.values.notation import hensel, tables
-from pylife.values.pattern import Pattern, from_tree, tree_of
-from pylife.values.rule import Rule
-from pylife.values.rule_kinds.base import moved
-from pylife.values.topology import Infinite
+from pylife._core.tree import EMPTY, Tree, neighborhoods
+from pylife.geometry import Box
+from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.rules.kinds import moved
+from pylife.rules.notation import hensel, truth_tables
+from pylife.rules.rule import Rule
+from pylife.topology import Infinite
 from pylife.world import World
 
 # Work is counted in 64x64 blocks over all phases, of which some 100,000 take a second.
@@ -104,7 +103,7 @@ def _turns_of(block: int) -> int:
     """The set of a 3x3 block's turns and mirror images."""
     live = [offset for bit, offset in enumerate(_OFFSETS) if block >> bit & 1]
     images = {
-        tables.block((sign_x * x, sign_y * y) for x, y in cells)
+        truth_tables.block((sign_x * x, sign_y * y) for x, y in cells)
         for cells in (live, [(y, x) for x, y in live])
         for sign_x in (1, -1)
         for sign_y in (1, -1)
@@ -124,7 +123,7 @@ class RuleRange:
         if self._table is not None:
             seen = neighborhoods(tree_of(phase))
             alive_around = self._rule.background(phase.epoch)
-            self._seen |= tables.of_complements(seen) if alive_around else seen
+            self._seen |= truth_tables.of_complements(seen) if alive_around else seen
 
     def bounds(self) -> tuple[Rule, Rule] | tuple[None, None]:
         """The least and the greatest rule, if Hensel's notation can spell the rule itself."""
@@ -134,7 +133,7 @@ class RuleRange:
         while left := self._seen & ~fixed:
             fixed |= _turns_of(left.bit_length() - 1)
         least = self._table & fixed
-        return self._rule_of(least), self._rule_of(least | tables.EVERY_BLOCK ^ fixed)
+        return self._rule_of(least), self._rule_of(least | truth_tables.EVERY_BLOCK ^ fixed)
 
     def _rule_of(self, table: int) -> Rule:
         birth, survive = hensel.spell(table) or ("", "")

@@ -16,12 +16,11 @@ from pylife.analysis.identify.ash import WIDEST
 from pylife.analysis.identify.cycles import cycle_within
 from pylife.analysis.identify.one_period import occupied
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import SMALL_POPULATION, Subject
-from pylife.analysis.identify.verdicts import in_cycle
+from pylife.analysis.identify.subject import SMALL_POPULATION, Subject, in_cycle
 from pylife.engines.recurrence import Cycle
 from pylife.errors import RuleError
-from pylife.values.geometry import Box
-from pylife.values.pattern import Pattern, from_tree, tree_of, union
+from pylife.geometry import Box
+from pylife.pattern import Pattern, from_tree, tree_of, union
 
 FIRST_WATCH = 64  # generations
 LONGEST_KEPT = 256  # a settler keeps every phase, so it is asked only about short periods

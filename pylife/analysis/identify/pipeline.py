@@ -15,12 +15,11 @@ from numbers import Real
 
 from pylife.analysis.identify import ash, cycles, growth, oscillators, replicators
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import Subject
-from pylife.analysis.identify.verdicts import dead, result, unknown
+from pylife.analysis.identify.subject import Subject, dead, result, unknown
 from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
-from pylife.values.rule import Rule
+from pylife.rules.rule import Rule
 from pylife.world import World
 
 Method = Callable[[Subject], Iterator[Analysis | None]]

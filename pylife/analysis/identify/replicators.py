@@ -10,11 +10,16 @@ from pylife._core.settle import Limits, Outcome
 from pylife.analysis.find import Target
 from pylife.analysis.identify.guns import TIME_TO_MOVE
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, Allowance, Subject
-from pylife.analysis.identify.verdicts import result
+from pylife.analysis.identify.subject import (
+    FIRST_HORIZON,
+    SMALL_POPULATION,
+    Allowance,
+    Subject,
+    result,
+)
 from pylife.analysis.inputs import is_on_plane
-from pylife.values.pattern import Pattern, from_tree, tree_of
-from pylife.values.topology import Graph
+from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.topology import Graph
 
 LONGEST_PERIOD = 512
 LARGEST = 10_000  # cells
@@ -140,7 +145,12 @@ def under_b1(subject: Subject) -> Iterator[Analysis | None]:
 def by_copying(subject: Subject) -> Iterator[Analysis | None]:
     """Tries the pattern itself, unless most of what it makes stays put, as copies would not."""
     grid, tried = subject.cells.topology, subject.has_objects and 1 in (subject.rule.birth or ())
-    if tried or subject.cells.population > LARGEST or isinstance(grid, Graph) or (grid and grid.box):
+    if (
+        tried
+        or subject.cells.population > LARGEST
+        or isinstance(grid, Graph)
+        or (grid and grid.box)
+    ):
         return
     still = now = subject.at(max((age for age in subject.ages if age <= FIRST_HORIZON), default=0))
     for generations in 2, TIME_TO_MOVE:

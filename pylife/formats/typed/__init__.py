@@ -18,7 +18,7 @@ from pylife.formats.header import Header
 from pylife.formats.messages import EXAMPLE_GRID, showing_example
 from pylife.formats.typed import coordinates, grid
 from pylife.formats.typed.sheet import MisfitError, Reading, Sheet, is_words
-from pylife.values.pattern import Pattern
+from pylife.pattern import Pattern
 
 _Reader = Callable[[Sheet, str, int, bool], Reading]
 _EXAMPLE_PAIRS = "x,y\n1,0\n2,1"

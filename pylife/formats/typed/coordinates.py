@@ -8,15 +8,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from pylife._core.tree import Tree
+from pylife.conversions import MAX_STATE
 from pylife.errors import FormatError
 from pylife.formats.cells import read_cells
 from pylife.formats.content import Content
 from pylife.formats.header import Header
 from pylife.formats.messages import quoted
 from pylife.formats.typed.sheet import COLUMNS, EMPTY, WORDS, Reading, Sheet, as_number, fields_of
-from pylife.values.arrays import MAX_STATE
-from pylife.values.geometry import Cell
-from pylife.values.pattern import Pattern
+from pylife.geometry import Cell
+from pylife.pattern import Pattern
 
 _SQUARE_IN_ORDER = [(0, 0), (1, 0), (0, 1), (1, 1)], [(0, 0), (0, 1), (1, 0), (1, 1)]
 _TIMES = "generation", "gen", "epoch", "t", "time", "step", "frame", "tick"

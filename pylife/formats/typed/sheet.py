@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from pylife._core.tree import Tree
 from pylife.errors import FormatError
-from pylife.formats import notes, pastes
+from pylife.formats.content import pieces
+from pylife.formats.header import check_count
 
 EMPTY = "\0"  # the mark of an empty field
 # Of two that look dead, the earlier one is.
@@ -167,7 +168,7 @@ class Sheet:
             elif re.match(r"-?[0-9]+,-?[0-9]+ +-?[0-9]+,", line):
                 text = "\n".join(line.split())
         numbers, first = array("q"), 1
-        for piece in pastes.pieces(text):
+        for piece in pieces(text):
             if piece.strip(" \n"):
                 lines = _replaced(piece.strip("\n"), () if self._has_fields else _AROUND_LINES)
                 stripped = [line.rstrip(" ") for line in lines.split("\n")]
@@ -182,7 +183,7 @@ class Sheet:
         lines = self.lines
         signed = [at for at, line in enumerate(lines) if line.lstrip().startswith(_SIGNS)]
         worded = {at for at in signed if _is_comment(lines[at].strip())}
-        notes.check_count(len(worded))
+        check_count(len(worded))
         is_boxed = any(lines[at].lstrip()[0] == "|" for at in signed)
         aside = worded | {at for at in signed if is_boxed and re.fullmatch(_BORDER, lines[at])}
         # A line without words is no row only if the others have two marks, and it has neither.

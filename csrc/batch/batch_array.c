@@ -1,0 +1,200 @@
+/* A batch's groups from arrays of states, and back.
+ *
+ * The same stretch of eight slots packs into one stream of bytes, and sixteen such streams are a
+ * transposition away from being 16 bytes of each cell's vector. */
+#include "batch/batch.h"
+#include "batch/state_bytes.h"
+
+enum { STREAMS = 16, PART_SLOTS = 8 * STREAMS, STRETCH = 1024, MAX_SLOTS = 64 * MAX_LANES };
+
+/* The same cells of 128 slots. Their number is at least 16, and the last 16 may overlap others. */
+typedef struct {
+    const Batch *batch;
+    uint8_t *starts[MAX_SLOTS]; /* of each slot's cells in the array */
+    int64_t lengths[MAX_SLOTS];
+    int first_slot;
+    int64_t first, count, room; /* `room` is for one plane of a stream */
+    uint8_t streams[STREAMS][STRETCH + 16];
+    uint8_t spares[8][STRETCH]; /* stand in for slots that end within the stretch */
+} Stretch;
+
+ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane, bool packing) {
+    const Batch *batch = stretch->batch;
+    int64_t width = batch->grid.width, step = batch->lanes, left = width - stretch->first % width;
+    int64_t count = MIN(stretch->count, batch->band_rows * width);
+    uint64_t *cell = cells + plane * batch->layout.plane_stride + stretch->first_slot / 64 +
+                     stretch->first / width * batch->layout.pitch + (width - left) * step;
+    for (int64_t done = 0, at = plane * stretch->room; done < count; done += 16, at += 16) {
+        Bytes rows[16];
+        if (packing) {
+            EVERY(i, 16) rows[i] = load_bytes(&stretch->streams[i][at]);
+            transpose_bytes(rows);
+        }
+        uint64_t spare[2] = {0}, *places[16];
+        if (left > 16 && done + 16 <= count) {
+            EVERY(i, 16) places[i] = cell + i * step;
+            cell += 16 * step, left -= 16;
+        } else {
+            EVERY(i, 16) {
+                places[i] = done + i < count ? cell : spare;
+                cell += --left ? step : 3 * step; /* past the ghosts */
+                left = left ? left : width;
+            }
+        }
+        if (packing) {
+            EVERY(i, 16) store_bytes(places[i], rows[i]);
+        } else {
+            EVERY(i, 16) rows[i] = load_bytes(places[i]);
+            transpose_bytes(rows);
+            EVERY(i, 16) store_bytes(&stretch->streams[i][at], rows[i]);
+        }
+    }
+}
+
+/* How many of the stretch's cells a slot has. */
+ALWAYS_INLINE int64_t cells_in(const Stretch *stretch, int slot) {
+    return MIN(MAX(stretch->lengths[slot] - stretch->first, 0), stretch->count);
+}
+
+/* Points at the stretch of each of a stream's slots. False if they are all unused. */
+ALWAYS_INLINE bool find_slots(Stretch *stretch, int first_slot, uint8_t *slots[8]) {
+    int64_t any = 0;
+    EVERY(bit, 8) {
+        int64_t cells = cells_in(stretch, first_slot + bit);
+        slots[bit] = cells == stretch->count ? stretch->starts[first_slot + bit] + stretch->first
+                                             : stretch->spares[bit];
+        any |= cells;
+    }
+    return any;
+}
+
+NEVER_INLINE void exchange_spare(Stretch *stretch, int slot, bool packing) {
+    uint8_t *spare = stretch->spares[slot % 8];
+    int64_t cells = cells_in(stretch, slot);
+    if (packing)
+        memset(spare + cells, 0, stretch->count - cells);
+    if (cells) {
+        uint8_t *states = stretch->starts[slot] + stretch->first;
+        memcpy(packing ? spare : states, packing ? states : spare, cells);
+    }
+}
+
+ALWAYS_INLINE void pack_sixteen(uint8_t *const slots[8], int64_t at, int plane, int planes,
+                                uint8_t *packed, Bytes seen[2]) {
+    Bytes bits[8];
+    EVERY(bit, 8) {
+        Bytes states = load_bytes(slots[bit] + at), *most = &seen[bit % 2];
+        *most = planes == 1 ? *most | states : *most ^ ((*most ^ states) & (Bytes)(states > *most));
+        bits[bit] = plane_of_states(states, plane, planes);
+    }
+    store_bytes(packed + at, join_bits(bits));
+}
+
+/* Marks states that the rule lacks. */
+ALWAYS_INLINE Bytes pack_stream(Stretch *stretch, int stream, int planes) {
+    uint8_t *slots[8], highest = stretch->batch->stepper->states - 1;
+    int64_t first_slot = stretch->first_slot + 8 * stream, last = stretch->count - 16;
+    Bytes seen[2] = {0};
+    if (!find_slots(stretch, first_slot, slots)) {
+        memset(stretch->streams[stream], 0, planes == 1 ? stretch->count : STRETCH);
+        return seen[0];
+    }
+    EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
+        exchange_spare(stretch, first_slot + bit, true);
+    }
+    /* The processor cannot foresee so many short runs, so the next stream's are asked for. */
+    const uint8_t *coming[8];
+    EVERY(bit, 8) {
+        int slot = stretch->first_slot + (8 * stream + 8 + bit) % PART_SLOTS;
+        int64_t at = stretch->first + (stream + 1 < STREAMS ? 0 : stretch->count);
+        coming[bit] = at < stretch->lengths[slot] ? stretch->starts[slot] + at : slots[bit];
+    }
+    for (int plane = 0; plane < planes; plane++) {
+        uint8_t *packed = stretch->streams[stream] + plane * stretch->room;
+        for (int64_t at = 0; at < last; at += 16) {
+            EVERY(i, 2) __builtin_prefetch(coming[at / 16 % 4 * 2 + i] + (at & -64));
+            pack_sixteen(slots, at, plane, planes, packed, seen);
+        }
+        pack_sixteen(slots, last, plane, planes, packed, seen);
+    }
+    return (Bytes)((seen[0] > highest) | (seen[1] > highest));
+}
+
+ALWAYS_INLINE void unpack_sixteen(uint8_t *states, const uint8_t *packed, int bit, int planes,
+                                  int64_t room) {
+    Bytes bits[MAX_PLANES];
+    for (int plane = 0; plane < MAX(planes, 1); plane++)
+        bits[plane] = bit_of_bytes(load_bytes(packed + plane * room), bit);
+    store_bytes(states, states_of_planes(bits, planes));
+}
+
+/* One slot at a time, since memory takes writes fastest in order. */
+ALWAYS_INLINE void unpack_stream(Stretch *stretch, int stream, int planes) {
+    uint8_t *slots[8];
+    const uint8_t *packed = stretch->streams[stream];
+    int64_t first_slot = stretch->first_slot + 8 * stream, room = stretch->room;
+    int64_t last = stretch->count - 16;
+    if (!find_slots(stretch, first_slot, slots))
+        return;
+    for (int bit = 0; bit < 8; bit++) {
+        uint8_t *states = slots[bit];
+        int64_t at = 0;
+        for (; at + 48 < last; at += 64)
+            EVERY(i, 4)
+        unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
+        for (; at < last; at += 16)
+            unpack_sixteen(states + at, packed + at, bit, planes, room);
+        unpack_sixteen(states + last, packed + last, bit, planes, room);
+        if (states == stretch->spares[bit])
+            exchange_spare(stretch, first_slot + bit, false);
+    }
+}
+
+static void place_slots(Stretch *stretch, const Batch *batch, int grids, uint8_t *states) {
+    int64_t area = batch->grid.width * batch->grid.height;
+    int64_t band_cells = batch->band_rows * batch->grid.width;
+    stretch->batch = batch;
+    stretch->room = STRETCH / batch->stepper->planes & -16;
+    int slot = 0;
+    for (int grid = 0; grid < grids; grid++, states += area)
+        for (int64_t at = 0; at < area; at += band_cells, slot++)
+            stretch->starts[slot] = states + at,
+            stretch->lengths[slot] = MIN(band_cells, area - at);
+    for (; slot < 64 * batch->lanes; slot++)
+        stretch->lengths[slot] = 0;
+}
+
+ALWAYS_INLINE bool exchange(const Batch *batch, uint64_t *cells, int grids, uint8_t *states,
+                            int planes, bool packing) {
+    Stretch stretch;
+    Bytes wrong = {0};
+    place_slots(&stretch, batch, grids, states);
+    int64_t total = MAX(batch->band_rows * batch->grid.width, 16);
+    for (stretch.first_slot = 0; stretch.first_slot < 64 * batch->lanes;
+         stretch.first_slot += PART_SLOTS)
+        for (int64_t first = 0; first < total; first += stretch.room) {
+            stretch.first = MIN(first, total - 16);
+            stretch.count = MIN(stretch.room, total - stretch.first);
+            for (int stream = 0; packing && stream < STREAMS; stream++)
+                wrong |= pack_stream(&stretch, stream, planes);
+            for (int plane = 0; plane < planes; plane++)
+                exchange_vectors(&stretch, cells, plane, packing);
+            for (int stream = 0; !packing && stream < STREAMS; stream++)
+                unpack_stream(&stretch, stream, planes);
+        }
+    return !any_byte(wrong);
+}
+
+bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states) {
+    int planes = batch->stepper->planes;
+    return planes == 1 ? exchange(batch, cells, grids, (uint8_t *)states, 1, true)
+                       : exchange(batch, cells, grids, (uint8_t *)states, planes, true);
+}
+
+void batch_unpack(const Batch *batch, uint64_t *cells, int grids, uint8_t *states) {
+    int planes = batch->stepper->planes;
+    if (planes == 1)
+        exchange(batch, cells, grids, states, 1, false);
+    else
+        exchange(batch, cells, grids, states, planes, false);
+}

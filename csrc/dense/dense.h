@@ -1,0 +1,45 @@
+/* The dense engine: every cell of a finite grid, twice over, in the rows that rows.h draws. */
+#ifndef PYLIFE_DENSE_H
+#define PYLIFE_DENSE_H
+#include "dense/flat.h"
+
+typedef struct {
+    Flat flat;
+    RowLayout layout;
+    int lanes;
+    void *memory;
+    uint64_t *buffers[2]; /* cell (0, 0) of even and odd generations; rows -1 and `height` exist */
+    uint64_t *on_grid;    /* a row with the bits of real cells set */
+    uint64_t *columns, *strip; /* scratch: 64 rows, and 64 for each plane */
+    ShortRows short_rows;
+    bool sealed;
+    size_t bands_done; /* of a generation that was paused */
+} Dense;
+
+typedef struct {
+    size_t word;
+    int bit;
+} Slot;
+
+static inline int64_t dense_row_words(const Dense *dense) {
+    return dense->layout.vectors * dense->lanes;
+}
+
+static inline Slot dense_slot(const Dense *dense, int64_t x) {
+    int64_t vectors = dense->layout.vectors, place = x / vectors;
+    return (Slot){x % vectors * dense->lanes + (place & (dense->lanes - 1)),
+                  place >> __builtin_ctz(dense->lanes)};
+}
+
+/* Row y of plane 0, `ahead` generations from now. */
+static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
+    return dense->buffers[(dense->flat.generation + ahead) % 2] + y * (int64_t)dense->layout.pitch;
+}
+
+/* NULL for any other engine. */
+const Dense *as_dense(const Flat *flat);
+Status dense_step(Flat *flat, uint64_t most, Slice *slice);
+void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
+Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
+
+#endif

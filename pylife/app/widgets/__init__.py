@@ -1,1 +1,0 @@
-"""The Textual side of the app: layout, input and dialogs."""

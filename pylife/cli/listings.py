@@ -1,0 +1,198 @@
+"""`pylife patterns`, `pylife rules` and `pylife plugins`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import pylife
+from pylife.cli.output import new_console, print_table, say
+from pylife.drawing.glyphs import shaded_text_rows
+from pylife.errors import LifeError
+
+if TYPE_CHECKING:
+    from pylife.plugin_api.records import Option, Renderer
+    from pylife.plugin_api.registry import Catalog, Registry
+
+
+PREVIEW_SIZE = 72, 16  # characters
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+def patterns(words: tuple[str, ...]) -> None:
+    """List the named patterns, or search them and show previews.
+
+    \b
+    Examples:
+      pylife patterns
+      pylife patterns glider gun
+      pylife patterns oscillator p3
+    """
+    from pylife.plugin_api.registry import installed
+
+    query = " ".join(words)
+    seeds = installed().search(query)
+    if not seeds:
+        raise pylife.PluginError(
+            f"no pattern matches {query!r}{installed().seeds.suggestions(query)}"
+        )
+    if not words:
+        rows = ((seed.name, seed.kind, seed.period, seed.description) for seed in seeds)
+        print_table(("Name", "Kind", ">Period", "Description"), rows)
+        return
+    for seed in seeds:
+        _preview(seed)
+
+
+def _preview(seed: pylife.Seed) -> None:
+    console = new_console()
+    found = " ".join(str(fact) for fact in (seed.discoverer, seed.year) if fact)
+    period = f"period {seed.period}" if seed.period and seed.period > 1 else None
+    facts = ", ".join(str(fact) for fact in (seed.kind, period, seed.rule, found) if fact)
+    console.print(pylife.plain_text(seed.name), style="bold cyan", end="  ")
+    console.print(pylife.plain_text(facts), style="dim")
+    console.print(pylife.plain_text(seed.description))
+    if seed.aliases:
+        console.print(pylife.plain_text(f"Also called {', '.join(seed.aliases)}."), style="dim")
+    columns, lines = PREVIEW_SIZE
+    try:
+        pattern = seed.pattern()
+    except pylife.LifeError as error:
+        console.print(pylife.plain_text(f"No preview: {error}"))
+    else:
+        if sys.stdout.isatty():
+            console.print(pattern, width=columns, height=lines)
+        else:
+            view = pylife.View.around(pattern.bbox, columns, 2 * lines)
+            print("\n".join(shaded_text_rows(pattern, view)))
+    print()
+
+
+FAMILIES = (
+    ("Birth and survival", "B36/S23"),
+    ("von Neumann or hexagonal", "B13/S012V, B2/S34H"),
+    ("Isotropic (Hensel)", "B2-a/S12"),
+    ("Any 3x3 table", "MAP and 86 base64 characters"),
+    ("Generations", "345/2/4"),
+    ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("HROT", "R2,C2,S6-9,11,B7-8,NC"),
+    ("HROT with weights", "R1,C2,S5-11,B7-9,NW123401323"),
+    ("One-dimensional", "W30"),
+    ("With marks", "LifeHistory, B36/S23Super"),
+    ("Golly's rule tables", "Codd, or path/to/Codd.rule"),
+)
+
+
+def _spelling(rule: object) -> str:
+    """A plugin's function may be slow, so it is not called just for the list."""
+    return "" if callable(rule) else str(rule)
+
+
+@click.command()
+def rules() -> None:
+    """List the named rules, and the notations that --rule takes.
+
+    \b
+    Example:
+      pylife run soup --rule "Day & Night"
+    """
+    from pylife.rules.names import named_rules
+
+    rows = [(known.name, _spelling(known.rule), known.description) for known in named_rules()]
+    print_table(("Name", "Rule", "Description"), rows)
+    print()
+    print_table(("Family", "Example"), FAMILIES)
+
+
+MOST_NAMED = 6
+KINDS = "renderers", "seeds", "formats", "rules", "commands"
+
+
+@click.command()
+def plugins() -> None:
+    """List the installed plugins, what they provide, and the options that those take.
+
+    \b
+    Example:
+      pylife run glider --renderer ascii --option alive=O
+    """
+    from pylife.plugin_api.registry import installed
+
+    registry = installed()
+    catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in KINDS}
+    rows = [(name, "; ".join(_provided(registry, catalogs, name))) for name in registry.plugins]
+    rows += registry.failures.items()
+    print_table(("Plugin", "Provides"), sorted(rows))
+    print()
+    print_table(("Renderer or seed", "Option", "Meaning"), _option_rows(registry))
+    for catalog in catalogs.values():
+        for clash in catalog.clashes:
+            say(clash)
+    for message in _hidden_by_built_ins(registry):
+        say(message)
+
+
+def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str) -> Iterator[str]:
+    for kind, catalog in catalogs.items():
+        if names := [record.name for record in catalog if catalog.plugin_of(record) == plugin]:
+            few = len(names) <= MOST_NAMED
+            yield f"{kind}: {', '.join(names)}" if few else f"{len(names)} {kind}"
+    hooks = (
+        registry.hook.pylife_run_start,
+        registry.hook.pylife_frame,
+        registry.hook.pylife_run_finish,
+    )
+    if any(each.plugin_name == plugin for hook in hooks for each in hook.get_hookimpls()):
+        yield "observes runs"
+
+
+def _hidden_by_built_ins(registry: Registry) -> Iterator[str]:
+    from pylife.cli import COMMANDS
+    from pylife.formats import BUNDLED
+    from pylife.rules.names import BUILT_IN
+
+    built_in: list[tuple[Catalog[Any], Sequence[str]]] = [
+        (registry.commands, list(COMMANDS)),
+        (registry.formats, [each.name for each in BUNDLED]),
+        (registry.rules, [each.name for each in BUILT_IN]),
+    ]
+    for catalog, names in built_in:
+        for name in filter(catalog.__contains__, names):
+            yield f"the {catalog.kind} {name!r} is built in, so a plugin's of that name is not used"
+
+
+def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
+    owners: list[tuple[Any, Sequence[Option]]] = [
+        *((renderer, _options_of(renderer)) for renderer in registry.renderers),
+        *((seed, seed.options) for seed in registry.seeds if seed.options),
+    ]
+    listed: list[tuple[str, Option]] = []
+    for owner, options in owners:
+        yield owner.name, "", owner.description
+        shared: dict[str, list[str]] = {}
+        for option in options:
+            if earlier := next((name for name, known in listed if known == option), None):
+                shared.setdefault(earlier, []).append(option.name)
+                continue
+            listed.append((owner.name, option))
+            default = "" if option.default is None else option.default
+            choices = f": {', '.join(map(str, option.choices))}" if option.choices else ""
+            yield "", f"{option.name}={default}", option.help + choices
+        for earlier, names in shared.items():
+            yield "", "", f"as for {earlier}: {', '.join(names)}"
+
+
+def _options_of(renderer: Renderer) -> Sequence[Option]:
+    """Only its plugin can say whether a renderer of files takes the picture options."""
+    from pylife.plugin_api.records import options_of_plugin
+
+    try:
+        later = options_of_plugin(renderer.plugin()) if renderer.suffixes else ()
+    except LifeError:  # it cannot start from its defaults
+        later = ()
+    declared = {option.name for option in renderer.options}
+    return [*renderer.options, *(option for option in later if option.name not in declared)]

@@ -1,0 +1,211 @@
+"""The formats that there are, bundled or from plugins, and what each refuses to write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from importlib import import_module
+from typing import Any, Literal, TypeVar
+
+from pylife.arguments import public
+from pylife.errors import ArgumentError, FormatError
+from pylife.formats import apgcode, grids, life10x, macrocell, mcell, plaintext, rle
+from pylife.formats.content import Content
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+
+
+@public
+@dataclass(frozen=True, eq=False)
+class Format:
+    """A file format. It may be one that is only read, or only written.
+
+    `detect` tells whether the bytes of a file, out of any gzip wrapping, are in this format.
+    Without it, a file is read in this format if its name ends in one of the `suffixes`.
+    """
+
+    name: str
+    description: str
+    _: KW_ONLY
+    suffixes: Sequence[str] = ()
+    detect: Callable[[bytes], bool] | None = None
+    read: Callable[[bytes], Pattern] | None = None
+    write: Callable[[Pattern], bytes] | None = None
+
+    def __post_init__(self) -> None:
+        given = [self.suffixes] if isinstance(self.suffixes, str) else self.suffixes
+        suffixes = tuple("." + suffix.lower().lstrip(".") for suffix in given)
+        object.__setattr__(self, "suffixes", suffixes)
+        if not (self.read or self.write):
+            raise ArgumentError(f"the format {self.name} needs read, write or both")
+
+    def has_suffix_of(self, path: str) -> bool:
+        """Whether `path` ends in one of the suffixes, perhaps with `.gz` after it."""
+        return path.lower().removesuffix(".gz").endswith(tuple(self.suffixes))
+
+
+_HOLD_STATES_AND_EPOCH = ("rle", "macrocell")
+
+
+def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pattern], bytes]:
+    """The writer of the format `name`, behind the checks."""
+
+    def check_and_write(pattern: Pattern) -> bytes:
+        rule = pattern.rule or Rule("B3/S23")
+        # Even a format without rules must not quietly pass these off as Life on the plane.
+        grids.join_rule(rule, pattern.topology)
+        if pattern.topology:
+            pattern.topology.check_fits(pattern.bbox)
+        state = pattern._tree.highest_state
+        if state >= rule.states:
+            raise FormatError(
+                f"the pattern has cells in state {state}, which the rule {rule} lacks"
+            )
+        check_state(name, rule, state)
+        _check_rule_is_kept(name, pattern, rule)
+        return write(pattern, rule)
+
+    return check_and_write
+
+
+def check_state(name: str, rule: Rule, state: int) -> None:
+    """Refuses a state that the format `name` would lose."""
+    names_live_cells = name == "apgcode" and rule.base != rule
+    if state > 1 and name not in _HOLD_STATES_AND_EPOCH and not names_live_cells:
+        raise FormatError(
+            f"{name} holds only live and dead cells, so it would lose state {state}; "
+            "use RLE or macrocell"
+        )
+
+
+def _check_rule_is_kept(name: str, pattern: Pattern, rule: Rule) -> None:
+    if name != "rle" and not rule.found_by_name:
+        raise FormatError(
+            f"{name} can only name a rule, and {rule} cannot be found by its name; "
+            "use RLE, which holds the rule itself"
+        )
+    is_finite = pattern.topology and pattern.topology.box
+    if rule.flashes and pattern.epoch % 2 and not is_finite and name not in _HOLD_STATES_AND_EPOCH:
+        raise FormatError(
+            f"{name} holds no generation, so it would lose that the background of {rule} is alive "
+            "at this odd one; use RLE or macrocell"
+        )
+
+
+_Result = TypeVar("_Result")
+
+
+def _on_bytes(function: Callable[[Content], _Result]) -> Callable[[bytes | Content], _Result]:
+    return lambda data: function(data if isinstance(data, Content) else Content(data))
+
+
+def input_for(format: Format, content: Content) -> Any:
+    """What to give a format's `detect` and `read`. The bundled ones share the decoded text."""
+    return content if format in BUNDLED else content.data
+
+
+def _bundled(
+    name: str,
+    description: str,
+    detect: Callable[[Content], bool],
+    read: Callable[[Content], Pattern],
+    write: Callable[[Pattern, Rule], bytes] | None = None,
+    *suffixes: str,
+) -> Format:
+    return Format(
+        name,
+        description,
+        suffixes=suffixes,
+        detect=_on_bytes(detect),
+        read=_on_bytes(read),
+        write=checked(name, write) if write else None,
+    )
+
+
+def _on_demand(name: str, description: str, module: str, read: str = "read") -> Format:
+    """A format that is only read, whose module is left out of the command's start.
+
+    One that is not its module's own `read` is used only when it is asked for by name.
+    """
+    path = f"pylife.formats.{module}"
+    return _bundled(
+        name,
+        description,
+        lambda content: read == "read" and import_module(path).detect(content),
+        lambda content: getattr(import_module(path), read)(content),
+    )
+
+
+# These say what they are. Both lists are in the order in which the formats are tried.
+STANDARD = (
+    _bundled("rle", "Run-length encoding.", rle.detect, rle.read, rle.write, ".rle"),
+    _bundled(
+        "macrocell", "Golly's quadtrees.", macrocell.detect, macrocell.read, macrocell.write, ".mc"
+    ),
+    _bundled("mcell", "Mirek's Cellebration.", mcell.detect, mcell.read),
+    _bundled(
+        "life106",
+        "Life 1.06: a line for each cell.",
+        life10x.detect_pairs,
+        life10x.read_pairs,
+        life10x.write_pairs,
+        ".lif",
+        ".life",
+    ),
+    _bundled("life105", "Life 1.05: placed pictures.", life10x.detect_blocks, life10x.read_blocks),
+    _bundled(
+        "plaintext",
+        "A picture in . and O.",
+        plaintext.detect,
+        plaintext.read,
+        plaintext.write,
+        ".cells",
+        ".txt",
+    ),
+    _bundled(
+        "apgcode",
+        "Catagolue's name for an object.",
+        lambda content: apgcode.looks_like(content.first_data_line),
+        lambda content: apgcode.read(content.text),
+        apgcode.write,
+        ".apgcode",
+        ".apg",
+    ),
+)
+# These take many things for cells, so plugins are asked before them.
+LENIENT = (
+    _on_demand("image", "An image of two colours, a pixel to a cell.", "images"),
+    _on_demand("npy", "A NumPy array.", "npy"),
+    _on_demand("frame", "What the ascii renderer prints.", "printed"),
+    _on_demand("typed", "A grid or coordinates, whichever accounts for every line.", "typed"),
+    _on_demand("coordinates", "A pair of numbers for each cell.", "typed", "read_coordinates"),
+    _on_demand("grid", "Rows of two marks: typed, CSV or JSON.", "typed", "read_grid"),
+)
+BUNDLED = STANDARD + LENIENT
+
+
+def from_plugins() -> Sequence[Format]:
+    """The formats of the installed plugins. Loading those takes time, so this is asked last."""
+    from pylife.plugin_api.registry import installed
+
+    return list(installed().formats)
+
+
+def known_formats() -> Iterator[Format]:
+    """Every format. Plugins load only once the bundled ones have been passed over."""
+    yield from BUNDLED
+    yield from from_plugins()
+
+
+def format_named(name: str | Format, use: Literal["read", "write"]) -> Format:
+    """The format with that name or suffix, which must be fit for the use."""
+    given = isinstance(name, Format)
+    key = (name.name if isinstance(name, Format) else str(name)).lower()
+    names = []
+    for known in [name] if isinstance(name, Format) else known_formats():
+        if getattr(known, use):
+            if key == known.name.lower() or f".{key.lstrip('.')}" in known.suffixes:
+                return known
+            names.append(known.name)
+    choices = "" if given else f"; choose from {', '.join(names)}"
+    raise FormatError(f"cannot {use} the format {key!r}{choices}")

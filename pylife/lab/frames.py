@@ -1,0 +1,171 @@
+"""What a front end is told, as it never reads the world: frames, and why cells will change."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, product
+from typing import NamedTuple
+
+from pylife.drawing.shading import Ages, ColorRaster, Densities
+from pylife.engines.recurrence import Cycle
+from pylife.geometry import Box, Cell, View
+from pylife.lab.document import Document
+from pylife.lab.marks import palette_of
+from pylife.lab.viewport import Follow, Follower, Viewport
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Bounded, Infinite, Topology
+from pylife.world import World
+
+WIDEST_RANGE = 16
+
+
+class Forecast(NamedTuple):
+    """An entry for each cell of a view, in reading order.
+
+    `now` and `next` say whether it is alive. Under a state table, where that and counts would mean
+    nothing, they are its states and `counts` is None.
+    """
+
+    counts: Sequence[int] | None
+    now: bytes
+    next: bytes
+
+
+def forecast(world: World, view: View) -> Forecast | None:
+    """Costs what the view costs, whatever the world. None for a rule of too wide a range."""
+    rule, reach = world.rule, world.rule.range
+    if reach > WIDEST_RANGE:
+        return None
+    area = Box(view.x - reach, view.y - reach, view.width + 2 * reach, view.height + 2 * reach)
+    states = _unrolled(world, area)
+    lit = compress(range(len(states)), states)
+    patch = Pattern({(at % area.width, at // area.width): states[at] for at in lit})
+    grid = Bounded(area.width, area.height) if world.topology.box else Infinite()
+    copy = World(patch.replace(epoch=world.epoch), rule, grid, threads=1)
+    inner = View(reach, reach, view.width, view.height)
+    now, live_now = bytes(copy.raster(inner).pixels), _liveness(copy)
+    copy.step()
+    following = bytes(copy.raster(inner).pixels)
+    if rule.base.states > 2 and not rule.decays:
+        return Forecast(None, now, following)
+    counts = _counts(states.translate(live_now), area.width, inner, rule)
+    return Forecast(counts, now.translate(live_now), following.translate(_liveness(copy)))
+
+
+def _counts(live: bytes, width: int, inner: View, rule: Rule) -> list[int]:
+    """For each cell of `inner`, in an area that wide: its live neighbours, by their weights."""
+    counts: list[int] = []
+    for y in range(inner.y, inner.y + inner.height):
+        starts = ((y + dy) * width + inner.x + dx for dx, dy in rule.neighborhood)
+        neighbors = zip(*(live[start : start + inner.width] for start in starts), strict=True)
+        if weights := rule.weights:
+            counts += [sum(compress(weights, each)) for each in neighbors]
+        else:
+            counts += map(sum, neighbors)
+    return counts
+
+
+def _liveness(world: World) -> bytes:
+    """A `translate` table to 1 for a live state. Cells are those unlike the background."""
+    live = world.rule.live_states
+    return bytes((state in live) != bool(world.background) for state in range(256))
+
+
+def _unrolled(world: World, area: Box) -> bytes:
+    """The states in `area`, with what lies across each of the grid's edges filled in."""
+    states, grid = world.raster(View(*area)).pixels, world.topology
+    if not grid.fits(area):
+        places = product(range(area.y, area.bottom), range(area.x, area.right))
+        for at, (y, x) in enumerate(places):
+            if not grid.contains(x, y):
+                states[at] = world[x, y]
+    return bytes(states)
+
+
+POPULATIONS_KEPT = 128
+
+
+class ViewSettings(NamedTuple):
+    """How the user wants to look. `explain` shows only when zoomed in past 1:1."""
+
+    viewport: Viewport
+    follow: Follow = "leaving"
+    by_age: bool = False
+    explain: bool = True
+
+
+@dataclass(frozen=True)
+class BoardFrame:
+    """The world at one moment, as `settings` asked. Following may have moved the viewport."""
+
+    settings: ViewSettings
+    viewport: Viewport
+    picture: ColorRaster
+    states: bytes | bytearray
+    forecast: Forecast | None
+    epoch: int
+    population: int
+    populations: tuple[int, ...]
+    cycle: Cycle | None
+    rule: Rule
+    topology: Topology
+    title: str
+    has_comments: bool
+    unsaved: bool
+    goal: int | None  # the generation that a jump is heading for
+
+    def state_at(self, cell: Cell) -> int:
+        """The state of the pixel that shows a cell, or 0 if none does."""
+        view = self.viewport.view
+        x, y = cell[0] - view.x >> view.zoom, cell[1] - view.y >> view.zoom
+        inside = 0 <= x < view.width and 0 <= y < view.height
+        return self.states[y * view.width + x] if inside else 0
+
+
+class FrameMaker:
+    """Keeps what each frame needs from those before it."""
+
+    def __init__(self) -> None:
+        self._ages = Ages()
+        self._settings: ViewSettings | None = None
+        self._populations: deque[tuple[int, int]] = deque(maxlen=POPULATIONS_KEPT)
+
+    def frame(
+        self, document: Document, settings: ViewSettings, cycle: Cycle | None, goal: int | None
+    ) -> BoardFrame:
+        world = document.world
+        viewport = self._viewport_for(world, settings)
+        epoch, population = world.epoch, world.population
+        measured = Densities.of(world, viewport.view, viewport.style)
+        picture = measured.colored(palette_of(world.rule))
+        by_age = self._ages.colored(picture, epoch)  # always, so that ages are ready when asked for
+        while self._populations and self._populations[-1][0] >= epoch:
+            self._populations.pop()
+        self._populations.append((epoch, population))
+        return BoardFrame(
+            settings,
+            viewport,
+            by_age if settings.by_age else picture,
+            measured.states,
+            forecast(world, viewport.view) if settings.explain and viewport.level < 0 else None,
+            epoch,
+            population,
+            tuple(count for _, count in self._populations),
+            cycle,
+            world.rule,
+            world.topology,
+            document.title,
+            document.has_comments,
+            document.has_unsaved,
+            goal,
+        )
+
+    def _viewport_for(self, world: World, settings: ViewSettings) -> Viewport:
+        if settings is not self._settings:
+            self._settings, self._follower = settings, Follower(settings.viewport, settings.follow)
+        if (viewport := self._follower.viewport).hexagonal != world.rule.hexagonal:
+            self._follower.viewport = replace(viewport, hexagonal=world.rule.hexagonal)
+        return self._follower.viewport_for(world)

@@ -1,0 +1,160 @@
+"""The board's colours, and the grid's edges and the editor's marks that are laid over the cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from pylife.drawing.palette import Color, Palette, mix, parse_color
+from pylife.drawing.shading import LIT_TO_255
+from pylife.geometry import Box, Cell, Raster
+from pylife.lab.shapes import clipped
+from pylife.lab.viewport import Viewport
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Topology
+
+BACKGROUND, GREEN, AMBER, BLUE, RED = "#0c1016", "#3ddc97", "#ffc857", "#6cb6ff", "#ff6b6b"
+TEXT = "#d5dde8"
+
+CELL_COLORS = 240
+(
+    GHOST,
+    SELECTED,
+    EDGE,
+    DOT,
+    TINT,
+    CURSOR,
+    CURSOR_ON_CELL,
+    ERASING,
+    EMPTY_CELL,
+    BEING_BORN,
+    DYING,
+    DARK_TEXT,
+    FAINT_TEXT,
+    LIGHT_TEXT,
+) = range(CELL_COLORS, CELL_COLORS + 14)
+
+# Each mark's colour, and how much of it is mixed into the board's background.
+_MARKS = {
+    GHOST: (AMBER, 1),
+    SELECTED: (BLUE, 1),
+    EDGE: ("#7f93b5", 0.42),
+    DOT: ("#7f93b5", 0.37),
+    TINT: ("#3f7fe0", 0.33),
+    CURSOR: (AMBER, 1),
+    CURSOR_ON_CELL: ("#ffffff", 1),
+    ERASING: (RED, 1),
+    EMPTY_CELL: ("#a0a0a0", 0.13),  # any bluer, and a terminal of 256 colours shows it as black
+    BEING_BORN: (GREEN, 0.33),
+    DYING: (RED, 0.9),
+    DARK_TEXT: (BACKGROUND, 1),
+    FAINT_TEXT: ("#7f93b5", 0.9),
+    LIGHT_TEXT: ("#ffffff", 1),
+}
+
+
+def palette_of(rule: Rule | None, states: int = 2) -> Palette:
+    dead = None if rule and rule.colors else BACKGROUND
+    return Palette.of(rule, dead=dead, states=states, most=CELL_COLORS)
+
+
+@lru_cache(maxsize=8)
+def with_marks(cells: tuple[Color, ...]) -> tuple[Color, ...]:
+    """The colour of every shade, given those of the cells."""
+    unused = cells[:1] * (CELL_COLORS - len(cells))
+    marks = (mix(cells[0], parse_color(color), share) for color, share in _MARKS.values())
+    return *cells, *unused, *marks
+
+
+# Laying the grid's edges and the editor's marks over the cells.
+#
+# Each pixel is a byte, changed only by whole slices and `translate`, so no Python runs for a cell.
+
+
+class Marks(NamedTuple):
+    """What the editor shows on top of the cells."""
+
+    cursor: Cell | None = None
+    selection: Box | None = None
+    ghost: Pattern | None = None
+    erasing: bool = False
+
+
+def _table(shade_of: Callable[[int], int]) -> bytes:
+    """A function of a byte, as `translate` takes it."""
+    return bytes(map(shade_of, range(256)))
+
+
+_DOTTED = _table(lambda shade: shade or DOT)
+_EDGED = _table(lambda shade: shade or EDGE)
+_TINTED = _table(lambda shade: SELECTED if 0 < shade < CELL_COLORS else TINT)
+_PICKED = _table(lambda shade: shade and SELECTED)
+_OUTLINED = _table(lambda shade: SELECTED)
+_POINTED = _table(lambda shade: CURSOR if shade in (0, EDGE, DOT, TINT) else CURSOR_ON_CELL)
+
+
+def _recolor(raster: Raster, area: Box, shades: bytes) -> None:
+    view, pixels = raster.view, raster.pixels
+    if visible := area.intersection(Box(0, 0, view.width, view.height)):
+        for y in range(visible.y, visible.bottom):
+            row = slice(y * view.width + visible.x, y * view.width + visible.right)
+            pixels[row] = pixels[row].translate(shades)
+
+
+def _outline(raster: Raster, area: Box, shades: bytes) -> None:
+    for y in area.y, area.bottom - 1:
+        _recolor(raster, area._replace(y=y, height=1), shades)
+    for x in area.x, area.right - 1:
+        _recolor(raster, area._replace(x=x, width=1), shades)
+
+
+def _overlay(raster: Raster, shape: Pattern, shade: int) -> None:
+    size, lit = len(raster.pixels), shape.raster(raster.view).pixels.translate(LIT_TO_255)
+    below, mask, above = (
+        int.from_bytes(each, "little") for each in (raster.pixels, lit, bytes([shade]) * size)
+    )
+    raster.pixels[:] = (below & ~mask | above & mask).to_bytes(size, "little")
+
+
+def _paint_grid(raster: Raster, grid: Topology, dots: bool) -> None:
+    view, margin = raster.view, 2 << raster.view.zoom
+    x, y, width, height = view.box
+    surroundings = Box(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
+    if inside := clipped(surroundings, grid):
+        area = view.pixels_of(inside)
+        if dots:
+            _recolor(raster, area, _DOTTED)
+        _outline(raster, Box(area.x - 1, area.y - 1, area.width + 2, area.height + 2), _EDGED)
+
+
+def _paint_marks(raster: Raster, marks: Marks, braille: bool) -> None:
+    view = raster.view
+    if marks.selection:
+        area = view.pixels_of(marks.selection)
+        _recolor(raster, area, _PICKED if braille else _TINTED)
+        if braille:
+            _outline(raster, area, _OUTLINED)
+    if marks.ghost:
+        _overlay(raster, marks.ghost, ERASING if marks.erasing else GHOST)
+    elif marks.cursor:
+        x, y, _, _ = area = view.pixels_of(Box(*marks.cursor, 1, 1))
+        if braille:  # one dot could not be told from a cell, so the whole character stands in
+            _recolor(raster, Box(x - x % 2, y - y % 4, 2, 4), _OUTLINED)
+        else:
+            _recolor(raster, area, _POINTED)
+
+
+def marked(
+    viewport: Viewport,
+    pixels: bytes | bytearray,
+    grid: Topology,
+    marks: Marks = Marks(),  # noqa: B008
+    dots: bool = False,
+) -> Raster:
+    """With `dots`, dead cells show as dots at 1:1. Closer in, they always show."""
+    raster = Raster(viewport.view, bytearray(pixels))
+    _paint_grid(raster, grid, viewport.level < (1 if dots else 0))
+    _paint_marks(raster, marks, viewport.style == "braille")
+    return raster

@@ -1,0 +1,157 @@
+"""Saving and exporting: what is offered, and what is asked before anything is lost."""
+
+from __future__ import annotations
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pylife import formats
+from pylife.engines.driver import Progress
+from pylife.geometry import Box
+from pylife.lab.document import Document
+from pylife.lab.drawings import each_once, is_same_board, recovered_files
+from pylife.pattern import Pattern
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.registry import Registry
+from pylife.text import brief_number
+from pylife.world import World
+
+
+class Question(NamedTuple):
+    """`answers` has a label for each answer's name. Any question may also be cancelled."""
+
+    title: str
+    text: str
+    answers: dict[str, str]
+
+
+class Version(NamedTuple):
+    """A board that can be saved."""
+
+    label: str
+    cells: Pattern
+
+
+class Offer(NamedTuple):
+    """What Save lists, the likeliest first, and a file for that one."""
+
+    versions: list[Version]
+    path: Path
+
+
+def offer(document: Document, *, unsaved_first: bool = False) -> Offer:
+    """The drawing that Reset returns to leads, and an empty board comes last."""
+    start, present, unsaved = document.start, document.cells, _unsaved(document)
+    leading = [start] if start is present or document.is_drawing(start) else []
+    boards = [*(unsaved[:1] if unsaved_first else ()), *leading, *unsaved, present, start]
+    boards = sorted(each_once(boards), key=lambda board: not board)
+    versions = [Version(_label(document, board, start), board) for board in boards]
+    return Offer(versions, _path_for(document, boards[0]))
+
+
+def _unsaved(document: Document) -> list[Pattern]:
+    start = document.start
+    return sorted(document.unsaved, key=lambda drawing: not is_same_board(drawing, start))
+
+
+def _label(document: Document, board: Pattern, start: Pattern) -> str:
+    is_start = is_same_board(board, start)
+    if is_start and document.is_drawing(board):
+        name = "Your drawing"
+    elif is_same_board(board, document.cells):
+        name = "The present board"
+    elif is_start:
+        name = "The start"
+    else:
+        name = "Another drawing" if document.is_drawing(start) else "A drawing"
+    return f"{name}: {generation_of(board)}"
+
+
+def usual_path(document: Document) -> Path:
+    """The file that the world came from, unless pylife only reads its format."""
+    known = document.path
+    if known is None or known in recovered_files():
+        return Path("pattern.rle")
+    writers = (each for each in formats.known_formats() if each.write)
+    is_written = any(each.has_suffix_of(str(known)) for each in writers)
+    return known if is_written else known.with_suffix(".rle")
+
+
+def _path_for(document: Document, board: Pattern) -> Path:
+    """A new name, if the usual file holds a drawing that this board does not update."""
+    path = usual_path(document)
+    others = (each for each in document.drawings if not is_same_board(each, board))
+    if path not in map(document.file_of, others) or document.only_updates(path, board):
+        return path
+    stem, dot, suffixes = path.name.partition(".")
+    stem = re.sub(r"-\d+$", "", stem)
+    names = (path.with_name(f"{stem}-{number}{dot}{suffixes}") for number in count(2))
+    return next(name for name in names if not os.path.exists(name))
+
+
+def before_replacing(path: Path, what: str) -> Question | None:
+    text = f"{path} exists. Replace it with {what}?"
+    question = Question("Replace the file?", text, {"replace": "Replace"})
+    return question if os.path.exists(path) else None
+
+
+def before_saving(document: Document, path: Path, board: Pattern) -> Question | None:
+    """There is no question only if the board has cells, and the file would lose nothing."""
+    if document.only_updates(path, board):
+        return None
+    question = before_replacing(path, generation_of(board))
+    if question or board:
+        return question
+    text = f"This board has no cells. Save it as {path} all the same?"
+    return Question("Save an empty board?", text, {"save": "Save"})
+
+
+def before_discarding(document: Document, doing: str) -> Question | None:
+    """To be asked again after each save, until there is none or the answer is `discard`."""
+    if not (unsaved := _unsaved(document)):
+        return None
+    text = f"Save your drawing ({generation_of(unsaved[0])}) before {doing}?"
+    if len(unsaved) > 1:
+        text += f" {len(unsaved):,} drawings are in no file, and Discard drops them all."
+    return Question("Unsaved drawing", text, {"discard": "Discard", "save": "Save"})
+
+
+def save(document: Document, path: Path, board: Pattern) -> str:
+    """Returns the news of it."""
+    document.save(path, board)
+    news, left = f"Saved {path}: {generation_of(board)}", len(document.unsaved)
+    return f"{news} · {left:,} drawing{'s' * (left > 1)} unsaved" if left else news
+
+
+def cell_count(count: int) -> str:
+    return f"{brief_number(count)} cell{'s' * (count != 1)}"
+
+
+def generation_of(cells: Pattern) -> str:
+    """Like "generation 74, 6 cells"."""
+    return f"generation {brief_number(cells.epoch)}, {cell_count(cells.population)}"
+
+
+def export(
+    cells: Pattern,
+    path: Path,
+    generations: int | None,
+    view: Box | None,
+    registry: Registry,
+    world_options: dict[str, Any],
+    progress: Progress,
+) -> None:
+    """As `pylife run -o`. Other plugins are left out, as they are following the app's own run."""
+    renderer = registry.renderer_for(None, path)
+    with Run(
+        World(cells, **world_options),
+        [registry.named_after(renderer, renderer.plugin())],
+        generations=generations,
+        output=path,
+        view=view,
+        registry=Registry(installed=False),
+    ) as run:
+        run.play(progress)

@@ -1,0 +1,113 @@
+"""The geometry of edits: lines, turns, and keeping things on a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pylife.geometry import Box, Cell
+from pylife.pattern import Pattern
+from pylife.rules.rule import Rule
+from pylife.topology import Topology
+
+Turn = Literal["rotate", "x", "y"]
+
+
+def line(start: Cell, end: Cell) -> Iterator[Cell]:
+    """The cells from one to the other, each touching the last."""
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    steps = max(abs(dx), abs(dy), 1)
+    for at in range(steps + 1):
+        yield x + (2 * at * dx + steps) // (2 * steps), y + (2 * at * dy + steps) // (2 * steps)
+
+
+def box_between(corner: Cell, opposite: Cell) -> Box:
+    return Box(*corner, 1, 1).union(Box(*opposite, 1, 1))
+
+
+def clipped(box: Box, grid: Topology) -> Box | None:
+    """The part of `box` that is on the grid."""
+    x, width = (0, grid.width) if grid.width else (box.x, box.width)
+    y, height = (0, grid.height) if grid.height else (box.y, box.height)
+    return box.intersection(Box(x, y, width, height))
+
+
+def on_grid(cells: Pattern, grid: Topology) -> Pattern:
+    """Only the cells that are on the grid."""
+    return cells.crop((cells.bbox and clipped(cells.bbox, grid)) or (0, 0, 0, 0))
+
+
+def nudged(box: Box, grid: Topology) -> Box:
+    """`box`, moved as little as puts it on the grid, or over all of a side that it exceeds."""
+
+    def along(start: int, length: int, side: int | None) -> int:
+        return start if side is None else sorted((0, start, side - length))[1]
+
+    return box._replace(
+        x=along(box.x, box.width, grid.width), y=along(box.y, box.height, grid.height)
+    )
+
+
+def moved_to(shape: Pattern, x: int, y: int) -> Pattern:
+    """With the top-left corner of its cells at (x, y)."""
+    return shape.shift(x - shape.bbox.x, y - shape.bbox.y) if shape.bbox else shape
+
+
+def held_at(shape: Pattern, cell: Cell, grid: Topology) -> Pattern:
+    """Centred on a cell, as nearly as the grid's edges allow."""
+    _, _, width, height = shape.bbox or (0, 0, 0, 0)
+    box = nudged(Box(cell[0] - width // 2, cell[1] - height // 2, width, height), grid)
+    return moved_to(shape, box.x, box.y)
+
+
+def turned(shape: Pattern, turn: Turn) -> Pattern:
+    return shape.rotate(90) if turn == "rotate" else shape.flip(turn)
+
+
+def turned_box(box: Box, turn: Turn, grid: Topology) -> Box:
+    """Where a selection lies after a turn about its centre."""
+    if turn != "rotate":
+        return box
+    # Rounding toward zero, so that four turns end where they began.
+    offset = abs(box.width - box.height) // 2 * (1 if box.width > box.height else -1)
+    return nudged(Box(box.x + offset, box.y - offset, box.height, box.width), grid)
+
+
+def turned_within(part: Pattern, box: Box, target: Box, turn: Turn) -> Pattern:
+    """The cells of `box`, turned with their margins so that they lie in `target`."""
+    if not (cells := part.bbox):
+        return part
+    left, top = cells.x - box.x, cells.y - box.y
+    right, bottom = box.right - cells.right, box.bottom - cells.bottom
+    dx, dy = {"rotate": (bottom, left), "x": (right, top), "y": (left, bottom)}[turn]
+    return moved_to(turned(part, turn), target.x + dx, target.y + dy)
+
+
+def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
+    """Moved so that the grids share a centre, then as far as keeps the most on the new one."""
+    if not (box := cells.bbox):
+        return cells
+
+    def along(start: int, length: int, old_side: int | None, side: int | None) -> int:
+        if side is None:
+            return start
+        return start + side // 2 - old_side // 2 if old_side else (side - length) // 2
+
+    x, y = (
+        along(box.x, box.width, old.width, new.width),
+        along(box.y, box.height, old.height, new.height),
+    )
+    return moved_to(cells, *nudged(box._replace(x=x, y=y), new)[:2])
+
+
+def under_rule(cells: Pattern, rule: Rule) -> Pattern:
+    """With that rule. Only the live cells are kept if it lacks any of their states."""
+    has_all = cells.replace(rule=None).state_count <= rule.states
+    return (cells if has_all else cells.live).replace(rule=rule)
+
+
+def carried_to(cells: Pattern, rule: Rule, grid: Topology) -> Pattern:
+    """A world's cells under another rule and on another grid, less those that cannot be."""
+    if cells.topology and cells.topology != grid:
+        cells = on_grid(regridded(cells, cells.topology, grid), grid)
+    return under_rule(cells, rule).replace(topology=grid)

@@ -1,0 +1,62 @@
+"""Small widgets that the bars, the panel and the dialogs share."""
+
+from __future__ import annotations
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Button, OptionList, Static
+
+from pylife.lab.terminal.keys import tip_for
+from pylife.text import plain_text
+
+LIST_KEYS: list[BindingType] = [
+    Binding(key, f"move('{action}')", show=False, priority=True)
+    for key, action in (
+        ("up", "cursor_up"),
+        ("down", "cursor_down"),
+        ("pageup", "page_up"),
+        ("pagedown", "page_down"),
+    )
+]
+
+
+def plain(text: object) -> Content:
+    """Users' text, with neither markup nor escape codes."""
+    return Content(plain_text(text))
+
+
+class Line(Static):
+    """Text of a fixed size, so that changing it never costs a layout."""
+
+    def show(self, content: Content) -> None:
+        if content != self.content:
+            self.update(content, layout=False)
+
+
+class FlatButton(Button):
+    """One line high, and ready for the next click at once."""
+
+    def __init__(self, label: str, id: str) -> None:
+        super().__init__(Content(label), id=id, compact=True)
+        self.active_effect_duration = 0
+
+
+class KeyButton(Line):
+    """Does what a key does, and leaves the keyboard where it was."""
+
+    def __init__(self, label: str | Content, id: str, action: str) -> None:
+        super().__init__(label, id=id, markup=False)
+        self._action, self.tooltip = action, Content(tip_for(action))
+
+    async def on_click(self) -> None:
+        await self.screen.run_action(f"perform({self._action!r})")
+
+
+class Choices(OptionList, can_focus=False):
+    """A list that is moved by `LIST_KEYS` on its dialog, while the keyboard stays in a field."""
+
+    def on_click(self, event: events.Click) -> None:
+        # Typing may have shortened the list since it was drawn, and OptionList would crash.
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()

@@ -1,0 +1,97 @@
+"""Starting the app, and leaving the terminal and the drawing safe however it ends."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pylife.errors import LifeError
+from pylife.formats import write_all
+from pylife.lab.document import Document
+from pylife.lab.drawings import new_stem, recover
+from pylife.lab.runner import Runner
+from pylife.pattern import Pattern
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.registry import installed
+
+ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT
+# Textual makes very many small objects, and collecting at the usual rate costs a tenth of a start.
+COLLECTION_THRESHOLD = 20_000
+
+
+class _Terminal(io.FileIO):
+    """Textual waits for ever on its writing thread if that dies, as it would after a hang-up."""
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            write_all(self.fileno(), data)
+        return len(data)
+
+
+@contextmanager
+def _drawing_on_standard_output() -> Iterator[None]:
+    """Textual draws on `sys.__stderr__`, which may be redirected or gone."""
+    terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno(), "w", closefd=False))
+    original = sys.__stderr__
+    setattr(sys, "__stderr__", io.TextIOWrapper(terminal, "utf-8", "replace"))  # noqa: B010
+    try:
+        yield
+    finally:
+        setattr(sys, "__stderr__", original)  # noqa: B010
+
+
+def play(
+    cells: Pattern,
+    *,
+    path: Path | None = None,
+    density: float | None = None,
+    running: bool = False,
+    tell_recovered: Callable[[Path], None],
+    **options: Any,
+) -> int:
+    """Runs the app on `cells` until it ends, and returns the exit status.
+
+    `path` is their file, `density` that of new soups, and `options` are those of `World`.
+    """
+    document = Document(cells, path, density, **options)
+    # At its default of 60, Textual's repainting would beat against our frames and drop some.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    gc.set_threshold(COLLECTION_THRESHOLD)
+    from pylife.lab.terminal.application import LifeApp
+
+    gc.freeze()
+    stem, signals = new_stem(), []
+
+    def rescue() -> list[Path]:
+        return [] if app.return_value else recover(document.unsaved, stem)
+
+    def on_signal(number: int, frame: object) -> None:
+        signals.append(number)
+        if len(signals) == 1:
+            with suppress(LifeError):  # now, in case SIGKILL follows; and again at the end
+                rescue()
+            app.end_soon()
+
+    def finish() -> None:
+        runner.close()
+        for path in rescue():
+            tell_recovered(path)
+
+    with Run(document.world) as run, ExitStack() as cleanup:
+        runner = Runner(document, run, running)
+        app = LifeApp(runner, registry := installed(), document.world)
+        cleanup.callback(setattr, registry, "on_failure", registry.on_failure)
+        registry.on_failure = app.show_failure
+        for number in ENDING_SIGNALS:
+            cleanup.callback(signal.signal, number, signal.signal(number, on_signal))
+        cleanup.callback(finish)
+        with _drawing_on_standard_output():
+            app.run()
+    return 128 + signals[0] if signals else app.return_code or 0

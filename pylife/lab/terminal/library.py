@@ -1,0 +1,180 @@
+"""Picking a shape from the seeds of every plugin."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalScroll
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widgets import Input, OptionList, Static
+
+from pylife.drawing.shading import shade
+from pylife.errors import ArgumentError, LifeError
+from pylife.lab.marks import marked, palette_of
+from pylife.lab.shapes import Turn, turned
+from pylife.lab.terminal.canvas import Canvas, board_rows
+from pylife.lab.terminal.controls import LIST_KEYS, Choices, plain
+from pylife.lab.terminal.dialogs import Dialog
+from pylife.lab.viewport import Viewport
+from pylife.pattern import Pattern
+from pylife.plugin_api.records import Seed
+from pylife.plugin_api.registry import Registry
+from pylife.topology import Infinite
+
+
+class Preview(Canvas):
+    shape = reactive(Pattern(), always_update=True)
+
+    def on_resize(self) -> None:
+        self.watch_shape(self.shape)
+
+    def watch_shape(self, shape: Pattern) -> None:
+        columns, lines = max(self.size.width, 2), max(self.size.height, 1)
+        hexagonal = bool(shape.rule and shape.rule.hexagonal)
+        viewport = Viewport(columns, lines, level=-1, hexagonal=hexagonal).fitting(shape.bbox)
+        palette = palette_of(shape.rule, shape.state_count)
+        picture = shade(shape, viewport.view, palette, viewport.style)
+        raster = marked(viewport, picture.pixels, Infinite(), dots=True)
+        self.show_rows(board_rows(viewport, raster), picture.colors)
+
+
+class Picked(NamedTuple):
+    """A seed, and its shape as the user turned it."""
+
+    seed: Seed
+    shape: Pattern
+    turns: list[Turn]
+
+
+def describe(seed: Seed, shape: Pattern) -> Content:
+    period = f"period {seed.period}" if seed.period and seed.period > 1 else None
+    size = shape.bbox.size if shape.bbox else None
+    facts = seed.kind, period, size, seed.rule, seed.discoverer, seed.year
+    lines = [plain(" · ".join(str(fact) for fact in facts if fact)).stylize("$accent")]
+    if options := ", ".join(option.name for option in seed.options):
+        lines.append(plain(f"Insert asks for its {options}").stylize("dim"))
+    return Content("\n").join([*lines, plain(seed.description)])
+
+
+class LibraryDialog(Dialog[Picked]):
+    BINDINGS = [  # noqa: RUF012
+        *LIST_KEYS,
+        Binding("ctrl+r", "turn('rotate')", show=False, priority=True),
+        Binding("ctrl+f", "turn('x')", show=False, priority=True),
+    ]
+
+    def __init__(self, registry: Registry) -> None:
+        super().__init__("Insert a shape", rotate="Rotate ^r", x="Flip ^f", ok="Insert")
+        self._registry = registry
+        self._seeds: list[Seed] = []
+        self._shown: Seed | None = None
+        self._clicked: int | None = None
+        self._turns: list[Turn] = []
+
+    def body(self) -> ComposeResult:
+        yield Input(
+            placeholder="Search: glider, gun, spaceship, p3, Gosper…",
+            compact=True,
+            select_on_focus=False,
+        )
+        with Horizontal(classes="spaced"):
+            yield Choices(id="choices", compact=True)
+            with Vertical():
+                yield Preview()
+                yield Static(id="about")
+
+    def on_mount(self) -> None:
+        self._search()
+
+    @on(Input.Changed)
+    def _search(self) -> None:
+        found = self._registry.search(self.query_one(Input).value)
+        # Seeds that are made to order, such as the soup, are not what one comes here for first.
+        ordered = (
+            found
+            if self.query_one(Input).value
+            else sorted(found, key=lambda seed: bool(seed.options))
+        )
+        if ordered != self._seeds:
+            self._seeds, self._clicked = ordered, None
+            choices = self.query_one(Choices).clear_options()
+            choices.add_options(plain(seed.name) for seed in ordered).action_first()
+            self._preview()
+
+    @on(OptionList.OptionHighlighted)
+    def _preview(self) -> None:
+        at = self.query_one(Choices).highlighted
+        seed = None if at is None else self._seeds[at]
+        if seed and seed is self._shown:
+            return
+        shape, about = Pattern(), plain("Nothing matches")
+        try:
+            if seed:
+                shape = seed.pattern()
+                about = describe(seed, shape)
+        except LifeError as error:
+            about = plain(error)
+        self._shown, self._turns, self.query_one(Preview).shape = seed, [], shape
+        self.query_one("#about", Static).update(about)
+
+    @on(OptionList.OptionSelected)
+    def _click(self, event: OptionList.OptionSelected) -> None:
+        """A first click previews, and a second inserts."""
+        if event.option_index == self._clicked:
+            self.submit()
+        self._clicked = event.option_index
+
+    def action_turn(self, turn: Turn) -> None:
+        preview = self.query_one(Preview)
+        preview.shape = turned(preview.shape, turn)
+        self._turns.append(turn)
+        self.query_one(Input).focus()  # so that Enter inserts, and does not press the button again
+
+    def submit(self, button: str = "ok") -> None:
+        if button == "rotate" or button == "x":
+            self.action_turn("rotate" if button == "rotate" else "x")
+        else:
+            super().submit(button)
+
+    def answer(self, button: str) -> Picked:
+        shape = self.query_one(Preview).shape
+        if not self._shown or not (shape or self._shown.options):
+            raise ArgumentError("there is no shape to insert")
+        return Picked(self._shown, shape, self._turns)
+
+
+class SeedOptionsDialog(Dialog[Pattern]):
+    """A field for each option. One left empty keeps its default."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS = [  # noqa: RUF012
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+    ]
+
+    def __init__(self, picked: Picked) -> None:
+        super().__init__(f"Options of {picked.seed.name}", ok="Insert")
+        self._picked = picked
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            for option in self._picked.seed.options:
+                default = "" if option.default is None else plain(option.default).plain
+                yield HorizontalGroup(
+                    Static(plain(option.name), classes="name"),
+                    Input(placeholder=default, compact=True),
+                )
+                advice = filter(None, [option.help, ", ".join(map(str, option.choices))])
+                yield Static(plain(": ".join(advice)), classes="advice")
+
+    def answer(self, button: str) -> Pattern:
+        seed, _, turns = self._picked
+        texts = zip(seed.options, (field.value.strip() for field in self.query(Input)), strict=True)
+        if not (shape := seed.pattern(**{option.name: text for option, text in texts if text})):
+            raise ArgumentError("those options give no cells")
+        return reduce(turned, turns, shape)

@@ -1,0 +1,157 @@
+"""The panel on the right: rule, tools, view, world and population, or a report over them."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from textwrap import wrap
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Sparkline, Static
+
+from pylife.lab.frames import BoardFrame
+from pylife.lab.terminal import BAR_LINES
+from pylife.lab.terminal.board import Board
+from pylife.lab.terminal.controls import KeyButton, Line, plain
+from pylife.lab.terminal.dialogs import state_label
+from pylife.lab.terminal.rule_editor import RuleEditor
+from pylife.text import brief_number, plain_text
+
+if TYPE_CHECKING:
+    from pylife.lab.reports import Report
+
+
+SPARK_STEPS = 1000
+
+
+def _heading(title: str, detail: str = "") -> Content:
+    return Content.assemble((title, "bold $secondary"), (f"  {detail}", "dim"))
+
+
+class Panel(Vertical):
+    _lit: frozenset[str] = frozenset()
+
+    def compose(self) -> ComposeResult:
+        # Where there is no room between rows of buttons, their shades tell them apart.
+        shades = cycle(["darker", "lighter"])
+
+        def row(*buttons: KeyButton) -> HorizontalGroup:
+            return HorizontalGroup(*buttons, classes=next(shades))
+
+        yield Line(_heading("Rule"), classes="heading")
+        yield RuleEditor()
+        yield Line(_heading("Tools"), classes="heading")
+        yield row(
+            KeyButton("Draw", "draw", "board.tool('draw')"),
+            KeyButton("Select", "select", "board.tool('select')"),
+            KeyButton("Pan", "pan", "board.tool('pan')"),
+        )
+        yield row(
+            KeyButton("Shape…", "insert", "command('edit.insert')"),
+            KeyButton("", "state", "command('edit.choose_state')"),
+        )
+        yield Line(_heading("Selection"), classes="heading")
+        yield row(
+            KeyButton("Copy", "copy", "command('edit.copy')"),
+            KeyButton("Cut", "cut", "command('edit.cut')"),
+            KeyButton("Paste", "paste", "command('edit.paste')"),
+        )
+        yield row(
+            KeyButton("Rotate", "rotate", "board.turn('rotate')"),
+            KeyButton("Flip ↔", "flip-x", "board.turn('x')"),
+            KeyButton("Flip ↕", "flip-y", "board.turn('y')"),
+        )
+        yield row(
+            KeyButton("Delete", "delete", "command('edit.delete')"),
+            KeyButton("Crop", "crop", "command('edit.clear_outside')"),
+            KeyButton("Fill", "fill", "command('edit.fill')"),
+        )
+        yield row(
+            KeyButton("Advance", "advance", "command('edit.advance')"),
+            KeyButton("Identify", "identify", "command('report.identify')"),
+        )
+        yield Line(id="view", classes="heading")
+        yield row(
+            KeyButton("Zoom +", "zoom-in", "board.zoom(-1)"),
+            KeyButton("Zoom −", "zoom-out", "board.zoom(1)"),
+            KeyButton("Fit", "fit", "command('world.fit')"),
+        )
+        yield row(
+            KeyButton("Follow", "follow", "board.follow"),
+            KeyButton("By age", "by-age", "board.by_age"),
+            KeyButton("Explain", "explain", "board.explain"),
+        )
+        yield Line(_heading("World"), classes="heading")
+        yield row(KeyButton("", "world", "command('world.set_grid')"))
+        yield row(
+            KeyButton("Soup", "soup", "command('files.soup')"),
+            KeyButton("Clear", "clear", "command('files.clear')"),
+        )
+        yield row(
+            KeyButton("Comments", "comments", "command('report.comments')"),
+            KeyButton("Export…", "export", "command('files.export')"),
+        )
+        yield Line(id="population", classes="heading")
+        yield Sparkline(summary_function=max)
+
+    def show_controls(self, board: Board) -> None:
+        editor, settings = board.editor, board.settings
+        switches = {
+            "insert" if editor.shape else editor.tool: True,
+            "follow": settings.follow == "all",
+            "by-age": settings.by_age,
+            "explain": board.is_explaining,
+        }
+        lit = frozenset(name for name, on in switches.items() if on)
+        for name in lit ^ self._lit:
+            self.query_one(f"#{name}").toggle_class("on")
+        self._lit = lit
+        self.query_one("#view", Line).show(_heading("View", board.viewport.scale))
+        if board.frame:
+            self.query_one("#state", Line).show(state_label(board.frame.rule, editor.state))
+
+    def show_world(self, frame: BoardFrame) -> None:
+        self.query_one(RuleEditor).show(frame.rule)
+        self.query_one("#world", KeyButton).show(Content(f"{frame.topology}…"))
+        line = self.query_one(Sparkline)
+        room = 2 * max(line.size.width, 1)
+        recent = frame.populations[-room:]
+        least, most = min(recent), max(recent)
+        extent = "–".join(map(brief_number, sorted({least, most})))
+        self.query_one("#population", Line).show(_heading("Population", extent))
+        # Scaled here, because a population can be too large for a float.
+        heights = [(count - least) * SPARK_STEPS // max(most - least, 1) for count in recent]
+        line.data = [0] * (room - len(heights)) + heights
+
+
+MOST_LINES_A_ROW = 6
+
+
+class ReportCard(VerticalScroll, can_focus=False):
+    """Hidden until it has a report."""
+
+    def __init__(self) -> None:
+        self._text = Static()
+        super().__init__(self._text)
+
+    def show(self, report: Report) -> None:
+        width = max(len(label) for label, _ in report.rows) + 1
+        room = 36 if self.screen.has_class("wide") else 22
+        lines = [
+            Content.assemble((("" if at else label).ljust(width), "dim"), part)
+            for label, text in report.rows
+            for at, part in enumerate(wrap(plain_text(text), room, max_lines=MOST_LINES_A_ROW))
+        ]
+        self._text.update(Content("\n").join(lines))
+        self.border_title, self.display = plain(report.subject), True
+        scrolls = len(lines) > self.app.size.height - BAR_LINES
+        self.border_subtitle = "esc closes" + " · pgdn scrolls" * scrolls
+        self.scroll_home(animate=False)
+
+    def on_click(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.display = False

@@ -1,0 +1,1 @@
+"""Rule, with its notations, its kinds and its files."""

@@ -1,0 +1,189 @@
+"""Rules of birth, survival and decay: those of a 3x3 block, and those that count further."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pylife._core.stepper import Stepper
+from pylife.geometry import Cell
+from pylife.rules import notation
+from pylife.rules.kinds import Kind, Legend, Symmetry, moved
+from pylife.rules.notation import larger_than_life, spell_wolfram, truth_tables
+from pylife.rules.notation.definition import Definition, holds, merged, others
+from pylife.rules.notation.neighborhood import BY_SUFFIX, SHAPES, Neighborhood
+
+
+class LifeLike(Kind):
+    """What the two kinds share."""
+
+    definition: Definition
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        self.states, self.range = definition.states, definition.neighborhood.range
+        self.births_from_nothing = definition.births_from_nothing
+
+    @staticmethod
+    def of(definition: Definition) -> LifeLike:
+        """The kind that suits a definition. Equal rules get the same kind and range."""
+        around = definition.neighborhood
+        if around.kind in ("custom", "weighted") and around.range > 1:
+            plainest = definition.simplified()
+            definition = plainest if plainest.neighborhood.range < around.range else definition
+        return Block(definition) if definition.has_table else Wide(definition)
+
+    @staticmethod
+    def from_plain(states: int, neighborhood: tuple[Any, ...], *rest: Any) -> LifeLike:
+        return LifeLike.of(Definition(states, Neighborhood(*neighborhood), *rest))
+
+    def plain(self) -> tuple[Any, ...]:
+        states, neighborhood, *rest = self.definition
+        return "life-like", states, tuple(neighborhood), *rest
+
+    @cached_property
+    def meaning(self) -> Definition:
+        return self.definition.simplified()
+
+    @cached_property
+    def hexagonal(self) -> bool:  # type: ignore[override]
+        # Some one-dimensional rules also happen to ignore NE and SW.
+        rule = self.meaning
+        return rule.neighborhood.hexagonal and not (rule.has_table and spell_wolfram(rule))
+
+    def spelling(self, legend: Legend) -> str | None:
+        return notation.spell(self.meaning) or larger_than_life.spell(self.definition)
+
+    @cached_property
+    def offsets(self) -> tuple[Cell, ...]:
+        return self.definition.neighborhood.offsets()
+
+    def next_state(self, state: int, neighbors: Sequence[int]) -> int:
+        if state <= 1 and self.lives(state, neighbors):
+            return 1
+        return state and (state + 1) % self.states
+
+    def lives(self, state: int, neighbors: Sequence[int]) -> bool:
+        """Whether a cell in state 0 or 1 is in state 1 next."""
+        rule = self.definition
+        worth = rule.state_weights or [0, 1] + [0] * 254
+        # On a Graph, a cell has any number of neighbours.
+        weights = self.weights or [1] * len(neighbors)
+        count = sum(weight * worth[seen] for weight, seen in zip(weights, neighbors, strict=True))
+        return holds(rule.survive if state else rule.birth, count)
+
+    @cached_property
+    def weights(self) -> tuple[int, ...] | None:
+        """The weight of each of `offsets`, in a rule that has them."""
+        around = self.definition.neighborhood
+        return tuple(weight for _, weight in around.terms()) if around.has_weights else None
+
+    @property
+    @abstractmethod
+    def survives_full(self) -> bool:
+        """Whether a live cell survives when all its neighbours are alive."""
+
+    @abstractmethod
+    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
+        """A stepper of the cells that differ from the background, for two states."""
+
+    def compile(self, kernel: str) -> Stepper:
+        return self.compile_relative(kernel, 0, 0)
+
+    def background(self, epoch: int) -> int:
+        if not self.births_from_nothing or self.states > 2:
+            return 0
+        return 1 if self.survives_full else epoch % 2
+
+    def compile_for_plane(self, kernel: str, epoch: int) -> Stepper:
+        if self.states > 2:
+            return super().compile_for_plane(kernel, epoch)
+        now, following = self.background(epoch), self.background(epoch + 1)
+        stepper = self.compile_relative(kernel, now, following)
+        if now != following:
+            stepper.alternate_with(self.compile_relative(kernel, following, now))
+        return stepper
+
+
+class Block(LifeLike):
+    """The live cells of a 3x3 block decide. Circuits step it."""
+
+    method = "circuit"
+
+    @cached_property
+    def table(self) -> int:
+        """As `notation.tables` lays it out."""
+        return self.definition.table()
+
+    @property
+    def shape(self) -> str | None:
+        """The neighbourhood's name, if it is a standard one and counts alone decide."""
+        rule = self.definition
+        standard = rule.irregular is None and rule.neighborhood in BY_SUFFIX.values()
+        return rule.neighborhood.kind if standard else None
+
+    @property
+    def survives_full(self) -> bool:
+        return bool(self.table >> 511)
+
+    def lives(self, state: int, neighbors: Sequence[int]) -> bool:
+        if self.definition.irregular is None:
+            return super().lives(state, neighbors)
+        live = [offset for offset, seen in zip(self.offsets, neighbors, strict=True) if seen == 1]
+        return bool(self.table >> (truth_tables.block(live) | state * truth_tables.CENTER) & 1)
+
+    def is_kept_by(self, symmetry: Symmetry) -> bool:
+        rule = self.meaning
+        used = [*rule.neighborhood.offsets(), (0, 0)]
+        if {moved(offset, symmetry) for offset in used} != set(used):
+            return False
+        pairs = [(0, 0)]
+        for offset in used if rule.irregular is not None else ():
+            bit, moved_bit = (
+                truth_tables.block([offset]),
+                truth_tables.block([moved(offset, symmetry)]),
+            )
+            pairs += [(block | bit, image | moved_bit) for block, image in pairs]
+        return not any((self.table >> block ^ self.table >> image) & 1 for block, image in pairs)
+
+    def relative_table(self, background: int, next_background: int) -> int:
+        """The table for the cells that differ from the background."""
+        table = truth_tables.of_complements(self.table) if background else self.table
+        return table ^ truth_tables.EVERY_BLOCK * next_background
+
+    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
+        table, shape = self.relative_table(background, next_background), Block(self.meaning).shape
+        return Stepper.from_table(kernel, self.states, shape, table)
+
+
+class Wide(LifeLike):
+    """A weighted count at any range decides. The counting kernel steps it."""
+
+    method = "counting"
+
+    @property
+    def survives_full(self) -> bool:
+        rule = self.definition
+        return holds(rule.survive, rule.neighborhood.size() * (rule.state_weights or (0, 1))[1])
+
+    def is_kept_by(self, symmetry: Symmetry) -> bool:
+        around = self.meaning.neighborhood
+        if around.kind in SHAPES:  # a shape's symmetries are the same at every range past this
+            around = around._replace(range=min(around.range, 3))
+        terms = around.terms()
+        return Counter(terms) == Counter((moved(at, symmetry), weight) for at, weight in terms)
+
+    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
+        rule = self.definition
+        around, by_state, sides = rule.neighborhood, rule.state_weights, [rule.birth, rule.survive]
+        if background and by_state:
+            by_state, sides = by_state[::-1], sides[::-1]
+        elif background:
+            full = around.size()
+            sides = [merged((full - b, full - a) for a, b in side) for side in sides[::-1]]
+        if next_background:
+            sides = [others(side, *larger_than_life.count_limits(rule)) for side in sides]
+        return Stepper.from_weights(self.states, self.range, around.weights(), by_state, *sides)

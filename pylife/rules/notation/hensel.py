@@ -1,0 +1,80 @@
+"""Hensel's letters, which tell apart the arrangements that a count of eight neighbours can have."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from pylife.errors import RuleError
+from pylife.rules.notation import truth_tables
+from pylife.rules.notation.definition import as_ranges, check
+from pylife.rules.notation.neighborhood import MOORE
+
+_COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets(), strict=True))
+# One example of each arrangement. Counts above 4 are the complements of these.
+_EXAMPLES = (
+    "=",
+    "c=NE e=N",
+    "a=N,NE c=NE,SE e=N,E i=N,S k=N,SE n=NE,SW",
+    "a=N,NE,E c=NE,SE,SW e=N,E,S i=N,NE,NW j=N,NE,W k=N,E,SW n=N,NE,SE q=N,NE,SW r=N,NE,S "
+    "y=N,SE,SW",
+    "a=N,NE,E,SE c=NE,SE,SW,NW e=N,E,S,W i=N,NE,SE,S j=N,NE,S,W k=N,NE,SE,W n=N,NE,SE,NW "
+    "q=N,NE,E,SW r=N,NE,E,S t=N,NE,S,NW w=N,NE,SW,W y=N,NE,SE,SW z=N,NE,S,SW",
+)
+
+
+def parse(birth: str, survive: str) -> int:
+    """The truth table for the two sides of a rule, such as `2-a` and `12`."""
+    return _parse_side(birth) | _parse_side(survive) << truth_tables.CENTER
+
+
+def spell(table: int) -> tuple[str, str] | None:
+    """The birth and survival sides, unless the table changes when it is turned or mirrored."""
+    sides = _spell_side(table), _spell_side(table >> truth_tables.CENTER)
+    return sides if parse(*sides) == table else None
+
+
+def _parse_side(side: str) -> int:
+    table = 0
+    for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", side):
+        check(as_ranges([int(digit)]), 8)
+        known = _arrangements(int(digit))
+        for letter in letters:
+            if letter not in known:
+                choices = "".join(known) or "no letters"
+                raise RuleError(f"the letter {letter} cannot follow {digit}, which takes {choices}")
+        if minus and not letters:
+            raise RuleError(f"letters must follow '{digit}-'")
+        listed = sum(known[letter] for letter in set(letters))
+        table |= listed if letters and not minus else sum(known.values()) - listed
+    return table
+
+
+def _spell_side(table: int) -> str:
+    side = ""
+    for count in range(9):
+        known = _arrangements(count)
+        present = [letter for letter, blocks in known.items() if table & blocks]
+        absent = [letter for letter in known if letter not in present]
+        if not absent:
+            side += str(count)
+        elif present:
+            side += str(count) + min("".join(present), "-" + "".join(absent), key=len)
+    return side
+
+
+@cache
+def _arrangements(count: int) -> dict[str, int]:
+    """For each letter, its blocks with a dead centre."""
+    arrangements = {}
+    for example in _EXAMPLES[min(count, 8 - count)].split():
+        letter, _, points = example.partition("=")
+        live = [at for point, at in _COMPASS.items() if (point in points.split(",")) != (count > 4)]
+        images = {
+            truth_tables.block((sign_x * x, sign_y * y) for x, y in cells)
+            for cells in (live, [(y, x) for x, y in live])
+            for sign_x in (1, -1)
+            for sign_y in (1, -1)
+        }
+        arrangements[letter] = sum(1 << image for image in images)
+    return arrangements

@@ -1,0 +1,67 @@
+"""`MAP` strings: a range-1 rule's whole truth table in base64."""
+
+from __future__ import annotations
+
+import binascii
+import re
+
+from pylife.errors import RuleError
+from pylife.geometry import Cell
+from pylife.rules.notation import truth_tables
+from pylife.rules.notation.definition import Definition, refuse_generations_b0
+from pylife.rules.notation.neighborhood import HEXAGONAL, MOORE, VON_NEUMANN, Neighborhood
+
+_BY_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+_DIGIT = "[A-Za-z0-9+/]"
+_RULE = rf"({_DIGIT}{{86}}|{_DIGIT}{{22}}|{_DIGIT}{{6}})(?:==)?(?:/[CcGg]?([0-9]{{1,9}}))?"
+
+
+def parse(text: str) -> Definition:
+    """Reads `MAP...`, with `/states` after it for Generations."""
+    return _parse(text, marked=False)[0]
+
+
+def parse_marked(text: str) -> tuple[Definition, Neighborhood]:
+    """Reads the base of a History or Super rule, and the neighbourhood that its length implies."""
+    return _parse(text, marked=True)
+
+
+def _parse(text: str, *, marked: bool) -> tuple[Definition, Neighborhood]:
+    match = re.fullmatch(_RULE, text[3:])
+    if not match:
+        raise RuleError(
+            f"MAP needs a length of 86, 22 or 6 base64 characters; {len(text) - 3} follow it"
+        )
+    states, neighborhood = int(match[2] or 2), _BY_LENGTH[len(match[1])]
+    cells = _index_cells(neighborhood, multistate=marked or match[2] is not None)
+    bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(match[1] + "=="))
+    entries = zip(bits, _blocks_by_index(cells), strict=True)
+    table = sum(blocks for bit, blocks in entries if bit == "1")
+    return refuse_generations_b0(Definition.from_table(states, table)), neighborhood
+
+
+def spell(definition: Definition, *, marked: bool = False) -> str:
+    """The shortest MAP string for a range-1 rule."""
+    generations = definition.states > 2
+    table = definition.table()
+    entries = _blocks_by_index(
+        _index_cells(definition.neighborhood, multistate=marked or generations)
+    )
+    bits = "".join("1" if table & blocks else "0" for blocks in entries)
+    encoded = binascii.b2a_base64(int(bits, 2).to_bytes(len(bits) // 8, "big"), newline=False)
+    return "MAP" + encoded.decode().rstrip("=") + (f"/{definition.states}" if generations else "")
+
+
+def _index_cells(neighborhood: Neighborhood, *, multistate: bool) -> list[Cell]:
+    """The cells that make up an entry's index, highest bit first."""
+    if neighborhood == HEXAGONAL and not multistate:
+        # Golly's two-state algorithms read the rows from the bottom up.
+        return [(0, 1), (1, 1), (-1, 0), (0, 0), (1, 0), (-1, -1), (0, -1)]
+    return sorted([*neighborhood.offsets(), (0, 0)], key=lambda offset: offset[::-1])
+
+
+def _blocks_by_index(cells: list[Cell]) -> list[int]:
+    entries = [truth_tables.EVERY_BLOCK]
+    for alive in map(truth_tables.alive_at, cells):
+        entries = [half for blocks in entries for half in (blocks & ~alive, blocks & alive)]
+    return entries

@@ -1,1 +1,0 @@
-"""Immutable values: patterns, rules, topologies and rasters."""
