@@ -192,7 +192,8 @@ def evolve(
     """The cells that many generations on. The input is never changed.
 
     A Pattern gives a Pattern, as a World would. An array [..., y, x] gives one of the same shape
-    and type; its grids are tori by default, and `rule` may list one rule for each of them.
+    and type; its grids are tori by default, and `rule` may list one rule for each of them. A 1-D
+    array is one row, as `Rule.elementary` takes.
     """
     generations = whole_number(generations, "the number of generations", least=0)
     if isinstance(cells, Pattern):
@@ -202,8 +203,9 @@ def evolve(
     if isinstance(cells, World | Batch):  # as arrays, they would lose their rule and grid
         raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
     refuse_cell_lists(cells)
-    given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 2)
-    driver = start_batch(given, LIFE if rule is None else rule, topology, threads)
+    given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 1)
+    grids = given if given.ndim > 1 else given[None]
+    driver = start_batch(grids, LIFE if rule is None else rule, topology, threads)
     if room := {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}"):
         largest = max(driver.rules or [driver.settings.rule], key=lambda rule: rule.states)
         if largest.states > room:

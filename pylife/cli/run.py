@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -78,6 +79,8 @@ def run(
         settings=(unused | for_image).items(),
         renderer=(chosen.name, [*chosen.options, *options_of_plugin(plugin)]),
     )
+    if not pattern and re.fullmatch(r"(?i)(w|rule ?)?[0-9]+", given.rule or ""):
+        pattern = "o!"  # from which a one-dimensional rule draws its triangle
     world = given.world(pattern or "soup", _screen_in_cells(chosen) if on_screen else USUAL_GRID)
     started = Run(
         world,

@@ -105,6 +105,8 @@ class WorldOptions:
     def _rule_and_grid(self) -> tuple[Rule | None, Topology | None]:
         if self.rule is None:
             return None, None
+        if self.rule.isdecimal():
+            return Rule(f"Rule {self.rule}"), None
         if ":" not in self.rule or self.rule.endswith(SUFFIXES):
             return Rule(self.rule), None
         if self.size or self.topology:

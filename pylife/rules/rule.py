@@ -74,6 +74,18 @@ class Rule:
         return cls._of(*from_file(path))
 
     @classmethod
+    def elementary(cls, number: int) -> Rule:
+        """One of Wolfram's 256 rules, under which each row lives by itself.
+
+        A cell's next state is bit 4·west + 2·itself + east of the number.
+        """
+        if whole_number(number, "an elementary rule's number") not in range(256):
+            raise RuleError(f"an elementary rule has a number from 0 to 255, not {number}")
+        cases = (4 * (block >> 3 & 1) + (block >> 3 & 2) + (block >> 5 & 1) for block in range(512))
+        table = sum((int(number) >> case & 1) << block for block, case in enumerate(cases))
+        return cls._of(LifeLike.of(Definition.from_table(2, table)), Legend(f"Elementary {number}"))
+
+    @classmethod
     def from_function(
         cls,
         fn: Callable[[int, tuple[int, ...]], int],

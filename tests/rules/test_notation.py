@@ -1,7 +1,9 @@
 import pickle
 
+import numpy as np
 import pytest
 import reference
+from command import in_process
 
 from pylife import Batch, Bounded, GridError, Infinite, Torus, World, evolve, soup
 from pylife.errors import ArgumentError, RuleError
@@ -83,7 +85,8 @@ def test_named_rules_know_their_names(name, spelling):
         ("B2-/S23", "letters must follow"),
         ("B3/B2", "twice"),
         ("B3/S23?", "malformed"),
-        ("B2o/S2m34H", "isotropic"),
+        ("B2a/S34H", "takes omp"),
+        ("B2a/S3V", "isotropic"),
         ("B4/S345L", "triangular"),
         ("23/03/3", "B0"),
         ("23/3/257", "not 257"),
@@ -235,3 +238,49 @@ def test_rules_are_immutable_and_picklable():
 def test_pickles_hold_plain_data(text):
     data = pickle.dumps(rule := Rule(text))
     assert (pickle.loads(data), data.count(b"pylife")) == (rule, 1)
+
+
+RING = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)]
+
+
+@pytest.mark.parametrize(
+    ("letters", "example"),
+    {
+        "2o": "110000", "2m": "101000", "2p": "100100",
+        "3o": "111000", "3m": "110100", "3p": "101010",
+        "4o": "001111", "4m": "010111", "4p": "011011",
+    }.items(),
+)
+def test_each_hexagonal_letter_is_the_turns_and_mirrors_of_one_ring(letters, example):
+    rule, others = Rule(f"B{letters}/SH"), Rule(f"B{letters[0]}-{letters[1]}/SH")
+    turns = {(ring * 2)[at : at + 6] for ring in (example, example[::-1]) for at in range(6)}
+    for ring in (f"{bits:06b}" for bits in range(64)):
+        cells = [at for at, bit in zip(RING, ring, strict=True) if bit == "1"]
+        assert World([*cells, (1, -1)], rule).next_generation()[0, 0] == (ring in turns)
+        in_others = ring not in turns and len(cells) == int(letters[0])
+        assert World(cells, others).next_generation()[0, 0] == in_others
+    assert (str(rule), rule.hexagonal, len(rule.symmetries)) == (f"B{letters}/SH", True, 12)
+
+
+def test_isotropic_hexagonal_rules_are_spelled_as_they_are_read():
+    for text in "B2o/S2m34H", "2m34/2o/5H", "B2o/S2m34HHistory":
+        assert Rule(str(Rule(text))) == Rule(text)
+    assert str(Rule("b2-mp/s2m3omp4h")) == "B2o/S2m34H"
+    assert Rule("B2omp/S34H") == Rule("B2/S34H")
+
+
+@pytest.mark.parametrize("number", range(256))
+def test_an_elementary_rule_steps_each_row_as_a_ring(number):
+    rows = np.random.default_rng(number).integers(0, 2, (3, 17))
+    expected = number >> (4 * np.roll(rows, 1, 1) + 2 * rows + np.roll(rows, -1, 1)) & 1
+    rule = Rule.elementary(number)
+    assert (evolve(rows, rule=rule) == expected).all()
+    assert evolve(rows[0], rule=rule).tolist() == expected[0].tolist()
+    assert Rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize("name", ["30", "Rule 30", "W30"])
+def test_rule_30_shows_its_triangle(name):
+    shown = in_process("run", "--rule", name, "-g", 2, "--renderer", "ascii").stdout
+    assert [line.strip(". ") for line in shown.split() if "*" in line][-3:] == ["*", "***", "**..*"]
+    assert Rule("Rule 30") == Rule("W30")

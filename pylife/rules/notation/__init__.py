@@ -24,8 +24,8 @@ def parse(text: str) -> Definition | None:
         return larger_than_life.parse(text)
     if re.match(r"(?i)g[0-9]|[bs]{0,2}([0-9/_]|[vh]?$)", text):
         return birth_survival.parse(text)
-    if re.fullmatch(r"[Ww][0-9]+", text):
-        return _parse_wolfram(text)
+    if number := re.fullmatch(r"(?i)(?:w|rule)([0-9]+)", text):
+        return _parse_wolfram(number[1])
     return None
 
 
@@ -37,10 +37,13 @@ def spell(meaning: Definition) -> str | None:
 
 
 def _parse_wolfram(text: str) -> Definition:
-    """Reads W and the rule's number."""
-    number = int(text[1:]) if len(text) < 10 else -1
+    """`W30` or `Rule 30`: live cells stay, and each generation draws the row below the last."""
+    number = int(text) if len(text) < 10 else -1
     if number not in range(0, 256, 2):
-        raise RuleError("a one-dimensional rule has an even number from 0 to 254")
+        raise RuleError(
+            "a one-dimensional rule has an even number from 0 to 254, as an odd one would fill the "
+            "plane; in Python, Rule.elementary takes all 256"
+        )
     return Definition.from_table(2, _table(number))
 
 

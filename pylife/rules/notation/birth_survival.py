@@ -45,6 +45,8 @@ def spell(definition: Definition) -> str | None:
         suffix = next(key for key, shape in BY_SUFFIX.items() if shape == definition.neighborhood)
     elif sides := hensel.spell(definition.irregular):
         (birth, survive), suffix = sides, ""
+    elif sides := hensel.spell(definition.irregular, hexagonal=True):
+        (birth, survive), suffix = sides, "H"
     else:
         return None
     if definition.states == 2:
@@ -56,6 +58,6 @@ def _define(birth: str, survive: str, states: int, suffix: str) -> Definition:
     if not (birth + survive).strip("0123456789"):
         sides = as_ranges(map(int, birth)), as_ranges(map(int, survive))
         return Definition.from_counts(states, BY_SUFFIX[suffix], *sides)
-    if suffix:
-        raise RuleError(f"isotropic rules (letters after a count) are not supported with {suffix}")
-    return Definition.from_table(states, hensel.parse(birth, survive))
+    if suffix == "V":
+        raise RuleError("isotropic rules (letters after a count) are not supported with V")
+    return Definition.from_table(states, hensel.parse(birth, survive, suffix == "H"))

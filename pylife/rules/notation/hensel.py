@@ -1,14 +1,15 @@
-"""Hensel's letters, which tell apart the arrangements that a count of eight neighbours can have."""
+"""The letters that tell apart the arrangements of a count: Hensel's, and those for hexagons."""
 
 from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import combinations, pairwise
 
 from pylife.errors import RuleError
 from pylife.rules.notation import truth_tables
 from pylife.rules.notation.definition import as_ranges, check
-from pylife.rules.notation.neighborhood import MOORE
+from pylife.rules.notation.neighborhood import HEXAGONAL, MOORE
 
 _COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets(), strict=True))
 # One example of each arrangement. Counts above 4 are the complements of these.
@@ -21,24 +22,34 @@ _EXAMPLES = (
     "a=N,NE,E,SE c=NE,SE,SW,NW e=N,E,S,W i=N,NE,SE,S j=N,NE,S,W k=N,NE,SE,W n=N,NE,SE,NW "
     "q=N,NE,E,SW r=N,NE,E,S t=N,NE,S,NW w=N,NE,SW,W y=N,NE,SE,SW z=N,NE,S,SW",
 )
+_RING = [_COMPASS[point] for point in ("N", "E", "SE", "S", "W", "NW")]
+# By the steps round the ring between live neighbours. A 4 has the letter of its dead ones.
+_RING_LETTERS = {
+    (1, 5): "o",
+    (2, 4): "m",
+    (3, 3): "p",
+    (1, 1, 4): "o",
+    (1, 2, 3): "m",
+    (2, 2, 2): "p",
+}
 
 
-def parse(birth: str, survive: str) -> int:
+def parse(birth: str, survive: str, hexagonal: bool = False) -> int:
     """The truth table for the two sides of a rule, such as `2-a` and `12`."""
-    return _parse_side(birth) | _parse_side(survive) << truth_tables.CENTER
+    return _parse_side(birth, hexagonal) | _parse_side(survive, hexagonal) << truth_tables.CENTER
 
 
-def spell(table: int) -> tuple[str, str] | None:
+def spell(table: int, hexagonal: bool = False) -> tuple[str, str] | None:
     """The birth and survival sides, unless the table changes when it is turned or mirrored."""
-    sides = _spell_side(table), _spell_side(table >> truth_tables.CENTER)
-    return sides if parse(*sides) == table else None
+    sides = _spell_side(table, hexagonal), _spell_side(table >> truth_tables.CENTER, hexagonal)
+    return sides if parse(*sides, hexagonal) == table else None
 
 
-def _parse_side(side: str) -> int:
+def _parse_side(side: str, hexagonal: bool) -> int:
     table = 0
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", side):
-        check(as_ranges([int(digit)]), 8)
-        known = _arrangements(int(digit))
+        check(as_ranges([int(digit)]), 6 if hexagonal else 8)
+        known = (_hexagons if hexagonal else _arrangements)(int(digit))
         for letter in letters:
             if letter not in known:
                 choices = "".join(known) or "no letters"
@@ -50,10 +61,10 @@ def _parse_side(side: str) -> int:
     return table
 
 
-def _spell_side(table: int) -> str:
+def _spell_side(table: int, hexagonal: bool) -> str:
     side = ""
-    for count in range(9):
-        known = _arrangements(count)
+    for count in range(7 if hexagonal else 9):
+        known = (_hexagons if hexagonal else _arrangements)(count)
         present = [letter for letter, blocks in known.items() if table & blocks]
         absent = [letter for letter in known if letter not in present]
         if not absent:
@@ -77,4 +88,19 @@ def _arrangements(count: int) -> dict[str, int]:
             for sign_y in (1, -1)
         }
         arrangements[letter] = sum(1 << image for image in images)
+    return arrangements
+
+
+@cache
+def _hexagons(count: int) -> dict[str, int]:
+    """The same for a hexagon's six neighbours, whatever the other two corners hold."""
+    corners = [at for at in MOORE.offsets() if at not in HEXAGONAL.offsets()]
+    arrangements: dict[str, int] = {}
+    for live in combinations(range(6), count):
+        marked = live if count < 4 else [at for at in range(6) if at not in live]
+        steps = sorted(b - a for a, b in pairwise([*marked, *(at + 6 for at in marked[:1])]))
+        letter, cells = _RING_LETTERS.get(tuple(steps), ""), [_RING[at] for at in live]
+        for extra in [], corners[:1], corners[1:], corners:
+            block = 1 << truth_tables.block(cells + extra)
+            arrangements[letter] = arrangements.get(letter, 0) | block
     return arrangements
