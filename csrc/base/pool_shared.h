@@ -4,21 +4,8 @@
 #define PYLIFE_POOL_SHARED_H
 #include "base/pool.h"
 
-/* Loads a record's number that another thread may have published. Processors order a load after the
- * one that gave its address, which costs nothing, but ThreadSanitizer has to be told. */
-#if defined(__SANITIZE_THREAD__)
-#define CHECKING_THREADS
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define CHECKING_THREADS
-#endif
-#endif
-#ifdef CHECKING_THREADS
-#define PUBLISHED_ORDER __ATOMIC_ACQUIRE
-#else
-#define PUBLISHED_ORDER __ATOMIC_RELAXED
-#endif
-#define LOAD_PUBLISHED(place) __atomic_load_n(place, PUBLISHED_ORDER)
+/* Loads a record's number that another thread may have published. */
+#define LOAD_PUBLISHED(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 
 /* Claims end on multiples of this. */
 enum { RECORDS_PER_CLAIM = 256 };

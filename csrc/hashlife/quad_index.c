@@ -37,7 +37,7 @@ static uint32_t take_table(QuadIndex *index, uint32_t size) {
 static void close_table(IndexView view, Table table) {
     for (uint32_t at = 0; at <= table.mask; at++) {
         Bucket *bucket = bucket_at(view, table, at);
-        for (uint32_t filled; (filled = scan_bucket(bucket, 0).filled) < BUCKET_SLOTS;)
+        for (uint32_t filled; (filled = scan_bucket(view, bucket, 0).filled) < BUCKET_SLOTS;)
             pool_take_slot(&bucket->slots[filled], CLOSED, true);
     }
 }
@@ -56,7 +56,8 @@ static void copy_table(IndexView view, Table from, Table to) {
             hashes[at] = quad_hash(view.records[taken[at] & view.mask].quad);
         for (uint32_t at = 0; at < count; at++) {
             uint32_t filled, hash = hashes[at];
-            while ((filled = scan_bucket(bucket_at(view, to, hash), 0).filled) == BUCKET_SLOTS)
+            while ((filled = scan_bucket(view, bucket_at(view, to, hash), 0).filled) ==
+                   BUCKET_SLOTS)
                 hash++;
             bucket_at(view, to, hash)->slots[filled] = taken[at];
         }
@@ -171,6 +172,7 @@ static bool index_some(QuadIndex *index) {
 }
 
 bool quad_index_reserve(QuadIndex *index, int threads) {
+    index->shared = threads > 1;
     if (!index->tables && !(index->tables = calloc(GROUP_COUNT, sizeof(Table))))
         return false;
     if (!make_room(index, threads))

@@ -11,8 +11,7 @@
 #define PYLIFE_QUAD_INDEX_H
 #include "base/pool_shared.h"
 #include "tree/tree.h"
-#if defined(__ARM_NEON) && !defined(CHECKING_THREADS)
-#define BUCKETS_AS_VECTORS
+#ifdef __ARM_NEON
 #include <arm_neon.h>
 #endif
 
@@ -36,6 +35,7 @@ typedef struct {
     Table *tables; /* by group */
     Bucket *buckets;
     uint32_t mask; /* of a record's number in a slot */
+    bool shared;   /* whether it was last reserved for several threads */
     uint32_t capacity;
     uint32_t next_to_index; /* a record's number; 0 once all are in the index */
     size_t offset;          /* of `buckets` in their allocation */
@@ -70,10 +70,12 @@ typedef struct {
     Table *tables;
     Bucket *buckets;
     uint32_t mask;
+    bool shared;
 } IndexView;
 
 static inline IndexView index_view(const QuadIndex *index) {
-    return (IndexView){(Branch *)index->pool->records, index->tables, index->buckets, index->mask};
+    return (IndexView){(Branch *)index->pool->records, index->tables, index->buckets, index->mask,
+                       index->shared};
 }
 
 /* The youngest. It is not empty, unless all are. */
@@ -91,7 +93,7 @@ static inline Table *table_for(IndexView index, Quad quad) {
 
 static inline Table read_table(Table *table) {
     Table seen;
-    __atomic_load(table, &seen, PUBLISHED_ORDER);
+    __atomic_load(table, &seen, __ATOMIC_ACQUIRE);
     return seen;
 }
 
@@ -110,24 +112,26 @@ typedef struct {
     uint32_t filled;
 } BucketScan;
 
-ALWAYS_INLINE BucketScan scan_bucket(const Bucket *bucket, uint32_t tag) {
-#ifdef BUCKETS_AS_VECTORS
-    uint32x4_t low = vld1q_u32(bucket->slots), high = vld1q_u32(bucket->slots + 4);
-    return (BucketScan){vminvq_u32(vminq_u32(low ^ tag, high ^ tag)),
-                        -vaddvq_u32(vtstq_u32(low, low) + vtstq_u32(high, high))};
-#else
+ALWAYS_INLINE BucketScan scan_bucket(IndexView index, const Bucket *bucket, uint32_t tag) {
+#ifdef __ARM_NEON
+    if (!index.shared) { /* a vector's load is not atomic */
+        uint32x4_t low = vld1q_u32(bucket->slots), high = vld1q_u32(bucket->slots + 4);
+        return (BucketScan){vminvq_u32(vminq_u32(low ^ tag, high ^ tag)),
+                            -vaddvq_u32(vtstq_u32(low, low) + vtstq_u32(high, high))};
+    }
+#endif
+    (void)index;
     BucketScan scan = {UINT32_MAX, 0};
     for (int at = 0; at < BUCKET_SLOTS; at++) {
         uint32_t slot = LOAD_PUBLISHED(&bucket->slots[at]);
         scan = (BucketScan){MIN(scan.least, slot ^ tag), scan.filled + !!slot};
     }
     return scan;
-#endif
 }
 
 /* The branch that most likely has this hash, or 0, found without a jump. */
 static inline Node guess_branch(IndexView index, const Bucket *home, uint64_t hash) {
-    uint32_t least = scan_bucket(home, pool_slot(index.mask, hash, 0)).least;
+    uint32_t least = scan_bucket(index, home, pool_slot(index.mask, hash, 0)).least;
     return least & -(uint32_t)(least <= index.mask);
 }
 
@@ -153,7 +157,7 @@ ALWAYS_INLINE Node quad_index_intern(QuadIndex *index, IndexView view, bool shar
         seen = read_table(table);
         for (uint32_t probes = 0; probes < MOST_PROBES;) {
             Bucket *bucket = bucket_at(view, seen, hash + probes);
-            BucketScan scan = scan_bucket(bucket, tag);
+            BucketScan scan = scan_bucket(view, bucket, tag);
             Node found;
             if (scan.least <= view.mask &&
                 (found = find_in_bucket(view, bucket, tag, scan.least, quad)))

@@ -2,17 +2,11 @@
  * on the tiles engine. */
 #ifndef PYLIFE_SETTLE_FIELD_H
 #define PYLIFE_SETTLE_FIELD_H
+#include "kernel/glider.h"
 #include "settle/board.h"
 
 enum { REVIEW_STRIDE = 64 }; /* generations between looks for gliders, and for signs of settling */
 enum { MOST_GLIDERS = MOST_GUARDS / 4 };
-
-/* A glider that is flown by arithmetic while nothing is near it. */
-typedef struct {
-    const GliderForm *forms; /* its heading's four */
-    int64_t x, y;            /* of the first form's box on the board, back at generation 0 */
-    int phase;               /* its form then */
-} LiftedGlider;
 
 typedef struct {
     Work *work;
@@ -22,7 +16,7 @@ typedef struct {
     Board board;
     int64_t left, top; /* the board's place on the plane */
     int stride;        /* of the board's latest round */
-    LiftedGlider gliders[MOST_GLIDERS];
+    Glider gliders[MOST_GLIDERS];
     int glider_count;
     Cells moving; /* on their way from the board to tiles */
 } Field;

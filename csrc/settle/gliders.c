@@ -7,38 +7,31 @@
 #include "settle/tracks.h"
 
 enum { INTERACTION = 2, CLEARANCE = INTERACTION + BOARD_HALO };
-enum { GLIDER_SIDE = 3, SEARCH_REACH = 3, MOST_GLIDER_PAIRS = 5 };
+enum { SEARCH_REACH = 3, MOST_GLIDER_PAIRS = 5 };
 
-static const GliderForm *form_at(LiftedGlider glider, uint64_t generation) {
-    return &glider.forms[(generation + glider.phase) % GLIDER_PERIOD];
+static Edges box_at(Glider glider, uint64_t generation) {
+    Pose pose = pose_at(&glider, generation);
+    return (Edges){pose.x, pose.y, pose.x + GLIDER_SIDE - 1, pose.y + GLIDER_SIDE - 1};
 }
 
-static Edges box_at(LiftedGlider glider, uint64_t generation) {
-    const GliderForm *form = form_at(glider, generation);
-    int64_t cycles = (generation + glider.phase) / GLIDER_PERIOD;
-    return edges_moved((Edges){0, 0, GLIDER_SIDE - 1, GLIDER_SIDE - 1},
-                       glider.x + form->x + cycles * form->dx,
-                       glider.y + form->y + cycles * form->dy);
-}
-
-static Edges way_of(LiftedGlider glider, uint64_t generation) {
+static Edges way_of(Glider glider, uint64_t generation) {
     uint64_t review = (generation / REVIEW_STRIDE + 1) * REVIEW_STRIDE;
     return edges_grown(edges_around(box_at(glider, generation), box_at(glider, review)), CLEARANCE);
 }
 
-static Track track_of(LiftedGlider glider, uint64_t generation) {
+static Track track_of(Glider glider, uint64_t generation) {
     return (Track){edges_grown(box_at(glider, generation), 1), glider.forms->dx, glider.forms->dy,
                    GLIDER_PERIOD};
 }
 
-static void list_cells(LiftedGlider glider, uint64_t generation, Cell cells[GLIDER_CELLS]) {
-    Edges box = box_at(glider, generation);
-    EACH_BIT(bit, form_at(glider, generation)->cells) {
-        *cells++ = (Cell){box.left + (int)bit % GLIDER_SIDE, box.top + (int)bit / GLIDER_SIDE, 1};
+static void list_cells(Glider glider, uint64_t generation, Cell cells[GLIDER_CELLS]) {
+    Pose pose = pose_at(&glider, generation);
+    EACH_BIT(bit, pose.cells) {
+        *cells++ = (Cell){pose.x + (int)bit % GLIDER_SIDE, pose.y + (int)bit / GLIDER_SIDE, 1};
     }
 }
 
-static void put(Field *field, LiftedGlider glider, bool alive) {
+static void put(Field *field, Glider glider, bool alive) {
     Cell cells[GLIDER_CELLS];
     list_cells(glider, field->generation, cells);
     for (int at = 0; at < GLIDER_CELLS; at++)
@@ -46,7 +39,7 @@ static void put(Field *field, LiftedGlider glider, bool alive) {
 }
 
 /* Whether the cells about (x, y) are a glider and nothing else. */
-static bool find_glider(const Field *field, int x, int y, LiftedGlider *found) {
+static bool find_glider(const Field *field, int x, int y, Glider *found) {
     if (!board_holds((Edges){x, y, x, y}))
         return false;
     int side = 2 * SEARCH_REACH + 1, left = x - SEARCH_REACH, top = y - SEARCH_REACH;
@@ -61,29 +54,17 @@ static bool find_glider(const Field *field, int x, int y, LiftedGlider *found) {
     window >>= 8 * down + across;
     if (window & ~(uint64_t)0x070707)
         return false;
-    unsigned cells = (window & 7) | (window >> 5 & 070) | (window >> 10 & 0700);
-    const GliderForm *forms = field->work->stepper->glider;
-    for (int at = 0; at < GLIDER_FORMS; at++)
-        if (forms[at].cells == cells) {
-            /* Reviews are at whole periods, so its phase is that of generation 0. */
-            *found = (LiftedGlider){forms + at / GLIDER_PERIOD * GLIDER_PERIOD, 0, 0,
-                                    at % GLIDER_PERIOD};
-            Edges box = box_at(*found, field->generation);
-            found->x = left + across - box.left, found->y = top + down - box.top;
-            return true;
-        }
-    return false;
+    int cells = (window & 7) | (window >> 5 & 070) | (window >> 10 & 0700);
+    Pose pose = {left + across, top + down, cells};
+    return glider_in(field->work->stepper, pose, field->generation, found);
 }
 
-static void lift_if_alone(Field *field, LiftedGlider glider) {
-    Track track = track_of(glider, field->generation);
-    if (!board_holds(track.edges))
+static void lift_if_alone(Field *field, Glider glider) {
+    if (!board_holds(edges_grown(box_at(glider, field->generation), 1)))
         return;
-    for (int at = 0; at < field->glider_count; at++) {
-        Track other = track_of(field->gliders[at], field->generation);
-        if (parting_time(&track, &other, INTERACTION) != NEVER_NEAR)
+    for (int at = 0; at < field->glider_count; at++)
+        if (gliders_may_meet(&glider, &field->gliders[at], field->generation))
             return;
-    }
     put(field, glider, false);
     field->board.guard_count = 0; /* they are set afresh before the next step */
     if (board_guard(&field->board, way_of(glider, field->generation))) {
@@ -99,7 +80,7 @@ static void search_pair(Field *field, int strip, int pair) {
     uint64_t changes =
         board_pair(&field->board, 0, strip, pair) ^ board_pair(&field->board, 1, strip, pair);
     int bit = changes ? __builtin_ctzll(changes) : 0;
-    LiftedGlider glider;
+    Glider glider;
     if (changes && field->glider_count < MOST_GLIDERS &&
         find_glider(field, strip * BOARD_CORE + bit % 32 - BOARD_HALO, 2 * pair + bit / 32,
                     &glider))
@@ -122,7 +103,7 @@ void gliders_lift(Field *field) {
 bool gliders_guard(Field *field) {
     field->board.guard_count = 0;
     for (int at = 0; at < field->glider_count;) {
-        LiftedGlider glider = field->gliders[at++];
+        Glider glider = field->gliders[at++];
         if (board_guard(&field->board, way_of(glider, field->generation)))
             continue;
         Edges box = box_at(glider, field->generation);

@@ -6,45 +6,31 @@
 
 enum {
     REVIEW_EVERY = 16, /* generations */
-    BOX = 3,
     /* Light and the glider close in until the next review, and must stay three cells apart. */
     CLEARANCE = REVIEW_EVERY + REVIEW_EVERY / GLIDER_PERIOD + 3,
-    NEAREST_PASS = 8, /* between the corners of two in flight */
     MOST_IN_FLIGHT = 4096
 };
 static const int64_t LONGEST_FLIGHT = (int64_t)1 << 40; /* in generations, between reviews */
 
-typedef struct {
-    int64_t x, y;
-    int cells;
-} Pose;
-
-static Pose pose_at(const Glider *glider, uint64_t generation) {
-    int64_t age = generation - glider->since, cycles = age >> 2;
-    GliderForm form = glider->forms[age & 3];
-    return (Pose){glider->x + cycles * form.dx + form.x, glider->y + cycles * form.dy + form.y,
-                  form.cells};
-}
-
-static Block block_of(Pose pose, uint64_t rows[BOX]) {
+static Block block_of(Pose pose, uint64_t rows[GLIDER_SIDE]) {
     rows[0] = pose.cells & 7, rows[1] = pose.cells >> 3 & 7, rows[2] = pose.cells >> 6;
-    return (Block){pose.x, pose.y, BOX, 1, rows, 0};
+    return (Block){pose.x, pose.y, GLIDER_SIDE, 1, rows, 0};
 }
 
 void flock_scan(const Tiles *tiles, Box region, BlockVisitor visit, void *context) {
     for (size_t at = 0; at < tiles->flock.count; at++) {
-        Pose pose = pose_at(&tiles->flock.gliders[at], tiles->flat.generation);
-        uint64_t rows[BOX];
+        Pose pose = pose_at(&tiles->flock.flights[at].glider, tiles->flat.generation);
+        uint64_t rows[GLIDER_SIDE];
         Block block = block_of(pose, rows);
-        if (pose.x + BOX > region.x && pose.x < region.x + region.width &&
-            pose.y + BOX > region.y && pose.y < region.y + region.height)
+        if (pose.x + GLIDER_SIDE > region.x && pose.x < region.x + region.width &&
+            pose.y + GLIDER_SIDE > region.y && pose.y < region.y + region.height)
             visit(context, &block);
     }
 }
 
 /* Whether the tiles hold more than `most` cells near a pose. */
 static bool is_crowded(const Tiles *tiles, Pose pose, int most) {
-    enum { WIDTH = CIRCUIT_WIDTH, HEIGHT = CIRCUIT_HEIGHT, SPAN = BOX + 2 * CLEARANCE };
+    enum { WIDTH = CIRCUIT_WIDTH, HEIGHT = CIRCUIT_HEIGHT, SPAN = GLIDER_SIDE + 2 * CLEARANCE };
     int64_t left = pose.x - CLEARANCE, top = pose.y - CLEARANCE;
     for (int64_t row = floor_div(top, HEIGHT); row * HEIGHT < top + SPAN; row++)
         for (int64_t column = floor_div(left, WIDTH); column * WIDTH < left + SPAN; column++) {
@@ -65,10 +51,10 @@ static int64_t safe_flight(const Tiles *tiles, Pose pose) {
     TileRange range = tiles->range;
     if (range.left > range.right)
         return LONGEST_FLIGHT;
-    int64_t gap = MAX(
-        MAX(range.left * CIRCUIT_WIDTH - BOX - pose.x, pose.x - (range.right + 1) * CIRCUIT_WIDTH),
-        MAX(range.top * CIRCUIT_HEIGHT - BOX - pose.y,
-            pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
+    int64_t gap = MAX(MAX(range.left * CIRCUIT_WIDTH - GLIDER_SIDE - pose.x,
+                          pose.x - (range.right + 1) * CIRCUIT_WIDTH),
+                      MAX(range.top * CIRCUIT_HEIGHT - GLIDER_SIDE - pose.y,
+                          pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
     if (gap < CLEARANCE)
         return is_crowded(tiles, pose, 0) ? 0 : REVIEW_EVERY;
     return MIN(REVIEW_EVERY + (gap - CLEARANCE) / 5 * GLIDER_PERIOD, LONGEST_FLIGHT);
@@ -77,22 +63,22 @@ static int64_t safe_flight(const Tiles *tiles, Pose pose) {
 /* Adds a glider to the tiles, or takes it out. A failure changes no cell. */
 static Status toggle(Tiles *tiles, Pose pose) {
     for (int corner = 0; corner < 4; corner++) {
-        Address at =
-            tiles_address(tiles, pose.x + corner % 2 * (BOX - 1), pose.y + corner / 2 * (BOX - 1));
+        Address at = tiles_address(tiles, pose.x + corner % 2 * (GLIDER_SIDE - 1),
+                                   pose.y + corner / 2 * (GLIDER_SIDE - 1));
         Status status = tiles_add(tiles, at.column, at.row, &(uint32_t){0});
         if (status)
             return status;
     }
-    uint64_t rows[BOX];
+    uint64_t rows[GLIDER_SIDE];
     Block block = block_of(pose, rows);
     return tiles_paste_block(tiles, &block, PASTE_XOR);
 }
 
 static Status land(Tiles *tiles, size_t at) {
     Flock *flock = &tiles->flock;
-    Status status = toggle(tiles, pose_at(&flock->gliders[at], tiles->flat.generation));
+    Status status = toggle(tiles, pose_at(&flock->flights[at].glider, tiles->flat.generation));
     if (!status)
-        flock->gliders[at] = flock->gliders[--flock->count];
+        flock->flights[at] = flock->flights[--flock->count];
     return status;
 }
 
@@ -103,27 +89,10 @@ Status flock_land_all(Tiles *tiles) {
     return status;
 }
 
-/* Limits a span of cycles to those in which `gap + closing * cycles` is within NEAREST_PASS. */
-static void while_near(int64_t gap, int closing, int64_t cycles[2]) {
-    int64_t ahead = closing > 0 ? -gap : gap;
-    if (closing)
-        cycles[0] = MAX(cycles[0], (ahead - NEAREST_PASS) >> 1),
-        cycles[1] = MIN(cycles[1], (ahead + NEAREST_PASS + 1) >> 1);
-    else if (llabs(gap) > NEAREST_PASS)
-        cycles[1] = -1;
-}
-
 static bool meets_the_flock(const Tiles *tiles, const Glider *glider) {
-    Pose pose = pose_at(glider, tiles->flat.generation);
-    for (const Glider *other = tiles->flock.gliders;
-         other != tiles->flock.gliders + tiles->flock.count; other++) {
-        Pose its = pose_at(other, tiles->flat.generation);
-        int64_t cycles[2] = {0, INT64_MAX};
-        while_near(its.x - pose.x, other->forms->dx - glider->forms->dx, cycles);
-        while_near(its.y - pose.y, other->forms->dy - glider->forms->dy, cycles);
-        if (cycles[0] <= cycles[1])
+    for (size_t at = 0; at < tiles->flock.count; at++)
+        if (gliders_may_meet(glider, &tiles->flock.flights[at].glider, tiles->flat.generation))
             return true;
-    }
     return false;
 }
 
@@ -137,36 +106,29 @@ static bool spot_glider(const Tiles *tiles, uint32_t number, Glider *glider) {
     int y = 0;
     for (int row = CIRCUIT_HALO * bit_length(bands); row-- > CIRCUIT_HALO * (int)first;)
         columns |= circuit_row(words, row), y = circuit_row(words, row) ? row : y;
-    int x = bit_length(columns) - BOX, cells = 0;
-    if (x < 0 || columns != 7u << x || y + BOX > CIRCUIT_HEIGHT)
+    int x = bit_length(columns) - GLIDER_SIDE, cells = 0;
+    if (x < 0 || columns != 7u << x || y + GLIDER_SIDE > CIRCUIT_HEIGHT)
         return false;
-    for (int row = 0; row < BOX; row++)
-        cells |= circuit_row(words, y + row) >> x << BOX * row;
-    const GliderForm *forms = tiles->flat.stepper->glider;
-    for (int at = 0; at < GLIDER_FORMS; at++)
-        if (forms[at].cells == cells) {
-            Box box = tile_box(tiles, number);
-            uint64_t now = tiles->flat.generation, phase = at % GLIDER_PERIOD;
-            *glider = (Glider){box.x + x - forms[at].x, box.y + y - forms[at].y, now - phase,
-                               now + REVIEW_EVERY, forms + at - phase};
-            return true;
-        }
-    return false;
+    for (int row = 0; row < GLIDER_SIDE; row++)
+        cells |= circuit_row(words, y + row) >> x << GLIDER_SIDE * row;
+    Box box = tile_box(tiles, number);
+    Pose pose = {box.x + x, box.y + y, cells};
+    return glider_in(tiles->flat.stepper, pose, tiles->flat.generation, glider);
 }
 
 static Status lift(Tiles *tiles, Glider glider) {
     Flock *flock = &tiles->flock;
     if (flock->count == flock->capacity) {
-        Glider *gliders = realloc(flock->gliders, (2 * flock->count + 8) * sizeof glider);
-        if (!gliders)
+        Flight *flights = realloc(flock->flights, (2 * flock->count + 8) * sizeof *flights);
+        if (!flights)
             return STATUS_NO_MEMORY;
-        flock->gliders = gliders, flock->capacity = 2 * flock->count + 8;
+        flock->flights = flights, flock->capacity = 2 * flock->count + 8;
     }
     Status status = toggle(tiles, pose_at(&glider, tiles->flat.generation));
     if (!status) {
-        flock->safe_until =
-            flock->count ? MIN(flock->safe_until, glider.safe_until) : glider.safe_until;
-        flock->gliders[flock->count++] = glider;
+        uint64_t safe_until = tiles->flat.generation + REVIEW_EVERY;
+        flock->safe_until = flock->count ? MIN(flock->safe_until, safe_until) : safe_until;
+        flock->flights[flock->count++] = (Flight){glider, safe_until};
     }
     return status;
 }
@@ -189,16 +151,16 @@ static Status land_endangered_gliders(Tiles *tiles) {
     Flock *flock = &tiles->flock;
     uint64_t now = tiles->flat.generation, least = now + LONGEST_FLIGHT;
     for (size_t at = flock->count; at--;) {
-        Glider *glider = &flock->gliders[at];
-        if (glider->safe_until < now + REVIEW_EVERY) {
-            Pose pose = pose_at(glider, now);
+        Flight *flight = &flock->flights[at];
+        if (flight->safe_until < now + REVIEW_EVERY) {
+            Pose pose = pose_at(&flight->glider, now);
             if (MAX(llabs(pose.x), llabs(pose.y)) > FLAT_LIMIT - LONGEST_FLIGHT)
                 return STATUS_TOO_FAR;
-            glider->safe_until = now + safe_flight(tiles, pose);
+            flight->safe_until = now + safe_flight(tiles, pose);
         }
         Status status = STATUS_OK;
-        if (glider->safe_until > now)
-            least = MIN(least, glider->safe_until);
+        if (flight->safe_until > now)
+            least = MIN(least, flight->safe_until);
         else if ((status = land(tiles, at)))
             return status;
     }

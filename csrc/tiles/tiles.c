@@ -5,7 +5,7 @@
 static void tiles_free(Flat *flat) {
     Tiles *tiles = (Tiles *)flat;
     tiles_free_map(tiles);
-    free(tiles->flock.gliders);
+    free(tiles->flock.flights);
     for (int worker = 0; worker < MAX_THREADS; worker++)
         counting_room_free(&tiles->rooms[worker]);
     free(tiles);

@@ -15,6 +15,7 @@
 #ifndef PYLIFE_TILES_H
 #define PYLIFE_TILES_H
 #include "dense/tiles.h"
+#include "kernel/glider.h"
 #include "kernel/counting.h"
 
 /* A window is a tile with the halo that a visit uses up, at one cell for each generation. */
@@ -112,14 +113,13 @@ typedef struct {
 } Watch;
 
 typedef struct {
-    int64_t x, y; /* of its heading's first phase, as of generation `since` */
-    uint64_t since, safe_until;
-    const GliderForm *forms; /* that heading's phases */
-} Glider;
+    Glider glider;
+    uint64_t safe_until;
+} Flight;
 
 /* Gliders that are far from everything else, and so are kept out of the tiles. */
 typedef struct {
-    Glider *gliders;
+    Flight *flights;
     size_t count, capacity;
     uint64_t safe_until, next_search;
 } Flock;
