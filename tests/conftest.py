@@ -1,8 +1,17 @@
 """What every test needs."""
 
 import signal
+from pathlib import Path
 
 import pytest
+
+HERE = Path(__file__).parent
+CORE = (
+    *("test_pattern", "test_world", "test_generations", "arrays/test_world"),
+    *("engines/test_against", "engines/test_choosing", "engines/test_recurrence"),
+    *("rules/test_notation", "formats/test_reading", "formats/test_writing"),
+    *("analysis/test_analyze", "analysis/test_objects"),
+)
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -14,3 +23,9 @@ def away_from_the_checkout(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         yield
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.relative_to(HERE).as_posix().startswith(CORE):
+            item.add_marker(pytest.mark.core)

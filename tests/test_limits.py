@@ -107,8 +107,12 @@ def test_ctrl_c_does_not_wait_for_long_work(work):
     program = f"""
 import numpy, os, signal, threading, time
 grids = numpy.ones((5000, 64, 64), bool)
-threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
 started = time.process_time()
+def interrupt_once_under_way():
+    while time.process_time() < started + 0.3:
+        time.sleep(0.01)
+    os.kill(os.getpid(), signal.SIGINT)
+threading.Thread(target=interrupt_once_under_way).start()
 try:
     {work}
 except KeyboardInterrupt:

@@ -107,3 +107,41 @@ def test_chaos_that_is_full_of_a_small_pattern_is_no_replicator(rule):
 def test_a_worlds_engine_does_not_change_the_answer(engine):
     rake = lookup("space-rake")
     assert analyze(pylife.World(rake, engine=engine), seconds=600) == analyze(rake, seconds=600)
+
+
+SAWTOOTH_177 = (
+    "59b2o$59b2o3$56b2o$56b2o8b2o$7b2o57bo$7b2o50b2o6bo$59b2o5b2o2$10b2o54b2o$2o8b2o55bo$bo61bo$o"
+    "6b2o53bo3bo$2o5b2o55b2o2$2o$o$4bo43b3o$bo3bo41bo2bo$2b2o43bo3bo$46b2obobo$46b2ob2o$47b3o$17b"
+    "3o$17bo2bo$16bo3bo29b2o$16bobob2o27bo2bo$17b2ob2o25b5o$18b3o25b2ob3o$46b3o$47bobo$16b2o22bo7"
+    "b2o$15bo2bo10bo8b3o$16b5o8bobo5bo$16b3ob2o7b2o6b2o$19b3o$18bobo$18b2o15bo$34bobo$29bo3bo3bo$"
+    "27b2o5b3o$28b2o2b2o3b2o11$7b4o24b2o$5b2o4b2o22b2o$5b2o5bo$7b2obobo$12bo9bo4bo$8bo3bo7b2ob4ob"
+    "2o$8bo4bo8bo4bo$10b3o3bo$10b2o4bo$16b2o$18bo$18b3o3$21bo$20bob5o$19b2o5bo$19b2o3bo2bo$27bo$2"
+    "1b2obo2bo$24bo2bo$25b2o$25b2o!"
+)
+GROWING_SHIP = (
+    "22b2o$21bo2b2o$21bo3bo$20bo4bo$23b2o$20b2o$27bo$20bobo4b2o$22bo5b2o$20bob5obo$21bob2ob2o2$21"
+    "bob2ob2o$20bob5obo$22bo5b2o$20bobo4b2o$27bo$20b2o$23b2o$13bo6bo4bo$12bo3b2o3bo3bo$12bo4bo3bo"
+    "2b2o$13bobo6b2o5$19b6o$18bo5bo$24bo$18bo4bo$20b2o$o11bo$b2o10b2o5b2o$2o10b2o4bo4bo$24bo$18bo"
+    "5bo$19b6o5$13bobo6b2o$2o2b2o2b2o2bo4bo3bo2b2o$2o2b2o2b2o2bo3b2o3bo3bo$13bo6bo4bo$23b2o$20b2o"
+    "$27bo$20bobo4b2o$22bo5b2o$20bob5obo$21bob2ob2o2$21bob2ob2o$20bob5obo$22bo5b2o$20bobo4b2o$27b"
+    "o$20b2o$23b2o$20bo4bo$21bo3bo$21bo2b2o$22b2o!"
+)
+
+
+def test_a_sawtooth_is_not_called_linear():
+    found = analyze(pylife.parse(SAWTOOTH_177), seconds=600)
+    assert (found.kind, found.order) == ("unknown", None)
+    assert "rising and falling" in found.evidence
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180])
+def test_a_growing_ship_is_not_given_the_speed_of_its_tail(degrees):
+    found = analyze(pylife.parse(GROWING_SHIP).rotate(degrees), seconds=600)
+    assert (found.kind, found.order) == ("grows", 1)
+    assert found.speed in (None, "c/2 orthogonal")
+
+
+def test_a_settled_machine_has_its_final_period():
+    machine = lookup("queen-bee-shuttle") | picture("** *.").shift(0, 40) | GLIDER.shift(90, 90)
+    found = analyze(machine)
+    assert (found.kind, found.lifespan, found.period) == ("settles", 1, 30)

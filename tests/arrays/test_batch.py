@@ -197,9 +197,16 @@ def test_very_long_steps_skip_cycles():
 def test_ctrl_c_leaves_every_grid_at_the_epoch(rule):
     grids = noise((40, 60, 60))
     batch = Batch(grids, rule)
+
+    def interrupt_once_under_way():
+        while not any(part.generation for part in batch._driver._present[1]):
+            pass
+        _thread.interrupt_main()
+
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.05, _thread.interrupt_main).start()
-        batch.step(10**6)
+        threading.Thread(target=interrupt_once_under_way).start()
+        batch.step(10**7)
+    assert batch.epoch > 0
     assert (batch.to_array() == evolve(grids, batch.epoch, rule=rule)).all()
 
 

@@ -90,10 +90,14 @@ def test_plus_shortens_the_delay_then_skips_and_minus_undoes_it(started):
 
 
 def test_a_key_cuts_a_long_step_short(started):
-    screen = started("lines", "soup", "--size", 999, "--rule", "B3/S236", "--every", "1e15")
-    time.sleep(0.2)
-    screen.press(b"nq")
-    assert screen.finish() == 0
+    for patience in 0.2, 1, 5:  # until the key comes after the step has begun
+        screen = started("lines", "soup", "--size", 999, "--rule", "B3/S236", "--every", "1e15")
+        time.sleep(patience)
+        screen.press(b"nq")
+        assert screen.finish() == 0
+        if int(notes(screen)[-1]) > 1:
+            return
+    pytest.fail("no step was under way")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

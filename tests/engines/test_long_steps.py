@@ -157,8 +157,7 @@ def test_ctrl_c_leaves_a_whole_generation(kind, monkeypatch):
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            timer.start()
-            world.step(10**12)
+            world.step(10**12, lambda done, _: done and not timer.ident and timer.start())
     finally:
         signal.signal(signal.SIGINT, previous)
     world.step(3)

@@ -4,6 +4,7 @@ import io
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -296,9 +297,10 @@ def test_a_slow_terminal_that_does_not_block_gets_every_frame():
     program = "from pylife import *; run(World(soup(160, 92, seed=1)), 'rich', 30, delay=0)"
     variables = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
     with subprocess.Popen([sys.executable, "-c", program], stdout=inner, env=variables) as process:
-        os.close(inner)
         output = os.read(reader, 100)
-        time.sleep(0.3)
+        while select.select([], [inner], [], 0)[1]:  # until it has filled the terminal
+            time.sleep(0.01)
+        os.close(inner)
         with suppress(OSError):
             while data := os.read(reader, 4096):
                 output += data

@@ -36,13 +36,11 @@ class Window(NamedTuple):
     def shift(self, generations: int) -> Cell:
         return self.dx * generations // self.stride, self.dy * generations // self.stride
 
-    def follows(self, other: Window) -> bool:
-        """Whether both move the same way."""
-        across, along = (
-            self.dx * other.dy - self.dy * other.dx,
-            self.dx * other.dx + self.dy * other.dy,
-        )
-        return not across and along > 0
+    def trails(self, other: Window) -> bool:
+        """Whether the other moves the same way, and faster."""
+        (dx, dy), (its_dx, its_dy) = self.shift(SLOWEST**2), other.shift(SLOWEST**2)
+        in_line = self.dx * other.dy == self.dy * other.dx
+        return in_line and dx * its_dx + dy * its_dy > dx * dx + dy * dy
 
     def cells(self, whole: Pattern) -> Pattern:
         """What it shows of a pattern, moved back to where it started."""
@@ -82,10 +80,9 @@ def find_source(subject: Subject, far: Pattern) -> Analysis | None:
                 return found
             for window in (windows := moving()):
                 if found := source_in(window):
-                    # A growing ship leaves nothing behind, and its two ends have two speeds.
-                    others = (each for each in windows if each != window and each.follows(window))
-                    is_ship = not at_rest.cells(far) and any(map(source_in, others))
-                    return None if is_ship else found
+                    # The tail of a growing ship recurs too, and it leaves nothing behind.
+                    is_tail = not at_rest.cells(far) and any(map(window.trails, windows))
+                    return None if is_tail else found
     return None
 
 
