@@ -15,6 +15,7 @@
 #include "api/raster.h"
 #include "api/bitmap.h"
 #include "api/rules.h"
+#include "api/square.h"
 #include "api/batch.h"
 #include "api/flat.h"
 #include "api/settle.h"

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 from threading import RLock
 from typing import TYPE_CHECKING, Any, overload
 
 from pylife.arguments import public, whole_number
 from pylife.conversions import Arrayed, as_numbers, refuse_cell_lists
-from pylife.engines.batches import BatchDriver
+from pylife.engines.batches import BatchDriver, life_like_bits, step_few_cells
 from pylife.engines.bulk import checked_span, new_frames
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, step_small
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.topology import Topology, Torus, as_topology
+from pylife.topology import Infinite, Topology, Torus, as_topology
 from pylife.world import LIFE, World
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 
 Rules = Rule | str | Iterable[Rule | str]
+
+_PLANE = Infinite()
 
 
 @public
@@ -53,7 +55,7 @@ class Batch(Arrayed):
     def rule(self) -> Rule | tuple[Rule, ...]:
         """The rule, or each grid's."""
         rules = self._driver.rules
-        return self._driver.settings.rule if rules is None else tuple(rules)
+        return self._driver.settings.rule if rules is None else tuple(map(Rule, rules))
 
     @property
     def topology(self) -> Topology:
@@ -125,27 +127,45 @@ def start_batch(
 ) -> BatchDriver:
     """Checks the arguments, and packs an array [..., y, x]."""
     if isinstance(rule, str | Rule):
-        rules, first = None, Rule(rule) if isinstance(rule, str) else rule
+        rules, first = None, _as_rule(rule)
     else:
         rules = _rule_for_each(rule, prod(grids.shape[:-2]))
-        first = rules[0] if rules else LIFE
+        first = Rule(rules[0]) if rules else LIFE
     grid = _grid_of(topology, grids.shape[-1], grids.shape[-2])
     return BatchDriver(grids, Settings.checked(first, grid, "auto", threads, None), rules)
 
 
-def _rule_for_each(rules: object, count: int) -> tuple[Rule, ...]:
+def _rule_for_each(rules: object, count: int) -> tuple[Rule | str, ...]:
     if not isinstance(rules, Iterable):
         raise ArgumentError(f"give a rule such as 'B3/S23', or one for each grid, not {rules!r}")
     read = cache(Rule)  # a long list repeats a few strings
+    # A plain B/S string stays as it is, since packed grids take it without a Rule.
     each = tuple(
-        rule if isinstance(rule, Rule) else read(rule) if isinstance(rule, str) else Rule(rule)
-        for rule in rules
+        [
+            (rule if life_like_bits(rule) else read(rule))
+            if isinstance(rule, str)
+            else _as_rule(rule)
+            for rule in rules
+        ]
     )
     if len(each) != count:
         raise ArgumentError(
             f"there are {len(each):,} rules for {count:,} grids: give one rule, or one for each"
         )
     return each
+
+
+def _as_rule(rule: Rule | str) -> Rule:
+    return rule if isinstance(rule, Rule) else Rule(rule)
+
+
+@lru_cache(maxsize=256)
+def _keeps_to_rows(rule: Rule) -> bool:
+    """Whether only the middle row of a 3x3 block decides."""
+    table = rule.table
+    return table is not None and all(
+        table >> at & 1 == table >> (at & 0o70) & 1 for at in range(512)
+    )
 
 
 def _grid_of(topology: Topology | None, width: int, height: int) -> Topology:
@@ -197,6 +217,13 @@ def evolve(
     """
     generations = whole_number(generations, "the number of generations", least=0)
     if isinstance(cells, Pattern):
+        grid, own = (
+            (cells.topology or _PLANE) if topology is None else topology,
+            (cells.rule or LIFE) if rule is None else rule,
+        )
+        on_plane = threads is None and grid.__class__ is Infinite
+        if on_plane and (later := step_small(cells, generations, _as_rule(own), grid)) is not None:
+            return later
         world = World(cells, rule, topology, threads=threads)
         world.step(generations)
         return world.cells
@@ -204,10 +231,17 @@ def evolve(
         raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
     refuse_cell_lists(cells)
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 1)
+    if given.ndim == 1 and not (isinstance(rule, Rule | str) and _keeps_to_rows(_as_rule(rule))):
+        raise ArgumentError("a 1-D array needs a Rule.elementary; other rules take [..., y, x]")
     grids = given if given.ndim > 1 else given[None]
+    if topology is threads is None and isinstance(rule, Rule | str | None):
+        few = step_few_cells(grids, generations, LIFE if rule is None else _as_rule(rule))
+        if few is not None:
+            return few.reshape(given.shape)
     driver = start_batch(grids, LIFE if rule is None else rule, topology, threads)
     if room := {"b1": 2, "i1": 128}.get(f"{given.dtype.kind}{given.itemsize}"):
-        largest = max(driver.rules or [driver.settings.rule], key=lambda rule: rule.states)
+        tables = (each for each in driver.rules or () if isinstance(each, Rule))
+        largest = max([driver.settings.rule, *tables], key=lambda rule: rule.states)
         if largest.states > room:
             raise ArgumentError(
                 f"an array of {given.dtype} cannot hold the {largest.states} states of {largest}: "

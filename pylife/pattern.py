@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pylife._core.bitmap import bitmap_of
+from pylife._core.square import MOST_GENERATIONS, Square, as_square
 from pylife._core.tree import Combination, Tree, unpack
 from pylife.arguments import public, whole_number
 from pylife.conversions import (
@@ -89,6 +90,12 @@ class Pattern(Drawable, Arrayed):
 
     def _with(self, tree: Tree) -> Pattern:
         return Pattern._of(tree, self._metadata)
+
+    def _compact(self) -> Tree:
+        """Its cells, which from now on are a Square if they can be."""
+        if self._tree.__class__ is not Square:
+            self._tree = as_square(self._tree)
+        return self._tree
 
     @classmethod
     def from_array(cls, array: ArrayLike, origin: Cell = (0, 0)) -> Pattern:
@@ -196,7 +203,10 @@ class Pattern(Drawable, Arrayed):
         """Whether the other has each of these cells, in the same place and state."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._tree.same_cells(other._tree.combined(self._tree, "AND"))
+        own, its = self._compact(), other._compact()
+        if isinstance(own, Square) and isinstance(its, Square):
+            return own.is_within(its)
+        return own.same_cells(its.combined(own, "AND"))
 
     def __lt__(self, other: Pattern) -> bool:
         return self <= other and self != other
@@ -207,10 +217,11 @@ class Pattern(Drawable, Arrayed):
     def _combined(self, other: Pattern, how: Combination) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        rule = other.rule if _adds_marks(other.rule, self.rule) else self.rule
-        cells = combined(self._tree, other._tree, how, rule)
-        rule = self.rule if how == "MINUS" else rule  # none of the other's marks is left
-        return Pattern._of(cells, _Metadata(rule, self.topology, self.epoch))
+        (own, topology, epoch, _, _, _), its = self._metadata, other._metadata.rule
+        rule = its if its is not own and _adds_marks(its, own) else own
+        cells = combined(self._compact(), other._compact(), how, rule)
+        rule = own if how == "MINUS" else rule  # none of the other's marks is left
+        return Pattern._of(cells, _uncredited(rule, topology, epoch))
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, "OR")
@@ -226,7 +237,7 @@ class Pattern(Drawable, Arrayed):
 
     def shift(self, x: int = 0, y: int = 0) -> Pattern:
         """Moved right by x and down by y."""
-        return self._with(self._tree.moved(*as_cell((x, y))))
+        return Pattern._of(self._compact().moved(*as_cell((x, y))), self._metadata)
 
     def rotate(self, degrees: int = 90) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees, keeping the box's top-left corner."""
@@ -247,7 +258,10 @@ class Pattern(Drawable, Arrayed):
 
     def canonical(self) -> Pattern:
         """The same one of its orientations, at (0, 0), however it is turned or placed."""
-        return self._with(canonical_orientation(self._tree))
+        tree = self._compact()
+        return self._with(
+            tree.canonical() if isinstance(tree, Square) else canonical_orientation(tree)
+        )
 
     def centered(self, width: int | None, height: int | None) -> Pattern:
         """Moved to the middle of a grid of that size. Along a side of None it stays put."""
@@ -279,6 +293,23 @@ class Pattern(Drawable, Arrayed):
         name = f" {self.name!r}" if self.name else ""
         place = f" in {self.bbox.size}" if self.bbox else ""
         return f"<Pattern{name}: {brief_number(self.population)} cells{place}>"
+
+
+def _uncredited(rule: Rule | None, topology: Topology | None, epoch: int) -> _Metadata:
+    return tuple.__new__(_Metadata, (rule, topology, epoch, None, None, ()))  # twice as quick
+
+
+def step_small(pattern: Pattern, generations: int, rule: Rule, plane: Topology) -> Pattern | None:
+    """A few generations of a small pattern, with no World. None for anything else."""
+    stepper, (known, _, epoch, name, author, comments) = rule.kind.square_stepper, pattern._metadata
+    if not stepper or not 0 < generations <= MOST_GENERATIONS:
+        return None
+    cells = pattern._compact()
+    if not isinstance(cells, Square) or not (known is None or known is rule or known.states == 2):
+        return None
+    later = cells.stepped(stepper, generations)
+    metadata = tuple.__new__(_Metadata, (rule, plane, epoch + generations, name, author, comments))
+    return None if later is None else Pattern._of(later, metadata)
 
 
 def tree_of(pattern: Pattern) -> Tree:

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 import pytest
+import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import GLIDER, picture
@@ -278,3 +279,35 @@ def test_live_cells_are_the_odd_states_only_under_history():
     assert marked.live.rule == pylife.Rule("Life")
     assert marked.replace(rule="HighLife") == pylife.World(marked, "Life").cells == marked.live
     assert set(Pattern(cells, rule="/2/7").live) == {(1, 0)}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_small_patterns_behave_as_sets_and_step_as_the_reference_does(seed):
+    rng = random.Random(seed)
+
+    def scattered():
+        width, height = (rng.choice([1, 3, 9, 14, 31, 46, 47, 64, 65]) for _ in "xy")
+        cells = {(rng.randrange(width), rng.randrange(height)) for _ in range(width + height)}
+        dx, dy = rng.randint(-20, 20), rng.randint(-20, 20)
+        return Pattern(cells).shift(dx, dy), {(x + dx, y + dy) for x, y in cells}
+
+    (a, a_cells), (b, b_cells) = scattered(), scattered()
+    for operate in operator.or_, operator.and_, operator.sub, operator.xor:
+        made, expected = operate(a, b), operate(a_cells, b_cells)
+        assert (set(made), made.population) == (expected, len(expected))
+        assert (made.bbox, hash(made)) == (Pattern(expected).bbox, hash(Pattern(expected)))
+        assert (made <= a, a <= made) == (expected <= a_cells, a_cells <= expected)
+    flat = [form for form in a.orientations() if form.bbox.width >= form.bbox.height]
+    assert (a.canonical().to_array() == max(flat, key=lambda f: f.to_array().tobytes())).all()
+    rule = Rule(rng.choice(["B3/S23", "B1/S08", "B2-a/S12", "B2/S34H", "W110", "B0/S8", "/2/3"]))
+    for generations in 1, rng.randint(2, 9):
+        later = pylife.evolve(a.replace(name="a", epoch=2), generations, rule=rule)
+        world = pylife.World(Pattern(a_cells, name="a", epoch=2), rule)
+        world.step(generations)
+        assert (later.name, later.epoch, later.topology) == ("a", world.epoch, world.topology)
+        assert (later, later.rule) == (world.cells, rule)
+        if not rule.births_from_nothing:
+            start = dict.fromkeys(a_cells, 1)
+            assert dict(later.items()) == reference.step(
+                start, rule, pylife.Infinite(), generations
+            )

@@ -48,6 +48,12 @@ class PackedGrids:
     def store_bytes(self, first: int, states: Any) -> None:
         lib.batch_store(self._batch, first, len(states), ffi.from_buffer("uint8_t[]", states))
 
+    def step_to(self, generations: int, states: Any) -> None:
+        """A short step, whose result goes to the array."""
+        lib.batch_run(
+            self._pointer, generations, 1, ffi.from_buffer("uint8_t[]", states), ffi.NULL, 0
+        )
+
     def run(self, every: int, frames: Any, *, long: bool) -> None:
         """Steps `every` generations before each frame of states or populations, or else once.
 

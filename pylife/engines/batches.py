@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from math import prod
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol
@@ -19,6 +19,7 @@ from pylife.engines.driver import ENDLESS, Driver
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError
 from pylife.rules.rule import Rule
+from pylife.topology import Torus
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -137,17 +138,23 @@ class DensePart:
             done += engine.record(every, frames[done:], self._box if frames.ndim == 4 else None)
 
 
-@lru_cache(maxsize=1 << 14)
-def life_like_bits(rule: Rule) -> int:
+def life_like_bits(rule: Rule | str) -> int:
     """A two-state B/S rule as `PackedGrids.set_rules` takes it; 0 for any other."""
-    if rule.states != 2 or rule.shape != "moore" or rule.birth is None or rule.survive is None:
-        return 0
-    counts = *rule.birth, *(9 + count for count in rule.survive), 31  # so that B/S is not 0
-    return sum(1 << count for count in counts)
+    birth, _, survive = (rule if isinstance(rule, str) else rule.spelling or "").partition("/")
+    bits = _count_bits("B", birth), _count_bits("S", survive)
+    plain = bits[0] >= 0 <= bits[1] and (isinstance(rule, str) or not rule.kind.needs_file)
+    return bits[0] | bits[1] << 9 | 1 << 31 if plain else 0  # so that B/S is not 0
+
+
+@lru_cache(maxsize=2048)
+def _count_bits(letter: str, side: str) -> int:
+    if not side.startswith(letter) or side[1:].strip("012345678"):
+        return -1
+    return sum(1 << int(count) for count in set(side[1:]))
 
 
 def make_parts(
-    settings: Settings, rules: Sequence[Rule] | None, shape: tuple[int, ...]
+    settings: Settings, rules: Sequence[Rule | str] | None, shape: tuple[int, ...]
 ) -> list[Part]:
     """Empty parts for an array [n, y, x], under the settings' rule or one of `rules` each."""
     count = shape[0]
@@ -160,8 +167,9 @@ def make_parts(
                 part.cost *= 2.5
             return [part]
     by_rule: dict[Rule, list[int]] = {}
-    for index, rule in enumerate(rules or ()):
-        by_rule.setdefault(rule, []).append(index)
+    read = cache(Rule)
+    for index, given in enumerate(rules or ()):
+        by_rule.setdefault(read(given), []).append(index)
     parts: list[Part] = []
     shares: Iterable[tuple[Rule, Sequence[int]]] = by_rule.items() or [
         (settings.rule, range(count))
@@ -202,14 +210,14 @@ class BatchDriver:
     """Grids from an array [..., y, x], under the settings' rule or one of `rules` each."""
 
     def __init__(
-        self, grids: NDArray[Any], settings: Settings, rules: Sequence[Rule] | None
+        self, grids: NDArray[Any], settings: Settings, rules: Sequence[Rule | str] | None
     ) -> None:
         self.settings, self.rules = settings, rules
         self.shape: tuple[int, ...] = (prod(grids.shape[:-2]), *grids.shape[-2:])
         self.load(grids, 0)
 
     def _rule_of(self, grid: int) -> Rule:
-        return self.rules[grid] if self.rules else self.settings.rule
+        return Rule(self.rules[grid]) if self.rules else self.settings.rule
 
     def load(self, given: NDArray[Any], epoch: int) -> None:
         """Starts afresh, or refuses a state that a grid's rule lacks."""
@@ -316,11 +324,36 @@ class BatchDriver:
             others.append(index)
         if len(others) < len(grids):
             rules = self.rules and [self.rules[index] for index in others]
-            settings = self.settings._replace(rule=rules[0]) if rules else self.settings
+            settings = self.settings._replace(rule=Rule(rules[0])) if rules else self.settings
             rest = BatchDriver(grids[others], settings, rules)
             rest._step_to(generations if others else 0)
             grids[others] = rest.to_array()
             self.load(grids, self.epoch + generations)
+
+
+def step_few_cells(grids: NDArray[Any], generations: int, rule: Rule) -> NDArray[Any] | None:
+    """A short step of a few small tori, in a packing that is kept. None for anything else."""
+    if not 0 < grids.size * generations <= _LEAST_CELLS or grids.shape[-2] == 1:
+        return None
+    if rule.kind.method != "circuit" or rule.states > 2 or (states := as_bytes(grids)) is None:
+        return None
+    idle = _idle_packings(stepper := rule.kind.stepper(), grids.shape)
+    states = states.reshape(-1, *grids.shape[-2:])
+    try:
+        packed = idle.pop()
+    except IndexError:
+        packed = PackedGrids(stepper, Torus(*grids.shape[:-3:-1]).edges, len(states), 1)
+    if not packed.load_bytes(0, states):
+        return None
+    later: NDArray[Any] = load_numpy().empty_like(states)
+    packed.step_to(generations, later)
+    idle.append(packed)
+    return later.astype(grids.dtype, copy=False)
+
+
+@lru_cache(maxsize=8)
+def _idle_packings(*stepper_and_shape: object) -> list[PackedGrids]:
+    return []
 
 
 def _keep_to(deadline: float, *_: int) -> None:

@@ -97,6 +97,12 @@ class Kind(ABC):
         relative = plane_epoch is not None and self.births_from_nothing
         return _compiled(self, kernel_in_use(), (plane_epoch or 0) % 2 if relative else None)
 
+    @cached_property
+    def square_stepper(self) -> Stepper | None:
+        """The rule for a small pattern that steps without an engine, if it can."""
+        plain = self.method == "circuit" and self.states == 2 and not self.births_from_nothing
+        return self.stepper() if plain else None
+
     def background(self, epoch: int) -> int:
         """The state of the plane's background."""
         return 0
