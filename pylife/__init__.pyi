@@ -11,6 +11,7 @@ from pylife.analysis.objects import AshObject as AshObject
 from pylife.analysis.objects import objects as objects
 from pylife.batch import Batch as Batch
 from pylife.batch import evolve as evolve
+from pylife.cli.options import takes_world as takes_world
 from pylife.drawing.camera import Camera as Camera
 from pylife.drawing.glyphs import GlyphRun as GlyphRun
 from pylife.drawing.glyphs import GlyphStyle as GlyphStyle

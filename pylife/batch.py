@@ -234,7 +234,7 @@ def evolve(
     if given.ndim == 1 and not (isinstance(rule, Rule | str) and _keeps_to_rows(_as_rule(rule))):
         raise ArgumentError("a 1-D array needs a Rule.elementary; other rules take [..., y, x]")
     grids = given if given.ndim > 1 else given[None]
-    if topology is threads is None and isinstance(rule, Rule | str | None):
+    if topology is None and threads is None and isinstance(rule, Rule | str | None):
         few = step_few_cells(grids, generations, LIFE if rule is None else _as_rule(rule))
         if few is not None:
             return few.reshape(given.shape)

@@ -39,6 +39,7 @@ class Diary:
 
     @pylife.hookimpl
     def pylife_run_start(self, run: pylife.Run) -> None:
+        assert run.output  # a renderer with suffixes always has one
         pylife.check_writable(run.output)
         run.ensure_end()
 
@@ -52,12 +53,13 @@ class Diary:
 
     @pylife.hookimpl
     def pylife_run_finish(self, run: pylife.Run, error: BaseException | None) -> None:
-        if error is None:
+        if error is None and run.output:
             with pylife.replacing(run.output) as file:
                 file.write("\n".join(self.lines).encode())
 
 
 def save_tiff(film: pylife.Film, run: pylife.Run) -> None:
+    assert run.output
     *_, last = film.images()
     with pylife.replacing(run.output) as file:
         last.save(file, "TIFF")
@@ -123,8 +125,12 @@ def write_plan(pattern: pylife.Pattern) -> bytes:
 
 @pylife.hookimpl
 def pylife_formats() -> list[pylife.Format]:
-    functions = {"detect": is_plan, "read": read_plan, "write": write_plan}
-    return [pylife.Format("plan", "A line for each cell.", suffixes=[".plan"], **functions)]
+    about = "A line for each cell."
+    return [
+        pylife.Format(
+            "plan", about, suffixes=[".plan"], detect=is_plan, read=read_plan, write=write_plan
+        )
+    ]
 
 
 @pylife.hookimpl
@@ -133,11 +139,10 @@ def pylife_rules() -> list[pylife.NamedRule]:
 
 
 @click.command()
-@click.argument("name")
+@pylife.takes_world
 @click.option("--days", default=100, help="How many generations to wait.")
-def harvest(name: str, days: int) -> None:
-    """Count the cells that a named pattern yields."""
-    world = pylife.World(pylife.lookup(name))
+def harvest(world: pylife.World, days: int) -> None:
+    """Count the cells that a pattern yields."""
     world.step(days)
     print(f"{world.population} cells")
 

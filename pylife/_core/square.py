@@ -39,11 +39,11 @@ class Square(Tree):
         return True
 
     @property
-    def population(self) -> int:  # type: ignore[override]
+    def population(self) -> int:
         return self.bits.bit_count()
 
     @property
-    def bounds(self) -> tuple[int, int, int, int]:  # type: ignore[override]
+    def bounds(self) -> tuple[int, int, int, int]:
         return self.x, self.y, self.width, self.height
 
     def moved(self, dx: int, dy: int) -> Square:

@@ -78,7 +78,7 @@ def info(
             print_table(("Leaves", ">Count", "apgcode"), rows)
         can_go_on = found.kind == "unknown" and not period
         print(f"\n{basis}: {evidence}." + " Raise -g and --seconds to look further." * can_go_on)
-        if not period:
+        if not period and sys.stdout.isatty():
             _plot(world, found)
 
 
@@ -114,6 +114,6 @@ def _plot(world: pylife.World, found: pylife.Analysis) -> None:
         ticks = sorted({low + (high - low) * part // 4 for part in range(5)})
         set_ticks(ticks, [f"{tick:,}" for tick in ticks])
     plotext.title("Population by generation")
-    colored = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    colored = not os.environ.get("NO_COLOR")
     print()
     print(plotext.build() if colored else plotext.uncolorize(plotext.build()), end="")

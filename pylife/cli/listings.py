@@ -41,8 +41,11 @@ def patterns(words: tuple[str, ...]) -> None:
             f"no pattern matches {query!r}{installed().seeds.suggestions(query)}"
         )
     if not words:
-        rows = ((seed.name, seed.kind, seed.period, seed.description) for seed in seeds)
-        print_table(("Name", "Kind", ">Period", "Description"), rows)
+        names: dict[str, list[str]] = {}
+        for seed in seeds:
+            names.setdefault(seed.kind or "other", []).append(seed.name)
+        print_table(("Kind", "Names"), ((kind, " ".join(each)) for kind, each in names.items()))
+        print("\nFor descriptions and previews, add a name or a kind: pylife patterns gun")
         return
     for seed in seeds:
         _preview(seed)
@@ -75,13 +78,13 @@ def _preview(seed: pylife.Seed) -> None:
 FAMILIES = (
     ("Birth and survival", "B36/S23"),
     ("von Neumann or hexagonal", "B13/S012V, B2/S34H"),
-    ("Isotropic (Hensel)", "B2-a/S12"),
+    ("Isotropic", "B2-a/S12, B2o/S2m34H"),
     ("Any 3x3 table", "MAP and 86 base64 characters"),
     ("Generations", "345/2/4"),
     ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM"),
     ("HROT", "R2,C2,S6-9,11,B7-8,NC"),
     ("HROT with weights", "R1,C2,S5-11,B7-9,NW123401323"),
-    ("One-dimensional", "W30"),
+    ("One-dimensional", "W30, Rule 30, or 30"),
     ("With marks", "LifeHistory, B36/S23Super"),
     ("Golly's rule tables", "Codd, or path/to/Codd.rule"),
 )

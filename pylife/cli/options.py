@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -108,6 +109,10 @@ _WORLD_OPTIONS = (
     ),
     settings_option,
 )
+_WORLD_PARAMETERS = (
+    *("rule", "size", "topology", "seed", "density"),
+    *("engine", "threads", "max_memory", "settings"),
+)
 
 
 def world_options(command: Command) -> Command:
@@ -115,3 +120,16 @@ def world_options(command: Command) -> Command:
     for option in reversed(_WORLD_OPTIONS):
         command = option(command)
     return command
+
+
+def takes_world(command: Callable[..., Any]) -> Callable[..., Any]:
+    """For a plugin's command: adds PATTERN and the world options, and passes it their `world`."""
+
+    @wraps(command)
+    def with_world(pattern: str, **given: Any) -> Any:
+        from pylife.cli.worlds import WorldOptions
+
+        options = {name: given.pop(name) for name in _WORLD_PARAMETERS}
+        return command(world=WorldOptions(**options).world(pattern), **given)
+
+    return pattern_argument(required=True)(world_options(with_world))

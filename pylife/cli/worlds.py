@@ -90,6 +90,7 @@ class WorldOptions:
             else:
                 pattern = read_cells(source, self.format, rule=rule, **settings)
 
+        _check_apgcode(source, pattern.replace(rule=rule or pattern.rule))
         own = pattern.topology or Infinite()
         grid = rule_grid or self._grid(own) or own
         if self.size and isinstance(grid, Infinite):
@@ -240,3 +241,12 @@ def check_target(source: str, target: str) -> None:
         if advice := about_picture_target(source, target):
             raise FormatError(advice) from None
         raise
+
+
+def _check_apgcode(source: str, pattern: Pattern) -> None:
+    """An apgcode holds no rule, so one from another rule falls apart without a word."""
+    if (code := re.fullmatch(r"x(?:s[0-9]+|[pq]([0-9]{1,4}))_[0-9a-z]+", source)) and pattern:
+        world = World(pattern)
+        world.step(int(code[1] or 1))
+        if world.cells.canonical() != pattern.canonical():
+            say(f"{source[:60]} does not recur under {world.rule}: give its own rule with --rule")

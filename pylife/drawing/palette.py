@@ -17,7 +17,7 @@ Color = tuple[int, ...]
 
 # Shade 1 is a live cell; the rest follow a cell's decay. All read on dark and light backgrounds.
 SHADE_COLORS = (
-    *("default", "#2fbf71", "#e0b030", "#e8863a", "#dd5555"),
+    *("default", "#2fbf71", "#c48f00", "#e8863a", "#dd5555"),
     *("#bb4f8f", "#8d55b8", "#6260b8", "#4c6290"),
 )
 SHADES = len(SHADE_COLORS) - 1

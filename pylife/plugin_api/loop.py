@@ -153,7 +153,7 @@ class Run:
         if not self._reads_keys:
             return ()
         space = "space", "go" if self.paused else "pause"
-        app = [("p", "play")] if self._offers_app else []
+        app = [("p", "open lab")] if self._offers_app else []
         return (space, ("n", "step"), ("+-", "speed"), *app, ("q", "quit"))
 
     def __enter__(self) -> Run:

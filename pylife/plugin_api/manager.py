@@ -170,6 +170,7 @@ class Manager(pluggy.PluginManager):
         key = f"{name}-{len(self.list_name_plugin())}" if self.has_plugin(name) else name
         try:
             self.register(plugin, key)
+            self._check_spelling(name, plugin)
             self.check_pending()
             for hook in vars(hookspecs):
                 unmarked = hook.startswith("pylife_") and hasattr(plugin, hook)
@@ -185,6 +186,21 @@ class Manager(pluggy.PluginManager):
                     marked = blaming_generator if is_wrapper(implementation) else blaming
                     replace_function(implementation, marked(name, implementation.function))
         return key
+
+    def _check_spelling(self, name: str, plugin: object) -> None:
+        """Refuses a function whose name is nearly that of a hook that the plugin lacks."""
+        hooks = [hook for hook, caller in vars(self.hook).items() if caller.has_spec()]
+        for own in dir(plugin):
+            if (
+                "life" in own.lower()
+                and own not in hooks
+                and inspect.isroutine(getattr(plugin, own))
+            ):
+                from difflib import get_close_matches
+
+                close = get_close_matches(own.lower(), hooks, n=1, cutoff=0.85)
+                if close and not hasattr(plugin, close[0]):
+                    raise ValueError(f"unknown hook {own!r} in {name}: did you mean {close[0]}?")
 
     def call_each(self, hook: str, **arguments: Any) -> None:
         """Calls a hook on every plugin, where pluggy would stop at the first that raises."""
@@ -261,9 +277,10 @@ def collect(
 def _checked(records: Any, kind: type, hook: str) -> list[Any]:
     """A hook's answer as a list, if it holds only that kind of record."""
     listed = list(records or ())
-    if not all(isinstance(record, kind) for record in listed):
+    if records is None or not all(isinstance(record, kind) for record in listed):
         package = kind.__module__.partition(".")[0]
-        raise PluginError(f"{hook} must return a list of {package}.{kind.__name__}")
+        nothing = ", but returned nothing" if records is None else ""
+        raise PluginError(f"{hook} must return a list of {package}.{kind.__name__}{nothing}")
     return listed
 
 

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from pylife.arguments import public
-from pylife.errors import PluginError
+from pylife.errors import ArgumentError, PluginError
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
@@ -95,6 +95,13 @@ class Renderer:
     suffixes: Sequence[str] = ()
     cells_per_character: tuple[int, int] = (1, 1)
 
+    def __post_init__(self) -> None:
+        if not callable(self.create):
+            raise ArgumentError(
+                f"the renderer {self.name} needs a class or a function as create, not an instance: "
+                f"give {type(self.create).__name__} without calling it"
+            )
+
     def plugin(self, /, **options: Any) -> object:
         """A new plugin for one run."""
         plugin, unused = self.plugin_and_unused(options)
@@ -139,6 +146,10 @@ class Seed:
     discoverer: str | None = None
     year: int | None = None
     fills_grid: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.aliases, str):
+            raise ArgumentError(f"the seed {self.name} needs a list: aliases=[{self.aliases!r}]")
 
     def pattern(self, /, **options: Any) -> Pattern:
         """The seed's cells, with its name, rule, discoverer and description."""

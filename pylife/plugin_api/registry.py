@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -101,6 +102,7 @@ class Catalog(Generic[Record]):
 
 # While installed plugins are being imported, they can already use the bundled ones.
 _bundled_so_far: ContextVar[list[NamedPlugin] | None] = ContextVar("bundled", default=None)
+_in_use: ContextVar[Registry | None] = ContextVar("in use", default=None)
 
 
 def _print_failure(message: str) -> None:
@@ -169,6 +171,15 @@ class Registry:
         """A new registry, of these plugins and then those."""
         own = [NamedPlugin(*entry) for entry in self.plugins.items()]
         return Registry([*own, *plugins], installed=False)
+
+    @contextmanager
+    def in_use(self) -> Iterator[Registry]:
+        """Within a `with` block, this thread finds every name here, as if these were installed."""
+        token = _in_use.set(self)
+        try:
+            yield self
+        finally:
+            _in_use.reset(token)
 
     @property
     def hook(self) -> pluggy.HookRelay:
@@ -268,7 +279,9 @@ def _installed() -> Registry:
 def installed() -> Registry:
     """The installed plugins, loaded once."""
     bundled = _bundled_so_far.get()
-    return _installed() if bundled is None else Registry(bundled, installed=False)
+    return (
+        (_in_use.get() or _installed()) if bundled is None else Registry(bundled, installed=False)
+    )
 
 
 def lookup(name: str, /, **options: Any) -> Pattern:

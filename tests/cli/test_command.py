@@ -196,7 +196,8 @@ def test_info():
         glider[key] for key in ("kind", "period", "displacement", "apgcode", "name", "lifespan")
     ] == [*("spaceship", 4, [1, 1], "xq4_153", "glider", None)]
     report = pylife_command("info", "r-pentomino").stdout
-    assert all(words in report for words in ("1,103", "glider", "Population by generation"))
+    assert all(words in report for words in ("1,103", "glider"))
+    assert "Population by generation" not in report
     assert "\x1b" not in report
 
 
@@ -218,7 +219,9 @@ def test_a_census_sample_can_be_replayed():
 def test_listings():
     assert "B0123478/S01234678" in in_process("rules").stdout
     assert "alive=*" in in_process("plugins").stdout
-    assert in_process("patterns").stdout.count("\n") > 100
+    assert (
+        "gosper-glider-gun" in (listed := in_process("patterns").stdout) and listed.count("\n") < 60
+    )
     assert ".*.\n..*\n***" in in_process("patterns", "glider").stdout.split("\n\n")[0]
 
 

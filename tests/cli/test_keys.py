@@ -134,3 +134,9 @@ def test_p_carries_the_world_into_the_app(terminal):
     screen.press(b"q")
     assert screen.finish() == 0
     assert screen.mode_is_restored
+
+
+def test_info_draws_its_chart_on_a_terminal(terminal):
+    screen = terminal("info", "r-pentomino")
+    assert screen.finish() == 0
+    assert b"Population by generation" in screen.output

@@ -149,3 +149,10 @@ def test_an_option_says_which_colour_of_an_image_is_alive(tmp_path):
     assert cells_of("soup.pgm", *white) == GLIDER
     assert pylife.parse(in_process("convert", "soup.pgm", "-", *white).stdout) == GLIDER
     assert ".*.\n..*\n***" in in_process("run", "soup.pgm", "-g", 0, *white).stdout
+
+
+@pytest.mark.parametrize(("rule", "warns"), [("Life", False), ("Seeds", True)])
+@pytest.mark.parametrize("code", ["xq4_153", "xs4_33", "xp2_7"])
+def test_an_apgcode_that_does_not_recur_says_so(code, rule, warns):
+    done = in_process("step", code, "-g", 1, "--rule", rule)
+    assert ("does not recur under B2/S" in done.stderr) == warns

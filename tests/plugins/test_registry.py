@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
+import click
 import pytest
+from click.testing import CliRunner
 
 import pylife
 
@@ -122,3 +124,55 @@ def test_listing_the_renderers_imports_no_heavy_library(tmp_path):
     loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=tmp_path, text=True).split()
     assert "pylife.plugins.pictures" in loaded
     assert not {"PIL", "rich", "numpy", "textual"} & set(loaded)
+
+
+def offering(hook, records):
+    return type("Careless", (), {hook: pylife.hookimpl(lambda self: records())})()
+
+
+@pytest.mark.parametrize(
+    ("kind", "records", "words"),
+    [
+        ("seeds", lambda: [pylife.Seed("dot", "", "o!", aliases="spot")], "aliases=['spot']"),
+        ("seeds", lambda: None, "returned nothing"),
+        ("renderers", lambda: [pylife.Renderer("mine", "", object())], "not an instance"),
+    ],
+)
+def test_a_slip_in_a_record_names_the_plugin(kind, records, words, capsys):
+    registry = pylife.Registry([offering(f"pylife_{kind}", records)], installed=False)
+    assert not list(getattr(registry, kind))
+    message = capsys.readouterr().err
+    assert "Careless" in message and words in message
+
+
+@pytest.mark.parametrize("mark", [pylife.hookimpl, lambda function: function])
+@pytest.mark.parametrize("name", ["pylife_seed", "pylife_Seeds", "pylifeseeds", "pylife_seeeds"])
+def test_a_hook_name_that_is_nearly_right_is_refused(name, mark):
+    plugin = type("Careless", (), {name: mark(lambda self: [])})()
+    with pytest.raises(pylife.PluginError, match="in Careless: did you mean pylife_seeds"):
+        pylife.Registry([plugin], installed=False)
+
+
+def test_every_kind_of_name_can_be_tried_without_installing():
+    @click.command()
+    @pylife.takes_world
+    @click.option("--days", default=1)
+    def count(world, days):
+        world.step(days)
+        print(world.population, world.rule, world.topology)
+
+    plugins = [
+        offering("pylife_seeds", lambda: [pylife.Seed("trio", "", "3o!")]),
+        offering("pylife_rules", lambda: [pylife.NamedRule("Hedge", "", "B3/S1234")]),
+        offering(
+            "pylife_formats", lambda: [pylife.Format("n", "", write=lambda p: b"%d" % len(p))]
+        ),
+        offering("pylife_commands", lambda: [count]),
+    ]
+    with pylife.Registry(plugins, installed=False).in_use() as registry:
+        assert pylife.to_text(pylife.lookup("trio"), "n") == "3"
+        words = "trio", "--rule", "Hedge", "--size", "9", "--days", "1"
+        shown = CliRunner().invoke(registry.commands["count"], words).output
+        assert shown == f"5 B3/S1234 {pylife.Torus(9, 9)}\n"
+    with pytest.raises(pylife.LifeError):
+        pylife.Rule("Hedge")
