@@ -257,7 +257,7 @@ class Pattern(Drawable, Arrayed):
         return list(map(self._with, distinct_orientations(self._tree)))
 
     def canonical(self) -> Pattern:
-        """The same one of its orientations, at (0, 0), however it is turned or placed."""
+        """A standard form at (0, 0), shared by every shift, turn and mirror image of it."""
         tree = self._compact()
         return self._with(
             tree.canonical() if isinstance(tree, Square) else canonical_orientation(tree)

@@ -1,11 +1,11 @@
 /* A batch's groups from arrays of states, and back.
  *
- * The same stretch of eight slots packs into one stream of bytes, and sixteen such streams are a
+ * The same stretch of eight slots packs into one bundle of bytes, and sixteen such bundles are a
  * transposition away from being 16 bytes of each cell's vector. */
 #include "batch/batch.h"
 #include "batch/state_bytes.h"
 
-enum { STREAMS = 16, PART_SLOTS = 8 * STREAMS, STRETCH = 1024, MAX_SLOTS = 64 * MAX_LANES };
+enum { BUNDLES = 16, PART_SLOTS = 8 * BUNDLES, STRETCH = 1024, MAX_SLOTS = 64 * MAX_LANES };
 
 /* The same cells of 128 slots. Their number is at least 16, and the last 16 may overlap others. */
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
     uint8_t *starts[MAX_SLOTS]; /* of each slot's cells in the array */
     int64_t lengths[MAX_SLOTS];
     int first_slot;
-    int64_t first, count, room; /* `room` is for one plane of a stream */
-    uint8_t streams[STREAMS][STRETCH + 16];
+    int64_t first, count, room; /* `room` is for one plane of a bundle */
+    uint8_t bundles[BUNDLES][STRETCH + 16];
     uint8_t spares[8][STRETCH]; /* stand in for slots that end within the stretch */
 } Stretch;
 
@@ -27,7 +27,7 @@ ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane
     for (int64_t done = 0, at = plane * stretch->room; done < count; done += 16, at += 16) {
         Bytes rows[16];
         if (packing) {
-            EVERY(i, 16) rows[i] = load_bytes(&stretch->streams[i][at]);
+            EVERY(i, 16) rows[i] = load_bytes(&stretch->bundles[i][at]);
             transpose_bytes(rows);
         }
         uint64_t spare[2] = {0}, *places[16];
@@ -46,7 +46,7 @@ ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane
         } else {
             EVERY(i, 16) rows[i] = load_bytes(places[i]);
             transpose_bytes(rows);
-            EVERY(i, 16) store_bytes(&stretch->streams[i][at], rows[i]);
+            EVERY(i, 16) store_bytes(&stretch->bundles[i][at], rows[i]);
         }
     }
 }
@@ -56,7 +56,7 @@ ALWAYS_INLINE int64_t cells_in(const Stretch *stretch, int slot) {
     return MIN(MAX(stretch->lengths[slot] - stretch->first, 0), stretch->count);
 }
 
-/* Points at the stretch of each of a stream's slots. False if they are all unused. */
+/* Points at the stretch of each of a bundle's slots. False if they are all unused. */
 ALWAYS_INLINE bool find_slots(Stretch *stretch, int first_slot, uint8_t *slots[8]) {
     int64_t any = 0;
     EVERY(bit, 8) {
@@ -91,26 +91,26 @@ ALWAYS_INLINE void pack_sixteen(uint8_t *const slots[8], int64_t at, int plane, 
 }
 
 /* Marks states that the rule lacks. */
-ALWAYS_INLINE Bytes pack_stream(Stretch *stretch, int stream, int planes) {
+ALWAYS_INLINE Bytes pack_bundle(Stretch *stretch, int bundle, int planes) {
     uint8_t *slots[8], highest = stretch->batch->stepper->states - 1;
-    int64_t first_slot = stretch->first_slot + 8 * stream, last = stretch->count - 16;
+    int64_t first_slot = stretch->first_slot + 8 * bundle, last = stretch->count - 16;
     Bytes seen[2] = {0};
     if (!find_slots(stretch, first_slot, slots)) {
-        memset(stretch->streams[stream], 0, planes == 1 ? stretch->count : STRETCH);
+        memset(stretch->bundles[bundle], 0, planes == 1 ? stretch->count : STRETCH);
         return seen[0];
     }
     EVERY(bit, 8) if (slots[bit] == stretch->spares[bit]) {
         exchange_spare(stretch, first_slot + bit, true);
     }
-    /* The processor cannot foresee so many short runs, so the next stream's are asked for. */
+    /* The processor cannot foresee so many short runs, so the next bundle's are asked for. */
     const uint8_t *coming[8];
     EVERY(bit, 8) {
-        int slot = stretch->first_slot + (8 * stream + 8 + bit) % PART_SLOTS;
-        int64_t at = stretch->first + (stream + 1 < STREAMS ? 0 : stretch->count);
+        int slot = stretch->first_slot + (8 * bundle + 8 + bit) % PART_SLOTS;
+        int64_t at = stretch->first + (bundle + 1 < BUNDLES ? 0 : stretch->count);
         coming[bit] = at < stretch->lengths[slot] ? stretch->starts[slot] + at : slots[bit];
     }
     for (int plane = 0; plane < planes; plane++) {
-        uint8_t *packed = stretch->streams[stream] + plane * stretch->room;
+        uint8_t *packed = stretch->bundles[bundle] + plane * stretch->room;
         for (int64_t at = 0; at < last; at += 16) {
             EVERY(i, 2) __builtin_prefetch(coming[at / 16 % 4 * 2 + i] + (at & -64));
             pack_sixteen(slots, at, plane, planes, packed, seen);
@@ -129,10 +129,10 @@ ALWAYS_INLINE void unpack_sixteen(uint8_t *states, const uint8_t *packed, int bi
 }
 
 /* One slot at a time, since memory takes writes fastest in order. */
-ALWAYS_INLINE void unpack_stream(Stretch *stretch, int stream, int planes) {
+ALWAYS_INLINE void unpack_bundle(Stretch *stretch, int bundle, int planes) {
     uint8_t *slots[8];
-    const uint8_t *packed = stretch->streams[stream];
-    int64_t first_slot = stretch->first_slot + 8 * stream, room = stretch->room;
+    const uint8_t *packed = stretch->bundles[bundle];
+    int64_t first_slot = stretch->first_slot + 8 * bundle, room = stretch->room;
     int64_t last = stretch->count - 16;
     if (!find_slots(stretch, first_slot, slots))
         return;
@@ -175,12 +175,12 @@ ALWAYS_INLINE bool exchange(const Batch *batch, uint64_t *cells, int grids, uint
         for (int64_t first = 0; first < total; first += stretch.room) {
             stretch.first = MIN(first, total - 16);
             stretch.count = MIN(stretch.room, total - stretch.first);
-            for (int stream = 0; packing && stream < STREAMS; stream++)
-                wrong |= pack_stream(&stretch, stream, planes);
+            for (int bundle = 0; packing && bundle < BUNDLES; bundle++)
+                wrong |= pack_bundle(&stretch, bundle, planes);
             for (int plane = 0; plane < planes; plane++)
                 exchange_vectors(&stretch, cells, plane, packing);
-            for (int stream = 0; !packing && stream < STREAMS; stream++)
-                unpack_stream(&stretch, stream, planes);
+            for (int bundle = 0; !packing && bundle < BUNDLES; bundle++)
+                unpack_bundle(&stretch, bundle, planes);
         }
     return !any_byte(wrong);
 }

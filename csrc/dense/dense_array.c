@@ -1,7 +1,7 @@
 /* Whole rows of a two-state dense grid from arrays, and back, with no bitmap between.
  *
  * One bit of a row's vectors holds a run of cells that lie side by side in the array. So eight runs
- * pack into one stream of bytes, and sixteen streams transpose into 16 bytes of each vector. */
+ * pack into one bundle of bytes, and sixteen bundles transpose into 16 bytes of each vector. */
 #include "batch/state_bytes.h"
 #include "dense/dense.h"
 
@@ -22,18 +22,18 @@ static void pack_row(const Dense *dense, const uint8_t *states, uint64_t *row, B
     Bytes any = *seen;
     for (int64_t first = 0; first < run; first += 16)
         for (int lane = 0; lane < lanes; lane += 2) {
-            Bytes streams[16], bits[8];
-            for (int stream = 0; stream < 16; stream++) {
-                const uint8_t *at = states + (lane + stream / 8) * run + stream % 8 * 8 * words;
+            Bytes bundles[16], bits[8];
+            for (int bundle = 0; bundle < 16; bundle++) {
+                const uint8_t *at = states + (lane + bundle / 8) * run + bundle % 8 * 8 * words;
                 EVERY(bit, 8) bits[bit] = load_bytes(at + first + bit * words);
                 any |= ((bits[0] | bits[1]) | (bits[2] | bits[3])) |
                        ((bits[4] | bits[5]) | (bits[6] | bits[7]));
-                streams[stream] = join_bits(bits);
+                bundles[bundle] = join_bits(bits);
             }
-            transpose_bytes(streams);
+            transpose_bytes(bundles);
             EVERY(i, 16)
             if (first + i < run)
-                store_bytes(row + (first + i) * lanes + lane, streams[i]);
+                store_bytes(row + (first + i) * lanes + lane, bundles[i]);
         }
     *seen = any;
 }
@@ -58,20 +58,20 @@ bool dense_from_array(Flat *flat, int64_t top, int64_t rows, const uint8_t *stat
 
 static void unpack_row(const Dense *dense, const uint64_t *row, uint8_t *states) {
     int64_t run = dense->layout.vectors, lanes = dense->lanes, room = ceil_div(run, 16) * 16;
-    uint8_t *streams = (uint8_t *)dense->columns;
+    uint8_t *bundles = (uint8_t *)dense->columns;
     for (int64_t first = 0; first < run; first += 16)
         for (int lane = 0; lane < lanes; lane += 2) {
             Bytes vectors[16];
             EVERY(i, 16) vectors[i] = load_bytes(row + MIN(first + i, run) * lanes + lane);
             transpose_bytes(vectors);
-            EVERY(i, 16) store_bytes(streams + (8 * lane + i) * room + first, vectors[i]);
+            EVERY(i, 16) store_bytes(bundles + (8 * lane + i) * room + first, vectors[i]);
         }
     /* In order, since each run writes rubbish over the start of the next. */
     for (int byte = 0; byte < 8; byte++)
         EVERY(bit, 8) for (int lane = 0; lane < lanes; lane++, states += run) {
-            const uint8_t *stream = streams + (8 * lane + byte) * room;
+            const uint8_t *bundle = bundles + (8 * lane + byte) * room;
             for (int64_t at = 0; at < run; at += 16)
-                store_bytes(states + at, bit_of_bytes(load_bytes(stream + at), bit));
+                store_bytes(states + at, bit_of_bytes(load_bytes(bundle + at), bit));
         }
 }
 

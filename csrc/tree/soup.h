@@ -18,9 +18,9 @@ static inline uint64_t soup_word(uint64_t seed, uint32_t density, uint64_t x, ui
     const uint64_t step = 0x9e3779b97f4a7c15u;
     if (density == 0 || density >> DENSITY_BITS)
         return density ? ~(uint64_t)0 : 0;
-    uint64_t stream = scramble(scramble(seed + step) + (y << 32 | x / 64) * step), cells = 0;
+    uint64_t source = scramble(scramble(seed + step) + (y << 32 | x / 64) * step), cells = 0;
     for (int bit = __builtin_ctz(density); bit < DENSITY_BITS; bit++) {
-        uint64_t coins = scramble(stream + bit * step);
+        uint64_t coins = scramble(source + bit * step);
         cells = density >> bit & 1 ? cells | coins : cells & coins;
     }
     return cells;
