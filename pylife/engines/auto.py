@@ -69,7 +69,7 @@ class Policy:
         self._due = TRIAL_SHARE * GRACE_SECONDS
         self._seconds, self._generations = 0.0, 0  # not yet in the pace, or in the trial's account
         self._pace, self._activity = 0.0, 0.0  # of the flat engine, when it was last measured
-        self._dense_pace = 0.0
+        self._dense_pace, self._left, self._looped = 0.0, 0, 0
         self._size = inf, inf  # activity and population, at its last review
         self._share, self._behind, self._stepped = TRIAL_SHARE, 0.0, 0  # of the present trial
 

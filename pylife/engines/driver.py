@@ -75,9 +75,8 @@ class Driver:
         engine.close()
 
     def _move(self, name: str) -> None:
-        if not self.engine.become(name):
-            self.park()
-            self.engine = self._started(name, self.engine.snapshot(), self.engine.epoch)
+        self.park()
+        self.engine = self._started(name, self.engine.snapshot(), self.engine.epoch)
 
     def _restart(self, cells: Tree, epoch: int) -> None:
         """Starts on other cells. If they do not fit, the present ones stay."""
@@ -191,7 +190,8 @@ class Driver:
             left = min(target - engine.epoch, ENDLESS)
             if name := policy.review(gauges, left, min(looped, ENDLESS)):
                 started = perf_counter()
-                self._move(name)
+                if not engine.become(name):
+                    self._move(name)
                 policy.note(perf_counter() - started, 0)
 
     def _skip_cycles(self, target: int, run_to: Callable[[int], None]) -> None:
@@ -256,6 +256,10 @@ class _Gauges:
 
     def __getattr__(self, reading: str) -> Any:
         return getattr(self._engine, reading)
+
+    @property
+    def activity(self) -> int:
+        return min(self._engine.activity, ENDLESS)
 
     def may_use(self, name: str) -> bool:
         return name not in self._failures and self._settings.may_use(name, self._engine.bounds)

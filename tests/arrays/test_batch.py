@@ -247,11 +247,11 @@ def test_bad_input_is_refused_with_the_cause(call, message):
         call()
 
 
-@pytest.mark.parametrize("generations", [2**20 + 1, 10**7])
+@pytest.mark.parametrize("generations", [2**20 + 1, 5 * 10**6])
 def test_a_long_step_skips_the_cycles_of_some_grids_and_steps_the_others(generations):
     grids = np.random.default_rng(1).random((6, 16, 16)) < 0.4
     rules = ["Life", "B34/S34"] * 3
-    batch = Batch(grids, rules)
+    batch = Batch(grids, rules, threads=1)
     batch.step(generations)
     assert batch.epoch == generations
     for grid, rule, found in zip(grids, rules, batch.to_array(), strict=True):

@@ -29,6 +29,8 @@ def test_engines_and_kernels_match_the_reference(family, kind, monkeypatch):
         rule = random_rule(rng, family, allow_b0=small or not grid.box)
         if not (grid.box or rule.runs_on_plane):
             rule = random_rule(rng, family)
+        if family == "wolfram" and grid.height == 1:  # which has no row to draw in
+            continue
         start = random_states(rng, grid, rule.states, side=6)
         generations, epoch = rng.randint(1, 11 if rule.range == 1 else 3), rng.randrange(2)
         expected = reference.step(start, rule, grid, generations, epoch)

@@ -31,7 +31,7 @@ def test_steps_and_edits_give_one_result(family, kind):
                 expected = World(expected, rule, grid).next_generation().cells
             world = World(expected)
             world.step(span)
-            expected = Pattern(edit) | world.cells
+            expected = Pattern(edit) | world.cells.replace(rule=None)
         for engine in engines_for(rule, grid):
             world = World(start, rule, grid, engine=engine)
             for edit in edits:

@@ -207,3 +207,11 @@ def test_a_glider_crosses_the_twisted_edges_of_a_vast_grid(grid_of):
     world.step(10**10)
     flown = start.shift(10**10 // 4, 10**10 // 4)
     assert set(world.cells) == {reference.locate(grid, *cell) for cell in flown}
+
+
+def test_auto_reviews_more_cells_than_a_float_can_count():
+    field = lookup("r-pentomino")
+    for step in (2048 << doubling for doubling in range(600)):
+        field |= field.shift(step, 0)
+        field |= field.shift(0, step)
+    assert after(1103, field).population == 116 * 4**600

@@ -102,3 +102,13 @@ def test_a_vast_block_of_still_lifes_is_not_surveyed_cell_by_cell():
     world = World(field, engine="hash")
     world.step(64)
     assert world._driver.engine.stream_share == 0
+
+
+def test_parted_streams_that_run_out_of_memory_give_way_or_end_the_step():
+    start = opposed(GLIDER, 11, 2000, random.Random(3))
+    start |= pylife.soup(10, 10, seed=1).shift(9000, 0)
+    world = World(start, "B3/S236", max_memory=400_000)
+    world._driver.engine = world._driver.settings.make("streams", start._tree, 0)
+    with pytest.raises(pylife.OutOfMemoryError):
+        world.step(10**6)
+    assert world.cells == pylife.evolve(start, world.epoch, rule="B3/S236")

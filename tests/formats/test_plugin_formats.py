@@ -6,7 +6,7 @@ import io
 import pytest
 
 from pylife.errors import FormatError, PluginError
-from pylife.formats import BUNDLED, Format, known, parse, read, to_text, write
+from pylife.formats import BUNDLED, Format, parse, read, to_text, write
 from pylife.pattern import Pattern
 
 GLIDER = parse("bo$2bo$3o!")
@@ -15,7 +15,7 @@ MARKER = Pattern([(7, 7)])
 
 @pytest.fixture
 def install(monkeypatch):
-    return lambda *formats: monkeypatch.setattr(known, "from_plugins", lambda: formats)
+    return lambda *formats: monkeypatch.setattr("pylife.Registry.formats", formats)
 
 
 def test_a_plugin_reads_and_writes_everywhere(install, tmp_path):
@@ -58,7 +58,7 @@ def test_without_detect_the_suffix_decides(install, tmp_path):
 
 @pytest.mark.parametrize("format", [known for known in BUNDLED if known.write])
 def test_bundled_formats_load_no_plugins(monkeypatch, tmp_path, format):
-    monkeypatch.setattr(known, "from_plugins", lambda: pytest.fail("plugins were loaded"))
+    monkeypatch.setattr("pylife.Registry.formats", property(lambda _: pytest.fail("loaded")))
     write(GLIDER.replace(name="Glider"), path := tmp_path / f"a{format.suffixes[0]}")
     assert format.detect(path.read_bytes())
     assert read(path) == format.read(path.read_bytes())
