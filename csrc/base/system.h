@@ -1,7 +1,22 @@
 /* What the core asks of the operating system. */
 #ifndef PYLIFE_SYSTEM_H
 #define PYLIFE_SYSTEM_H
+#include <stdbool.h>
 #include <stddef.h>
+
+/* `run` and `context` are for the caller to set. A Thread must not move while it runs. */
+typedef struct {
+    void (*run)(void *context);
+    void *context, *handle;
+} Thread;
+
+/* Starts a thread whose stack holds the deepest tree, or returns false. */
+bool thread_start(Thread *thread);
+void thread_join(Thread *thread);
+
+/* The instructions beyond its architecture's least that this processor and system allow. */
+typedef enum { HAS_AVX2 = 1, HAS_AVX512 = 2, HAS_SHA3 = 4 } Extensions;
+Extensions processor_extensions(void);
 
 double seconds_now(void);
 /* Lets another thread run, if one is waiting for this processor. */

@@ -1,15 +1,12 @@
 #include "base/team.h"
-#include "base/system.h"
-#include <sched.h>
 
 enum { SPINS_BEFORE_YIELD = 200000 }; /* about 100 microseconds */
-enum { STACK_BYTES = 8 << 20 }; /* the deepest tree needs more than some systems give by default */
 
 /* Jobs follow each other within microseconds, which is less than a sleep would cost. On a busy
  * machine a yield gives up milliseconds, so it comes only after longer than most items take. */
 static void wait_a_little(unsigned *spins) {
     if (++*spins > SPINS_BEFORE_YIELD)
-        sched_yield();
+        yield_processor();
 }
 
 void spin_lock(atomic_bool *locked) {
@@ -34,7 +31,7 @@ static void take_items(Team *team, int worker) {
     }
 }
 
-static void *help(void *context) {
+static void help(void *context) {
     Team *team = context;
     int worker = ++team->workers_named;
     for (unsigned last_job = 0, spins = 0; !team->dismissed; wait_a_little(&spins)) {
@@ -47,7 +44,6 @@ static void *help(void *context) {
         team->working--;
         last_job = job, spins = 0;
     }
-    return NULL;
 }
 
 void team_init(Team *team) {
@@ -59,14 +55,13 @@ void team_init(Team *team) {
 }
 
 void team_recruit(Team *team, int threads) {
-    pthread_attr_t attributes;
-    if (team->helper_count + 1 >= threads || pthread_attr_init(&attributes))
-        return;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    while (team->helper_count + 1 < threads && team->helper_count + 1 < MAX_THREADS &&
-           !pthread_create(&team->helpers[team->helper_count], &attributes, help, team))
+    while (team->helper_count + 1 < threads && team->helper_count + 1 < MAX_THREADS) {
+        Thread *helper = &team->helpers[team->helper_count];
+        *helper = (Thread){.run = help, .context = team};
+        if (!thread_start(helper))
+            return;
         team->helper_count++;
-    pthread_attr_destroy(&attributes);
+    }
 }
 
 size_t team_run(Team *team, Job job) {
@@ -93,5 +88,5 @@ size_t team_run(Team *team, Job job) {
 void team_dismiss(Team *team) {
     team->dismissed = true;
     while (team->helper_count)
-        pthread_join(team->helpers[--team->helper_count], NULL);
+        thread_join(&team->helpers[--team->helper_count]);
 }

@@ -2,10 +2,8 @@
  * thread outlasts a step or meets a fork. */
 #ifndef PYLIFE_TEAM_H
 #define PYLIFE_TEAM_H
-#include <pthread.h>
+#include "base/system.h"
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 enum { MAX_THREADS = 64 };
 
@@ -27,7 +25,7 @@ typedef struct {
 } Share;
 
 typedef struct {
-    pthread_t helpers[MAX_THREADS];
+    Thread helpers[MAX_THREADS];
     int helper_count;
     Job job;
     Share shares[MAX_THREADS];

@@ -5,7 +5,7 @@
 #define KERNEL kernel_avx512
 #define KERNEL_NAME "avx512"
 #define LANES 8
-#define TARGET "avx512f,avx512bw"
+#define TARGET "avx512f,avx512bw,avx512vl"
 #define LOGIC_TERNARY
 #define TERNARY(a, b, c, table)                                                                    \
     (vec) _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table)
