@@ -40,36 +40,44 @@ VECTOR_INLINE void write_middle(const vec *square, LeafRow *middle) {
         ((vec32)square[y % SQUARE_VECTORS])[y / SQUARE_VECTORS] >> LEAF_SIDE / 2;
 }
 
-VECTOR_INLINE void step_leaves(const Stepper *stepper, Circuit circuit,
-                               const LeafRow *const leaves[4], int generations, LeafRow *middle) {
-    if (!decays(stepper, circuit)) { /* one plane stays in registers */
-        vec now[SQUARE_VECTORS], next[SQUARE_VECTORS];
-        read_square(leaves, 0, now);
-        for (; generations; generations--, stepper = stepper->next) {
-            step_square(stepper, circuit, now, next);
-            memcpy(now, next, sizeof now);
-        }
-        write_middle(now, middle);
-        return;
-    }
+/* A circuit's step_square. Each inlined copy takes long to compile, so where squares go through
+ * memory anyway, the circuits share one loop that calls this. */
+typedef void StepSquare(const Stepper *stepper, const vec *from, vec *to);
+
+TARGETED NEVER_INLINE void step_planes(const Stepper *stepper, StepSquare *step,
+                                       const LeafRow *const leaves[4], int generations,
+                                       LeafRow *middle) {
     vec squares[2][MAX_PLANES * SQUARE_VECTORS];
     for (int plane = 0; plane < stepper->planes; plane++)
         read_square(leaves, plane, squares[generations % 2] + plane * SQUARE_VECTORS);
     for (; generations; generations--, stepper = stepper->next) {
         vec *from = squares[generations % 2], *to = squares[!(generations % 2)];
-        step_square(stepper, circuit, from, to);
-        decay(stepper, from, to, SQUARE_VECTORS, SQUARE_VECTORS);
+        step(stepper, from, to);
+        if (stepper->planes > 1)
+            decay(stepper, from, to, SQUARE_VECTORS, SQUARE_VECTORS);
     }
     for (int plane = 0; plane < stepper->planes; plane++)
         write_middle(squares[0] + plane * SQUARE_VECTORS, middle + plane * LEAF_SIDE);
 }
 
-VECTOR_INLINE void trace_leaves(const Stepper *stepper, Circuit circuit,
-                                const LeafRow *const leaves[4], SquareTrace *trace) {
+/* Life's circuit is so small that its square stays in registers. */
+VECTOR_INLINE void step_life_leaves(const Stepper *stepper, const LeafRow *const leaves[4],
+                                    int generations, LeafRow *middle) {
+    vec now[SQUARE_VECTORS], next[SQUARE_VECTORS];
+    read_square(leaves, 0, now);
+    for (; generations; generations--) {
+        step_square(stepper, CIRCUIT_LIFE, now, next);
+        memcpy(now, next, sizeof now);
+    }
+    write_middle(now, middle);
+}
+
+TARGETED NEVER_INLINE void trace_leaves(const Stepper *stepper, StepSquare *step,
+                                        const LeafRow *const leaves[4], SquareTrace *trace) {
     vec squares[TRACED + 1][SQUARE_VECTORS];
     read_square(leaves, 0, squares[0]);
-    _Pragma("GCC unroll 1") for (int generation = 0; generation < TRACED; generation++)
-        step_square(stepper, circuit, squares[generation], squares[generation + 1]);
+    for (int generation = 0; generation < TRACED; generation++)
+        step(stepper, squares[generation], squares[generation + 1]);
     _Pragma("GCC unroll 1") for (int generation = 0; generation <= TRACED; generation++) {
         uint32_t dealt[SQUARE_VECTORS][2 * LANES];
         memcpy(dealt, squares[generation], sizeof dealt);
@@ -80,13 +88,20 @@ VECTOR_INLINE void trace_leaves(const Stepper *stepper, Circuit circuit,
 }
 
 #define DEFINE_LEAF_ROUTINES(circuit)                                                              \
+    TARGETED static void square_##circuit(const Stepper *stepper, const vec *restrict from,        \
+                                          vec *restrict to) {                                      \
+        step_square(stepper, CIRCUIT_##circuit, from, to);                                         \
+    }                                                                                              \
     TARGETED static void leaves_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],  \
                                           int generations, LeafRow *middle) {                      \
-        step_leaves(stepper, CIRCUIT_##circuit, leaves, generations, middle);                      \
+        if (CIRCUIT_##circuit == CIRCUIT_LIFE)                                                     \
+            step_life_leaves(stepper, leaves, generations, middle);                                \
+        else                                                                                       \
+            step_planes(stepper, square_##circuit, leaves, generations, middle);                   \
     }                                                                                              \
     TARGETED static void trace_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],   \
                                          SquareTrace *trace) {                                     \
-        trace_leaves(stepper, CIRCUIT_##circuit, leaves, trace);                                   \
+        trace_leaves(stepper, square_##circuit, leaves, trace);                                    \
     }
 #define LIST_LEAF_ROUTINES(circuit)                                                                \
     { leaves_##circuit, trace_##circuit }

@@ -29,7 +29,12 @@ VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return TERNARY(a, b, c, 0xb
 #else
 #if defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
 VECTOR_INLINE vec choose(vec mask, vec a, vec b) {
+#ifdef __clang__ /* which makes three instructions of the intrinsic */
+    __asm__("bsl %0.16b, %1.16b, %2.16b" : "+w"(mask) : "w"(a), "w"(b));
+    return mask;
+#else
     return (vec)vbslq_u64((uint64x2_t)mask, (uint64x2_t)a, (uint64x2_t)b);
+#endif
 }
 #else
 #define LOGIC_TWO_INPUT
