@@ -16,4 +16,12 @@ ALWAYS_INLINE int sum_of_bytes(uint64_t bytes) {
     return pairs * 0x0001000100010001u >> 48;
 }
 
+ALWAYS_INLINE int ones_in(uint64_t word) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* where GCC's builtin is a library call */
+    return ones_per_byte(word) * 0x0101010101010101u >> 56;
+#else
+    return __builtin_popcountll(word);
+#endif
+}
+
 #endif

@@ -1,4 +1,5 @@
 /* Judging from a sample of the nodes stepped lately whether parting streams would pay. */
+#include "base/ones.h"
 #include "hashlife/flow.h"
 #include "hashlife/hashlife.h"
 
@@ -33,7 +34,7 @@ static void survey_node(Survey *survey, Node node, int level, int64_t x, int64_t
     int axes = headings ? 0 : two_way_axes(survey->life->stepper, leaves);
     survey->axes |= axes;
     survey->flowing += !!axes, survey->others += !headings && !axes;
-    if (__builtin_popcount(headings) == 1) {
+    if (ones_in(headings) == 1) {
         survey->flowing++;
         flow_add(&survey->flows[__builtin_ctz(headings)], &flow, x, y);
     }

@@ -1,4 +1,5 @@
 /* Counting neighbours of any shape with a table of running sums: see counting_plan.h. */
+#include "base/ones.h"
 #include "kernel/counting.h"
 #include "kernel/counting_plan.h"
 #include <stdlib.h>
@@ -83,7 +84,7 @@ static Extent find_extent(const Counter *counter, const Stepper *stepper, int wi
                 left = MIN(left, 64 * at + __builtin_ctzll(row[at]));
                 right = MAX(right, 64 * at + bit_length(row[at]));
                 top = MIN(top, y), bottom = y + 1;
-                population += __builtin_popcountll(row[at]);
+                population += ones_in(row[at]);
             }
     }
     int before = counter->margin + stepper->range, after = stepper->range - counter->margin;

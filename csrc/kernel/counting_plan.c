@@ -1,4 +1,5 @@
 /* Compiling rules for the counting kernel. */
+#include "base/ones.h"
 #include "kernel/counting_plan.h"
 #include <stdlib.h>
 
@@ -90,9 +91,9 @@ static void fill_byte_tables(CountingPlan *plan) {
                         : entry >= RUNNING ? (in_line & ((1 << x) - 1)) | 1 << x
                                            : 1 << x;
             if (plan->short_keys)
-                plan->tables_16[entry][x] = __builtin_popcount(entry & cells);
+                plan->tables_16[entry][x] = ones_in(entry & cells);
             else
-                plan->tables_32[entry][x] = __builtin_popcount(entry & cells);
+                plan->tables_32[entry][x] = ones_in(entry & cells);
         }
 }
 

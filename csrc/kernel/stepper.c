@@ -1,4 +1,5 @@
 /* Compiling range-1 rules. */
+#include "base/ones.h"
 #include "kernel/stepper.h"
 #include "kernel/counting_plan.h"
 #include <stdlib.h>
@@ -17,7 +18,7 @@ static int next_by_count(const uint8_t *table, int neighbors, int alive, int cou
 
 static bool is_life(const uint8_t *table) {
     for (int index = 0; index < 512; index++) {
-        int total = __builtin_popcount(index);
+        int total = ones_in(index);
         if (table_bit(table, index) != (total == 3 || (total == 4 && index & CENTRE)))
             return false;
     }
@@ -72,7 +73,7 @@ static bool find_glider(const uint8_t *table, GliderForm forms[GLIDER_FORMS]) {
                                      dx * southeast[at][0]);
         uint64_t board = first;
         for (int phase = 0; phase < GLIDER_PERIOD; phase++, board = step_board(table, board)) {
-            if (__builtin_popcountll(board) != GLIDER_CELLS || board & ~(uint64_t)0x3c3c3c3c0000)
+            if (ones_in(board) != GLIDER_CELLS || board & ~(uint64_t)0x3c3c3c3c0000)
                 return false;
             int x = board & 0x040404040000 ? 2 : 3, y = board & 0xff0000 ? 2 : 3;
             uint64_t box = board >> (8 * y + x);

@@ -1,3 +1,4 @@
+#include "base/ones.h"
 #include "settle/board.h"
 
 enum { BOARD_WIDTH = BOARD_STRIPS * BOARD_CORE, BOARD_HEIGHT = BOARD_BANDS * BAND_ROWS };
@@ -139,8 +140,7 @@ uint64_t board_heat(const Board *board) {
     uint64_t heat = 0;
     EACH_PLACE(band, strip, *awake) EACH_BIT(pair, awake->pairs[band][strip]) {
         int at = band * BAND_PAIRS + pair;
-        heat +=
-            __builtin_popcountll(board_pair(board, 0, strip, at) ^ board_pair(board, 1, strip, at));
+        heat += ones_in(board_pair(board, 0, strip, at) ^ board_pair(board, 1, strip, at));
     }
     return heat;
 }
@@ -148,8 +148,7 @@ uint64_t board_heat(const Board *board) {
 uint64_t board_population(const Board *board) {
     uint64_t population = 0;
     EACH_PLACE(band, strip, board->used) EACH_BIT(pair, board->used.pairs[band][strip]) {
-        population +=
-            __builtin_popcountll(board_pair(board, board->side, strip, band * BAND_PAIRS + pair));
+        population += ones_in(board_pair(board, board->side, strip, band * BAND_PAIRS + pair));
     }
     return population;
 }

@@ -1,3 +1,4 @@
+#include "base/ones.h"
 #include "settle/field.h"
 
 /* Patterns start in the middle of a strip, and of a band. */
@@ -68,7 +69,7 @@ static void step_board(Field *field, uint64_t most) {
     field->generation += rounds * stride;
     if (stepper->has_glider && stride == 2 && field->generation % REVIEW_STRIDE == 0)
         gliders_lift(field);
-    int bands = __builtin_popcountll(board_awake(board)->bands); /* a rough size of the job */
+    int bands = ones_in(board_awake(board)->bands); /* a rough size of the job */
     work_goes_on(field->work, (1 + rounds) * (1 + 16 * bands * bands));
 }
 

@@ -15,7 +15,7 @@ static uint64_t count_masked(const uint64_t *words, const uint64_t *mask, size_t
     }
     uint64_t total = vaddvq_u64(totals);
     for (; at < count; at++)
-        total += __builtin_popcountll(words[at] & mask[at]);
+        total += ones_in(words[at] & mask[at]);
     return total;
 }
 #else
@@ -39,7 +39,7 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
     uint64_t total = 0;
     for (size_t at = 0; at < count; at++) {
         Block block = {.planes = planes, .rows = words + at, .plane_stride = plane_stride};
-        total += __builtin_popcountll(block_occupied(&block, 0) & (mask ? mask[at] : ~(uint64_t)0));
+        total += ones_in(block_occupied(&block, 0) & (mask ? mask[at] : ~(uint64_t)0));
     }
     return total;
 }

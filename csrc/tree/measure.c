@@ -1,4 +1,5 @@
 /* Counts and extents of trees, in time that follows their distinct nodes. */
+#include "base/ones.h"
 #include "tree/tree.h"
 
 /* Counting. An entry is a node's number followed by its count, in `words` words. */
@@ -21,7 +22,7 @@ static uint64_t count_cells(const Tree *tree, Node node, int level) {
             uint64_t occupied = 0;
             for (int plane = 0; plane < tree->planes; plane++)
                 occupied |= load_word(leaf + plane * LEAF_BYTES + at);
-            cells += __builtin_popcountll(occupied);
+            cells += ones_in(occupied);
         }
     }
     return cells;
