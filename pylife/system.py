@@ -1,16 +1,29 @@
-"""How many cores and how much memory this process may use."""
+"""Every call that differs between operating systems: limits, files, signals and the terminal.
+
+Every start imports this, so each function imports what only it needs.
+"""
 
 from __future__ import annotations
 
+import errno
 import os
-import resource
-from collections.abc import Iterator
+import re
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+Handler = Callable[[int, Any], object]
+ReadKeys = Callable[[float | None], bytes]
 
 CGROUP_LIST, CGROUP_ROOT = "/proc/self/cgroup", "/sys/fs/cgroup"
-# Each limit, and the field of /proc/self/statm that counts the pages used of it.
-_RLIMITS = (resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5)
-_PAGE_BYTES = resource.getpagesize()
+REDRAW = "\f"  # Ctrl-L; a resize and `fg` type it too
 
 
 def usable_cores() -> int:
@@ -21,17 +34,12 @@ def usable_cores() -> int:
 
 def usable_memory() -> int:
     """Bytes: the machine's or the container's memory, or what a `ulimit` leaves if that is less."""
-    limits = [_installed_memory()]
-    for kind, field in _RLIMITS:
-        if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-            pages = _numbers("/proc/self/statm")
-            limits.append(limit - (pages[field] * _PAGE_BYTES if pages else 0))
-    return max(min(limits), 0)
+    return max(min((_installed_memory(), *_room_under_limits())), 0)
 
 
 @cache
 def _installed_memory() -> int:
-    limits = [os.sysconf("SC_PHYS_PAGES") * _PAGE_BYTES]
+    limits = [_physical_memory()]
     for folder in _cgroup_folders("memory"):
         for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
             limits += _numbers(f"{folder}/{name}")
@@ -70,3 +78,380 @@ def _text(path: str) -> str:
             return os.fsdecode(file.read())
     except OSError:
         return ""
+
+
+def data_folder(program: str) -> Path:
+    """Where a program keeps the user's files."""
+    import platformdirs
+
+    return platformdirs.user_data_path(program, appauthor=False, roaming=True)
+
+
+def golly_homes() -> list[Path]:
+    """Where Golly keeps the user's files, then its own. On Windows its own may be anywhere."""
+    from pathlib import Path
+
+    if sys.platform == "win32":
+        return [data_folder("Golly")]
+    if sys.platform == "darwin":
+        return [data_folder("Golly"), *sorted(Path("/Applications").glob("[Gg]olly*"))]
+    named = os.path.expanduser("~/.golly"), "/usr/local/share/golly", "/usr/share/golly"
+    return [*map(Path, named)]
+
+
+@contextmanager
+def _handling(handlers: dict[int, Any]) -> Iterator[None]:
+    import signal
+
+    with ExitStack() as cleanup:
+        for number, handler in handlers.items():
+            cleanup.callback(signal.signal, number, signal.getsignal(number) or signal.SIG_DFL)
+            signal.signal(number, handler)
+        yield
+
+
+@contextmanager
+def on_ending(handler: Handler, *, ctrl_c: bool = False) -> Iterator[None]:
+    """Calls a signal handler when the process is told to end, unless that is being ignored."""
+    import signal
+
+    names = "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", *["SIGINT"] * ctrl_c
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    with _handling(dict.fromkeys(heeded, handler)), _signal_when_window_closes():
+        yield
+
+
+def _on_main_thread() -> bool:
+    import threading
+
+    return threading.current_thread() is threading.main_thread()
+
+
+def keyboard_available() -> bool:
+    """Whether input and output are a terminal that this thread of this job may read."""
+    try:
+        return _on_main_thread() and sys.stdout.isatty() and _owns_keyboard(sys.stdin.fileno())
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+@contextmanager
+def _opening_keyboard() -> Iterator[int]:
+    """That of the terminal on standard output, since standard input may hold a pattern."""
+    if sys.platform == "win32":
+        keyboard = os.open("CONIN$", os.O_RDWR)
+    else:
+        keyboard = os.open(os.ttyname(1), os.O_RDWR)
+    try:
+        yield keyboard
+    finally:
+        os.close(keyboard)
+
+
+def take_input_from_terminal() -> None:
+    """Makes the keyboard standard input."""
+    with _opening_keyboard() as keyboard:
+        os.dup2(keyboard, sys.stdin.fileno())
+
+
+def ask_terminal(questions: str, last_answer: str, seconds: float) -> str:
+    """Sends escape codes, and returns the answers up to a match of `last_answer`, or the time."""
+    text, deadline = "", time.monotonic() + seconds
+    with _opening_keyboard() as keyboard, _reading_answers(keyboard) as read:
+        write_all(1, questions.encode())
+        while not re.search(last_answer, text) and (left := deadline - time.monotonic()) > 0:
+            text += read(left).decode("latin-1")
+    return text
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    """Goes on after short writes."""
+    left = memoryview(data)
+    while left:
+        left = left[write_some(descriptor, left) :]
+
+
+def wait_for_file(descriptor: int, *, writing: bool) -> None:
+    """Returns when a non-blocking file is worth trying again."""
+    if sys.platform == "win32":
+        time.sleep(_POLL_SECONDS)
+    else:
+        import select
+
+        select.select([] if writing else [descriptor], [descriptor] if writing else [], [])
+
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+
+    _kernel = ctypes.WinDLL("kernel32")
+    _POLL_SECONDS = 0.01  # Ctrl-C ends a sleep, and no other wait
+    _ESCAPE_CODES_OUT, _ESCAPE_CODES_IN = 0x5, 0x200  # console modes
+    _WINDOW_CLOSED, _SECONDS_TO_END = 2, 4.5  # Windows allows five
+
+    def _physical_memory() -> int:
+        status = (ctypes.c_uint64 * 8)(64)  # a MEMORYSTATUSEX, which starts with its size
+        _kernel.GlobalMemoryStatusEx(status)
+        return int(status[1])
+
+    def _room_under_limits() -> Iterable[int]:
+        return ()
+
+    def write_some(descriptor: int, data: Any) -> int:
+        """Writes at least a byte. A console takes UTF-8, whatever its code page."""
+        try:
+            with open(descriptor, "wb", buffering=0, closefd=False) as file:
+                while (written := file.write(data)) is None:
+                    wait_for_file(descriptor, writing=True)
+                return written
+        except OSError as error:
+            if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(descriptor).st_mode):
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+            raise
+
+    def copy_access(source: str, old: os.stat_result, target: str, descriptor: int) -> None:
+        """Gives a new file the access list of the old, as far as we may."""
+        security, access_list = ctypes.WinDLL("advapi32"), 4
+        held, size = ctypes.create_string_buffer(1 << 17), ctypes.c_uint32()
+        if security.GetFileSecurityW(source, access_list, held, len(held), ctypes.byref(size)):
+            security.SetFileSecurityW(target, access_list, held)
+
+    def replace_file(source: str, target: str) -> None:
+        """Windows cannot while the target is open, as a virus scanner has it for a moment."""
+        for _ in range(20):
+            with suppress(PermissionError):
+                return os.replace(source, target)
+            time.sleep(0.05)
+        raise PermissionError(errno.EACCES, "another program has it open, or it is protected")
+
+    def command_line(words: Iterable[str]) -> str:
+        """For both cmd and PowerShell. The command removes the single quotes that cmd leaves."""
+
+        def quoted(word: str) -> str:
+            if re.fullmatch(r"[\w+=:./\\-]+", word):
+                return word
+            return f"'{word}'" if "$" in word else f'"{word}"'
+
+        return " ".join(map(quoted, words))
+
+    @contextmanager
+    def _signal_when_window_closes() -> Iterator[None]:
+        """The process dies as soon as Windows' own handler returns, before Python's could run."""
+        import signal
+
+        def on_event(event: int) -> bool:
+            if event == _WINDOW_CLOSED:
+                signal.raise_signal(signal.SIGBREAK)
+                time.sleep(_SECONDS_TO_END)
+            return False
+
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint32)(on_event)
+        _kernel.SetConsoleCtrlHandler(handler, True)
+        try:
+            yield
+        finally:
+            _kernel.SetConsoleCtrlHandler(handler, False)
+
+    def on_suspend(leave: Callable[[], object], resume: Callable[[], object]) -> ExitStack:
+        """Windows has no Ctrl-Z."""
+        return ExitStack()
+
+    def _console_mode(descriptor: int) -> int | None:
+        handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_uint32()
+        return mode.value if _kernel.GetConsoleMode(handle, ctypes.byref(mode)) else None
+
+    def _set_console_mode(descriptor: int, mode: int) -> None:
+        _kernel.SetConsoleMode(ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), mode)
+
+    def is_terminal(descriptor: int) -> bool:
+        """`isatty` says so of NUL too."""
+        return os.isatty(descriptor) and _console_mode(descriptor) is not None
+
+    @cache
+    def allow_escape_codes() -> None:
+        """Has the console on standard output obey them, until the process ends."""
+        import atexit
+
+        if os.isatty(1) and (usual := _console_mode(1)) is not None:
+            atexit.register(_set_console_mode, 1, usual)
+            _set_console_mode(1, usual | _ESCAPE_CODES_OUT)
+
+    def window_pixels() -> tuple[int, int]:
+        """A console does not say."""
+        return 0, 0
+
+    _owns_keyboard = is_terminal
+
+    def _read_console(seconds: float | None) -> bytes:
+        """A byte, or REDRAW after a resize. The C library neither echoes it nor waits for Enter."""
+        size, start = os.get_terminal_size(), time.monotonic()
+        while not msvcrt.kbhit():
+            left = _POLL_SECONDS if seconds is None else start + seconds - time.monotonic()
+            if left <= 0:
+                return b""
+            time.sleep(min(left, _POLL_SECONDS))
+            if os.get_terminal_size() != size:
+                return REDRAW.encode()
+        key = msvcrt.getch()
+        if key in b"\0\xe0" and msvcrt.kbhit():  # an arrow or a function key, and then its letter
+            msvcrt.getch()
+        return key
+
+    @contextmanager
+    def reading_keys() -> Iterator[ReadKeys]:
+        """Gives a function that waits up to some seconds, or for ever, for keys."""
+        yield _read_console
+
+    @contextmanager
+    def _reading_answers(keyboard: int) -> Iterator[ReadKeys]:
+        allow_escape_codes()
+        usual = _console_mode(keyboard) or 0
+        _set_console_mode(keyboard, usual | _ESCAPE_CODES_IN)
+        try:
+            yield _read_console
+        finally:
+            _set_console_mode(keyboard, usual)
+
+else:
+    replace_file, is_terminal, _signal_when_window_closes = os.replace, os.isatty, ExitStack
+
+    def _physical_memory() -> int:
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+    def _room_under_limits() -> Iterable[int]:
+        import resource
+
+        # Each limit, and the field of /proc/self/statm that counts the pages used of it.
+        for kind, field in (resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+                pages = _numbers("/proc/self/statm")
+                yield limit - (pages[field] * resource.getpagesize() if pages else 0)
+
+    def write_some(descriptor: int, data: Any) -> int:
+        """Writes at least a byte, waiting while a non-blocking file is full."""
+        while True:
+            with suppress(BlockingIOError):
+                return os.write(descriptor, data)
+            wait_for_file(descriptor, writing=True)
+
+    def copy_access(source: str, old: os.stat_result, target: str, descriptor: int) -> None:
+        """Gives a new file the group, owner, access lists and mode of the old, as far as we may."""
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.fchown(descriptor, owner, group)
+        if sys.platform == "linux":
+            with suppress(OSError):
+                for attribute in os.listxattr(source):
+                    with suppress(OSError):
+                        os.setxattr(descriptor, attribute, os.getxattr(source, attribute))
+        if os.fstat(descriptor).st_mode != old.st_mode:
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+    def command_line(words: Iterable[str]) -> str:
+        """The words, quoted for a shell."""
+        import shlex
+
+        return shlex.join(words)
+
+    def on_suspend(leave: Callable[[], object], resume: Callable[[], object]) -> ExitStack:
+        """Calls `leave` at Ctrl-Z and `resume` after `fg`, until the result is closed."""
+        import signal
+
+        earlier, cleanup = signal.getsignal(signal.SIGTSTP) or signal.SIG_DFL, ExitStack()
+
+        def suspend(number: int, frame: Any) -> None:
+            leave()
+            with _handling({number: earlier}):
+                signal.raise_signal(number)  # returns after `fg`
+            resume()
+
+        def stop_handling() -> None:
+            if signal.getsignal(signal.SIGTSTP) is suspend:  # else it has been put back already
+                signal.signal(signal.SIGTSTP, earlier)
+
+        if _on_main_thread() and earlier != signal.SIG_IGN:
+            cleanup.callback(stop_handling)
+            signal.signal(signal.SIGTSTP, suspend)
+        return cleanup
+
+    def allow_escape_codes() -> None:
+        """Every terminal obeys them."""
+
+    def window_pixels() -> tuple[int, int]:
+        """The width and height of the terminal on standard output, or zeros if it does not say."""
+        import fcntl
+        import termios
+
+        sides = memoryview(fcntl.ioctl(sys.stdout, termios.TIOCGWINSZ, bytes(8))).cast("H")
+        return sides[2], sides[3]
+
+    def _owns_keyboard(descriptor: int) -> bool:
+        return os.tcgetpgrp(descriptor) == os.getpgrp()
+
+    def _mode_setters(terminal: int) -> tuple[Callable[[], None], Callable[[], None]]:
+        """One to have keys come at once and without an echo, and one to undo that."""
+        import termios
+
+        usual, unbuffered = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
+        unbuffered[3] &= ~(termios.ICANON | termios.ECHO)
+        unbuffered[6][termios.VMIN], unbuffered[6][termios.VTIME] = 1, 0
+
+        def set_mode(mode: list[Any]) -> None:
+            with suppress(termios.error):  # the terminal may have hung up
+                termios.tcsetattr(terminal, termios.TCSANOW, mode)
+
+        return lambda: set_mode(unbuffered), lambda: set_mode(usual)
+
+    @contextmanager
+    def reading_keys() -> Iterator[ReadKeys]:
+        """Gives a function that waits up to some seconds, or for ever, for keys.
+
+        Ctrl-C and Ctrl-Z keep their meaning, and the terminal is always given back as it was.
+        """
+        import select
+        import signal
+
+        terminal = sys.stdin.fileno()
+        unbuffer, restore = _mode_setters(terminal)
+        redrawing = {signal.SIGWINCH, signal.SIGCONT, signal.SIGTSTP}
+
+        def read(seconds: float | None) -> bytes:
+            typed, ready = b"", select.select([terminal, signal_reader], [], [], seconds)[0]
+            if terminal in ready:
+                with suppress(BlockingIOError):
+                    typed = os.read(terminal, 4096) or b"q"  # with no terminal, no key can come
+            if signal_reader in ready and redrawing.intersection(os.read(signal_reader, 4096)):
+                typed += REDRAW.encode()
+            return typed
+
+        with ExitStack() as cleanup:
+            signal_reader, signal_writer = os.pipe()
+            cleanup.callback(os.close, signal_reader)
+            cleanup.callback(os.close, signal_writer)
+            os.set_blocking(signal_writer, False)
+            # A handler would miss a signal that comes just before the wait, or to another thread.
+            cleanup.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(signal_writer))
+            cleanup.callback(restore)
+            cleanup.enter_context(on_suspend(restore, unbuffer))
+            cleanup.enter_context(
+                _handling({signal.SIGWINCH: lambda *_: None, signal.SIGCONT: lambda *_: unbuffer()})
+            )
+            unbuffer()
+            yield read
+
+    @contextmanager
+    def _reading_answers(keyboard: int) -> Iterator[ReadKeys]:
+        import select
+
+        def read(seconds: float | None) -> bytes:
+            """One byte, since keys may follow the answers."""
+            return os.read(keyboard, 1) if select.select([keyboard], [], [], seconds)[0] else b""
+
+        unbuffer, restore = _mode_setters(keyboard)
+        try:
+            unbuffer()
+            yield read
+        finally:
+            restore()

@@ -111,7 +111,7 @@ started = time.process_time()
 def interrupt_once_under_way():
     while time.process_time() < started + 0.3:
         time.sleep(0.01)
-    os.kill(os.getpid(), signal.SIGINT)
+    signal.raise_signal(signal.SIGINT)
 threading.Thread(target=interrupt_once_under_way).start()
 try:
     {work}

@@ -10,6 +10,7 @@ import pytest
 import reference
 from rich.console import Console
 from samples import GLIDER, GRID_KINDS, picture, random_grid, random_rule, random_states
+from systems import unix_only
 
 import pylife
 from pylife import Bounded, Graph, Infinite, LifeError, Pattern, Rule, Torus, World
@@ -133,6 +134,7 @@ def test_threads_take_turns_on_one_world(engine):
     assert (world.epoch, world.cells) == (420, alone.cells)
 
 
+@unix_only("fork")
 def test_a_threaded_world_steps_on_after_a_fork():
     world = World(pylife.soup(2048, 2048, seed=1), topology=Torus(2048, 2048), threads=2)
     world.step(64)

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import re
-import select
-import struct
-import sys
-import termios
-import time
-import tty
 from typing import NamedTuple
+
+from pylife import drawing
 
 PATIENCE_SECONDS = 2  # for a terminal at the far end of a slow line
 _USUAL_CHARACTER = 8, 16
-_KITTY_QUESTION = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # would it take this image?
+_KITTY_QUESTION = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # would it take this image?
 _QUESTIONS = (
-    b"\x1b[16t"  # a character's size
-    b"\x1b[?1;1;0S\x1b[?2;1;0S"  # how many colours, and how many pixels, a sixel image may have
-    b"\x1b[c"  # the features. Every terminal answers this one, so it marks the end
+    "\x1b[16t"  # a character's size
+    "\x1b[?1;1;0S\x1b[?2;1;0S"  # how many colours, and how many pixels, a sixel image may have
+    "\x1b[c"  # the features. Every terminal answers this one, so it marks the end
 )
 _FEATURES = re.compile(r"\x1b\[\?([\d;]*)c")
 
@@ -36,25 +31,11 @@ def in_multiplexer() -> bool:
     return bool(os.getenv("TMUX")) or os.getenv("TERM", "").startswith(("tmux", "screen"))
 
 
-def _answers() -> str:
-    """Through the terminal itself, since standard input may hold a pattern."""
-    with open(os.ttyname(sys.stdout.fileno()), "r+b", buffering=0) as terminal:
-        usual, text, deadline = termios.tcgetattr(terminal), "", time.monotonic() + PATIENCE_SECONDS
-        try:
-            tty.setcbreak(terminal.fileno(), termios.TCSANOW)
-            terminal.write(_QUESTIONS if in_multiplexer() else _KITTY_QUESTION + _QUESTIONS)
-            while not _FEATURES.search(text) and (left := deadline - time.monotonic()) > 0:
-                if select.select([terminal], [], [], left)[0]:
-                    text += terminal.read(1).decode("latin-1")  # keys may follow the answers
-            terminal.write(b"\r\x1b[K")  # some terminals print a question that they do not know
-        finally:
-            termios.tcsetattr(terminal, termios.TCSANOW, usual)
-    return text
-
-
 def ask() -> Abilities:
     """What the terminal on standard output says of itself."""
-    text = _answers()
+    questions = _QUESTIONS if in_multiplexer() else _KITTY_QUESTION + _QUESTIONS
+    text = drawing.ask_terminal(questions, _FEATURES.pattern, PATIENCE_SECONDS)
+    drawing.write("\r\x1b[K")  # some terminals print a question that they do not know
 
     def numbers(pattern: str) -> tuple[int, ...]:
         found = re.search(pattern.replace("N", r"([1-9]\d{0,4})"), text)
@@ -75,8 +56,7 @@ def ask() -> Abilities:
 
 def measure(abilities: Abilities) -> tuple[int, int, int, int]:
     """The columns and lines that the terminal has now, and a character's width and height."""
-    packed = fcntl.ioctl(sys.stdout, termios.TIOCGWINSZ, bytes(8))
-    lines, columns, width, height = struct.unpack("4H", packed)
+    (columns, lines), (width, height) = os.get_terminal_size(), drawing.window_pixels()
     columns, lines = columns or 80, lines or 24
     across, down = abilities.character
     return columns, lines, width // columns or across, height // lines or down

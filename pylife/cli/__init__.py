@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import signal
 import sys
 from typing import NoReturn
 
@@ -23,13 +22,12 @@ def main() -> NoReturn:
     gc.set_threshold(20_000)  # imports make many objects and no garbage
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(MOST_DIGITS)
-    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, _exit_on_signal)
 
+    from pylife import system
     from pylife.cli.group import run_command
     from pylife.cli.output import with_safe_streams
 
-    status = with_safe_streams(lambda: run_command(sys.argv[1:]))
+    with system.on_ending(_exit_on_signal):
+        status = with_safe_streams(lambda: run_command(sys.argv[1:]))
     gc.freeze()  # spares a last collection of everything
     sys.exit(status)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from difflib import get_close_matches
 
 import click
 
 from pylife.cli import COMMANDS
+from pylife.system import command_line
 
 _MOST_FILES_COMPARED = 2000
 _SPEED = "give --delay SECONDS between frames or --every N generations; + and - work as it runs"
@@ -47,7 +47,7 @@ def about_unknown_pattern(source: str) -> str:
     start = f"there is no file or pattern called {source!r}"
     commands = [*COMMANDS, "help", *(str(command.name) for command in installed().commands)]
     if rest and rest[-1] in commands:
-        return f"{start}; did you mean `pylife {rest[-1]} {shlex.join([first, *rest[:-1]])}`?"
+        return f"{start}; did you mean `pylife {rest[-1]} {command_line([first, *rest[:-1]])}`?"
     named = source.rpartition(" ")[0]
     if rest and (named in seeds or os.path.isfile(named)):
         if re.fullmatch(r"[0-9][0-9,e^]*", rest[-1]):
@@ -56,7 +56,7 @@ def about_unknown_pattern(source: str) -> str:
             return f"{start}; give one pattern, and -o {rest[-1]} to write a file"
 
     if first not in seeds and (close := get_close_matches(first.lower(), commands, 1, 0.74)):
-        return f"{start}; did you mean `pylife {shlex.join([close[0], *rest])}`?"
+        return f"{start}; did you mean `pylife {command_line([close[0], *rest])}`?"
     if "." in source and (files := _similar_files(source)):
         return f"{start}; did you mean {files[0]}?"
     return start + seeds.suggestions(source)
@@ -81,5 +81,5 @@ def about_picture_target(source: str, target: str) -> str | None:
 
     if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
         return None
-    command = shlex.join(["pylife", "run", source, "-o", target])
+    command = command_line(["pylife", "run", source, "-o", target])
     return f"{target} is not a pattern file; it is written by `{command}`"

@@ -13,6 +13,7 @@ import click
 import pylife
 from pylife.cli.options import count, json_option, rule_option
 from pylife.cli.output import ProgressBar, mid_run, print_table
+from pylife.system import command_line
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -215,9 +216,11 @@ def _print_report(result: pylife.Census) -> None:
     if seeds := result.unsettled_samples[:SEEDS_SHOWN]:
         print("Did not settle:", ", ".join(map(str, seeds)))
     if result.soups:
-        from shlex import quote
-
         words = "soup --size 16x16 --topology infinite" if result.root is None else "hashed-soup"
         words += "" if result.symmetry == "C1" else f" --option symmetry={result.symmetry}"
-        words += "" if result.rule == pylife.Rule("Life") else f" --rule {quote(str(result.rule))}"
+        words += (
+            ""
+            if result.rule == pylife.Rule("Life")
+            else f" --rule {command_line([str(result.rule)])}"
+        )
         print(f"Replay one: pylife run {words} --seed SAMPLE")

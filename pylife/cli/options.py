@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -55,6 +56,11 @@ def _complete_pattern(
     return [CompletionItem(name) for name in (*names, *sorted(glob(escape(start) + "*")))]
 
 
+def _unquoted(text: str) -> str:
+    """RLE needs single quotes in every shell but cmd, which passes them on."""
+    return text[1:-1] if re.fullmatch(r"'[^']*[$!][^']*'", text) else text
+
+
 def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
     """PATTERN, which may be several words. The command gets them as one text, or None."""
     return click.argument(
@@ -62,7 +68,7 @@ def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
         nargs=-1,
         required=required,
         metavar="PATTERN" if required else "[PATTERN]",
-        callback=lambda context, parameter, words: " ".join(words) if words else None,
+        callback=lambda context, parameter, words: _unquoted(" ".join(words)) if words else None,
         shell_complete=_complete_pattern,
     )
 

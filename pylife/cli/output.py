@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
+from pylife import system
 from pylife.errors import FAILED, INTERRUPTED, FileError, LifeError
 from pylife.text import brief_number, plain_text
 
@@ -48,13 +49,12 @@ class _Output(io.FileIO):
         if self.discarding:
             return len(data)
         try:
-            while (written := super().write(data)) is None:
-                import select
-
-                select.select([], [self], [])
+            return system.write_some(self.fileno(), data)
         except OSError as error:
             return self._fail(error, len(data))
-        return written
+
+    def isatty(self) -> bool:
+        return system.is_terminal(self.fileno())
 
     def _fail(self, error: OSError, length: int) -> int:
         if not isinstance(error, BrokenPipeError):
@@ -84,7 +84,7 @@ def _hold_place(descriptor: int) -> None:
 def _as_text(raw: _Output, usual: Any, errors: str) -> io.TextIOWrapper:
     by_line = usual is None or usual.line_buffering or usual.write_through
     encoding = usual.encoding if usual else "utf-8"
-    return io.TextIOWrapper(io.BufferedWriter(raw), encoding, errors, line_buffering=by_line)
+    return io.TextIOWrapper(io.BufferedWriter(raw), encoding, errors, "\n", line_buffering=by_line)
 
 
 def with_safe_streams(command: Callable[[], int]) -> int:
@@ -93,6 +93,7 @@ def with_safe_streams(command: Callable[[], int]) -> int:
         if stream is None:
             _hold_place(descriptor)
     sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
+    system.allow_escape_codes()
     output = _Output(1, "w", closefd=False)
     sys.stdout = _as_text(output, sys.stdout, "replace")
     sys.stderr = _as_text(_Messages(2, "w", closefd=False), sys.stderr, "backslashreplace")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pylife import system
 from pylife.cli.options import pattern_argument, world_options
 from pylife.cli.output import say
 from pylife.errors import LifeError
@@ -56,7 +57,7 @@ def play(pattern: str | None, **options: Any) -> int:
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
     cells = given.pattern(source, pixels_for("square", *board_size(*shutil.get_terminal_size())))
     if piped:
-        _read_keys_from_terminal()
+        system.take_input_from_terminal()
     return open_app(cells, given, path=Path(source) if os.path.isfile(source) else None)
 
 
@@ -71,8 +72,3 @@ def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
         **settings,
         **given.engine_options,
     )
-
-
-def _read_keys_from_terminal() -> None:
-    with open(os.ttyname(sys.stdout.fileno()), "rb") as terminal:
-        os.dup2(terminal.fileno(), sys.stdin.fileno())

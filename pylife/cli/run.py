@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from contextlib import ExitStack
@@ -20,6 +19,7 @@ from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import options_of_plugin
 from pylife.plugin_api.registry import installed
+from pylife.system import command_line
 from pylife.text import brief_number, plain_text
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ def _replay_command(pattern: str | None, given: WorldOptions) -> str | None:
         return None
     end = typed.index("--") if "--" in typed else len(typed)
     words = [*([] if pattern else ["soup"]), *typed[:end], *given.filled_in, *typed[end:]]
-    return shlex.join(["pylife", "run", *words])
+    return command_line(["pylife", "run", *words])
 
 
 def _play(started: Run) -> None:

@@ -108,7 +108,7 @@ class WorldOptions:
             return None, None
         if self.rule.isdecimal():
             return Rule(f"Rule {self.rule}"), None
-        if ":" not in self.rule or self.rule.endswith(SUFFIXES):
+        if ":" not in self.rule or self.rule.lower().endswith(SUFFIXES):
             return Rule(self.rule), None
         if self.size or self.topology:
             raise GridError("give the grid either in --rule, or with --size and --topology")

@@ -28,3 +28,5 @@ from pylife.drawing.shading import Ages as Ages
 from pylife.drawing.shading import ColorRaster as ColorRaster
 from pylife.drawing.shading import density_levels as density_levels
 from pylife.drawing.shading import shade as shade
+from pylife.system import ask_terminal as ask_terminal
+from pylife.system import window_pixels as window_pixels

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import signal
 import sys
-import threading
 import time
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from pylife import system
 from pylife.text import brief_number, plain_text
 
 if TYPE_CHECKING:
@@ -25,22 +23,15 @@ _LEAVE = "\x1b[0m\x1b[?25h\x1b[?1049l"
 
 def write(text: str) -> None:
     """Sends all of the text to standard output at once, however slow the terminal is."""
-    if not sys.stdout.isatty() or os.get_blocking(descriptor := sys.stdout.fileno()):
+    # Python's own stream fails on a terminal that was left non-blocking.
+    is_pythons_own = sys.stdout is sys.__stdout__
+    if is_pythons_own and sys.stdout.isatty():
+        system.allow_escape_codes()
+        sys.stdout.flush()
+        system.write_all(sys.stdout.fileno(), text.encode(sys.stdout.encoding, "replace"))
+    else:
         sys.stdout.write(text)
         sys.stdout.flush()
-        return
-    sys.stdout.flush()
-    _write_directly(descriptor, text.encode(sys.stdout.encoding, "replace"))
-
-
-def _write_directly(descriptor: int, data: bytes) -> None:
-    import select
-
-    left = memoryview(data)
-    while left:
-        select.select([], [descriptor], [])
-        with suppress(BlockingIOError):
-            left = left[os.write(descriptor, left) :]
 
 
 def status_bar(status: Status, columns: int, *, keys: bool = True) -> tuple[str, list[str]]:
@@ -53,17 +44,15 @@ class Screen:
     """The whole terminal, with the cursor hidden, from `enter` to `leave`."""
 
     def __init__(self) -> None:
-        self._entered = self._handles_suspend = self._mid_frame = False
+        self._entered = self._mid_frame = False
+        self._suspending = ExitStack()
 
     def enter(self) -> None:
-        self._handles_suspend = (
-            hasattr(signal, "SIGTSTP")
-            and threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL
-            and sys.stdout.isatty()
-        )
-        if self._handles_suspend:
-            signal.signal(signal.SIGTSTP, self._suspend)
+        if sys.stdout.isatty() and not self._entered:
+            self._suspending = system.on_suspend(
+                lambda: _write_unbuffered(_CANCEL * self._mid_frame + _LEAVE),
+                lambda: _write_unbuffered(_ENTER),
+            )
         self._entered = True
         write(_ENTER)
 
@@ -77,19 +66,15 @@ class Screen:
 
     def leave(self) -> None:
         """Safe to call at any time."""
-        if self._handles_suspend:
-            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        self._suspending.close()
         if self._entered:
-            self._entered = self._handles_suspend = False
+            self._entered = False
             write(_CANCEL * self._mid_frame + _LEAVE)
 
-    def _suspend(self, number: int, frame: object) -> None:
-        """Ctrl-Z. It may come in the middle of a write, so it cannot use the file's buffer."""
-        _write_directly(sys.stdout.fileno(), (_CANCEL * self._mid_frame + _LEAVE).encode())
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)  # returns after `fg`
-        signal.signal(number, self._suspend)
-        _write_directly(sys.stdout.fileno(), _ENTER.encode())
+
+def _write_unbuffered(codes: str) -> None:
+    """Ctrl-Z may come in the middle of a write, when the file's buffer cannot be used."""
+    system.write_all(sys.stdout.fileno(), codes.encode())
 
 
 _SPEED_WINDOW = 30  # frames

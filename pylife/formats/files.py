@@ -11,11 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, BinaryIO
 
+from pylife import system
 from pylife.errors import ArgumentError, FileError, FormatError, LimitError, MissingFileError
 
 Path = str | os.PathLike[str]
 
 _MOST_LINKS = 40
+_STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}  # which are not files on every system
 _DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")
 
 
@@ -43,6 +45,8 @@ def reporting(action: str, name: str) -> Iterator[None]:
 
 def descriptor_named(name: str) -> int | None:
     """The open descriptor that a path such as /dev/stdout stands for, also through links."""
+    if standard := _STANDARD_STREAMS.get(name.replace(os.sep, "/")):
+        return standard
     folders = [os.path.realpath(folder) for folder in _DESCRIPTOR_FOLDERS]
     for folder, entry in map(os.path.split, _links_from(name)):
         if entry.isdecimal() and len(entry) < 10 and os.path.realpath(folder) in folders:
@@ -104,31 +108,17 @@ def _swapping_in(target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     try:
         with open(scratch, "xb") as file:
             if old:
-                _copy_access(target, old, file.fileno())
+                system.copy_access(target, old, scratch, file.fileno())
             yield file
             if old:
                 # Some file systems report a full disk only now, and there is a file to lose.
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(scratch, target)
+        system.replace_file(scratch, target)
     except BaseException:
         with suppress(OSError):
             os.unlink(scratch)
         raise
-
-
-def _copy_access(source: str, old: os.stat_result, descriptor: int) -> None:
-    """Gives a new file the group, owner, access lists and mode of the old, as far as we may."""
-    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-        with suppress(OSError):
-            os.fchown(descriptor, owner, group)
-    if sys.platform == "linux":
-        with suppress(OSError):
-            for attribute in os.listxattr(source):
-                with suppress(OSError):
-                    os.setxattr(descriptor, attribute, os.getxattr(source, attribute))
-    if os.fstat(descriptor).st_mode != old.st_mode:
-        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
 
 
 def _links_from(name: str) -> list[str]:
@@ -181,10 +171,7 @@ def write_all(target: int | IO[Any], data: bytes | memoryview) -> None:
         target = binary.fileno()
     rest = memoryview(data).cast("B")
     while rest:
-        try:
-            rest = rest[os.write(target, rest[:_PIECE]) :]
-        except BlockingIOError:
-            _wait_for(target, writing=True)
+        rest = rest[system.write_some(target, rest[:_PIECE]) :]
 
 
 def write_in_pieces(file: IO[bytes], data: bytes, *, gzipped: bool) -> None:
@@ -257,13 +244,7 @@ def _size_on_disk(file: object) -> int:
 def _read_piece(file: IO[bytes] | io.BufferedIOBase) -> bytes:
     """Some bytes; none only at the end, even if the file is non-blocking."""
     while (piece := file.read(_PIECE)) is None:
-        _wait_for(file.fileno(), writing=False)
+        system.wait_for_file(file.fileno(), writing=False)
     if isinstance(piece, str):
         raise ArgumentError("open the file in binary mode, or give its text to parse()")
     return piece
-
-
-def _wait_for(descriptor: int, *, writing: bool) -> None:
-    import select
-
-    select.select([] if writing else [descriptor], [descriptor] if writing else [], [])

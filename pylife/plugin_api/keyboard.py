@@ -1,102 +1,22 @@
-"""Reading single keys from the terminal, and what they do to a run."""
+"""What the keys do to a run on a terminal."""
 
 from __future__ import annotations
 
-import os
 import re
-import select
-import signal
-import sys
-import termios
-import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from pylife.system import REDRAW, ReadKeys
 
 if TYPE_CHECKING:
     from pylife.plugin_api.loop import Run
 
 
-REDRAW = "\f"  # Ctrl-L; a resize and `fg` type it too
 # Arrows, function keys and the terminal's own replies, whose letters are not keys.
 _ESCAPE_SEQUENCE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.|[P_\]].*?(?:\x1b\\|\a)|.)?", re.DOTALL
 )
-
-
-def keyboard_available() -> bool:
-    """Whether input and output are a terminal that this thread of this job may read."""
-    try:
-        return (
-            threading.current_thread() is threading.main_thread()
-            and sys.stdout.isatty()
-            and os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
-        )
-    except (OSError, ValueError, AttributeError):
-        return False
-
-
-@contextmanager
-def reading_keys() -> Iterator[Callable[[float | None], str]]:
-    """Gives a function that waits up to some seconds, or for ever, and returns the keys typed.
-
-    Keys come at once and are not echoed; Ctrl-C and Ctrl-Z keep their meaning.
-    """
-    terminal = sys.stdin.fileno()
-    usual, unbuffered = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
-    unbuffered[3] &= ~(termios.ICANON | termios.ECHO)
-    unbuffered[6][termios.VMIN], unbuffered[6][termios.VTIME] = 1, 0
-
-    def set_mode(mode: list[Any]) -> None:
-        with suppress(termios.error):  # the terminal may have hung up
-            termios.tcsetattr(terminal, termios.TCSANOW, mode)
-
-    def on_continue(*_: object) -> None:
-        set_mode(unbuffered)
-
-    def on_suspend(number: int, frame: Any) -> None:
-        set_mode(usual)
-        signal.signal(number, earlier_suspend)
-        if callable(earlier_suspend):  # a renderer's, which gives the screen back first
-            earlier_suspend(number, frame)
-        else:
-            signal.raise_signal(number)
-        signal.signal(number, on_suspend)
-        on_continue()
-
-    handlers: dict[int, Callable[[int, Any], None]] = {
-        signal.SIGWINCH: lambda *_: None,
-        signal.SIGCONT: on_continue,
-        signal.SIGTSTP: on_suspend,
-    }
-
-    def read(seconds: float | None) -> str:
-        typed, ready = b"", select.select([terminal, signal_reader], [], [], seconds)[0]
-        if terminal in ready:
-            with suppress(BlockingIOError):
-                typed = os.read(terminal, 4096) or b"q"  # with no terminal left, no key can come
-        if signal_reader in ready and handlers.keys() & os.read(signal_reader, 4096):
-            typed += REDRAW.encode()
-        return _ESCAPE_SEQUENCE.sub("", typed.decode("ascii", "ignore"))
-
-    with ExitStack() as cleanup:
-        signal_reader, signal_writer = os.pipe()
-        cleanup.callback(os.close, signal_reader)
-        cleanup.callback(os.close, signal_writer)
-        os.set_blocking(signal_writer, False)
-        # A handler alone would miss a signal that comes just before the wait, or to another thread.
-        cleanup.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(signal_writer))
-        cleanup.callback(set_mode, usual)
-        earlier_suspend = signal.getsignal(signal.SIGTSTP)
-        for number, handler in handlers.items():
-            cleanup.callback(signal.signal, number, signal.getsignal(number) or signal.SIG_DFL)
-            signal.signal(number, handler)
-        set_mode(unbuffered)
-        yield read
-
-
 SHORTEST_DELAY = 1 / 60  # faster than this, generations are skipped
 LONGEST_DELAY = 5
 LONG_STEP_SECONDS = 0.05
@@ -110,7 +30,7 @@ class StepInterrupted(Exception):
 class KeyControls:
     """Waits between frames, and obeys the keys that come meanwhile."""
 
-    def __init__(self, run: Run, read_keys: Callable[[float | None], str], meant: str) -> None:
+    def __init__(self, run: Run, read_keys: ReadKeys, meant: str) -> None:
         """`meant` holds the keys that have a meaning."""
         self._run, self._read_keys, self._meant = run, read_keys, meant + REDRAW
         self._waiting: deque[str] = deque()
@@ -156,8 +76,8 @@ class KeyControls:
                 raise StepInterrupted
 
     def _listen(self, seconds: float | None) -> None:
-        typed = self._read_keys(seconds).translate(_SAME_KEYS)
-        self._waiting += (key for key in typed if key in self._meant)
+        typed = _ESCAPE_SEQUENCE.sub("", self._read_keys(seconds).decode("ascii", "ignore"))
+        self._waiting += (key for key in typed.translate(_SAME_KEYS) if key in self._meant)
 
     def _change_speed(self, *, faster: bool) -> None:
         """Doubles or halves it. Each key undoes the other exactly."""

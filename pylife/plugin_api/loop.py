@@ -19,14 +19,10 @@ from pylife.drawable import Drawable
 from pylife.errors import ArgumentError
 from pylife.geometry import Box, Raster, View
 from pylife.pattern import Pattern
-from pylife.plugin_api.keyboard import (
-    KeyControls,
-    StepInterrupted,
-    keyboard_available,
-    reading_keys,
-)
+from pylife.plugin_api.keyboard import KeyControls, StepInterrupted
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry, installed
+from pylife.system import keyboard_available, reading_keys
 from pylife.text import brief_number
 from pylife.world import World
 

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from command import PYLIFE, in_process, pylife_command
+from systems import WINDOWS
 
 import pylife
 from pylife import LifeError, census, fates, hashed_soup
@@ -163,7 +164,7 @@ def test_cancelling_is_prompt_and_leaves_no_threads():
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_inside_a_pool_of_processes():
     expected = census(50, 4)
-    with multiprocessing.get_context("fork").Pool(1) as pool:
+    with multiprocessing.get_context("spawn" if WINDOWS else "fork").Pool(1) as pool:
         assert pool.apply_async(census, (50, 4)).get(60) == expected
 
 
@@ -254,7 +255,7 @@ def test_on_a_cluster_that_loses_a_worker(tmp_path):
 
         def kill_a_worker(so_far):
             if victims and so_far.soups > 200:
-                os.kill(victims.pop(), signal.SIGKILL)
+                os.kill(victims.pop(), signal.SIGTERM if WINDOWS else signal.SIGKILL)
 
         result = census(2500, 3, client.get_executor(), progress=kill_a_worker)
         done = pylife_command(

@@ -1,7 +1,5 @@
 import json
 import os
-import pty
-import resource
 import shlex
 import signal
 import subprocess
@@ -10,6 +8,7 @@ import sys
 import pytest
 from command import PYLIFE, in_process, pylife_command
 from samples import GLIDER
+from systems import limiting_files_to, open_terminal
 
 import pylife
 from pylife.cli import COMMANDS
@@ -141,7 +140,7 @@ def test_the_old_file_survives_a_full_disk(line, tmp_path):
     done = pylife_command(
         *line.split(),
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+        preexec_fn=limiting_files_to(9000),
     )
     assert done.stderr.count("\n") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
@@ -164,7 +163,7 @@ def test_a_closed_pipe_ends_quietly():
     ],
 )
 def test_long_work_shows_progress_and_ends_on_ctrl_c(line, unit):
-    terminal, stderr = pty.openpty()
+    terminal, stderr = open_terminal()
     with subprocess.Popen(
         [PYLIFE, *line.split()],
         stdout=subprocess.PIPE,
@@ -244,7 +243,7 @@ def test_shell_completion(line, wanted):
 
 def test_stepping_a_file_imports_no_heavy_library():
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", PYLIFE, "step", "g.rle"],
+        [sys.executable, "-X", "importtime", "-m", "pylife", "step", "g.rle"],
         capture_output=True,
         text=True,
         check=True,

@@ -1,9 +1,9 @@
 """Each kind of rule, through each way of using one. It works, or is refused in one clear line."""
 
 import json
+import os
 import pickle
 import re
-import struct
 import sys
 from functools import cache
 
@@ -230,7 +230,8 @@ def test_it_works_or_is_refused_in_one_line(door, kind, cells):
 
 def test_pixels(cells, capfd, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setattr("fcntl.ioctl", lambda *_: struct.pack("4H", 12, 100, 400, 96))
+    monkeypatch.setattr("os.get_terminal_size", lambda *_: os.terminal_size((100, 12)))
+    monkeypatch.setattr("pylife.drawing.window_pixels", lambda: (400, 96))
     pylife.run(pylife.World(cells), "pixels", STEPS, 0, keys=False, options={"protocol": "kitty"})
     shown = capfd.readouterr().out
     assert last_population(shown) == stepped(cells).population

@@ -100,11 +100,11 @@ def test_a_key_cuts_a_long_step_short(started):
     pytest.fail("no step was under way")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_restores_the_terminal(started, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_restores_the_terminal(started, name):
     screen = started("lines", "glider", "--delay", 1000)
     assert not screen.mode_is_restored
-    screen.process.send_signal(number)
+    screen.process.send_signal(number := signal.Signals[name])
     assert screen.finish() == 128 + number
     assert screen.mode_is_restored
     assert b"Replay: pylife run" in screen.output

@@ -2,12 +2,13 @@
 
 import json
 import os
-import resource
 import select
 import subprocess
+import sys
 
 import pytest
 from command import PYLIFE, pylife_command
+from systems import limiting_files_to, unix_only
 
 import pylife
 
@@ -34,11 +35,12 @@ def test_a_short_write_is_a_failure(unbuffered):
             stdout=file,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+            preexec_fn=limiting_files_to(9000),
         )
     assert done.stderr == "pylife: cannot write to standard output: File too large\n"
 
 
+@unix_only("select for pipes")
 @pytest.mark.parametrize("words", [SOUP, ("run", *SOUP[1:])])
 def test_a_full_non_blocking_pipe_gets_everything(words):
     reader, writer = os.pipe()
@@ -53,7 +55,7 @@ def test_a_full_non_blocking_pipe_gets_everything(words):
     assert process.returncode == 0
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("line", PRINTING)
 def test_a_full_disk_gets_one_line(line):
     with open("/dev/full", "wb") as full:
@@ -62,6 +64,7 @@ def test_a_full_disk_gets_one_line(line):
     assert done.stderr == "pylife: cannot write to standard output: No space left on device\n"
 
 
+@unix_only("preexec_fn")
 def test_closed_streams_matter_only_if_they_are_needed():
     done = pylife_command("step", "glider", status=1, preexec_fn=closing(1))
     assert done.stderr == "pylife: cannot write to standard output: it is closed\n"

@@ -1,6 +1,5 @@
 """Far jumps, far cells, small memories and interruptions."""
 
-import os
 import signal
 import threading
 from functools import partial
@@ -152,7 +151,7 @@ def test_ctrl_c_leaves_a_whole_generation(kind, monkeypatch):
     start = pylife.soup(100, 100, seed=1)
     world, timer = (
         World(start, **BUSY[kind]),
-        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)),
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]),
     )
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

@@ -1,9 +1,11 @@
 import errno
 import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from systems import make_link, unix_only
 
 from pylife.errors import LifeError
 from pylife.formats import check_target, parse, read, to_bytes, to_text, write, write_all
@@ -17,11 +19,12 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.write_text("old")
     target.chmod(0o640)
-    link.symlink_to(target)
+    mode = target.stat().st_mode
+    make_link(target, link)
     with replacing(link) as file:
         file.write(b"new")
     assert (link.is_symlink(), target.read_text()) == (True, "new")
-    assert target.stat().st_mode & 0o777 == 0o640
+    assert target.stat().st_mode == mode
 
 
 @pytest.mark.parametrize(
@@ -37,6 +40,7 @@ def test_the_old_file_survives_a_failure(tmp_path, trouble, raised):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@unix_only("pipes among its files")
 def test_a_pipe_is_written_directly(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
@@ -50,9 +54,10 @@ def test_a_folder_is_refused(tmp_path):
         pass
 
 
+@unix_only("need for a folder before .. to exist")
 @pytest.mark.parametrize("name", ["absent/", "absent/.", "absent/../a.rle", "link"])
 def test_a_missing_folder_is_not_made_into_a_file(tmp_path, name):
-    os.symlink("absent/", tmp_path / "link")
+    make_link("absent/", tmp_path / "link")
     with pytest.raises(FileNotFoundError, match="cannot write"):
         write(GLIDER, f"{tmp_path}/{name}", "rle")
     assert os.listdir(tmp_path) == ["link"]
@@ -65,7 +70,7 @@ def test_an_open_descriptor_is_added_to(tmp_path, linked):
     with log.open("ab") as appending:
         path = f"/dev/fd/{appending.fileno()}"
         if linked:
-            os.symlink(path, path := tmp_path / "out.rle")
+            make_link(path, path := tmp_path / "out.rle")
         check_target(path)
         write(GLIDER, path)
         appending.write(b"later\n")
@@ -79,7 +84,9 @@ def test_a_descriptor_that_is_open_for_reading_keeps_its_file(tmp_path):
     assert source.read_text() == "old"
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+@pytest.mark.skipif(
+    not hasattr(os, "chown") or os.geteuid(), reason="only root can give files away"
+)
 def test_the_owner_is_kept(tmp_path):
     (target := tmp_path / "a.rle").touch()
     os.chown(target, 1234, 5678)
@@ -87,12 +94,13 @@ def test_the_owner_is_kept(tmp_path):
     assert (target.stat().st_uid, target.stat().st_gid) == (1234, 5678)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_disk_is_reported():
     with pytest.raises(LifeError, match="cannot write '/dev/full': No space left"):
         write(GLIDER, "/dev/full", "rle")
 
 
+@unix_only("non-blocking pipes before Python 3.12")
 def test_all_bytes_pass_through_a_non_blocking_pipe():
     pattern = soup(700, 700, seed=1)
     ends = os.pipe()

@@ -7,6 +7,7 @@ import time
 from contextlib import asynccontextmanager
 
 import pytest
+from systems import move_user_folders
 from textual import events
 from textual.keys import _character_to_key
 
@@ -31,9 +32,9 @@ def pytest_pyfunc_call(pyfuncitem):
 
 
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
+def own_folders(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
+    move_user_folders(monkeypatch, tmp_path_factory.mktemp("home"))
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from systems import move_user_folders, unix_only
 
 import pylife
 from pylife import Bounded, Box, GridError, Infinite, Pattern, Rule, RuleError, Torus
@@ -225,11 +226,12 @@ def test_recovery_falls_back_to_the_folder_for_temporary_files(tmp_path, monkeyp
     assert recent_recovery() is None
     assert recover([GLIDER], "a") == [recent_recovery()]
     Path("file").touch()
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
+    move_user_folders(monkeypatch, tmp_path / "file")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert list(map(pylife.read, recover([GLIDER, GLIDER.flip()], "b"))) == [GLIDER, GLIDER.flip()]
 
 
+@unix_only("earlier version")
 def test_what_an_earlier_version_recovered_is_found_on_any_system(tmp_path, monkeypatch):
     monkeypatch.delenv("XDG_STATE_HOME")
     monkeypatch.setenv("HOME", str(tmp_path))

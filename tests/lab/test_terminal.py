@@ -1,20 +1,22 @@
 """The real command, in a pseudo-terminal."""
 
 import os
-import pty
 import re
 import select
 import shlex
 import signal
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
 
 import pyte
+from systems import WINDOWS, open_terminal
 
 import pylife
+
+if not WINDOWS:
+    import termios
 
 PLAY = sys.executable, "-m", "pylife", "play"
 PATIENCE = 60
@@ -24,7 +26,7 @@ UNKNOWN_CODES = re.compile(rb"\x1b\[(?:[<>][0-9]*u|\?[0-9]+\$p)")
 
 class Terminal:
     def __init__(self, *arguments, piped=None):
-        self.ours, self.theirs = pty.openpty()
+        self.ours, self.theirs = open_terminal()
         self.settings = termios.tcgetattr(self.theirs)
         self.screen, self.output = pyte.Screen(80, 24), b""
         self._stream = pyte.ByteStream(self.screen)

@@ -2,7 +2,6 @@
 
 import io
 import os
-import pty
 import re
 import select
 import signal
@@ -13,6 +12,7 @@ from contextlib import suppress
 
 import pytest
 from rich.console import Console
+from systems import open_terminal
 
 import pylife
 from pylife import drawing
@@ -292,7 +292,7 @@ def test_a_view_frames_the_terminal(terminal, renderer):
 
 
 def test_a_slow_terminal_that_does_not_block_gets_every_frame():
-    reader, inner = pty.openpty()
+    reader, inner = open_terminal()
     os.set_blocking(inner, False)
     program = "from pylife import *; run(World(soup(160, 92, seed=1)), 'rich', 30, delay=0)"
     variables = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}

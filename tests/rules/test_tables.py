@@ -11,6 +11,7 @@ import pytest
 import reference
 from plain_table import STYLES, PlainTable
 from samples import GRID_KINDS, engines_for, random_grid
+from systems import move_user_folders
 
 import pylife
 from pylife import Batch, Infinite, Pattern, Rule, RuleError, Torus, World
@@ -221,8 +222,7 @@ def test_damaged_files_are_read_or_refused():
 
 def test_rules_are_found_in_order(tmp_path, monkeypatch):
     monkeypatch.setenv("PYLIFE_RULES", f"{tmp_path / 'first'}{os.pathsep}{tmp_path / 'second'}")
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_user_folders(monkeypatch, tmp_path)
     with pytest.raises(
         RuleError, match=r"no Trial\.rule in .*beside, .*first, .*second, "
     ) as error:

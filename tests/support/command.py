@@ -2,14 +2,14 @@
 
 import io
 import subprocess
-import sys
+import sysconfig
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
 from pylife.cli.group import run_command
 
-PYLIFE = str(Path(sys.executable).with_name("pylife"))
+PYLIFE = str(Path(sysconfig.get_path("scripts"), "pylife"))
 
 
 def pylife_command(*words, status=0, **options):

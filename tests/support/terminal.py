@@ -1,16 +1,18 @@
 """Running the real command, on a pipe or in a pseudo-terminal."""
 
-import fcntl
 import os
-import pty
 import select
 import subprocess
 import sys
-import termios
 import time
 
 import pyte
 import pytest
+from systems import WINDOWS, open_terminal
+
+if not WINDOWS:
+    import fcntl
+    import termios
 
 PATIENCE_SECONDS = 60
 UNWANTED = "COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR", "COLORTERM", "TTY_COMPATIBLE", "TMUX"
@@ -61,7 +63,7 @@ class Terminal:
         self.screen = pyte.Screen(*size)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
-        self._keyboard, inner = pty.openpty()
+        self._keyboard, inner = open_terminal()
         self._first_mode = termios.tcgetattr(inner)
         self.resize(*size)
         # Opening its terminal makes it the new session's own, so that Ctrl-C arrives as a key.

@@ -5,13 +5,13 @@ from __future__ import annotations
 import gc
 import io
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from pylife import system
 from pylife.errors import LifeError
 from pylife.formats import write_all
 from pylife.lab.document import Document
@@ -21,7 +21,6 @@ from pylife.pattern import Pattern
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import installed
 
-ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT
 # Textual makes very many small objects, and collecting at the usual rate costs a tenth of a start.
 COLLECTION_THRESHOLD = 20_000
 
@@ -89,8 +88,7 @@ def play(
         app = LifeApp(runner, registry := installed(), document.world)
         cleanup.callback(setattr, registry, "on_failure", registry.on_failure)
         registry.on_failure = app.show_failure
-        for number in ENDING_SIGNALS:
-            cleanup.callback(signal.signal, number, signal.signal(number, on_signal))
+        cleanup.enter_context(system.on_ending(on_signal, ctrl_c=True))
         cleanup.callback(finish)
         with _drawing_on_standard_output():
             app.run()

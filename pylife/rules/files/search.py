@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
+from pylife import system
 from pylife.errors import FileError, MissingFileError, RuleError
 from pylife.rules.files import SUFFIXES
 from pylife.rules.kinds import Parts
@@ -25,22 +25,12 @@ MAX_BYTES = 16 * 2**20
 def own_folders() -> list[Path]:
     """Those in PYLIFE_RULES, then the user's pylife folder."""
     given = filter(None, os.environ.get("PYLIFE_RULES", "").split(os.pathsep))
-    return [*map(Path, given), _data_folder("pylife") / "rules"]
+    return [*map(Path, given), system.data_folder("pylife") / "rules"]
 
 
 def golly_folders() -> list[Path]:
     """Where Golly keeps the user's rules, then its own."""
-    if sys.platform == "darwin":
-        homes = [_data_folder("Golly"), *sorted(Path("/Applications").glob("[Gg]olly*"))]
-        return [home / "Rules" for home in homes]
-    named = os.path.expanduser("~/.golly"), "/usr/local/share/golly", "/usr/share/golly"
-    return [Path(home, "Rules") for home in named]
-
-
-def _data_folder(program: str) -> Path:
-    import platformdirs
-
-    return platformdirs.user_data_path(program)
+    return [home / "Rules" for home in system.golly_homes()]
 
 
 def is_file_name(name: str) -> bool:
