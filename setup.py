@@ -12,6 +12,7 @@ import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -123,7 +124,7 @@ setup(
         *(f"pylife.plugins.{name}" for name in find_packages("plugins")),
     ],
     package_dir={"pylife": "pylife", "pylife.plugins": "plugins"},
-    setup_requires=["ziglang>=0.17,<0.18"] if COMPILER is ZIG else [],
+    setup_requires=["ziglang>=0.17,<0.18"] if COMPILER is ZIG and not find_spec("ziglang") else [],
     cffi_modules=["csrc/build_ffi.py:ffi"],
     cmdclass={"build_ext": BuildCore},
     options={} if FREE_THREADED else {"bdist_wheel": {"py_limited_api": "cp310"}},

@@ -341,7 +341,7 @@ else:
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
                 os.fchown(descriptor, owner, group)
-        if sys.platform == "linux":
+        if sys.platform == "linux" and hasattr(os, "listxattr"):  # not in every Python for musl
             with suppress(OSError):
                 for attribute in os.listxattr(source):
                     with suppress(OSError):
