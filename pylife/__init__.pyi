@@ -41,6 +41,7 @@ from pylife.formats.known import Format as Format
 from pylife.geometry import Box as Box
 from pylife.geometry import Raster as Raster
 from pylife.geometry import View as View
+from pylife.lab.web import play as play
 from pylife.pattern import Pattern as Pattern
 from pylife.pictures.film import Film as Film
 from pylife.pictures.html_page import Animation as Animation

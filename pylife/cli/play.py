@@ -19,15 +19,19 @@ if TYPE_CHECKING:
     from pylife.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
+SOUP_ON_PAGE = 240, 135
 # A notebook's kernel sets these, and then runs `!command` on a terminal that has no keyboard.
 NOTEBOOK_SETTINGS = {"TERM": "xterm-color", "PAGER": "cat", "GIT_PAGER": "cat"}
 
 
 @click.command()
 @pattern_argument(required=False)
+@click.option("--web", is_flag=True, help="Play in a browser.")
+@click.option("--port", type=click.IntRange(1, 65535), help="The port for --web; else a free one.")
+@click.option("--no-open", is_flag=True, help="Only print the address for --web.")
 @world_options
-def play(pattern: str | None, **options: Any) -> int:
-    """Draw, run and explore, full screen, by mouse or keyboard.
+def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **options: Any) -> int:
+    """Draw, run and explore, in the terminal or in a browser.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
     an apgcode, or soup. Without it, the world is empty. Inside, ? lists the keys.
@@ -35,17 +39,14 @@ def play(pattern: str | None, **options: Any) -> int:
     \b
     Examples:
       pylife play
-      pylife play gosper-glider-gun
+      pylife play gosper-glider-gun --web
       pylife play soup --size 400x200 --rule "Day & Night"
     """
     piped = pattern == "-"
-    if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())) or os.getenv("TERM") == "dumb":
-        raise LifeError("play needs a terminal; use `pylife run` to animate without one")
-    if all(os.getenv(name) == value for name, value in NOTEBOOK_SETTINGS.items()):
-        raise LifeError(
-            "play needs a terminal that you can type in, and a notebook's output is not one; "
-            "run it in a terminal, or use pylife.animate() here"
-        )
+    if not web and (port or no_open):
+        raise click.UsageError("--port and --no-open need --web")
+    if not web:
+        _check_terminal(piped)
 
     from pathlib import Path
 
@@ -55,10 +56,32 @@ def play(pattern: str | None, **options: Any) -> int:
 
     given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
-    cells = given.pattern(source, pixels_for("square", *board_size(*shutil.get_terminal_size())))
+    room = pixels_for("square", *board_size(*shutil.get_terminal_size()))
+    cells = given.pattern(source, SOUP_ON_PAGE if web else room)
+    path = Path(source) if os.path.isfile(source) else None
+    if web:
+        from pylife.lab.document import Document
+        from pylife.lab.web.server import serve
+
+        document = Document(cells, path, given.density, **given.engine_options)
+        return serve(document, port or 0, opens=not no_open, tell_recovered=_tell_recovered)
     if piped:
         system.take_input_from_terminal()
-    return open_app(cells, given, path=Path(source) if os.path.isfile(source) else None)
+    return open_app(cells, given, path=path)
+
+
+def _check_terminal(piped: bool) -> None:
+    if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())) or os.getenv("TERM") == "dumb":
+        raise LifeError("play needs a terminal; add --web to play in a browser")
+    if all(os.getenv(name) == value for name, value in NOTEBOOK_SETTINGS.items()):
+        raise LifeError(
+            "play needs a terminal that you can type in, and a notebook's output is not one; "
+            "run it in a terminal, or use pylife.play() here"
+        )
+
+
+def _tell_recovered(path: object) -> None:
+    say(f"your unsaved drawing is in {path}")
 
 
 def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
@@ -68,7 +91,7 @@ def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
     return launch.play(
         cells,
         density=given.density,
-        tell_recovered=lambda path: say(f"your unsaved drawing is in {path}"),
+        tell_recovered=_tell_recovered,
         **settings,
         **given.engine_options,
     )

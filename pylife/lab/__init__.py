@@ -1,1 +1,1 @@
-"""The lab of `pylife play`, with no user interface: `terminal` is its front end."""
+"""The lab of `pylife play`, with no user interface: `terminal` and `web` are its front ends."""

@@ -57,6 +57,8 @@ class Document:
         self.world = World(pattern, **options)
         self.history, self._drawings = History(), Drawings()
         self.revision = 0  # goes up whenever the world changes other than by stepping
+        self.restarts = 0  # goes up whenever the cells are of another pattern altogether
+        self._lent: Pattern | None = None
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
         self._cells: Pattern | None = None  # kept, as a snapshot of a large world is slow
         self._rewind: _Rewind | None = None
@@ -132,7 +134,7 @@ class Document:
             self._latest = self._latest._replace(drawn=False)
 
     def _step(self, generations: int, progress: Progress | None) -> None:
-        since, self._cells = perf_counter(), None
+        since, self._cells, self._lent = perf_counter(), None, None
 
         def report(done: int, total: int) -> None:
             nonlocal since
@@ -177,6 +179,20 @@ class Document:
                     self._restore(self._with_settings(rewind.rule, grid, may_drop=False))
                     return
 
+    def lend(self) -> World:
+        """The world, for the user's own code. What that does to it counts as one edit."""
+        if self._lent is not None and not is_same_board(self._lent, cells := self.world.cells):
+            before = self._latest._replace(cells=self._lent)
+            self._keep_drawing()
+            self._set_latest(self._latest._replace(cells=cells))
+            self.history.record(before)
+        self._lent = self.cells
+        return self.world
+
+    @property
+    def is_lent(self) -> bool:
+        return self._lent is not None
+
     def undo(self) -> bool:
         """Takes back an edit, or a whole run."""
         return self._restore(self.history.undo(self._present()))
@@ -219,6 +235,7 @@ class Document:
         before = self._present(Change.RESTART)._replace(let_go=self._drawings.kept)
         self._change(before, Snapshot(cells, file))
         self._drawings.kept = ()
+        self.restarts += 1
 
     def open(self, path: Path) -> list[str]:
         """Returns what the reader says of anything that it left unread."""
@@ -264,9 +281,11 @@ class Document:
         if snapshot:
             self.world = World(snapshot.cells, **self.options)
             self._drawings.keep(*snapshot.let_go)
-            self._set_latest(snapshot._replace(let_go=()))
+            self.restarts += snapshot.change is Change.RESTART
+            self._set_latest(snapshot._replace(let_go=(), change=Change.EDIT))
         return snapshot is not None
 
     def _set_latest(self, snapshot: Snapshot) -> None:
         self._latest, self._cells, self._stepping_seconds = snapshot, None, 0.0
+        self._lent = None
         self.revision += 1

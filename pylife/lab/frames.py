@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, product
+from itertools import compress, product, repeat
 from typing import NamedTuple
 
 from pylife.drawing.shading import Ages, ColorRaster, Densities
@@ -32,6 +32,23 @@ class Forecast(NamedTuple):
     counts: Sequence[int] | None
     now: bytes
     next: bytes
+
+    def notes(self) -> list[tuple[int, str, str]]:
+        """The place, number and fate of each cell that there is anything to say of."""
+        cells = zip(self.counts or repeat(None), self.now, self.next)  # noqa: B905
+        return [(at, *note) for at, cell in enumerate(cells) if (note := note_on(*cell))[0]]
+
+
+# By whether a cell is alive now and next: its sign and its fate.
+_FATES = {(0, 0): ("", ""), (0, 1): ("+", "born"), (1, 0): ("×", "dies"), (1, 1): ("", "lives")}
+
+
+def note_on(count: int | None, now: int, then: int) -> tuple[str, str]:
+    """What is written on a cell, given its entries in a forecast, and the word for its fate."""
+    if count is None:
+        return f"→{then}" if then != now else "", ""
+    sign, fate = _FATES[now, then]
+    return f"{sign}{count}" if count or fate else "", fate
 
 
 def forecast(world: World, view: View) -> Forecast | None:
@@ -129,7 +146,7 @@ class FrameMaker:
     """Keeps what each frame needs from those before it."""
 
     def __init__(self) -> None:
-        self._ages = Ages()
+        self._ages, self._restarts = Ages(), 0
         self._settings: ViewSettings | None = None
         self._populations: deque[tuple[int, int]] = deque(maxlen=POPULATIONS_KEPT)
 
@@ -142,6 +159,9 @@ class FrameMaker:
         measured = Densities.of(world, viewport.view, viewport.style)
         picture = measured.colored(palette_of(world.rule))
         by_age = self._ages.colored(picture, epoch)  # always, so that ages are ready when asked for
+        if self._restarts != document.restarts:
+            self._restarts = document.restarts
+            self._populations.clear()
         while self._populations and self._populations[-1][0] >= epoch:
             self._populations.pop()
         self._populations.append((epoch, population))

@@ -55,6 +55,14 @@ _MARKS = {
 }
 
 
+def page_palette(cells: tuple[Color, ...]) -> bytes:
+    """Red, green, blue and opacity of every shade, to lay on a background of any colour."""
+    marks = _MARKS | {DOT: (TEXT, 0), CURSOR: (AMBER, 0.55), CURSOR_ON_CELL: (AMBER, 1)}
+    colors = [(*color, 255 * bool(at)) for at, color in enumerate(with_marks(cells)[:CELL_COLORS])]
+    colors += [(*parse_color(color), round(255 * share)) for color, share in marks.values()]
+    return b"".join(map(bytes, colors))
+
+
 def palette_of(rule: Rule | None, states: int = 2) -> Palette:
     dead = None if rule and rule.colors else BACKGROUND
     return Palette.of(rule, dead=dead, states=states, most=CELL_COLORS)

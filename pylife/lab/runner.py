@@ -161,6 +161,10 @@ class Runner:
 
         self.ask(work).add_done_callback(report)
 
+    def post_news(self, news: str) -> None:
+        """For an order that has more than one thing to say."""
+        self._listener.post_news(news)
+
     def start(self) -> None:
         self.running, self._due = True, 0.0
         self._wake.set()

@@ -115,7 +115,7 @@ def before_discarding(document: Document, doing: str) -> Question | None:
         return None
     text = f"Save your drawing ({generation_of(unsaved[0])}) before {doing}?"
     if len(unsaved) > 1:
-        text += f" {len(unsaved):,} drawings are in no file, and Discard drops them all."
+        text += f" {len(unsaved):,} drawings are unsaved. Discard drops them all."
     return Question("Unsaved drawing", text, {"discard": "Discard", "save": "Save"})
 
 
@@ -133,6 +133,20 @@ def cell_count(count: int) -> str:
 def generation_of(cells: Pattern) -> str:
     """Like "generation 74, 6 cells"."""
     return f"generation {brief_number(cells.epoch)}, {cell_count(cells.population)}"
+
+
+def pattern_suffixes() -> str:
+    writers = (each for each in formats.known_formats() if each.write and each.suffixes)
+    return " ".join(each.suffixes[0] for each in writers)
+
+
+def picture_suffixes(registry: Registry) -> str:
+    return " ".join(each.suffixes[0] for each in registry.renderers if each.suffixes)
+
+
+def picture_subject(cells: Pattern, view: Box | None) -> str:
+    shown = f"the {view.size} selection" if view else "the pattern"
+    return f"A picture of {shown}, from generation {brief_number(cells.epoch)}"
 
 
 def export(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil, floor, log2
 from typing import Literal
 
 from pylife.drawing.camera import Camera
@@ -11,6 +12,8 @@ from pylife.drawing.glyphs import GlyphStyle, best_glyphs, pixels_for
 from pylife.geometry import MAX_ZOOM, Box, Cell, View
 from pylife.text import brief_number
 from pylife.world import World
+
+Place = tuple[int, int]  # on the board, in characters or a page's pixels
 
 CLOSEST_LEVEL = -2
 _STYLES: tuple[GlyphStyle, ...] = "square", "half", "braille"  # by the level of a cell a pixel
@@ -94,9 +97,13 @@ class Viewport:
         """Moved by so many cells."""
         return replace(self, x=self.x + dx, y=self.y + dy)
 
-    def zoomed(self, levels: int, about: tuple[int, int] | None = None) -> Viewport:
+    def dragged(self, start: Place, end: Place) -> Viewport:
+        (x, y), (new_x, new_y) = self.cell_at(*start), self.cell_at(*end)
+        return self.panned(x - new_x, y - new_y)
+
+    def zoomed(self, levels: float, about: Place | None = None) -> Viewport:
         """Further out by so many levels. The character `about` keeps its cell."""
-        zoomed = replace(self, level=min(max(self.level + levels, CLOSEST_LEVEL), MAX_ZOOM))
+        zoomed = replace(self, level=min(max(self.level + int(levels), CLOSEST_LEVEL), MAX_ZOOM))
         if about is None:
             return zoomed
         (x, y), (new_x, new_y) = self.cell_at(*about), zoomed.cell_at(*about)
@@ -131,6 +138,101 @@ class Viewport:
         return min(x, 0) + max(x + 1 - width, 0), min(y, 0) + max(y + 1 - height, 0)
 
 
+CELL_PIXELS = 16  # at level 0
+PIXEL_LEVEL = 4  # where a cell is one pixel
+MOST_SHOWN = 0.92  # of the page, by a pattern that is fitted to it
+
+
+@dataclass(frozen=True)
+class PageViewport(Viewport):
+    """In a page's pixels. It zooms and pans smoothly, by fractions of a level and of a cell."""
+
+    closer: float = 0  # than `level`, by less than one
+    offset: tuple[float, float] = (0, 0)  # of the centre from (x, y), in the view's pixels
+
+    @cached_property
+    def style(self) -> GlyphStyle:
+        return "half"
+
+    @property
+    def zoom(self) -> int:
+        return max(self.level - PIXEL_LEVEL, 0)
+
+    @property
+    def pixel(self) -> float:
+        """The side of one of the view's pixels, on the page."""
+        return CELL_PIXELS * 2 ** (self.zoom - self.level + self.closer)
+
+    @property
+    def cells_per_line(self) -> int:
+        return 1 << max(self.level - 1, 0)
+
+    @property
+    def is_staggered(self) -> bool:
+        return self.hexagonal and self.level < PIXEL_LEVEL
+
+    @property
+    def squares(self) -> tuple[int, int]:
+        side = CELL_PIXELS * self.cell_lines
+        return max(self.columns // side, 1), max(self.lines // side, 1)
+
+    def _pixel_at(self, across: float, down: float) -> tuple[float, float]:
+        """Counted from the pixel of (x, y)."""
+        y = (down - self.lines / 2) / self.pixel + self.offset[1]
+        x = (across - self.columns / 2) / self.pixel + self.offset[0]
+        return x + self.is_staggered * floor(y) / 2, y
+
+    @cached_property
+    def view(self) -> View:
+        left, top = map(floor, self._pixel_at(0, 0))
+        right, bottom = map(floor, self._pixel_at(self.columns, self.lines))
+        return View(*self.cell_at(0, 0), right - left + 1, bottom - top + 1, self.zoom)
+
+    @property
+    def corner(self) -> tuple[float, float]:
+        """Where the view's first pixel lies on the page."""
+        x, y = self._pixel_at(0, 0)
+        return -(x % 1) * self.pixel, -(y % 1) * self.pixel
+
+    def cell_at(self, column: int, line: int) -> Cell:
+        (x, y), zoom = map(floor, self._pixel_at(column, line)), self.zoom
+        return (self.x >> zoom) + x << zoom, (self.y >> zoom) + y << zoom
+
+    def _slid(self, across: float, down: float) -> PageViewport:
+        """Moved by so many of the page's pixels."""
+        dy, y = divmod(self.offset[1] + down / self.pixel, 1)
+        dx, x = divmod(self.offset[0] + across / self.pixel + self.is_staggered * dy / 2, 1)
+        dx, dy = int(dx) << self.zoom, int(dy) << self.zoom
+        return replace(self, x=self.x + dx, y=self.y + dy, offset=(x, y))
+
+    def dragged(self, start: Place, end: Place) -> Viewport:
+        return self._slid(start[0] - end[0], start[1] - end[1])
+
+    def zoomed(self, levels: float, about: Place | None = None) -> Viewport:
+        exact = min(max(self.level - self.closer + levels, CLOSEST_LEVEL), MAX_ZOOM)
+        x, y = (about[0] - self.columns / 2, about[1] - self.lines / 2) if about else (0, 0)
+        return replace(self._slid(x, y), level=ceil(exact), closer=-exact % 1)._slid(-x, -y)
+
+    def centered(self, box: Box, level: int) -> Viewport:
+        fitted = replace(self, closer=0, offset=(0, 0))
+        return Viewport.centered(fitted, box, level)
+
+    def fitting(self, box: Box | None) -> Viewport:
+        box = box or Box(0, 0, 1, 1)
+        width = box.width + self.hexagonal * box.height // 2
+        sides = (width, self.columns), (box.height, self.lines)
+        needed = max(log2(cells * CELL_PIXELS) - log2(room * MOST_SHOWN) for cells, room in sides)
+        exact = min(max(needed, min(self.level - self.closer, 0)), MAX_ZOOM)
+        return self.centered(box, ceil(exact)).zoomed(exact - ceil(exact))
+
+    def _overshoot(self, cell: Cell) -> tuple[int, int]:
+        left, top, width, height = self.view.box
+        x, y = cell[0] - left, cell[1] - top
+        if self.is_staggered:
+            x, width = x - y // 2, width - height // 2
+        return min(x, 0) + max(x + 1 - width, 0), min(y, 0) + max(y + 1 - height, 0)
+
+
 # "leaving" goes after a pattern only as it moves off the board; "all" keeps every cell in view.
 Follow = Literal["off", "leaving", "all"]
 
@@ -162,7 +264,8 @@ class Follower:
         if viewport.shows(box):
             self._had_all = True
         elif self._had_all and stepped:
-            centered = viewport.centered(box, viewport.level)
+            x, y = box.x + box.width // 2, box.y + box.height // 2
+            centered = replace(viewport, x=x, y=y)
             if not box.intersection(Box(viewport.x, viewport.y, 1, 1)) and centered.shows(box):
                 return centered
             if not world.raster(viewport.view).pixels.strip(b"\0"):

@@ -10,11 +10,11 @@ from systems import move_user_folders, unix_only
 import pylife
 from pylife import Bounded, Box, GridError, Infinite, Pattern, Rule, RuleError, Torus
 from pylife.lab import history
+from pylife.lab.choices import switch_count, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.drawings import recent_recovery, recover
 from pylife.lab.editor import Editor, advance, clear_outside, fill, move, new_soup, stamp, toggle
 from pylife.lab.history import History
-from pylife.lab.rule_switches import switch_count, with_toggled
 
 GLIDER = pylife.lookup("glider")
 

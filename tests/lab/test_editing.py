@@ -134,7 +134,7 @@ async def test_presets_and_any_rule_string(playing):
 
 async def test_a_shape_is_searched_previewed_turned_and_stamped_under_its_ghost(playing):
     async with playing() as user:
-        await user.click("#insert")
+        await user.click("#shapes")
         await user.press(*"glider")
         await user.sees("spaceship · period 4 · 3x3")
         await user.click("#rotate")
@@ -193,7 +193,7 @@ async def test_the_world_changes_while_running(playing):
 async def test_a_change_of_world_that_drops_cells_asks_first(playing):
     async with playing([(x, 5) for x in range(20)], topology=Torus(20, 16)) as user:
         for answer, grid, population in ("#cancel", Torus(20, 16), 20), ("#drop", Bounded(8, 8), 8):
-            await user.click("#world")
+            await user.click("#grid")
             await user.click("Choices", (1, 2))
             await user.enter("8x8")
             await user.sees("12 cells would be left outside")

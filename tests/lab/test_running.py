@@ -5,8 +5,8 @@ from textual import events
 
 import pylife
 from pylife import Pattern, Torus
+from pylife.lab import keys
 from pylife.lab.runner import RATES
-from pylife.lab.terminal import keys
 from pylife.lab.terminal.controls import KeyButton
 
 GLIDER = pylife.lookup("glider")
@@ -181,7 +181,7 @@ async def test_at_80x24_every_button_shows_and_the_help_lists_every_key(playing)
         for button in user.app.query(KeyButton):
             await user.sees(str(button.content))
         await user.press("question_mark")
-        for key in keys.KEYS:
+        for key in keys.KEYS.values():
             await user.sees(key.meaning)
         await user.press("escape")
         assert user.app.screen is user.app.main_screen

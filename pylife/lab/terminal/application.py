@@ -158,6 +158,6 @@ class LifeApp(OrderedInputApp[bool]):
     async def action_leave(self, status: int) -> None:
         """Closes a dialog if there is one, else quits."""
         if self.screen is self.main_screen:
-            self.main_screen.action_command("files.quit", status)
+            self.main_screen.commands.perform(f"quit {status}")
         else:
             await self.screen.run_action("cancel")

@@ -6,37 +6,28 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.content import Content
 
-from pylife.engines.recurrence import Cycle
-from pylife.lab.frames import WIDEST_RANGE, BoardFrame
+from pylife.lab.board import settled_as
+from pylife.lab.frames import BoardFrame
+from pylife.lab.keys import KEYS
 from pylife.lab.runner import Speed
 from pylife.lab.terminal.board import Board
 from pylife.lab.terminal.controls import KeyButton, Line
-from pylife.lab.terminal.keys import KEYS
 from pylife.text import brief_number
 
+FIRST_TO_LEARN = "Run", "Step", "Back", "Reset", "Shapes", "Undo", "Identify", "Help", "Quit"
 START, STOP = "▶ Start", "■ Stop"
-_TOOL_HINTS = {
-    "select": "Drag a box to select · d draws again",
-    "pan": "Drag to pan · d draws again",
-}
 
 
 class Toolbar(HorizontalGroup):
     def compose(self) -> ComposeResult:
-        yield KeyButton(START, "start", "start_or_stop")
-        yield KeyButton("Reset", "reset", "reset")
-        yield KeyButton("Back", "back", "step(-1)")
-        yield KeyButton("Step", "step", "step(1)")
-        yield KeyButton("Jump", "jump", "command('world.jump')")
-        yield KeyButton("«", "slower", "speed(-1)")
+        yield KeyButton("start_or_stop", START, "start")
+        yield from map(KeyButton, ("reset", "step -1", "step 1", "jump"))
+        yield KeyButton("speed -1", "«")
         yield Line(id="speed")
-        yield KeyButton("»", "faster", "speed(1)")
-        yield KeyButton("Undo", "undo", "undo")
-        yield KeyButton("Redo", "redo", "redo")
-        yield KeyButton("Open", "open", "command('files.open')")
-        yield KeyButton("Save", "save", "command('files.save')")
+        yield KeyButton("speed 1", "»")
+        yield from map(KeyButton, ("undo", "redo", "open", "save"))
         yield Line(id="title")
-        yield KeyButton("Panel", "panel", "toggle_panel")
+        yield KeyButton("toggle_panel")
 
     def show(self, frame: BoardFrame, speed: Speed, moving: bool) -> None:
         start = self.query_one("#start", KeyButton)
@@ -51,43 +42,10 @@ class Footer(HorizontalGroup):
     """The first keys to learn. Textual's own footer is built anew after every dialog."""
 
     def compose(self) -> ComposeResult:
-        for key in KEYS:
-            if key.footer:
-                label = Content.assemble((key.shown, "bold $accent"), f" {key.footer}")
-                yield KeyButton(label, f"key-{key.footer}", key.action)
-
-
-def hint(board: Board, frame: BoardFrame) -> str:
-    """What the user can do next."""
-    editor = board.editor
-    if frame.goal is not None:
-        return f"Jumping to {brief_number(frame.goal)} · esc cancels"
-    if editor.shape:
-        return "Click or enter stamps · r X Y turn it · esc ends"
-    if editor.is_moving_selection:
-        return "Arrows move it · enter drops it · esc cancels"
-    if editor.selection:
-        return f"{editor.selection.size}: drag moves · I identifies · esc ends"
-    if editor.tool != "draw":
-        return _TOOL_HINTS[editor.tool]
-    if frame.forecast and frame.forecast.counts is None:
-        return "→ gives the next state of each cell that changes"
-    if frame.forecast:
-        return "Numbers count live neighbours · + is born · × dies"
-    if frame.settings.explain and frame.viewport.level < 0:
-        return f"Only rules of range {WIDEST_RANGE} or less can be explained"
-    if board.viewport.view.zoom:
-        return "Drag to pan · zoom in to draw"
-    last = "# for comments" if frame.has_comments else "? for help"
-    return f"Click to draw · scroll to zoom · {last}"
-
-
-def settled_as(cycle: Cycle | None) -> str:
-    if cycle is None or cycle.dead:
-        return ""
-    if cycle.displacement != (0, 0):
-        return f"period {brief_number(cycle.period)}, moving"
-    return "still life" if cycle.period == 1 else f"period {brief_number(cycle.period)}"
+        by_label = {key.label: key for key in KEYS.values()}
+        for key in map(by_label.__getitem__, FIRST_TO_LEARN):
+            label = Content.assemble((key.shown, "bold $accent"), f" {key.label}")
+            yield KeyButton(key.action, label, f"key-{key.label}")
 
 
 def status(board: Board, frame: BoardFrame, columns: int) -> Content:

@@ -18,7 +18,7 @@ from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows
 from pylife.drawing.palette import Color
 from pylife.drawing.shading import ColorRaster
 from pylife.geometry import Raster
-from pylife.lab.frames import Forecast
+from pylife.lab.frames import Forecast, note_on
 from pylife.lab.marks import (
     BEING_BORN,
     CELL_COLORS,
@@ -44,13 +44,7 @@ Row = list[GlyphRun]
 _SAME = bytes(range(256))
 _STAND_INS = {DOT: "· ", CURSOR: "[]"}  # for a square of that shade
 _BRIGHT_MARKS = GHOST, SELECTED, CURSOR, CURSOR_ON_CELL, ERASING
-# By whether a cell is alive now and next: its sign, its word, and any shade of its own.
-_FATES = {
-    (0, 0): ("", "", None),
-    (0, 1): ("+", "born", BEING_BORN),
-    (1, 0): ("×", "dies", DYING),
-    (1, 1): ("", "lives", None),
-}
+_FATE_SHADES = {"born": BEING_BORN, "dies": DYING}
 
 
 def board_rows(viewport: Viewport, raster: Raster, forecast: Forecast | None = None) -> list[Row]:
@@ -101,17 +95,15 @@ def _large_cell(height: int, shade: int, count: int | None, now: int, then: int)
     if not shade:  # beyond the grid
         return [[GlyphRun(" " * (width + 1), 0)]] * height
     number, word, text_shade, behind = "", "", LIGHT_TEXT, EMPTY_CELL
-    if shade != EDGE and count is None:
-        number = f"→{then}" if then != now else ""
-    elif shade != EDGE:
-        sign, word, fate_shade = _FATES[now, then]
-        number = f"{sign}{count}" if count or word else ""
+    if shade != EDGE:
+        number, word = note_on(count, now, then)
+    if shade != EDGE and count is not None:
         if now or shade in _BRIGHT_MARKS:
             text_shade = DARK_TEXT
         elif not then and shade in (DOT, TINT):
             text_shade = FAINT_TEXT
-        if fate_shade and (shade == DOT or shade < CELL_COLORS):  # a mark keeps its own
-            shade = fate_shade
+        if shade == DOT or shade < CELL_COLORS:  # a mark keeps its own
+            shade = _FATE_SHADES.get(word, shade)
     shade = EMPTY_CELL if shade == DOT else shade
     solid = GlyphRun("█" * width, shade, shade)  # some fonts leave seams between blocks
     behind = behind if count is None else shade

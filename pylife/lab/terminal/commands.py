@@ -1,22 +1,16 @@
-"""The commands that wait, for the user or for the world. Each public method of a group is one."""
+"""The terminal's part of the commands: its dialogs, its files, and quitting."""
 
 from __future__ import annotations
 
 import os
-from asyncio import wrap_future
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from pylife import formats
-from pylife.errors import FormatError, RuleError
-from pylife.formats.grids import split_rule
 from pylife.lab import saving
-from pylife.lab.document import Document, WouldDropCells
-from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
-from pylife.lab.rule_switches import Side, with_toggled
-from pylife.lab.runner import Job, JobCancelled
-from pylife.lab.saving import cell_count, export
+from pylife.lab.commands import Commands, Result
+from pylife.lab.runner import Job
+from pylife.lab.saving import export
 from pylife.lab.terminal.dialogs import (
     CommentsDialog,
     Dialog,
@@ -37,122 +31,78 @@ if TYPE_CHECKING:
     from pylife.lab.terminal.screen import MainScreen
 
 
-Result = TypeVar("Result")
-
-
-class Commands:
-    """No input is taken while a command runs, except by its dialogs. Its errors are shown."""
+class TerminalCommands(Commands):
+    _export: Job[None] | None = None
 
     def __init__(self, screen: MainScreen) -> None:
-        self._screen, self._board, self._runner = screen, screen.board, screen.runner
+        super().__init__(screen.board, screen.runner)
+        self._screen = screen
 
-    async def _ask(self, work: Callable[[Document], Result]) -> Result:
-        return await wrap_future(self._runner.ask(work))
+    def tell(self, news: str | Exception) -> None:
+        self._screen.tell(news)
 
-    async def _pause(self) -> None:
-        """Holds the world still until the command ends."""
-        await wrap_future(self._runner.pause())
+    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._screen.run_worker(work)  # type: ignore[arg-type]
+
+    def _set_clipboard(self, text: str) -> None:
+        self._screen.app.copy_to_clipboard(text)
+
+    def _show_report(self, report: Report) -> None:
+        self._screen.report_card.show(report)
 
     async def _show(self, dialog: Dialog[Result]) -> Result | None:
         await self._pause()
         return await self._screen.app.push_screen_wait(dialog)
 
-    async def _frame_scene(self) -> None:
-        self._board.editor.select(None)
-        self._board.fit(await self._ask(lambda document: document.world.scene))
+    async def _show_comments(self, cells: Pattern) -> None:
+        await self._show(CommentsDialog(cells))
 
+    async def _put(self, question: saving.Question) -> str | None:
+        return await self._show(Question(question.title, question.text, **question.answers))
 
-MOST_CELLS_AS_TEXT = 100_000  # terminals refuse a larger clipboard
+    async def _pick_shape(self) -> Pattern | None:
+        picked = await self._show(LibraryDialog(self._screen.registry))
+        self._screen.board.focus()
+        if picked and picked.seed.options:
+            return await self._show(SeedOptionsDialog(picked))
+        return picked.shape if picked else None
 
+    async def _pick_state(self, rule: Rule, now: int) -> int | None:
+        return await self._show(StateDialog(rule, now))
 
-class EditCommands(Commands):
-    _copied = Pattern()
+    async def _pick_epoch(self, now: int) -> int | None:
+        return await self._show(JumpDialog(now))
 
-    async def insert(self) -> None:
-        if not (picked := await self._show(LibraryDialog(self._screen.registry))):
-            return
-        shape = await self._show(SeedOptionsDialog(picked)) if picked.seed.options else picked.shape
-        if shape:
-            self._board.hold(shape)
+    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None:
+        return await self._show(WorldDialog(now, in_view))
 
-    async def choose_state(self, state: int | None = None) -> None:
-        rule = await self._ask(lambda document: document.world.rule)
-        if state is None:
-            state = await self._show(StateDialog(rule, self._board.editor.state))
-        if state is None:
-            return
-        if state >= rule.states:
-            raise RuleError(f"{rule.name or rule} has states 0 to {rule.states - 1}, not {state}")
-        self._board.editor.state = state
-        self._board.action_tool("draw")
+    async def help(self) -> None:
+        await self._show(HelpDialog())
 
-    async def select_all(self) -> None:
-        self._board.editor.select(await self._ask(lambda document: document.world.bbox))
+    async def set_rule(self, text: str) -> None:
+        await super().set_rule(text)
+        self._screen.board.focus()
 
-    async def copy(self) -> None:
-        box = self._board.editor.selected()
-        self._keep(await self._ask(lambda document: copy(document, box)), "Copied")
+    def type_rule(self) -> None:
+        self._screen.panel.display = True
+        self._screen.query_one("#rule").focus()
 
-    async def cut(self) -> None:
-        box = self._board.editor.selected()
-        self._keep(await self._ask(lambda document: cut(document, box)), "Cut")
+    def toggle_panel(self) -> None:
+        self._screen.panel.display = not self._screen.panel.display
+        self._screen.board.focus()
 
-    async def delete(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: cut(document, box))
-
-    async def clear_outside(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: clear_outside(document, box))
-
-    async def fill(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: fill(document, box))
-
-    async def advance(self) -> None:
-        box = self._board.editor.selected()
-        self._board.editor.select(await self._ask(lambda document: advance(document, box)))
-
-    async def paste(self, text: str | None = None) -> None:
-        """Takes up pattern text from the terminal, or else what was last copied here."""
-        shape, tell = self._copied, self._screen.post_news
-        if text is not None:
-            shape = await self._ask(lambda document: formats.parse(text, warn=tell))
-        if not shape:
-            raise FormatError("nothing to paste: copy cells, or paste pattern text in the terminal")
-        self._board.hold(shape)
-
-    def _keep(self, part: Pattern, verb: str) -> None:
-        if part:
-            self._copied = part.replace(rule=None)
-            if part.population <= MOST_CELLS_AS_TEXT:
-                self._screen.app.copy_to_clipboard(formats.to_text(part))
-        self._screen.tell(f"{verb} {cell_count(part.population)} · v pastes")
-
-
-class FileCommands(Commands):
-    _export: Job[None] | None = None
-
-    async def soup(self) -> None:
-        in_view = self._board.viewport.view.box
-        if await self._may_discard("making a soup"):
-            self._runner.cancel_jump()
-            await self._ask(lambda document: new_soup(document, in_view))
-
-    async def clear(self) -> None:
-        if await self._may_discard("clearing"):
-            self._runner.stop()
-            await self._ask(clear)
+    def cancel(self) -> None:
+        super().cancel()
+        self._screen.report_card.close()
+        self._screen.app.clear_notifications()
+        self._screen.board.focus()
 
     async def open(self) -> None:
         if not await self._may_discard("opening another file"):
             return
         folder = os.path.dirname(await self._ask(lambda document: document.path) or "")
         if path := await self._show(OpenDialog(os.path.join(folder, ""))):
-            self._runner.stop()
-            warnings = await self._ask(lambda document: document.open(path))
-            await self._frame_scene()
-            self._screen.tell(" · ".join([f"Opened {path}", *warnings]))
+            await self._open(path, str(path))
 
     async def save(self, unsaved_first: bool = False) -> bool:
         await self._pause()
@@ -163,7 +113,7 @@ class FileCommands(Commands):
         question = await self._ask(lambda document: saving.before_saving(document, path, cells))
         if question and not await self._put(question):
             return False
-        self._screen.tell(await self._ask(lambda document: saving.save(document, path, cells)))
+        self.tell(await self._ask(lambda document: saving.save(document, path, cells)))
         return True
 
     async def export(self) -> None:
@@ -180,9 +130,7 @@ class FileCommands(Commands):
         if not question or await self._put(question):
             work = partial(export, cells, path, generations, view, registry, options)
             self._export = Job(f"Writing {path.name}", work)
-            self._screen.commands.await_job(
-                self._export, lambda _: self._screen.tell(f"Wrote {path}")
-            )
+            self._await_job(self._export, lambda _: self.tell(f"Wrote {path}"))
 
     async def quit(self, status: int = 0) -> None:
         if self._export and not self._export.future.done():
@@ -191,128 +139,3 @@ class FileCommands(Commands):
                 return
         if await self._may_discard("quitting"):
             self._screen.app.exit(result=True, return_code=status)
-
-    async def _put(self, question: saving.Question) -> str | None:
-        return await self._show(Question(question.title, question.text, **question.answers))
-
-    async def _may_discard(self, doing: str) -> bool:
-        while question := await self._ask(partial(saving.before_discarding, doing=doing)):
-            answer = await self._put(question)
-            if answer != "save" or not await self.save(unsaved_first=True):
-                return answer == "discard"
-        return True
-
-
-class ReportCommands(Commands):
-    _identifying: Job[Report] | None = None
-
-    async def help(self) -> None:
-        await self._show(HelpDialog())
-
-    async def comments(self) -> None:
-        cells = await self._ask(lambda document: document.cells)
-        if cells.name or cells.author or cells.comments:
-            await self._show(CommentsDialog(cells))
-        else:
-            self._screen.tell("This pattern has no comments")
-
-    async def identify(self) -> None:
-        from pylife.lab.reports import identify
-
-        editor = self._board.editor
-        cursor = editor.cursor if self._board.shows_cursor else None
-        slack = self._board.viewport.cells_per_line
-        cells, options = await self._ask(lambda document: (document.cells, document.options))
-        if self._board.frame and self._board.frame.unsaved:  # the name is that of other cells
-            cells = cells.replace(name=None)
-        if self._identifying:
-            self._identifying.cancel()
-        work = partial(identify, cells, editor.selection, cursor, slack, options)
-        self._identifying = Job("Identifying", work)
-        self._screen.commands.await_job(self._identifying, self._screen.report_card.show)
-
-
-class WorldCommands(Commands):
-    async def jump(self) -> None:
-        await self._pause()
-        now = await self._ask(lambda document: document.world.epoch)
-        if (epoch := await self._show(JumpDialog(now))) is not None:
-            self._runner.jump_to(epoch)
-
-    async def fit(self) -> None:
-        box = await self._ask(lambda document: document.world.bbox or document.world.scene)
-        self._board.fit(box)
-
-    async def toggle_count(self, side: Side, count: int) -> None:
-        rule = await self._ask(lambda document: document.world.rule)
-        await self._set_world(with_toggled(rule, side, count), None)
-
-    async def set_rule(self, text: str) -> None:
-        await self._set_world(*await self._ask(lambda document: split_rule(text.strip())))
-        self._board.focus()
-
-    async def set_grid(self) -> None:
-        now, (_, _, width, height) = self._board.editor.grid, self._board.viewport.view.box
-        grid = await self._show(WorldDialog(now, (width, height)))
-        if grid and grid != now:
-            await self._set_world(None, grid)
-
-    async def _set_world(self, rule: Rule | None, grid: Topology | None) -> None:
-        try:
-            await self._ask(lambda document: document.set_world(rule, grid))
-        except WouldDropCells as loss:
-            fate = f"would be left outside the {grid}" if grid else f"have no state in {rule}"
-            text = f"{cell_count(loss.dropped)} {fate}."
-            if not await self._show(Question("Drop cells?", text, drop="Drop them")):
-                return
-            await self._ask(lambda document: document.set_world(rule, grid, may_drop=True))
-        if grid:
-            await self._frame_scene()
-
-
-class Dispatcher:
-    """Any error is shown and the app goes on, so that the user still gets to save."""
-
-    def __init__(self, screen: MainScreen) -> None:
-        self._screen = screen
-        self._groups = {
-            "edit": EditCommands(screen),
-            "files": FileCommands(screen),
-            "report": ReportCommands(screen),
-            "world": WorldCommands(screen),
-        }
-        self.in_command = False
-        self.jobs: list[Job[Any]] = []
-
-    def start(self, name: str, *arguments: object) -> None:
-        """`name` is like "files.save"."""
-        screen, (group, method) = self._screen, name.split(".")
-
-        async def run() -> None:
-            try:
-                await getattr(self._groups[group], method)(*arguments)
-            except Exception as error:
-                screen.tell(error)
-            self.in_command = False
-            screen.runner.resume()
-            screen.board.changed()
-
-        screen.board.editor.finish()
-        self.in_command = True
-        screen.run_worker(run, name=name)  # type: ignore[arg-type]
-
-    def await_job(self, job: Job[Result], then: Callable[[Result], None]) -> None:
-        """Hands the job's result to `then`, unless it is cancelled."""
-
-        async def wait() -> None:
-            try:
-                then(await wrap_future(job.future))
-            except JobCancelled:
-                pass
-            except Exception as error:
-                self._screen.tell(error)
-            self.jobs.remove(job)
-            self._screen.board.changed()
-
-        self.jobs.append(job)
-        self._screen.run_worker(wait, name=job.doing)  # type: ignore[arg-type]

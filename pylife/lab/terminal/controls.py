@@ -7,9 +7,10 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Button, OptionList, Static
 
-from pylife.lab.terminal.keys import tip_for
+from pylife.lab.keys import KEYS
 from pylife.text import plain_text
 
+_AS_NAME = str.maketrans({" ": "-", "↔": "x", "↕": "y", "+": "in", "−": "out"})
 LIST_KEYS: list[BindingType] = [
     Binding(key, f"move('{action}')", show=False, priority=True)
     for key, action in (
@@ -45,12 +46,14 @@ class FlatButton(Button):
 class KeyButton(Line):
     """Does what a key does, and leaves the keyboard where it was."""
 
-    def __init__(self, label: str | Content, id: str, action: str) -> None:
-        super().__init__(label, id=id, markup=False)
-        self._action, self.tooltip = action, Content(tip_for(action))
+    def __init__(self, action: str, label: str | Content | None = None, id: str = "") -> None:
+        key = KEYS[action]
+        id = id or key.label.lower().translate(_AS_NAME)
+        super().__init__(key.label if label is None else label, id=id, markup=False)
+        self.action, self.tooltip = action, Content(f"{key.meaning} ({key.shown})")
 
     async def on_click(self) -> None:
-        await self.screen.run_action(f"perform({self._action!r})")
+        await self.screen.run_action(f"perform({self.action!r})")
 
 
 class Choices(OptionList, can_focus=False):

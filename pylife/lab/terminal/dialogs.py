@@ -16,14 +16,13 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from pylife.drawing.palette import hex_color
 from pylife.errors import ArgumentError, LifeError
+from pylife.lab import choices
+from pylife.lab.keys import GROUPS
 from pylife.lab.marks import palette_of
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, FlatButton, plain
-from pylife.lab.terminal.keys import GROUPS
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
-from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
-from pylife.text import brief_number
-from pylife.topology import Infinite, Topology
+from pylife.topology import Topology
 
 Result = TypeVar("Result")
 
@@ -149,43 +148,27 @@ class JumpDialog(Dialog[int]):
         self._epoch = epoch
 
     def body(self) -> ComposeResult:
-        now = brief_number(self._epoch)
-        yield Static(f"Such as 5000, 1e9 or 2^40; or +100 or -100 from {now}")
+        yield Static(choices.jump_advice(self._epoch))
         yield Input(compact=True)
 
     def answer(self, button: str) -> int:
-        text = self.query_one(Input).value.strip()
-        if text[:1] == "+":
-            return self._epoch + parse_count(text[1:])
-        if text[:1] == "-":
-            return max(self._epoch - parse_count(text[1:]), 0)
-        return parse_count(text)
+        return choices.epoch_from(self.query_one(Input).value, self._epoch)
 
 
 class WorldDialog(Dialog[Topology]):
-    KINDS = (
-        ("infinite", "Infinite plane  no edges"),
-        ("torus", "Torus           opposite edges are joined"),
-        ("bounded", "Bounded         all outside is dead"),
-        ("klein", "Klein bottle    one pair of edges joins with a twist"),
-        ("cross-surface", "Cross-surface   both pairs join with a twist"),
-        ("sphere", "Sphere          a square whose adjacent edges join"),
-    )
     AUTO_FOCUS = "Input"
     BINDINGS = LIST_KEYS
 
     def __init__(self, grid: Topology, in_view: tuple[int, int]) -> None:
         super().__init__("World", ok="Apply")
         self._grid = grid
-        sides = in_view if isinstance(grid, Infinite) else (grid.width, grid.height)
-        self._sides = "x".join(str(side or "inf") for side in sides)
+        self._kind, self._sides = choices.grid_as_chosen(grid, in_view)
 
     def body(self) -> ComposeResult:
-        kinds = Choices(*(label for _, label in self.KINDS), id="choices", compact=True)
-        makers = [GRIDS_BY_NAME.get(name, Infinite) for name, _ in self.KINDS]
-        kinds.highlighted = makers.index(type(self._grid))
+        kinds = Choices(*choices.GRIDS.values(), id="choices", compact=True)
+        kinds.highlighted = self._kind
         yield kinds
-        yield Static("Size, such as 200x100, or infx40 for an endless strip", classes="spaced")
+        yield Static(choices.SIZE_ADVICE, classes="spaced")
         yield Input(self._sides, compact=True)
 
     @on(Input.Changed)
@@ -195,19 +178,14 @@ class WorldDialog(Dialog[Topology]):
             kinds.highlighted = 1
 
     def answer(self, button: str) -> Topology:
-        name, _ = self.KINDS[self.query_one(Choices).highlighted or 0]
-        if name == "infinite":
-            return Infinite()
-        grid = GRIDS_BY_NAME[name](*parse_size(self.query_one(Input).value))
-        # The same kind and size keeps any shift or twist that a file gave it.
-        return self._grid if str(grid) == str(self._grid) else grid
+        kind = self.query_one(Choices).highlighted or 0
+        return choices.grid_from(kind, self.query_one(Input).value, self._grid)
 
 
 def state_label(rule: Rule, state: int) -> Content:
     """Its colour, number and name."""
     swatch = Content.styled("██", hex_color(palette_of(rule).states[state]))
-    name = rule.state_names[state].removeprefix(f"state {state}")
-    return Content.assemble(swatch, f" {state} ", plain(name))
+    return Content.assemble(swatch, " ", plain(choices.state_name(rule, state)))
 
 
 class StateDialog(Dialog[int]):

@@ -9,19 +9,20 @@ from pathlib import Path
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from pylife import formats
 from pylife.errors import ArgumentError
 from pylife.geometry import Box
+from pylife.lab.choices import LENGTH_ADVICE, length_from
 from pylife.lab.drawings import recovered_choices
-from pylife.lab.saving import Offer
+from pylife.lab.saving import Offer, pattern_suffixes, picture_subject, picture_suffixes
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, plain
 from pylife.lab.terminal.dialogs import Answer, Dialog
 from pylife.pattern import Pattern
 from pylife.plugin_api.registry import Registry
-from pylife.settings_text import parse_count
-from pylife.text import brief_number, plain_text
+from pylife.text import plain_text
 
 MOST_LISTED = 500
 
@@ -124,13 +125,18 @@ class SaveDialog(FileDialog[tuple[Path, Pattern]]):
 
     def body(self) -> ComposeResult:
         if len(self._versions) > 1:
-            yield Static("What to save (tab switches)")
-        labels = (plain(version.label) for version in self._versions)
+            yield Static("What do you want to save? Tab or a click chooses.")
+        labels = (Content("○ ") + plain(version.label) for version in self._versions)
         versions = Choices(*labels, id="versions", compact=True)
         versions.highlighted = 0
         yield versions
-        writers = (each for each in formats.known_formats() if each.write and each.suffixes)
-        yield from self._picker(f"Formats: {' '.join(each.suffixes[0] for each in writers)}")
+        yield from self._picker(f"Formats: {pattern_suffixes()}")
+
+    @on(OptionList.OptionHighlighted, "#versions")
+    def _mark_version(self, event: OptionList.OptionHighlighted) -> None:
+        for at, version in enumerate(self._versions):
+            mark = Content("● " if at == event.option_index else "○ ")
+            event.option_list.replace_option_prompt_at_index(at, mark + plain(version.label))
 
     def action_next_version(self) -> None:
         self.query_one("#versions", Choices).action_cursor_down()
@@ -144,19 +150,13 @@ class ExportDialog(FileDialog[tuple[Path, int | None]]):
     def __init__(self, path: str, registry: Registry, cells: Pattern, view: Box | None) -> None:
         super().__init__("Export", path)
         self._registry = registry
-        shown = f"the {view.size} selection" if view else "the pattern"
-        self._subject = f"A picture of {shown}, from generation {brief_number(cells.epoch)}"
+        self._subject = picture_subject(cells, view)
 
     def body(self) -> ComposeResult:
-        suffixes = (each.suffixes[0] for each in self._registry.renderers if each.suffixes)
-        yield from self._picker(f"{self._subject}: {' '.join(suffixes)}")
-        yield Input(
-            placeholder="Generations (tab); if none, until it settles",
-            id="generations",
-            compact=True,
-        )
+        yield from self._picker(f"{self._subject}: {picture_suffixes(self._registry)}")
+        yield Static(LENGTH_ADVICE)
+        yield Input(id="generations", compact=True)
 
     def answer(self, button: str) -> tuple[Path, int | None]:
         self._registry.renderer_for(None, path := self._chosen_path(".gif"))
-        length = self.query_one("#generations", Input).value.strip()
-        return path, parse_count(length) if length else None
+        return path, length_from(self.query_one("#generations", Input).value)

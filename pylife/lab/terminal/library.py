@@ -15,6 +15,7 @@ from textual.widgets import Input, OptionList, Static
 
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
+from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for, shape_from
 from pylife.lab.marks import marked, palette_of
 from pylife.lab.shapes import Turn, turned
 from pylife.lab.terminal.canvas import Canvas, board_rows
@@ -52,10 +53,7 @@ class Picked(NamedTuple):
 
 
 def describe(seed: Seed, shape: Pattern) -> Content:
-    period = f"period {seed.period}" if seed.period and seed.period > 1 else None
-    size = shape.bbox.size if shape.bbox else None
-    facts = seed.kind, period, size, seed.rule, seed.discoverer, seed.year
-    lines = [plain(" · ".join(str(fact) for fact in facts if fact)).stylize("$accent")]
+    lines = [plain(seed_facts(seed, shape)).stylize("$accent")]
     if options := ", ".join(option.name for option in seed.options):
         lines.append(plain(f"Insert asks for its {options}").stylize("dim"))
     return Content("\n").join([*lines, plain(seed.description)])
@@ -77,11 +75,7 @@ class LibraryDialog(Dialog[Picked]):
         self._turns: list[Turn] = []
 
     def body(self) -> ComposeResult:
-        yield Input(
-            placeholder="Search: glider, gun, spaceship, p3, Gosper…",
-            compact=True,
-            select_on_focus=False,
-        )
+        yield Input(placeholder=SEARCH_ADVICE, compact=True, select_on_focus=False)
         with Horizontal(classes="spaced"):
             yield Choices(id="choices", compact=True)
             with Vertical():
@@ -93,13 +87,7 @@ class LibraryDialog(Dialog[Picked]):
 
     @on(Input.Changed)
     def _search(self) -> None:
-        found = self._registry.search(self.query_one(Input).value)
-        # Seeds that are made to order, such as the soup, are not what one comes here for first.
-        ordered = (
-            found
-            if self.query_one(Input).value
-            else sorted(found, key=lambda seed: bool(seed.options))
-        )
+        ordered = seeds_for(self._registry, self.query_one(Input).value)
         if ordered != self._seeds:
             self._seeds, self._clicked = ordered, None
             choices = self.query_one(Choices).clear_options()
@@ -174,7 +162,4 @@ class SeedOptionsDialog(Dialog[Pattern]):
 
     def answer(self, button: str) -> Pattern:
         seed, _, turns = self._picked
-        texts = zip(seed.options, (field.value.strip() for field in self.query(Input)), strict=True)
-        if not (shape := seed.pattern(**{option.name: text for option, text in texts if text})):
-            raise ArgumentError("those options give no cells")
-        return reduce(turned, turns, shape)
+        return reduce(turned, turns, shape_from(seed, [each.value for each in self.query(Input)]))

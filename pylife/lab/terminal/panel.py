@@ -37,84 +37,41 @@ class Panel(Vertical):
         # Where there is no room between rows of buttons, their shades tell them apart.
         shades = cycle(["darker", "lighter"])
 
-        def row(*buttons: KeyButton) -> HorizontalGroup:
-            return HorizontalGroup(*buttons, classes=next(shades))
+        def row(*actions: str) -> HorizontalGroup:
+            return HorizontalGroup(*map(KeyButton, actions), classes=next(shades))
 
         yield Line(_heading("Rule"), classes="heading")
         yield RuleEditor()
         yield Line(_heading("Tools"), classes="heading")
-        yield row(
-            KeyButton("Draw", "draw", "board.tool('draw')"),
-            KeyButton("Select", "select", "board.tool('select')"),
-            KeyButton("Pan", "pan", "board.tool('pan')"),
-        )
-        yield row(
-            KeyButton("Shape…", "insert", "command('edit.insert')"),
-            KeyButton("", "state", "command('edit.choose_state')"),
-        )
+        yield row("tool draw", "tool select", "tool pan")
+        yield row("insert", "choose_state")
         yield Line(_heading("Selection"), classes="heading")
-        yield row(
-            KeyButton("Copy", "copy", "command('edit.copy')"),
-            KeyButton("Cut", "cut", "command('edit.cut')"),
-            KeyButton("Paste", "paste", "command('edit.paste')"),
-        )
-        yield row(
-            KeyButton("Rotate", "rotate", "board.turn('rotate')"),
-            KeyButton("Flip ↔", "flip-x", "board.turn('x')"),
-            KeyButton("Flip ↕", "flip-y", "board.turn('y')"),
-        )
-        yield row(
-            KeyButton("Delete", "delete", "command('edit.delete')"),
-            KeyButton("Crop", "crop", "command('edit.clear_outside')"),
-            KeyButton("Fill", "fill", "command('edit.fill')"),
-        )
-        yield row(
-            KeyButton("Advance", "advance", "command('edit.advance')"),
-            KeyButton("Identify", "identify", "command('report.identify')"),
-        )
+        yield row("copy", "cut", "paste")
+        yield row("turn rotate", "turn x", "turn y")
+        yield row("delete", "clear_outside", "fill")
+        yield row("advance", "identify")
         yield Line(id="view", classes="heading")
-        yield row(
-            KeyButton("Zoom +", "zoom-in", "board.zoom(-1)"),
-            KeyButton("Zoom −", "zoom-out", "board.zoom(1)"),
-            KeyButton("Fit", "fit", "command('world.fit')"),
-        )
-        yield row(
-            KeyButton("Follow", "follow", "board.follow"),
-            KeyButton("By age", "by-age", "board.by_age"),
-            KeyButton("Explain", "explain", "board.explain"),
-        )
+        yield row("zoom -1", "zoom 1", "fit")
+        yield row("follow", "by_age", "explain")
         yield Line(_heading("World"), classes="heading")
-        yield row(KeyButton("", "world", "command('world.set_grid')"))
-        yield row(
-            KeyButton("Soup", "soup", "command('files.soup')"),
-            KeyButton("Clear", "clear", "command('files.clear')"),
-        )
-        yield row(
-            KeyButton("Comments", "comments", "command('report.comments')"),
-            KeyButton("Export…", "export", "command('files.export')"),
-        )
+        yield row("set_grid")
+        yield row("soup", "clear")
+        yield row("comments", "export")
         yield Line(id="population", classes="heading")
         yield Sparkline(summary_function=max)
 
     def show_controls(self, board: Board) -> None:
-        editor, settings = board.editor, board.settings
-        switches = {
-            "insert" if editor.shape else editor.tool: True,
-            "follow": settings.follow == "all",
-            "by-age": settings.by_age,
-            "explain": board.is_explaining,
-        }
-        lit = frozenset(name for name, on in switches.items() if on)
-        for name in lit ^ self._lit:
-            self.query_one(f"#{name}").toggle_class("on")
-        self._lit = lit
+        if board.lit != self._lit:
+            self._lit = board.lit
+            for button in self.query(KeyButton):
+                button.set_class(button.action in self._lit, "on")
         self.query_one("#view", Line).show(_heading("View", board.viewport.scale))
         if board.frame:
-            self.query_one("#state", Line).show(state_label(board.frame.rule, editor.state))
+            self.query_one("#state", Line).show(state_label(board.frame.rule, board.editor.state))
 
     def show_world(self, frame: BoardFrame) -> None:
         self.query_one(RuleEditor).show(frame.rule)
-        self.query_one("#world", KeyButton).show(Content(f"{frame.topology}…"))
+        self.query_one("#grid", KeyButton).show(Content(f"{frame.topology}…"))
         line = self.query_one(Sparkline)
         room = 2 * max(line.size.width, 1)
         recent = frame.populations[-room:]

@@ -14,9 +14,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input, Select
 
-from pylife.lab.rule_switches import Side, counts_of, switch_count
+from pylife.lab.choices import Side, counts_of, rule_presets, switch_count
 from pylife.lab.terminal.controls import plain
-from pylife.rules.names import named_rules
 from pylife.rules.rule import Rule
 from pylife.text import plain_text
 
@@ -91,7 +90,7 @@ class RuleEditor(VerticalGroup):
     def compose(self) -> ComposeResult:
         yield SwitchRow("birth")
         yield SwitchRow("survive")
-        self._presets = dict.fromkeys(record.name for record in named_rules())
+        self._presets = rule_presets()
         presets = [(plain(name), name) for name in self._presets]
         yield Select(presets, prompt="Presets", compact=True, id="presets")
         yield Input(placeholder="Any rule, such as B36/S23", compact=True, id="rule")
@@ -122,7 +121,7 @@ class RuleEditor(VerticalGroup):
             return
         presets, field = self.query_one(Select), self.query_one(Input)
         with presets.prevent(Select.Changed):
-            if known := {self._rule.name, str(self._rule)} & self._presets.keys():
+            if known := {self._rule.name, str(self._rule)} & set(self._presets):
                 presets.value = known.pop()
             else:
                 presets.clear()

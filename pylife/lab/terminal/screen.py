@@ -13,29 +13,32 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
-from pylife.errors import FormatError, LifeError
 from pylife.geometry import Box
+from pylife.lab.commands import error_text
 from pylife.lab.drawings import recent_recovery
 from pylife.lab.frames import BoardFrame
+from pylife.lab.keys import KEYS
 from pylife.lab.runner import Runner
-from pylife.lab.terminal import bars, keys, panel_width, size_classes
+from pylife.lab.terminal import bars, panel_width, size_classes
 from pylife.lab.terminal.board import Board
-from pylife.lab.terminal.commands import Dispatcher
+from pylife.lab.terminal.commands import TerminalCommands
 from pylife.lab.terminal.controls import Line, plain
 from pylife.lab.terminal.panel import Panel, ReportCard
 from pylife.lab.terminal.rule_editor import RuleEditor, SwitchRow
-from pylife.plugin_api.manager import describe
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
 
 NEWS_SECONDS = 4
 PANEL_SECONDS = 0.2  # between updates of the panel, while the world runs
-LONGEST_ERROR = 600
 
 
 class MainScreen(Screen[None]):
     BINDINGS = [  # noqa: RUF012
-        *keys.bindings(),
+        *(
+            Binding(keys.replace(",", "comma"), f"perform({action!r})")
+            for action, key in KEYS.items()
+            for keys in key.keys.split()
+        ),
         Binding("pageup", "scroll_report(-1)", show=False),
         Binding("pagedown", "scroll_report(1)", show=False),
     ]
@@ -50,9 +53,9 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.runner, self.registry = runner, registry
         self.board, self.report_card = Board(runner, scene, hexagonal), ReportCard()
-        self._toolbar, self._panel = bars.Toolbar(), Panel()
+        self._toolbar, self.panel = bars.Toolbar(), Panel()
         self._hint, self._status = Line(id="hint"), Line(id="status")
-        self.commands = Dispatcher(self)
+        self.commands = TerminalCommands(self)
         self._newest: BoardFrame | None = None
         self._awaiting_pickup = self._panel_is_due = self._has_shown_error = False
         self._next_panel = 0.0
@@ -69,7 +72,7 @@ class MainScreen(Screen[None]):
         yield self._toolbar
         with Horizontal(id="stage"):
             yield Vertical(self.board, self._hint, self._status)
-            yield self._panel
+            yield self.panel
             yield self.report_card
         yield bars.Footer()
 
@@ -86,7 +89,7 @@ class MainScreen(Screen[None]):
         self._share_out(event.size)
 
     def _share_out(self, size: Size) -> None:
-        self._panel.styles.width = panel_width(size.width)
+        self.panel.styles.width = panel_width(size.width)
         if not self.has_class(*(classes := size_classes(*size))):
             self.set_classes(classes)
 
@@ -103,12 +106,9 @@ class MainScreen(Screen[None]):
     def tell(self, news: str | Exception) -> None:
         """Shows a message in place of the hint, or an error in a toast."""
         if isinstance(news, Exception):
-            # A reader's refusal shows an example, on lines of its own.
-            lines = str(news).splitlines() if isinstance(news, FormatError) else [describe(news)]
-            text = "\n".join(map(plain_text, lines))
             self._has_shown_error = True
             self.app.clear_notifications()
-            self.notify(text[:LONGEST_ERROR], severity="error", markup=False)
+            self.notify(error_text(news), severity="error", markup=False)
             return
         if self._news_timer:
             self._news_timer.stop()
@@ -130,87 +130,41 @@ class MainScreen(Screen[None]):
 
     def _show_panel(self) -> None:
         self._panel_is_due, self._next_panel = False, monotonic() + PANEL_SECONDS
-        if self.board.frame and self._panel.is_attached:
-            self._panel.show_world(self.board.frame)
-            self._panel.show_controls(self.board)
+        if self.board.frame and self.panel.is_attached:
+            self.panel.show_world(self.board.frame)
+            self.panel.show_controls(self.board)
 
     def _show_bars(self) -> None:
         if frame := self.board.frame:
             self._toolbar.show(frame, self.runner.speed, self.board.is_moving)
             jobs = self.commands.jobs
             busy = f"{jobs[-1].doing}… (esc cancels)  " if jobs else ""
-            hint = plain(busy).stylize("$accent") + plain(bars.hint(self.board, frame))
+            hint = plain(busy).stylize("$accent") + plain(self.board.hint(frame))
             self._hint.show(plain(self._news).stylize("$accent") or hint)
             self._status.show(bars.status(self.board, frame, self._status.size.width))
 
     @on(Board.Changed)
     def _show_controls(self) -> None:
         self._show_bars()
-        self._panel.show_controls(self.board)
+        self.panel.show_controls(self.board)
 
     @on(SwitchRow.Switched)
     def _toggle_count(self, event: SwitchRow.Switched) -> None:
-        self.action_command("world.toggle_count", event.side, event.count)
+        self.commands.start(self.commands.toggle_count(event.side, event.count))
 
     @on(RuleEditor.Chosen)
     def _set_rule(self, event: RuleEditor.Chosen) -> None:
-        self.action_command("world.set_rule", event.text)
+        self.commands.start(self.commands.set_rule(event.text))
 
     def on_paste(self, event: events.Paste) -> None:
-        self.action_command("edit.paste", event.text)
-
-    async def action_perform(self, action: str) -> None:
-        """Runs an action of `keys`, for a key or its button."""
-        self._news = ""
-        target = self.board if action.startswith("board.") else self
-        try:
-            await target.run_action(action.removeprefix("board."))
-        except LifeError as error:
-            self.tell(error)
-        self._show_bars()
-
-    def action_command(self, name: str, *arguments: object) -> None:
-        self.commands.start(name, *arguments)
-
-    def action_start_or_stop(self) -> None:
-        if self.board.is_moving:
-            self.runner.stop()
-        else:
-            self.runner.start()
-
-    def action_step(self, generations: int) -> None:
-        self.runner.jump_by(generations)
-
-    def action_reset(self) -> None:
-        self.runner.reset()
-
-    def action_speed(self, notches: int) -> None:
-        self.runner.shift_speed(notches)
-
-    def action_undo(self) -> None:
-        self.runner.stop()
-        self.runner.order(lambda document: None if document.undo() else "There is nothing to undo")
-
-    def action_redo(self) -> None:
-        self.runner.stop()
-        self.runner.order(lambda document: None if document.redo() else "There is nothing to redo")
-
-    def action_type_rule(self) -> None:
-        self._panel.display = True
-        self.query_one("#rule").focus()
-
-    def action_toggle_panel(self) -> None:
-        self._panel.display = not self._panel.display
+        self.commands.start(self.commands.paste(event.text))
         self.board.focus()
+
+    def action_perform(self, action: str) -> None:
+        """Runs an action of `KEYS`, for a key or its button."""
+        self._news = ""
+        self.commands.perform(action)
+        self._show_bars()
 
     def action_scroll_report(self, pages: int) -> None:
         self.report_card.scroll_relative(y=pages * self.report_card.size.height, animate=False)
-
-    def action_cancel(self) -> None:
-        self.runner.cancel_jump()
-        for job in self.commands.jobs:
-            job.cancel()
-        self.report_card.close()
-        self.app.clear_notifications()
-        self.board.editor.put_down()
-        self.board.focus().changed()

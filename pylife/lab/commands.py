@@ -1,0 +1,314 @@
+"""What each command does. A front end adds its dialogs, and its own ways to open and save."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from asyncio import wrap_future
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pylife import formats
+from pylife.errors import FormatError, LifeError, RuleError
+from pylife.formats.grids import split_rule
+from pylife.lab import saving
+from pylife.lab.board import Board
+from pylife.lab.choices import Side, with_toggled
+from pylife.lab.document import Document, WouldDropCells
+from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
+from pylife.lab.runner import Job, JobCancelled, Runner
+from pylife.lab.saving import Question, cell_count
+from pylife.pattern import Pattern
+from pylife.plugin_api.manager import describe
+from pylife.rules.rule import Rule
+from pylife.text import plain_text
+from pylife.topology import Topology
+
+if TYPE_CHECKING:
+    from pylife.lab.reports import Report
+
+Result = TypeVar("Result")
+
+MOST_CELLS_AS_TEXT = 100_000  # terminals refuse a larger clipboard
+LONGEST_ERROR = 600
+
+
+def error_text(error: Exception) -> str:
+    # A reader's refusal shows an example, on lines of its own.
+    lines = str(error).splitlines() if isinstance(error, FormatError) else [describe(error)]
+    return "\n".join(map(plain_text, lines))[:LONGEST_ERROR]
+
+
+class Commands(ABC):
+    """No input is taken while an async command runs, except by its dialogs.
+
+    Any error is shown and the lab goes on, so that the user still gets to save.
+    """
+
+    def __init__(self, board: Board, runner: Runner) -> None:
+        self._board, self._runner = board, runner
+        self.in_command = False
+        self.jobs: list[Job[Any]] = []
+        self._copied = Pattern()
+        self._identifying: Job[Report] | None = None
+
+    @abstractmethod
+    def tell(self, news: str | Exception) -> None: ...
+
+    @abstractmethod
+    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None: ...
+
+    @abstractmethod
+    def _set_clipboard(self, text: str) -> None: ...
+
+    @abstractmethod
+    def _show_report(self, report: Report) -> None: ...
+
+    @abstractmethod
+    async def _show_comments(self, cells: Pattern) -> None: ...
+
+    # Each dialog gives None if it is cancelled.
+
+    @abstractmethod
+    async def _put(self, question: Question) -> str | None: ...
+
+    @abstractmethod
+    async def _pick_shape(self) -> Pattern | None: ...
+
+    @abstractmethod
+    async def _pick_state(self, rule: Rule, now: int) -> int | None: ...
+
+    @abstractmethod
+    async def _pick_epoch(self, now: int) -> int | None: ...
+
+    @abstractmethod
+    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None: ...
+
+    @abstractmethod
+    async def save(self, unsaved_first: bool = False) -> bool:
+        """Returns whether a board was saved."""
+
+    def method_for(self, action: str) -> Callable[[], Any] | None:
+        """What an action of `KEYS` does, if this front end has it."""
+        name, *words = action.split()
+        method = getattr(self, name, None) or getattr(self._board, name, None)
+        arguments = (word if word.isalpha() else int(word) for word in words)
+        return partial(method, *arguments) if method else None
+
+    def perform(self, action: str) -> None:
+        try:
+            if (method := self.method_for(action)) and (command := method()):
+                self.start(command)
+        except LifeError as error:
+            self.tell(error)
+
+    def start(self, command: Awaitable[object]) -> None:
+        async def run() -> None:
+            try:
+                await command
+            except Exception as error:
+                self.tell(error)
+            self.in_command = False
+            self._runner.resume()
+            self._board.changed()
+
+        self._board.editor.finish()
+        self.in_command = True
+        self._spawn(run)
+
+    def _await_job(self, job: Job[Result], then: Callable[[Result], None]) -> None:
+        """Hands the job's result to `then`, unless it is cancelled."""
+
+        async def wait() -> None:
+            try:
+                then(await wrap_future(job.future))
+            except JobCancelled:
+                pass
+            except Exception as error:
+                self.tell(error)
+            self.jobs.remove(job)
+            self._board.changed()
+
+        self.jobs.append(job)
+        self._spawn(wait)
+
+    async def _ask(self, work: Callable[[Document], Result]) -> Result:
+        return await wrap_future(self._runner.ask(work))
+
+    async def _pause(self) -> None:
+        """Holds the world still until the command ends."""
+        await wrap_future(self._runner.pause())
+
+    async def _frame_scene(self) -> None:
+        self._board.editor.select(None)
+        self._board.fit_to(await self._ask(lambda document: document.world.scene))
+
+    def start_or_stop(self) -> None:
+        if self._board.is_moving:
+            self._runner.stop()
+        else:
+            self._runner.start()
+
+    def step(self, generations: int) -> None:
+        self._runner.jump_by(generations)
+
+    def reset(self) -> None:
+        self._runner.reset()
+
+    def speed(self, notches: int) -> None:
+        self._runner.shift_speed(notches)
+
+    def undo(self) -> None:
+        self._runner.stop()
+        self._runner.order(lambda document: None if document.undo() else "There is nothing to undo")
+
+    def redo(self) -> None:
+        self._runner.stop()
+        self._runner.order(lambda document: None if document.redo() else "There is nothing to redo")
+
+    def cancel(self) -> None:
+        self._runner.cancel_jump()
+        for job in self.jobs:
+            job.cancel()
+        self._board.editor.put_down()
+        self._board.changed()
+
+    async def insert(self) -> None:
+        if shape := await self._pick_shape():
+            self._board.hold(shape)
+
+    async def choose_state(self, state: int | None = None) -> None:
+        rule = await self._ask(lambda document: document.world.rule)
+        if state is None:
+            state = await self._pick_state(rule, self._board.editor.state)
+        if state is None:
+            return
+        if state >= rule.states:
+            raise RuleError(f"{rule.name or rule} has states 0 to {rule.states - 1}, not {state}")
+        self._board.editor.state = state
+        self._board.tool("draw")
+
+    async def select_all(self) -> None:
+        self._board.editor.select(await self._ask(lambda document: document.world.bbox))
+
+    async def copy(self) -> None:
+        box = self._board.editor.selected()
+        self._keep(await self._ask(lambda document: copy(document, box)), "Copied")
+
+    async def cut(self) -> None:
+        box = self._board.editor.selected()
+        self._keep(await self._ask(lambda document: cut(document, box)), "Cut")
+
+    async def delete(self) -> None:
+        box = self._board.editor.selected()
+        await self._ask(lambda document: cut(document, box))
+
+    async def clear_outside(self) -> None:
+        box = self._board.editor.selected()
+        await self._ask(lambda document: clear_outside(document, box))
+
+    async def fill(self) -> None:
+        box = self._board.editor.selected()
+        await self._ask(lambda document: fill(document, box))
+
+    async def advance(self) -> None:
+        box = self._board.editor.selected()
+        self._board.editor.select(await self._ask(lambda document: advance(document, box)))
+
+    async def paste(self, text: str | None = None) -> None:
+        """Takes up pattern text, or else what was last copied here."""
+        shape, tell = self._copied, self._runner.post_news
+        if text is not None:
+            shape = await self._ask(lambda document: formats.parse(text, warn=tell))
+        if not shape:
+            raise FormatError("nothing to paste: copy cells, or paste pattern text")
+        self._board.hold(shape)
+
+    def _keep(self, part: Pattern, verb: str) -> None:
+        if part:
+            self._copied = part.replace(rule=None)
+            if part.population <= MOST_CELLS_AS_TEXT:
+                self._set_clipboard(formats.to_text(part))
+        self.tell(f"{verb} {cell_count(part.population)} · v pastes")
+
+    async def soup(self) -> None:
+        in_view = self._board.viewport.view.box
+        if await self._may_discard("making a soup"):
+            self._runner.cancel_jump()
+            await self._ask(lambda document: new_soup(document, in_view))
+
+    async def clear(self) -> None:
+        if await self._may_discard("clearing"):
+            self._runner.stop()
+            await self._ask(clear)
+
+    async def _open(self, path: Path, name: str) -> None:
+        self._runner.stop()
+        warnings = await self._ask(lambda document: document.open(path))
+        await self._frame_scene()
+        self.tell(" · ".join([f"Opened {name}", *warnings]))
+
+    async def _may_discard(self, doing: str) -> bool:
+        while question := await self._ask(partial(saving.before_discarding, doing=doing)):
+            answer = await self._put(question)
+            if answer != "save" or not await self.save(unsaved_first=True):
+                return answer == "discard"
+        return True
+
+    async def comments(self) -> None:
+        cells = await self._ask(lambda document: document.cells)
+        if cells.name or cells.author or cells.comments:
+            await self._show_comments(cells)
+        else:
+            self.tell("This pattern has no comments")
+
+    async def identify(self) -> None:
+        from pylife.lab.reports import identify
+
+        editor = self._board.editor
+        cursor = editor.cursor if self._board.shows_cursor else None
+        slack = self._board.viewport.cells_per_line
+        cells, options = await self._ask(lambda document: (document.cells, document.options))
+        if self._board.frame and self._board.frame.unsaved:  # the name is that of other cells
+            cells = cells.replace(name=None)
+        if self._identifying:
+            self._identifying.cancel()
+        work = partial(identify, cells, editor.selection, cursor, slack, options)
+        self._identifying = Job("Identifying", work)
+        self._await_job(self._identifying, self._show_report)
+
+    async def jump(self) -> None:
+        await self._pause()
+        now = await self._ask(lambda document: document.world.epoch)
+        if (epoch := await self._pick_epoch(now)) is not None:
+            self._runner.jump_to(epoch)
+
+    async def fit(self) -> None:
+        box = await self._ask(lambda document: document.world.bbox or document.world.scene)
+        self._board.fit_to(box)
+
+    async def toggle_count(self, side: Side, count: int) -> None:
+        rule = await self._ask(lambda document: document.world.rule)
+        await self._set_world(with_toggled(rule, side, count), None)
+
+    async def set_rule(self, text: str) -> None:
+        await self._set_world(*await self._ask(lambda document: split_rule(text.strip())))
+
+    async def set_grid(self) -> None:
+        now, (_, _, width, height) = self._board.editor.grid, self._board.viewport.view.box
+        grid = await self._pick_grid(now, (width, height))
+        if grid and grid != now:
+            await self._set_world(None, grid)
+
+    async def _set_world(self, rule: Rule | None, grid: Topology | None) -> None:
+        try:
+            await self._ask(lambda document: document.set_world(rule, grid))
+        except WouldDropCells as loss:
+            fate = f"would be left outside the {grid}" if grid else f"have no state in {rule}"
+            text = f"{cell_count(loss.dropped)} {fate}."
+            if not await self._put(Question("Drop cells?", text, {"drop": "Drop them"})):
+                return
+            await self._ask(lambda document: document.set_world(rule, grid, may_drop=True))
+        if grid:
+            await self._frame_scene()

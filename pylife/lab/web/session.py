@@ -1,0 +1,455 @@
+"""What a page asks and is answered. Python never speaks first, so frames cannot pile up.
+
+A message has the page's name and its `events`, each a kind and then its arguments. The answer has
+the `state` of the controls and the `picture`, each only if it is new, and is `busy` while asking
+again would show more.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import zlib
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack
+from functools import partial
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PIL import Image
+
+from pylife import formats
+from pylife.drawing.palette import Color, hex_color
+from pylife.drawing.shading import shade
+from pylife.errors import ArgumentError, LifeError
+from pylife.geometry import Raster, View
+from pylife.lab import choices, saving
+from pylife.lab.board import Board, settled_as
+from pylife.lab.commands import Commands, Result, error_text
+from pylife.lab.document import Document
+from pylife.lab.frames import BoardFrame
+from pylife.lab.keys import GROUPS, KEYS
+from pylife.lab.marks import marked, page_palette, palette_of
+from pylife.lab.runner import Job, Runner
+from pylife.lab.viewport import PageViewport
+from pylife.pattern import Pattern
+from pylife.pictures.film import still_png
+from pylife.plugin_api.loop import Run
+from pylife.plugin_api.records import Seed
+from pylife.plugin_api.registry import installed
+from pylife.rules.files import SUFFIXES
+from pylife.rules.rule import Rule
+from pylife.text import brief_number
+from pylife.topology import Topology
+
+if TYPE_CHECKING:
+    from pylife.lab.reports import Report
+
+Json = dict[str, Any]
+
+LARGEST_PAGE = 4096  # pixels a side
+PREVIEW_PIXELS = 96
+MOST_PREVIEWS = 60
+EFFECT_SECONDS = 0.03  # that an answer waits, to show what its events did
+UNWATCHED_SECONDS = 1  # without a message, after which the world waits for the next
+
+
+def _png(raster: Raster, colors: tuple[Color, ...]) -> str:
+    image = Image.frombytes("P", (raster.view.width, raster.view.height), raster.pixels)
+    image.putpalette(page_palette(colors), "RGBA")
+    image.save(file := BytesIO(), "PNG", compress_level=1, compress_type=zlib.Z_RLE)
+    return b64encode(file.getvalue()).decode()
+
+
+def _kinds_in_turn(seeds: list[Seed]) -> list[Seed]:
+    """So that the first screen has a ship and a gun, and not only still lifes."""
+    places: defaultdict[object, Iterator[int]] = defaultdict(count)
+    return sorted(seeds, key=lambda seed: (bool(seed.options), next(places[seed.kind])))
+
+
+def _card(seed: Seed) -> Json:
+    try:
+        shape = seed.pattern()
+    except LifeError as error:
+        return {"label": seed.name, "note": error_text(error)}
+    view = View.around(shape.bbox, PREVIEW_PIXELS, PREVIEW_PIXELS)
+    picture = shade(shape, view, palette_of(shape.rule, shape.state_count))
+    about = {"label": seed.name, "note": choices.seed_facts(seed, shape), "tip": seed.description}
+    return about | {"png": _png(picture, picture.colors)}
+
+
+class Reply(NamedTuple):
+    """To a dialog: the button pressed, the option chosen, and the text of each field."""
+
+    button: str
+    chosen: int
+    texts: list[str]
+
+
+class PageCommands(Commands):
+    """Files come as uploads and go as downloads, by way of a folder of its own."""
+
+    def __init__(self, board: Board, runner: Runner, folder: Path) -> None:
+        super().__init__(board, runner)
+        self.dialog: Json | None = None
+        self.effects: Json = {}  # for the page to show or do, once
+        self._folder, self._replies = folder, asyncio.Queue[Reply]()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def tell(self, news: str | Exception) -> None:
+        if isinstance(news, Exception):
+            self.effects["error"] = error_text(news)
+        else:
+            self.effects["news"] = news
+
+    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._tasks.add(task := asyncio.create_task(work()))
+        task.add_done_callback(self._tasks.discard)
+
+    def _set_clipboard(self, text: str) -> None:
+        self.effects["clipboard"] = text
+
+    def _show_report(self, report: Report) -> None:
+        self.effects["report"] = report._asdict()
+
+    def reply(self, reply: Reply) -> None:
+        if self.dialog:
+            self.dialog = None
+            self._replies.put_nowait(reply)
+
+    async def _show(self, read: Callable[[Reply], Result], **dialog: Any) -> Result | None:
+        """Asks again, with the reason, for as long as `read` refuses the reply."""
+        await self._pause()
+        while True:
+            self.dialog = dict(dialog)
+            if (reply := await self._replies.get()).button == "cancel":
+                return None
+            try:
+                return read(reply)
+            except (ValueError, LifeError) as error:
+                labels = (label for label, _ in dialog.get("fields", ()))
+                fields = list(zip(labels, reply.texts, strict=True))
+                dialog |= {"problem": str(error), "fields": fields, "chosen": reply.chosen}
+
+    async def _put(self, question: saving.Question) -> str | None:
+        title, text, buttons = question
+        return await self._show(lambda reply: reply.button, title=title, text=text, buttons=buttons)
+
+    async def _show_comments(self, cells: Pattern) -> None:
+        text = "\n".join(filter(None, [cells.author, *cells.comments]))
+        await self._show(str, title=cells.name or "Comments", text=text)
+
+    async def _pick_shape(self) -> Pattern | None:
+        reply: Reply | None = Reply("search", 0, [""])
+        seeds: list[Seed] = []
+        while reply and reply.button == "search":
+            seeds = choices.seeds_for(installed(), reply.texts[0])
+            seeds = seeds if reply.texts[0] else _kinds_in_turn(seeds)
+            shown = seeds[:MOST_PREVIEWS]
+            more = f"These are {len(shown)} of {len(seeds):,} shapes. Search to find the others."
+            reply = await self._show(
+                lambda reply: reply,
+                title="Insert a shape",
+                fields=[(choices.SEARCH_ADVICE, reply.texts[0])],
+                cards=list(map(_card, shown)),
+                text=more if shown != seeds else "" if seeds else "Nothing matches.",
+            )
+        if not reply or not seeds:
+            return None
+        if not (seed := seeds[reply.chosen]).options:
+            return seed.pattern()
+        return await self._show(
+            lambda reply: choices.shape_from(seed, reply.texts),
+            title=f"Options of {seed.name}",
+            text="A field that you leave empty keeps its default.",
+            fields=[(f"{option.name}: {option.help}", "") for option in seed.options],
+            buttons={"ok": "Insert"},
+        )
+
+    async def _pick_state(self, rule: Rule, now: int) -> int | None:
+        states, colors = range(1, rule.states), palette_of(rule).states
+        return await self._show(
+            lambda reply: states[reply.chosen],
+            title="Draw with",
+            options=[(choices.state_name(rule, at), hex_color(colors[at])) for at in states],
+            chosen=now - 1,
+            buttons={"ok": "Choose"},
+        )
+
+    async def _pick_epoch(self, now: int) -> int | None:
+        return await self._show(
+            lambda reply: choices.epoch_from(reply.texts[0], now),
+            title="Jump to a generation",
+            fields=[(choices.jump_advice(now), "")],
+            buttons={"ok": "Jump"},
+        )
+
+    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None:
+        kind, size = choices.grid_as_chosen(now, in_view)
+        return await self._show(
+            lambda reply: choices.grid_from(reply.chosen, reply.texts[0], now),
+            title="Grid",
+            options=[[label] for label in choices.GRIDS.values()],
+            chosen=kind,
+            fields=[(choices.SIZE_ADVICE, size)],
+            buttons={"ok": "Apply"},
+        )
+
+    async def set_rule(self, text: str) -> None:
+        if text.partition(":")[0].strip().lower().endswith(SUFFIXES):
+            raise ArgumentError("the page cannot name a file: give the rule as you start the lab")
+        await super().set_rule(text)
+
+    def _path_for(self, name: str, suffix: str = "") -> Path:
+        """A new one each time, so that no download replaces an earlier one."""
+        name = re.sub(r"[^\w. +-]", "_", name)[-80:].strip(". ") or "pattern"
+        folder = self._folder / str(len(list(self._folder.iterdir())))
+        folder.mkdir()
+        return folder / (name if "." in name else name + suffix)
+
+    def _download(self, path: Path) -> None:
+        self.effects["download"] = path.name, b64encode(path.read_bytes()).decode()
+
+    async def upload(self, name: str, data: str) -> None:
+        if await self._may_discard("opening another file"):
+            (path := self._path_for(name)).write_bytes(b64decode(data))
+            await self._open(path, path.name)
+
+    async def save(self, unsaved_first: bool = False) -> bool:
+        def read(reply: Reply) -> tuple[Path, Pattern]:
+            formats.check_target(path := self._path_for(reply.texts[0], ".rle"))
+            return path, offer.versions[reply.chosen].cells
+
+        await self._pause()
+        offer = await self._ask(partial(saving.offer, unsaved_first=unsaved_first))
+        answer = await self._show(
+            read,
+            title="Save a pattern",
+            options=[[version.label] for version in offer.versions],
+            fields=[(f"Name, ending in {saving.pattern_suffixes()}", offer.path.name)],
+            buttons={"ok": "Download"},
+        )
+        if answer:
+            await self._ask(lambda document: document.save(*answer))
+            self._download(answer[0])
+        return answer is not None
+
+    async def export(self) -> None:
+        def read(reply: Reply) -> tuple[Path, int | None]:
+            registry.renderer_for(None, path := self._path_for(reply.texts[0], ".gif"))
+            return path, choices.length_from(reply.texts[1])
+
+        await self._pause()
+        registry, view = installed(), self._board.editor.selection
+        cells, options = await self._ask(lambda document: (document.cells, document.options))
+        answer = await self._show(
+            read,
+            title="Export a picture",
+            text=saving.picture_subject(cells, view),
+            fields=[
+                (f"Name, ending in {saving.picture_suffixes(registry)}", "pattern.gif"),
+                (choices.LENGTH_ADVICE, ""),
+            ],
+            buttons={"ok": "Download"},
+        )
+        if answer:
+            work = partial(saving.export, cells, *answer, view, registry, options)
+            self._await_job(Job("Making the picture", work), lambda _: self._download(answer[0]))
+
+
+# These need no Python: the page shows its own file chooser, panel and rule field.
+PAGE_ACTIONS = "open", "help", "type_rule", "toggle_panel"
+
+
+class Session:
+    """A lab that outlives its pages. It lives on a thread of its own, and any thread may ask it."""
+
+    def __init__(self, document: Document) -> None:
+        self._ending = ExitStack()
+        folder = Path(self._ending.enter_context(TemporaryDirectory(prefix="pylife-")))
+        world, self._document = document.world, document
+        self._runner = Runner(document, self._ending.enter_context(Run(world)))
+        viewport = PageViewport(0, 0, hexagonal=world.rule.hexagonal)
+        self._board = Board(self._runner, world.scene, viewport)
+        self._board.settings = self._board.settings._replace(explain=False)
+        self._commands = PageCommands(self._board, self._runner, folder)
+        self._newest: BoardFrame | None = None
+        self._told: Json = {}  # what the last page to ask has been sent
+        self._effect: Future[Any] = self._runner.ask(lambda document: None)
+        self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
+        self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
+        Thread(target=self._loop.run_forever, name="pylife-session", daemon=True).start()
+        self._runner.open(self)
+
+    def close(self) -> None:
+        self._runner.close()
+        for job in self._commands.jobs:
+            job.close()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._ending.close()
+
+    def post_frame(self, frame: BoardFrame) -> None:
+        self._newest = frame
+
+    def post_news(self, news: str | Exception) -> None:
+        self._loop.call_soon_threadsafe(self._commands.tell, news)
+
+    def while_stopped(self, work: Callable[[Document], Result], refit: bool = False) -> Result:
+        self._runner.stop()
+        result = self._runner.ask(work).result()
+        if refit:
+            self._loop.call_soon_threadsafe(self._board.fit_to, self._document.world.scene)
+        return result
+
+    def still(self) -> str:
+        return b64encode(still_png(self._runner.ask(lambda now: now.cells).result())).decode()
+
+    def answer(self, message: Any) -> Json:
+        """A message that makes no sense is answered with an error."""
+        return asyncio.run_coroutine_threadsafe(self._answer(message), self._loop).result()
+
+    async def _answer(self, message: Any) -> Json:
+        async with self._turn:
+            answer: Json = {}
+            try:
+                answer |= {"page": str(message["page"]), "acted": bool(message["events"])}
+                self._keep_awake()
+                for event in message["events"]:
+                    await self._obey(event)
+            except Exception as error:
+                self._commands.tell(error)
+            await self._catch_up()
+            # In this order, since a frame is posted before the order that led to it is done.
+            busy = self._is_working or self._board.is_moving or bool(self._commands.jobs)
+            if self._newest:
+                self._board.show(self._newest)
+            busy = (busy and not self._commands.dialog) or not self._board.is_current
+            effects, self._commands.effects = self._commands.effects, {}
+            return answer | self._news_for(answer.get("page")) | effects | {"busy": busy}
+
+    def _keep_awake(self) -> None:
+        self._doze.cancel()
+        self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
+        if not self._commands.in_command:
+            self._runner.resume()
+        if self._document.is_lent:
+            self._effect = self._runner.ask(Document.lend)
+
+    @property
+    def _is_working(self) -> bool:
+        commands = self._commands
+        return not self._effect.done() or (commands.in_command and not commands.dialog)
+
+    async def _catch_up(self) -> None:
+        until = self._loop.time() + EFFECT_SECONDS
+        while self._is_working and self._loop.time() < until:
+            await asyncio.sleep(0.001)
+
+    async def _obey(self, event: object) -> None:
+        board, commands = self._board, self._commands
+        while commands.in_command and not commands.dialog:  # each event has its turn
+            await asyncio.sleep(0.001)
+        match event:
+            case ["size", int(width), int(height)]:
+                return board.set_size(min(width, LARGEST_PAGE), min(height, LARGEST_PAGE))
+            case ["hello"]:
+                self._told = {}
+                return board.let_go()
+            case ["reply", str(button), int(chosen), list(texts)]:
+                return commands.reply(Reply(button, chosen, list(map(str, texts))))
+            case _ if commands.dialog:
+                return board.let_go()
+            case ["point", int(x), int(y)]:
+                return board.drag((x, y))
+            case ["zoom", int(levels) | float(levels), int(x), int(y)]:
+                return board.zoom(levels, (x, y))
+            case ["slide", int(x), int(y)]:
+                return board.slide((0, 0), (x, y))
+            case ["leave"]:
+                return board.hide_cursor()
+            case ["press", int(x), int(y), bool(left), bool(selecting)]:
+                board.press((x, y), left=left, selecting=selecting)
+            case ["release"]:
+                board.let_go()
+            case ["do", str(action)] if action in KEYS:
+                commands.perform(action)
+            case ["switch", "birth" | "survive" as side, int(number)]:
+                commands.start(commands.toggle_count(side, number))  # type: ignore[arg-type]
+            case ["rule", str(text)]:
+                commands.start(commands.set_rule(text))
+            case ["paste", str(text)]:
+                commands.start(commands.paste(text or None))
+            case ["upload", str(name), str(data)]:
+                commands.start(commands.upload(name, data))
+            case _:
+                raise ArgumentError("the page sent an event that the lab does not know")
+        self._effect = self._runner.ask(lambda document: None)
+        return None
+
+    def _news_for(self, page: str | None) -> Json:
+        frame, marks, news = self._board.frame, self._board.marks, {}
+        told = self._told if self._told.get("page") == page else {}
+        now = {"page": page, "dialog": self._commands.dialog, "frame": frame, "marks": marks}
+        if not told:
+            news["table"] = self._table()
+        if not told or told["dialog"] is not now["dialog"]:
+            news["dialog"] = now["dialog"]
+        if frame:
+            news["state"] = self._state(frame)
+            if told.get("frame") is not frame or told["marks"] != marks:
+                news["picture"] = self._picture(frame)
+        self._told = now
+        return news
+
+    def _table(self) -> Json:
+        def works(action: str) -> bool:
+            return action in PAGE_ACTIONS or bool(action and self._commands.method_for(action))
+
+        groups = {
+            title: [key._asdict() for key in keys if works(key.action)]
+            for title, keys in GROUPS.items()
+        }
+        return {"groups": groups, "presets": choices.rule_presets()}
+
+    def _state(self, frame: BoardFrame) -> Json:
+        board, rule, jobs = self._board, frame.rule, self._commands.jobs
+        counts = range(choices.switch_count(rule))
+        return {
+            "generation": brief_number(frame.epoch),
+            "population": brief_number(frame.population),
+            "settled": settled_as(frame.cycle),
+            "title": (frame.title or "pylife") + " (unsaved)" * frame.unsaved,
+            "hint": f"{jobs[-1].doing}… (esc cancels)" if jobs else board.hint(frame),
+            "speed": str(self._runner.speed),
+            "rule": str(rule),
+            "name": rule.name or "",
+            "grid": str(frame.topology),
+            "birth": [each in choices.counts_of(rule, "birth") for each in counts],
+            "survive": [each in choices.counts_of(rule, "survive") for each in counts],
+            "color": hex_color(palette_of(rule).states[board.editor.state]) * (rule.states > 2),
+            "lit": sorted(board.lit),
+            "moving": board.is_moving,
+            "welcoming": board.welcoming,
+            "holding": bool(board.editor.shape),
+            "selecting": bool(board.editor.selection),
+        }
+
+    def _picture(self, frame: BoardFrame) -> Json:
+        viewport, colors = frame.viewport, frame.picture.colors
+        assert isinstance(viewport, PageViewport)
+        raster = marked(viewport, frame.picture.pixels, frame.topology, self._board.marks)
+        return {
+            "png": _png(raster, colors),
+            "corner": viewport.corner,
+            "pixel": viewport.pixel,
+            "staggered": viewport.is_staggered,
+            "background": hex_color(colors[0]) if frame.rule.colors else "",
+            "notes": frame.forecast.notes() if frame.forecast else [],
+        }
