@@ -30,7 +30,7 @@ def counts_of(rule: Rule, side: Side) -> frozenset[int]:
 
 def with_toggled(rule: Rule, side: Side, count: int) -> Rule:
     """The same neighbourhood, states and marks, with one switch the other way."""
-    if count >= switch_count(rule):
+    if not 0 <= count < switch_count(rule):
         raise RuleError(f"{rule.name or rule} has no switch for {count}: type a rule instead (e)")
     counts = {each: counts_of(rule, each) for each in ("birth", "survive")}
     counts[side] ^= {count}

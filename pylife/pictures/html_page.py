@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import json
+import os
 from base64 import b64encode
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from html import escape
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 from typing import Any, BinaryIO
 
 from pylife.arguments import public
-from pylife.errors import ArgumentError
+from pylife.drawable import Drawable
+from pylife.errors import ArgumentError, LimitError
 from pylife.pattern import Pattern
 from pylife.pictures.film import Film
+from pylife.pictures.framing import snapshot
 from pylife.pictures.painter import png_bytes
-from pylife.pictures.recorder import Recorder
+from pylife.pictures.recorder import MOST_FRAMES, Recorder
 from pylife.plugin_api.loop import Run
-from pylife.plugin_api.registry import Registry
+from pylife.plugin_api.registry import Registry, installed
+from pylife.rules.rule import Rule
 from pylife.text import plain_text
-from pylife.world import World
+from pylife.topology import Bounded
+from pylife.world import Generation, World
 
 HEIGHT_AROUND_PICTURE = 145  # pixels of the page: its heading, controls and first comments
 TALLEST_IN_NOTEBOOK = 640
@@ -53,6 +60,28 @@ def write_player(film: Film, run: Run, file: BinaryIO) -> None:
     file.write(after.encode())
 
 
+@dataclass(frozen=True)
+class _Script:
+    """What is filmed: a world's run from its first frame, or else the user's own frames."""
+
+    frames: Sequence[Pattern]
+    is_run: bool
+    world_options: dict[str, Any]
+    settings: dict[str, Any]  # of the run
+    options: dict[str, Any]  # of the recorder
+
+    def film(self, recorder: object, output: str | os.PathLike[str] | None = None) -> None:
+        worlds = (World(cells, **self.world_options) for cells in self.frames)
+        settings = self.settings | {"output": output, "registry": Registry(installed=False)}
+        with Run(next(worlds), [recorder], **settings) as run:
+            if self.is_run:
+                run.play(paced=False)
+                return
+            run.emit()
+            for run.world in worlds:
+                run.emit()
+
+
 @public
 @dataclass(frozen=True)
 class Animation:
@@ -61,18 +90,59 @@ class Animation:
     html: str = field(repr=False)
     frames: int
     height: int
+    _still: bytes = field(repr=False, compare=False)
+    _script: _Script = field(repr=False, compare=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it in the format of the file's suffix, such as .gif, .png or .html."""
+        script, renderer = self._script, installed().renderer_for(None, Path(path))
+        if script.settings["generations"] is None:  # a PNG would then be a still
+            script = replace(script, settings=script.settings | {"until_settled": True})
+        script.film(renderer.plugin_and_unused(script.options)[0], path)
+
+    def _repr_png_(self) -> bytes:
+        return self._still
 
     def _repr_html_(self) -> str:
         # A frame of its own keeps each player apart from the others, and from the notebook.
+        # It covers the still, which is what a notebook that is not trusted leaves.
         height = min(self.height, TALLEST_IN_NOTEBOOK) + HEIGHT_AROUND_PICTURE
         return (
-            f'<iframe title="Life animation" sandbox="allow-scripts" width="100%" '
-            f'height="{height}" style="border: 0" srcdoc="{escape(self.html)}"></iframe>'
+            f'<div style="position: relative; height: {height}px; overflow: hidden">'
+            f'<img alt="Life" src="data:image/png;base64,{b64encode(self._still).decode()}">'
+            f'<iframe title="Life animation" sandbox="allow-scripts" width="100%" height="100%" '
+            f'style="border: 0; position: absolute; inset: 0" srcdoc="{escape(self.html)}">'
+            "</iframe></div>"
         )
 
 
+def _own_frames(frames: Iterable[Any]) -> list[Pattern]:
+    """An array is shown whole. Unless their generations rise, frames are numbered from 0."""
+    if isinstance(frames, str | bytes) or not isinstance(frames, Iterable):
+        kind = type(frames).__name__
+        raise ArgumentError(f"animate takes a Pattern, a World or some frames, not {kind}")
+    found: list[Pattern] = []
+    for frame in frames:
+        if len(found) > MOST_FRAMES:
+            raise LimitError(f"an animation takes up to {MOST_FRAMES:,} frames")
+        if isinstance(frame, Drawable | Generation):
+            found.append(snapshot(frame))
+        else:
+            cells = Pattern.from_array(frame)
+            found.append(cells.replace(topology=Bounded(len(frame[0]), len(frame))))
+    if not found:
+        raise ArgumentError("there are no frames to animate")
+    states = max(cells.state_count for cells in found)
+    decaying = Rule(f"B/S/C{states}") if states > 2 else None  # only to give each state a colour
+    rise = all(one.epoch < other.epoch for one, other in pairwise(found))
+    return [
+        cells.replace(rule=cells.rule or decaying, epoch=cells.epoch if rise else at)
+        for at, cells in enumerate(found)
+    ]
+
+
 def animate(
-    cells: Pattern | World,
+    cells: Pattern | World | Iterable[Any],
     generations: int | None = None,
     *,
     every: int = 1,
@@ -83,25 +153,25 @@ def animate(
     """A player of the present generation and `generations` more, for a notebook.
 
     Without `generations` it runs until settled, or for 300 frames more. A world is copied, and not
-    advanced. `view` fixes the box of cells shown, and other keywords are those of `Recorder`.
+    advanced. An array [t, y, x], or any iterable of arrays or Patterns, is played as it is.
+    `view` fixes the box of cells shown, and other keywords are those of `Recorder`.
     """
-    if not isinstance(cells, Pattern | World):
-        raise ArgumentError(f"animate takes a Pattern or a World, not {type(cells).__name__}")
+    settings = {"generations": generations, "every": every, "delay": delay, "view": view}
+    if isinstance(cells, Pattern | World):
+        world_options = cells._options if isinstance(cells, World) else {}
+        script = _Script([snapshot(cells)], True, world_options, settings, options)
+    elif generations is not None or every != 1:
+        raise ArgumentError("frames are played as they are: slice them to show fewer")
+    else:
+        frames = _own_frames(cells)
+        script = _Script(frames, False, {}, settings | {"generations": len(frames) - 1}, options)
     made = []
 
     def develop(film: Film, run: Run) -> None:
-        page = BytesIO()
+        page, first = BytesIO(), next(film.images())
         write_player(film, run, page)
-        made.append(Animation(page.getvalue().decode(), len(film), next(film.images()).height))
+        html = page.getvalue().decode()
+        made.append(Animation(html, len(film), first.height, png_bytes(first), script))
 
-    with Run(
-        cells.replace() if isinstance(cells, World) else World(cells),
-        [Recorder(develop, **options)],
-        generations=generations,
-        delay=delay,
-        every=every,
-        view=view,
-        registry=Registry(installed=False),
-    ) as run:
-        run.play(paced=False)
+    script.film(Recorder(develop, **options))
     return made[0]

@@ -22,7 +22,7 @@ from pylife.rules.notation.definition import (
     members,
 )
 from pylife.rules.notation.neighborhood import MOORE, Neighborhood
-from pylife.text import plain_text
+from pylife.text import html_table, plain_text
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -275,6 +275,14 @@ class Rule:
 
     def __str__(self) -> str:
         return self.spelling or repr(self)
+
+    def _repr_html_(self) -> str:
+        sides = {"Born with": self.birth, "Survives with": self.survive}
+        rows = {"Rule": self, "Name": self.name, "States": self.states}
+        rows["Neighbours"] = len(self.neighborhood)
+        for label, counts in sides.items():
+            rows[label] = None if counts is None else ", ".join(map(str, sorted(counts))) or "none"
+        return html_table(rows.items())
 
     def __repr__(self) -> str:
         if self.kind.needs_file and not self.legend.by_name:

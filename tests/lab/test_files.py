@@ -78,3 +78,12 @@ async def test_quitting_with_nothing_drawn_does_not_ask(playing):
         await user.press("n")
         await user.leave("q")
         assert user.app.return_code == 0
+
+
+async def test_opening_starts_a_new_population_graph(playing):
+    pylife.write(pylife.lookup("block").replace(epoch=50), "later.rle")
+    async with playing("r-pentomino") as user:
+        await user.press("n", "n", "o")
+        await user.enter("later.rle")
+        await user.until(lambda: user.board.frame.epoch == 50)
+        assert user.board.frame.populations == (4,)

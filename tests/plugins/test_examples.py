@@ -92,5 +92,6 @@ def test_the_notebook_runs(tmp_path, monkeypatch):
     shown = [output.data for cell in notebook.cells for output in cell.get("outputs", ())]
     pictures = [data for data in shown if "image/png" in data]
     players = [data for data in shown if "<iframe" in data.get("text/html", "")]
-    assert (len(pictures), len(players)) == (5, 3)
-    assert {"text/plain": "120"} in shown
+    tables = "".join(data["text/html"] for data in shown if "<table" in data.get("text/html", ""))
+    assert (len(pictures), len(players)) == (7, 3)
+    assert all(fact in tables for fact in ("2, 3", "1,103", "Soups", "blinker"))

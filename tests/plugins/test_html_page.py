@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from PIL import Image, ImageSequence
 from playwright.sync_api import expect, sync_playwright
 
 import pylife
@@ -46,7 +47,7 @@ def test_the_page_plays_pauses_and_seeks(visit, tmp_path):
     world, options = pylife.World(pylife.lookup("acorn")), {"alive": "red", "cell_size": 1}
     pylife.run(world, generations=50, delay=0.02, output=tmp_path / "out.html", options=options)
     page = visit(tmp_path / "out.html")
-    slider, button = page.get_by_role("slider"), page.get_by_role("button")
+    slider, button = page.get_by_role("slider"), page.locator("#toggle")
     expect(slider).not_to_have_value("0")
     button.click()
     paused_at = slider.input_value()
@@ -76,10 +77,10 @@ def test_players_on_one_page_do_not_clash(visit, tmp_path):
     )
     page = visit(tmp_path / "both.html")
     first, second = (page.locator("iframe").nth(index).content_frame for index in (0, 1))
-    expect(first.get_by_role("button")).to_have_text("Pause")
+    expect(first.locator("#toggle")).to_have_text("Pause")
     first.get_by_role("slider").press("End")
-    expect(first.get_by_role("button")).to_have_text("Play")
-    expect(second.get_by_role("button")).to_have_text("Pause")
+    expect(first.locator("#toggle")).to_have_text("Play")
+    expect(second.locator("#toggle")).to_have_text("Pause")
     expect(second.locator("h1")).to_have_text(MARKUP)
 
 
@@ -106,3 +107,42 @@ def test_animate_gives_the_same_page_and_leaves_the_world_alone(tmp_path):
 def test_animate_refuses_bad_arguments(arguments):
     with pytest.raises(pylife.LifeError):
         pylife.animate(**{"cells": pylife.lookup("glider")} | arguments)
+
+
+def test_the_page_steps_and_the_space_bar_plays(visit, tmp_path):
+    pylife.animate(pylife.lookup("acorn"), 50, delay=0.02).save(tmp_path / "out.html")
+    page = visit(tmp_path / "out.html")
+    page.keyboard.press("Space")
+    expect(page.locator("#toggle")).to_have_text("Play")
+    page.get_by_role("slider").fill("0")
+    for button, frame in ("Back", "50"), ("Step", "0"), ("Step", "1"):
+        page.get_by_label(button).click()
+        expect(page.get_by_role("slider")).to_have_value(frame)
+
+
+@pytest.mark.parametrize("suffix", [".gif", ".png"])
+def test_own_frames_are_saved_as_the_run_that_made_them(suffix, tmp_path):
+    def world():
+        return pylife.World(pylife.soup(12, 9, seed=1), topology=pylife.Bounded(12, 9))
+
+    def images(animation):
+        animation.save(path := tmp_path / f"out{suffix}")
+        with Image.open(path) as file:
+            return [each.convert("RGB").tobytes() for each in ImageSequence.Iterator(file)]
+
+    expected = images(pylife.animate(world(), 5, alive="red"))
+    assert len(expected) == 6
+    assert images(pylife.animate(world().history(5), alive="red")) == expected
+    patterns = (each.cells for each in world().generations(5))
+    assert images(pylife.animate(patterns, alive="red")) == expected
+
+
+def test_own_frames_may_have_any_states_but_may_not_be_none():
+    assert pylife.animate([[[0, 1]], [[7, 2]]]).frames == 2
+    with pytest.raises(pylife.LifeError, match="no frames"):
+        pylife.animate([])
+
+
+def test_tables_show_names_as_text():
+    table = pylife.analyze(pylife.soup(5, 5, seed=2).replace(name=MARKUP))._repr_html_()
+    assert "&lt;img" in table and "<img" not in table

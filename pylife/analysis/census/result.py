@@ -17,6 +17,7 @@ from pylife.errors import ArgumentError, FormatError
 from pylife.rules.notation import hensel
 from pylife.rules.rule import Rule
 from pylife.soups import as_symmetry
+from pylife.text import MOST_TABLE_ROWS, html_table
 
 SOUPS_PER_SEED = 10**10
 UNSETTLED_KEPT = 1000
@@ -94,6 +95,12 @@ class Census:
     def names(self) -> dict[str, str]:
         """The library's names for those of `objects` that it has."""
         return names_of_apgcodes(self.objects, self.rule)
+
+    def _repr_html_(self) -> str:
+        names, objects = self.names, list(self.objects.items())
+        about = {"Rule": self.rule, "Soups": f"{self.soups:,}", "Kinds of object": len(objects)}
+        counts = [(names.get(code, code), f"{count:,}") for code, count in objects]
+        return html_table([*about.items(), *counts[:MOST_TABLE_ROWS]])
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain data, so that a pickle outlasts any move of this file."""

@@ -14,7 +14,7 @@ from pylife.arguments import public
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
-from pylife.text import brief_number
+from pylife.text import MOST_TABLE_ROWS, brief_number, html_table
 from pylife.topology import Infinite
 from pylife.world import World
 
@@ -51,6 +51,12 @@ class Analysis:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Analysis, tuple(getattr(self, each.name) for each in fields(self))
+
+    def _repr_html_(self) -> str:
+        from pylife.world import World
+
+        left = [(name or code, f"{count:,} left") for name, count, code in leaves(self)]
+        return html_table([*facts(self, World(self._cells or ())), *left[:MOST_TABLE_ROWS]])
 
     @property
     def proved(self) -> bool:

@@ -127,7 +127,8 @@ class Board {
       if (!this.pinching) return send("point", x, y);
       send("slide", x - oldX, y - oldY);
       if (!other) return;
-      const [was, is] = [[oldX, oldY], [x, y]].map(([a, b]) => Math.hypot(a - other[0], b - other[1]));
+      const was = Math.hypot(oldX - other[0], oldY - other[1]);
+      const is = Math.hypot(x - other[0], y - other[1]);
       send("zoom", Math.log2((was || 1) / (is || 1)), x, y);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => {
@@ -167,7 +168,8 @@ class Board {
     const [{ corner, pixel, staggered, background, notes }, image] = this.shown;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
     const [left, top, side] = [...corner, pixel].map((length) => length * devicePixelRatio);
     /** @param {number} row */
     const startOf = (row) => left - (staggered ? (row * side) / 2 : 0);
@@ -335,8 +337,10 @@ class Lab {
       make("a", { href, download: download[0] }).click();
     }
     if (report) {
-      const rows = report.rows.flatMap(([label, text]) => [make("dt", {}, label), make("dd", {}, text)]);
-      this.report.replaceChildren(make("h2", {}, report.subject, this.closer()), make("dl", {}, ...rows));
+      const rows = report.rows.flatMap(([label, text]) =>
+        [make("dt", {}, label), make("dd", {}, text)]);
+      this.report.replaceChildren(make("h2", {}, report.subject, this.closer()),
+        make("dl", {}, ...rows));
       this.report.hidden = false;
     }
   }
@@ -424,7 +428,8 @@ class Lab {
 
   /** @param {Table} table */
   build(table) {
-    const keys = Object.fromEntries(Object.values(table.groups).flat().map((key) => [key.action, key]));
+    const keys = Object.fromEntries(
+      Object.values(table.groups).flat().map((key) => [key.action, key]));
     for (const key of Object.values(keys)) {
       for (const name of key.keys.split(" ")) this.actions.set(name, key.action);
     }
@@ -434,11 +439,11 @@ class Lab {
     /** @param {string} action */
     const worded = (action) => this.button(keys[action], keys[action].label);
     const dock = DOCK.map(pictured), tools = TOOLS.map(pictured);
-    const start = dock[DOCK.indexOf("start_or_stop")], swatch = tools[TOOLS.indexOf("choose_state")];
+    const start = dock[DOCK.indexOf("start_or_stop")];
+    const swatch = tools[TOOLS.indexOf("choose_state")];
     start.classList.add("start");
     start.append("Run");
     swatch.classList.add("swatch");
-    dock.splice(-1, 0, /** @type {HTMLButtonElement} */ (this.readout(({ speed }) => speed, "speed")));
     this.shownIf(swatch, ({ color }) => Boolean(color));
     this.updates.push(({ moving, color, lit }) => {
       swatch.style.setProperty("--state", color);
@@ -455,8 +460,10 @@ class Lab {
       ...FIRST_STEPS.map(worded));
     this.controls.append(
       make("div", "card numbers",
-        make("div", {}, make("small", {}, "Generation"), this.readout((now) => now.generation, "generation")),
-        make("div", {}, make("small", {}, "Population"), this.readout((now) => now.population, "population")),
+        make("div", {}, make("small", {}, "Generation"),
+          this.readout((now) => now.generation, "generation")),
+        make("div", {}, make("small", {}, "Population"),
+          this.readout((now) => now.population, "population")),
         this.readout(({ settled }) => settled, "settled")),
       make("div", "card bar tools", ...tools),
       make("div", "card bar more", pictured("toggle_panel")),
@@ -465,6 +472,7 @@ class Lab {
       make("div", "foot", this.readout(({ hint }) => hint, "hint"),
         this.shownIf(held, ({ holding, selecting }) => holding || selecting),
         make("div", "card bar dock", ...dock)));
+    dock.at(-1)?.before(this.readout(({ speed }) => speed, "speed"));
     this.buildPanel(table);
   }
 
@@ -488,7 +496,8 @@ class Lab {
       const row = make("div", "switches", side === "birth" ? "Birth" : "Survival");
       for (let count = 0; count < 9; count++) {
         const onclick = () => this.send("switch", side, count);
-        const button = make("button", { ariaLabel: `${row.firstChild?.textContent} ${count}`, onclick }, `${count}`);
+        const ariaLabel = `${row.firstChild?.textContent} ${count}`;
+        const button = make("button", { ariaLabel, onclick }, `${count}`);
         this.updates.push((state) => {
           button.disabled = count >= state[side].length;
           button.classList.toggle("lit", Boolean(state[side][count]));
@@ -499,7 +508,8 @@ class Lab {
     });
     closer.addEventListener("click", () => (panel.hidden = true));
     panel.append(make("h2", {}, this.readout(({ title }) => title), closer),
-      make("p", {}, this.readout(({ grid }) => grid)), make("h3", {}, "Rule"), ...switches, names, rule);
+      make("p", {}, this.readout(({ grid }) => grid)), make("h3", {}, "Rule"),
+      ...switches, names, rule);
     for (const [title, keys] of Object.entries(groups).reverse()) {
       const rows = [...new Map(keys.map((key) => [key.shown, key])).values()].map((key) => {
         const content = [key.meaning, make("kbd", {}, key.shown)];

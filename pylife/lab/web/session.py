@@ -44,7 +44,6 @@ from pylife.pictures.film import still_png
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
-from pylife.rules.files import SUFFIXES
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Topology
@@ -201,11 +200,6 @@ class PageCommands(Commands):
             fields=[(choices.SIZE_ADVICE, size)],
             buttons={"ok": "Apply"},
         )
-
-    async def set_rule(self, text: str) -> None:
-        if text.partition(":")[0].strip().lower().endswith(SUFFIXES):
-            raise ArgumentError("the page cannot name a file: give the rule as you start the lab")
-        await super().set_rule(text)
 
     def _path_for(self, name: str, suffix: str = "") -> Path:
         """A new one each time, so that no download replaces an earlier one."""
@@ -381,7 +375,7 @@ class Session:
             case ["do", str(action)] if action in KEYS:
                 commands.perform(action)
             case ["switch", "birth" | "survive" as side, int(number)]:
-                commands.start(commands.toggle_count(side, number))  # type: ignore[arg-type]
+                commands.start(commands.toggle_count(side, number))
             case ["rule", str(text)]:
                 commands.start(commands.set_rule(text))
             case ["paste", str(text)]:
@@ -394,7 +388,8 @@ class Session:
         return None
 
     def _news_for(self, page: str | None) -> Json:
-        frame, marks, news = self._board.frame, self._board.marks, {}
+        frame, marks = self._board.frame, self._board.marks
+        news: Json = {}
         told = self._told if self._told.get("page") == page else {}
         now = {"page": page, "dialog": self._commands.dialog, "frame": frame, "marks": marks}
         if not told:
