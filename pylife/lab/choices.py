@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from pylife.drawing.palette import hex_color
 from pylife.errors import ArgumentError, RuleError
+from pylife.lab.marks import palette_of
 from pylife.pattern import Pattern
-from pylife.plugin_api.records import Seed
+from pylife.plugin_api.records import Option, Seed
 from pylife.plugin_api.registry import Registry
 from pylife.rules.names import named_rules
 from pylife.rules.rule import Rule
-from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
-from pylife.text import brief_number
-from pylife.topology import Infinite, Topology
+from pylife.settings_text import parse_count
 
 Side = Literal["birth", "survive"]
 
@@ -45,15 +46,20 @@ def rule_presets() -> list[str]:
     return list(dict.fromkeys(record.name for record in named_rules()))
 
 
-def state_name(rule: Rule, state: int) -> str:
-    return f"{state} {rule.state_names[state].removeprefix(f'state {state}')}"
+def state_option(rule: Rule, state: int) -> tuple[str, str]:
+    """Its number and name, and its colour."""
+    name = rule.state_names[state].removeprefix(f"state {state}")
+    return f"{state} {name}", hex_color(palette_of(rule).states[state])
 
 
-def jump_advice(now: int) -> str:
-    return (
-        f"This is generation {brief_number(now)}. Type another, such as 5000 or 1e9. "
-        "To go forward or back from here, type +100 or -100."
-    )
+def state_from(text: str, rule: Rule) -> int:
+    """By its number, or by a part of its name."""
+    typed, states = text.strip().casefold(), range(1, rule.states)
+    found = [state for state in states if typed == str(state)]
+    found += [state for state in states if typed in rule.state_names[state].casefold()]
+    if not found:
+        raise ArgumentError(f"the states to draw with are 1 to {rule.states - 1}")
+    return found[0]
 
 
 def epoch_from(text: str, now: int) -> int:
@@ -72,6 +78,25 @@ def length_from(text: str) -> int | None:
     return parse_count(text.strip()) if text.strip() else None
 
 
+class Reply(NamedTuple):
+    """To a form: the button pressed, the option chosen, and the text of each field."""
+
+    button: str
+    chosen: int
+    texts: list[str]
+
+
+class Form(NamedTuple):
+    """A dialog. Each option has a label and a colour or none, and each field a label and a text."""
+
+    title: str
+    buttons: dict[str, str]
+    text: str = ""
+    options: Sequence[tuple[str, str]] = ()
+    chosen: int = 0
+    fields: Sequence[tuple[str, str]] = ()
+
+
 GRIDS = {
     "infinite": "Infinite plane: no edges",
     "torus": "Torus: opposite edges are joined",
@@ -80,24 +105,6 @@ GRIDS = {
     "cross-surface": "Cross-surface: both pairs join with a twist",
     "sphere": "Sphere: a square whose adjacent edges join",
 }
-SIZE_ADVICE = "Size, such as 200x100, or infx40 for an endless strip"
-
-
-def grid_as_chosen(grid: Topology, in_view: tuple[int, int]) -> tuple[int, str]:
-    """Its place among `GRIDS`, and its size. The plane offers the size of the view."""
-    sides = in_view if isinstance(grid, Infinite) else (grid.width, grid.height)
-    kinds = [GRIDS_BY_NAME.get(name, Infinite) for name in GRIDS]
-    return kinds.index(type(grid)), "x".join(str(side or "inf") for side in sides)
-
-
-def grid_from(place: int, size: str, now: Topology) -> Topology:
-    if (name := list(GRIDS)[place]) == "infinite":
-        return Infinite()
-    grid = GRIDS_BY_NAME[name](*parse_size(size))
-    # The same kind and size keeps any shift or twist that a file gave it.
-    return now if str(grid) == str(now) else grid
-
-
 SEARCH_ADVICE = "Search: glider, gun, spaceship, p3, Gosper…"
 
 
@@ -107,16 +114,14 @@ def seeds_for(registry: Registry, words: str) -> list[Seed]:
     return found if words else sorted(found, key=lambda seed: bool(seed.options))
 
 
+def option_advice(option: Option) -> str:
+    default = "" if option.default is None else f"if empty, {option.default}"
+    advice = filter(None, [option.help, ", ".join(map(str, option.choices)), default])
+    return f"{option.name}: {'; '.join(advice)}"
+
+
 def seed_facts(seed: Seed, shape: Pattern) -> str:
     period = f"period {seed.period}" if seed.period and seed.period > 1 else None
     size = shape.bbox.size if shape.bbox else None
     facts = seed.kind, period, size, seed.rule, seed.discoverer, seed.year
     return " · ".join(str(fact) for fact in facts if fact)
-
-
-def shape_from(seed: Seed, texts: list[str]) -> Pattern:
-    """Given a text for each of its options. One left empty keeps its default."""
-    given = zip(seed.options, map(str.strip, texts), strict=True)
-    if not (shape := seed.pattern(**{option.name: text for option, text in given if text})):
-        raise ArgumentError("those options give no cells")
-    return shape

@@ -5,25 +5,28 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from asyncio import wrap_future
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pylife import formats
-from pylife.errors import FormatError, LifeError, RuleError
+from pylife.errors import ArgumentError, FormatError, LifeError, RuleError
 from pylife.formats.grids import split_rule
-from pylife.lab import saving
+from pylife.lab import choices, saving
 from pylife.lab.board import Board
-from pylife.lab.choices import Side, with_toggled
+from pylife.lab.choices import Form, Reply, Side, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
 from pylife.lab.runner import Job, JobCancelled, Runner
 from pylife.lab.saving import Question, cell_count
+from pylife.lab.shapes import Turn, turned
 from pylife.pattern import Pattern
 from pylife.plugin_api.manager import describe
+from pylife.plugin_api.records import Seed
 from pylife.rules.rule import Rule
-from pylife.text import plain_text
-from pylife.topology import Topology
+from pylife.settings_text import GRIDS_BY_NAME, parse_size
+from pylife.text import brief_number, plain_text
+from pylife.topology import Infinite, Topology
 
 if TYPE_CHECKING:
     from pylife.lab.reports import Report
@@ -32,6 +35,7 @@ Result = TypeVar("Result")
 
 MOST_CELLS_AS_TEXT = 100_000  # terminals refuse a larger clipboard
 LONGEST_ERROR = 600
+MOST_COMMENT_LINES = 2000
 
 
 def error_text(error: Exception) -> str:
@@ -66,24 +70,11 @@ class Commands(ABC):
     def _show_report(self, report: Report) -> None: ...
 
     @abstractmethod
-    async def _show_comments(self, cells: Pattern) -> None: ...
-
-    # Each dialog gives None if it is cancelled.
-
-    @abstractmethod
-    async def _put(self, question: Question) -> str | None: ...
+    async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        """It stays open for as long as `read` refuses the reply. None if it is cancelled."""
 
     @abstractmethod
-    async def _pick_shape(self) -> Pattern | None: ...
-
-    @abstractmethod
-    async def _pick_state(self, rule: Rule, now: int) -> int | None: ...
-
-    @abstractmethod
-    async def _pick_epoch(self, now: int) -> int | None: ...
-
-    @abstractmethod
-    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None: ...
+    async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None: ...
 
     @abstractmethod
     async def save(self, unsaved_first: bool = False) -> bool:
@@ -140,6 +131,10 @@ class Commands(ABC):
         """Holds the world still until the command ends."""
         await wrap_future(self._runner.pause())
 
+    async def _put(self, question: Question) -> str | None:
+        form = Form(question.title, question.answers, question.text)
+        return await self._fill_in(form, lambda reply: reply.button)
+
     async def _frame_scene(self) -> None:
         self._board.editor.select(None)
         self._board.fit_to(await self._ask(lambda document: document.world.scene))
@@ -175,13 +170,30 @@ class Commands(ABC):
         self._board.changed()
 
     async def insert(self) -> None:
-        if shape := await self._pick_shape():
-            self._board.hold(shape)
+        def read(reply: Reply) -> Pattern:
+            texts = zip(seed.options, map(str.strip, reply.texts), strict=True)
+            if not (shape := seed.pattern(**{option.name: text for option, text in texts if text})):
+                raise ArgumentError("those options give no cells")
+            return shape
+
+        if not (picked := await self._pick_seed()):
+            return
+        seed, turns = picked
+        fields = [(choices.option_advice(option), "") for option in seed.options]
+        form = Form(f"Options of {seed.name}", {"ok": "Insert"}, fields=fields)
+        if shape := await self._fill_in(form, read) if fields else seed.pattern():
+            self._board.hold(reduce(turned, turns, shape))
 
     async def choose_state(self, state: int | None = None) -> None:
+        def read(reply: Reply) -> int:
+            return choices.state_from(reply.texts[0] or str(reply.chosen + 1), rule)
+
         rule = await self._ask(lambda document: document.world.rule)
         if state is None:
-            state = await self._pick_state(rule, self._board.editor.state)
+            options = [choices.state_option(rule, each) for each in range(1, rule.states)]
+            now, fields = self._board.editor.state - 1, [("Or type its number or name", "")]
+            form = Form("Draw with", {"ok": "Choose"}, "", options, now, fields)
+            state = await self._fill_in(form, read)
         if state is None:
             return
         if state >= rule.states:
@@ -258,8 +270,12 @@ class Commands(ABC):
 
     async def comments(self) -> None:
         cells = await self._ask(lambda document: document.cells)
-        if cells.name or cells.author or cells.comments:
-            await self._show_comments(cells)
+        lines = [plain_text(line.expandtabs()) for line in cells.comments[:MOST_COMMENT_LINES]]
+        if (more := len(cells.comments) - len(lines)) > 0:
+            lines.append(f"… and {more:,} more lines")
+        credit = " · ".join(map(plain_text, filter(None, [cells.name, cells.author])))
+        if text := "\n".join([credit, *lines]).strip("\n"):
+            await self._fill_in(Form("Comments", {}, text), str)
         else:
             self.tell("This pattern has no comments")
 
@@ -281,7 +297,11 @@ class Commands(ABC):
     async def jump(self) -> None:
         await self._pause()
         now = await self._ask(lambda document: document.world.epoch)
-        if (epoch := await self._pick_epoch(now)) is not None:
+        text = f"This is generation {brief_number(now)}."
+        fields = [("Type another, such as 5000 or 1e9, or a distance: +100 or -100", "")]
+        form = Form("Jump to a generation", {"ok": "Jump"}, text, fields=fields)
+        epoch = await self._fill_in(form, lambda reply: choices.epoch_from(reply.texts[0], now))
+        if epoch is not None:
             self._runner.jump_to(epoch)
 
     async def fit(self) -> None:
@@ -296,9 +316,21 @@ class Commands(ABC):
         await self._set_world(*await self._ask(lambda document: split_rule(text.strip())))
 
     async def set_grid(self) -> None:
-        now, (_, _, width, height) = self._board.editor.grid, self._board.viewport.view.box
-        grid = await self._pick_grid(now, (width, height))
-        if grid and grid != now:
+        def read(reply: Reply) -> Topology:
+            is_resized = not kind and reply.texts != [size]  # the plane has no size: take a torus
+            name = names[reply.chosen or is_resized]
+            make = GRIDS_BY_NAME[name] if name != names[0] else None
+            return make(*parse_size(reply.texts[0])) if make else Infinite()
+
+        now, names = self._board.editor.grid, list(choices.GRIDS)
+        kind = [GRIDS_BY_NAME.get(name, Infinite) for name in names].index(type(now))
+        sides = (now.width, now.height) if kind else self._board.viewport.view.box[2:]
+        size = "x".join(str(side or "inf") for side in sides)
+        options = [(label, "") for label in choices.GRIDS.values()]
+        fields = [("Size, such as 200x100, or infx40 for an endless strip", size)]
+        grid = await self._fill_in(Form("Grid", {"ok": "Apply"}, "", options, kind, fields), read)
+        # The same kind and size keeps any shift or twist that a file gave it.
+        if grid and str(grid) != str(now):
             await self._set_world(None, grid)
 
     async def _set_world(self, rule: Rule | None, grid: Topology | None) -> None:

@@ -103,6 +103,7 @@ def _unrolled(world: World, area: Box) -> bytes:
 
 
 POPULATIONS_KEPT = 128
+MOST_PIXELS_AGED = 200_000  # before ages are asked for, so that they are ready then
 
 
 class ViewSettings(NamedTuple):
@@ -158,7 +159,8 @@ class FrameMaker:
         epoch, population = world.epoch, world.population
         measured = Densities.of(world, viewport.view, viewport.style)
         picture = measured.colored(palette_of(world.rule))
-        by_age = self._ages.colored(picture, epoch)  # always, so that ages are ready when asked for
+        if settings.by_age or len(picture.pixels) <= MOST_PIXELS_AGED:
+            by_age = self._ages.colored(picture, epoch)
         if self._restarts != document.restarts:
             self._restarts = document.restarts
             self._populations.clear()

@@ -140,7 +140,7 @@ class Viewport:
 
 CELL_PIXELS = 16  # at level 0
 PIXEL_LEVEL = 4  # where a cell is one pixel
-MOST_SHOWN = 0.92  # of the page, by a pattern that is fitted to it
+MOST_SHOWN = 0.75  # of the page, by a pattern that is fitted to it; the controls have the rest
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,7 @@ def test_files_come_and_go_and_their_words_stay_text(lab):
     lab.locator("[type=file]").set_input_files(file)
     shows(lab, 0, 5)
     lab.keyboard.press("#")
-    expect(lab.get_by_role("dialog").locator("h2")).to_have_text(MARKUP)
+    expect(lab.get_by_role("dialog")).to_contain_text(MARKUP)
     assert lab.locator("img").count() == 0
     press(lab, "Close")
     expect(lab.get_by_role("dialog")).to_be_hidden()
@@ -262,6 +262,19 @@ def test_code_and_the_board_share_one_world():
     assert lab.world.cells == GLIDER.shift(1, 1)
     lab.world = pylife.lookup("block")
     assert lab.world.population == 4 and "image/png" in lab._repr_mimebundle_()[0]
+
+
+RING = pylife.Graph(lambda cell: [((cell[0] + way) % 7, 0) for way in (-1, 1)])
+CYCLING = pylife.Rule.from_function(lambda state, around: state and state % 2 + 1, 3, counts=True)
+
+
+@pytest.mark.parametrize("settings", [{"rule": CYCLING}, {"rule": "B1/S", "topology": RING}])
+def test_the_widget_takes_any_world(settings):
+    world = pylife.World([(1, 0), (2, 0)], **settings)
+    lab = pylife.play(world)
+    said = settled(lab._session, ["size", 200, 100], ["do", "step 1"])
+    world.step()
+    assert "error" not in said and "picture" in said and lab.world.cells == world.cells
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from pylife.lab.terminal.board import Board
 from pylife.lab.terminal.controls import KeyButton, Line
 from pylife.text import brief_number
 
-FIRST_TO_LEARN = "Run", "Step", "Back", "Reset", "Shapes", "Undo", "Identify", "Help", "Quit"
+FIRST_TO_LEARN = "Run", "Step", "Back", "Reset", "Shapes", "Identify", "Help", "Quit"
 START, STOP = "▶ Start", "■ Stop"
 
 

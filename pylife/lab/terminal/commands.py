@@ -8,23 +8,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pylife.lab import saving
+from pylife.lab.choices import Form, Reply
 from pylife.lab.commands import Commands, Result
 from pylife.lab.runner import Job
 from pylife.lab.saving import export
-from pylife.lab.terminal.dialogs import (
-    CommentsDialog,
-    Dialog,
-    HelpDialog,
-    JumpDialog,
-    Question,
-    StateDialog,
-    WorldDialog,
-)
+from pylife.lab.shapes import Turn
+from pylife.lab.terminal.dialogs import Dialog, FormDialog, HelpDialog
 from pylife.lab.terminal.file_dialogs import ExportDialog, OpenDialog, SaveDialog
-from pylife.lab.terminal.library import LibraryDialog, SeedOptionsDialog
-from pylife.pattern import Pattern
-from pylife.rules.rule import Rule
-from pylife.topology import Topology
+from pylife.lab.terminal.library import LibraryDialog
+from pylife.plugin_api.records import Seed
 
 if TYPE_CHECKING:
     from pylife.lab.reports import Report
@@ -54,27 +46,12 @@ class TerminalCommands(Commands):
         await self._pause()
         return await self._screen.app.push_screen_wait(dialog)
 
-    async def _show_comments(self, cells: Pattern) -> None:
-        await self._show(CommentsDialog(cells))
+    async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        return await self._show(FormDialog(form, read))
 
-    async def _put(self, question: saving.Question) -> str | None:
-        return await self._show(Question(question.title, question.text, **question.answers))
-
-    async def _pick_shape(self) -> Pattern | None:
-        picked = await self._show(LibraryDialog(self._screen.registry))
+    async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         self._screen.board.focus()
-        if picked and picked.seed.options:
-            return await self._show(SeedOptionsDialog(picked))
-        return picked.shape if picked else None
-
-    async def _pick_state(self, rule: Rule, now: int) -> int | None:
-        return await self._show(StateDialog(rule, now))
-
-    async def _pick_epoch(self, now: int) -> int | None:
-        return await self._show(JumpDialog(now))
-
-    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None:
-        return await self._show(WorldDialog(now, in_view))
+        return await self._show(LibraryDialog(self._screen.registry))
 
     async def help(self) -> None:
         await self._show(HelpDialog())
@@ -135,7 +112,7 @@ class TerminalCommands(Commands):
     async def quit(self, status: int = 0) -> None:
         if self._export and not self._export.future.done():
             text = f"{self._export.doing} has not finished."
-            if not await self._show(Question("Quit now?", text, quit="Quit")):
+            if not await self._put(saving.Question("Quit now?", text, {"quit": "Quit"})):
                 return
         if await self._may_discard("quitting"):
             self._screen.app.exit(result=True, return_code=status)

@@ -1,10 +1,12 @@
-"""What all dialogs share, and the small ones: a question, a generation, a grid, a state, a text."""
+"""What all dialogs share, and the two that are general: a form and the help."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from itertools import starmap
 from typing import Any, Generic, TypeVar
 
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
@@ -12,17 +14,12 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
-from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets import Button, Input, Static
 
-from pylife.drawing.palette import hex_color
-from pylife.errors import ArgumentError, LifeError
-from pylife.lab import choices
+from pylife.errors import LifeError
+from pylife.lab.choices import Form, Reply
 from pylife.lab.keys import GROUPS
-from pylife.lab.marks import palette_of
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, FlatButton, plain
-from pylife.pattern import Pattern
-from pylife.rules.rule import Rule
-from pylife.topology import Topology
 
 Result = TypeVar("Result")
 
@@ -112,134 +109,59 @@ class Dialog(Overlay[Answer | None], Generic[Answer]):
         self.submit()
 
 
-class Question(Dialog[str]):
-    """Answers with the name of a button, which its label's first letter also presses."""
+def option_label(label: str, color: str) -> Content:
+    return Content.assemble(("██ " * bool(color), color), plain(label))
 
-    AUTO_FOCUS = "#cancel"
+
+class FormDialog(Dialog[Answer]):
+    """If it has no fields, a button's first letter also presses it."""
+
+    AUTO_FOCUS = "Input, #cancel"
     BINDINGS = [  # noqa: RUF012
+        *LIST_KEYS,
         Binding("left", "app.focus_previous", show=False),
         Binding("right", "app.focus_next", show=False),
     ]
 
-    def __init__(self, title: str, text: str, **buttons: str) -> None:
-        super().__init__(title, **buttons)
-        self._text = text
+    def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
+        super().__init__(form.title, **(form.buttons or {"cancel": "Close"}))
+        self._form, self._read = form, read
+        self.set_class(not form.buttons, "reading")
 
     def body(self) -> ComposeResult:
-        yield Static(plain(self._text))
+        form = self._form
+        with VerticalScroll(can_focus=False):
+            if form.text:
+                yield Static(Content("\n").join(map(plain, form.text.splitlines())))
+            if form.options:
+                options = Choices(*starmap(option_label, form.options), id="choices", compact=True)
+                options.highlighted = form.chosen
+                yield options
+            for label, text in form.fields:
+                yield Static(plain(label), classes="spaced")
+                yield Input(text, compact=True)
 
     def on_mount(self) -> None:
-        for button in self.query(FlatButton):
+        for button in () if self._form.fields else self.query(FlatButton):
             button.label = Content(str(button.label)).stylize("underline", 0, 1)
 
     def on_key(self, event: events.Key) -> None:
-        for button in self.query(FlatButton):
+        for button in () if self._form.fields else self.query(FlatButton):
             if event.key == str(button.label)[0].lower():
                 event.stop()
                 self.submit(button.id or "cancel")
 
-    def answer(self, button: str) -> str:
-        return button
+    async def action_move(self, action: str) -> None:
+        if self._form.options:
+            await super().action_move(action)
+        elif self._form.fields:
+            (self.focus_previous if "up" in action else self.focus_next)()
+        else:
+            await self.query_one(VerticalScroll).run_action(action.replace("cursor", "scroll"))
 
-
-class JumpDialog(Dialog[int]):
-    def __init__(self, epoch: int) -> None:
-        super().__init__("Jump to a generation", ok="Jump")
-        self._epoch = epoch
-
-    def body(self) -> ComposeResult:
-        yield Static(choices.jump_advice(self._epoch))
-        yield Input(compact=True)
-
-    def answer(self, button: str) -> int:
-        return choices.epoch_from(self.query_one(Input).value, self._epoch)
-
-
-class WorldDialog(Dialog[Topology]):
-    AUTO_FOCUS = "Input"
-    BINDINGS = LIST_KEYS
-
-    def __init__(self, grid: Topology, in_view: tuple[int, int]) -> None:
-        super().__init__("World", ok="Apply")
-        self._grid = grid
-        self._kind, self._sides = choices.grid_as_chosen(grid, in_view)
-
-    def body(self) -> ComposeResult:
-        kinds = Choices(*choices.GRIDS.values(), id="choices", compact=True)
-        kinds.highlighted = self._kind
-        yield kinds
-        yield Static(choices.SIZE_ADVICE, classes="spaced")
-        yield Input(self._sides, compact=True)
-
-    @on(Input.Changed)
-    def _size_implies_grid(self, event: Input.Changed) -> None:
-        kinds = self.query_one(Choices)
-        if event.value != self._sides and not kinds.highlighted:
-            kinds.highlighted = 1
-
-    def answer(self, button: str) -> Topology:
-        kind = self.query_one(Choices).highlighted or 0
-        return choices.grid_from(kind, self.query_one(Input).value, self._grid)
-
-
-def state_label(rule: Rule, state: int) -> Content:
-    """Its colour, number and name."""
-    swatch = Content.styled("██", hex_color(palette_of(rule).states[state]))
-    return Content.assemble(swatch, " ", plain(choices.state_name(rule, state)))
-
-
-class StateDialog(Dialog[int]):
-    BINDINGS = LIST_KEYS
-
-    def __init__(self, rule: Rule, state: int) -> None:
-        super().__init__("Draw with", ok="Choose")
-        self._rule, self._state = rule, state
-
-    def body(self) -> ComposeResult:
-        labels = (state_label(self._rule, state) for state in range(1, self._rule.states))
-        states = Choices(*labels, id="choices", compact=True)
-        states.highlighted = self._state - 1
-        yield states
-        yield Input(placeholder="Pick a state, or type its number or name", compact=True)
-
-    @on(Input.Changed)
-    def _find(self, event: Input.Changed) -> None:
-        typed, names = event.value.strip().casefold(), self._rule.state_names
-        states = range(1, self._rule.states)
-        found = [state for state in states if typed == str(state)]
-        found += [state for state in states if typed in names[state].casefold()]
-        if typed:
-            self.query_one(Choices).highlighted = found[0] - 1 if found else None
-
-    @on(OptionList.OptionSelected)
-    def _pick(self) -> None:
-        self.submit()
-
-    def answer(self, button: str) -> int:
-        if (at := self.query_one(Choices).highlighted) is None:
-            raise ArgumentError(f"the states to draw with are 1 to {self._rule.states - 1}")
-        return at + 1
-
-
-MOST_COMMENT_LINES = 2000
-
-
-class CommentsDialog(Dialog[None]):
-    BINDINGS = [Binding("number_sign,q,enter", "cancel", show=False)]  # noqa: RUF012
-
-    def __init__(self, pattern: Pattern) -> None:
-        super().__init__("Comments", cancel="Close")
-        self._pattern = pattern
-
-    def body(self) -> ComposeResult:
-        pattern = self._pattern
-        if credit := " · ".join(filter(None, [pattern.name, pattern.author])):
-            yield Static(plain(credit).stylize("bold $accent"))
-        lines = [plain(line.expandtabs()) for line in pattern.comments[:MOST_COMMENT_LINES]]
-        if (more := len(pattern.comments) - len(lines)) > 0:
-            lines.append(Content.styled(f"… and {more:,} more lines", "dim"))
-        with VerticalScroll():
-            yield Static(Content("\n").join(lines))
+    def answer(self, button: str) -> Answer:
+        chosen = sum(options.highlighted or 0 for options in self.query(Choices))
+        return self._read(Reply(button, chosen, [field.value for field in self.query(Input)]))
 
 
 class HelpDialog(Dialog[None]):

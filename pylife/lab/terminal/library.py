@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from functools import reduce
-from typing import NamedTuple
-
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widgets import Input, OptionList, Static
 
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
-from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for, shape_from
+from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for
 from pylife.lab.marks import marked, palette_of
 from pylife.lab.shapes import Turn, turned
 from pylife.lab.terminal.canvas import Canvas, board_rows
@@ -44,14 +41,6 @@ class Preview(Canvas):
         self.show_rows(board_rows(viewport, raster), picture.colors)
 
 
-class Picked(NamedTuple):
-    """A seed, and its shape as the user turned it."""
-
-    seed: Seed
-    shape: Pattern
-    turns: list[Turn]
-
-
 def describe(seed: Seed, shape: Pattern) -> Content:
     lines = [plain(seed_facts(seed, shape)).stylize("$accent")]
     if options := ", ".join(option.name for option in seed.options):
@@ -59,7 +48,7 @@ def describe(seed: Seed, shape: Pattern) -> Content:
     return Content("\n").join([*lines, plain(seed.description)])
 
 
-class LibraryDialog(Dialog[Picked]):
+class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
     BINDINGS = [  # noqa: RUF012
         *LIST_KEYS,
         Binding("ctrl+r", "turn('rotate')", show=False, priority=True),
@@ -129,37 +118,8 @@ class LibraryDialog(Dialog[Picked]):
         else:
             super().submit(button)
 
-    def answer(self, button: str) -> Picked:
+    def answer(self, button: str) -> tuple[Seed, list[Turn]]:
         shape = self.query_one(Preview).shape
         if not self._shown or not (shape or self._shown.options):
             raise ArgumentError("there is no shape to insert")
-        return Picked(self._shown, shape, self._turns)
-
-
-class SeedOptionsDialog(Dialog[Pattern]):
-    """A field for each option. One left empty keeps its default."""
-
-    AUTO_FOCUS = "Input"
-    BINDINGS = [  # noqa: RUF012
-        Binding("up", "app.focus_previous", show=False, priority=True),
-        Binding("down", "app.focus_next", show=False, priority=True),
-    ]
-
-    def __init__(self, picked: Picked) -> None:
-        super().__init__(f"Options of {picked.seed.name}", ok="Insert")
-        self._picked = picked
-
-    def body(self) -> ComposeResult:
-        with VerticalScroll(can_focus=False):
-            for option in self._picked.seed.options:
-                default = "" if option.default is None else plain(option.default).plain
-                yield HorizontalGroup(
-                    Static(plain(option.name), classes="name"),
-                    Input(placeholder=default, compact=True),
-                )
-                advice = filter(None, [option.help, ", ".join(map(str, option.choices))])
-                yield Static(plain(": ".join(advice)), classes="advice")
-
-    def answer(self, button: str) -> Pattern:
-        seed, _, turns = self._picked
-        return reduce(turned, turns, shape_from(seed, [each.value for each in self.query(Input)]))
+        return self._shown, self._turns

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import cycle
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
@@ -11,11 +10,12 @@ from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Sparkline, Static
 
+from pylife.lab.choices import state_option
 from pylife.lab.frames import BoardFrame
 from pylife.lab.terminal import BAR_LINES
 from pylife.lab.terminal.board import Board
 from pylife.lab.terminal.controls import KeyButton, Line, plain
-from pylife.lab.terminal.dialogs import state_label
+from pylife.lab.terminal.dialogs import option_label
 from pylife.lab.terminal.rule_editor import RuleEditor
 from pylife.text import brief_number, plain_text
 
@@ -34,11 +34,8 @@ class Panel(Vertical):
     _lit: frozenset[str] = frozenset()
 
     def compose(self) -> ComposeResult:
-        # Where there is no room between rows of buttons, their shades tell them apart.
-        shades = cycle(["darker", "lighter"])
-
         def row(*actions: str) -> HorizontalGroup:
-            return HorizontalGroup(*map(KeyButton, actions), classes=next(shades))
+            return HorizontalGroup(*map(KeyButton, actions))
 
         yield Line(_heading("Rule"), classes="heading")
         yield RuleEditor()
@@ -67,7 +64,8 @@ class Panel(Vertical):
                 button.set_class(button.action in self._lit, "on")
         self.query_one("#view", Line).show(_heading("View", board.viewport.scale))
         if board.frame:
-            self.query_one("#state", Line).show(state_label(board.frame.rule, board.editor.state))
+            state = state_option(board.frame.rule, board.editor.state)
+            self.query_one("#state", Line).show(option_label(*state))
 
     def show_world(self, frame: BoardFrame) -> None:
         self.query_one(RuleEditor).show(frame.rule)

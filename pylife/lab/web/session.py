@@ -21,7 +21,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -32,21 +32,21 @@ from pylife.errors import ArgumentError, LifeError
 from pylife.geometry import Raster, View
 from pylife.lab import choices, saving
 from pylife.lab.board import Board, settled_as
+from pylife.lab.choices import Form, Reply
 from pylife.lab.commands import Commands, Result, error_text
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import GROUPS, KEYS
 from pylife.lab.marks import marked, page_palette, palette_of
 from pylife.lab.runner import Job, Runner
+from pylife.lab.shapes import Turn
 from pylife.lab.viewport import PageViewport
 from pylife.pattern import Pattern
 from pylife.pictures.film import still_png
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
-from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.topology import Topology
 
 if TYPE_CHECKING:
     from pylife.lab.reports import Report
@@ -56,6 +56,8 @@ Json = dict[str, Any]
 LARGEST_PAGE = 4096  # pixels a side
 PREVIEW_PIXELS = 96
 MOST_PREVIEWS = 60
+MOST_PAGES = 8
+DOWNLOAD = {"ok": "Download"}
 EFFECT_SECONDS = 0.03  # that an answer waits, to show what its events did
 UNWATCHED_SECONDS = 1  # without a message, after which the world waits for the next
 
@@ -82,14 +84,6 @@ def _card(seed: Seed) -> Json:
     picture = shade(shape, view, palette_of(shape.rule, shape.state_count))
     about = {"label": seed.name, "note": choices.seed_facts(seed, shape), "tip": seed.description}
     return about | {"png": _png(picture, picture.colors)}
-
-
-class Reply(NamedTuple):
-    """To a dialog: the button pressed, the option chosen, and the text of each field."""
-
-    button: str
-    chosen: int
-    texts: list[str]
 
 
 class PageCommands(Commands):
@@ -123,83 +117,29 @@ class PageCommands(Commands):
             self.dialog = None
             self._replies.put_nowait(reply)
 
-    async def _show(self, read: Callable[[Reply], Result], **dialog: Any) -> Result | None:
-        """Asks again, with the reason, for as long as `read` refuses the reply."""
+    async def _fill_in(
+        self, form: Form, read: Callable[[Reply], Result], cards: list[Json] | None = None
+    ) -> Result | None:
         await self._pause()
-        while True:
-            self.dialog = dict(dialog)
-            if (reply := await self._replies.get()).button == "cancel":
-                return None
+        self.dialog = form._asdict() | {"cards": cards}
+        while (reply := await self._replies.get()).button != "cancel":
             try:
                 return read(reply)
             except (ValueError, LifeError) as error:
-                labels = (label for label, _ in dialog.get("fields", ()))
-                fields = list(zip(labels, reply.texts, strict=True))
-                dialog |= {"problem": str(error), "fields": fields, "chosen": reply.chosen}
+                fields = list(zip((label for label, _ in form.fields), reply.texts, strict=True))
+                form = form._replace(fields=fields, chosen=reply.chosen)
+                self.dialog = form._asdict() | {"problem": str(error)}
+        return None
 
-    async def _put(self, question: saving.Question) -> str | None:
-        title, text, buttons = question
-        return await self._show(lambda reply: reply.button, title=title, text=text, buttons=buttons)
-
-    async def _show_comments(self, cells: Pattern) -> None:
-        text = "\n".join(filter(None, [cells.author, *cells.comments]))
-        await self._show(str, title=cells.name or "Comments", text=text)
-
-    async def _pick_shape(self) -> Pattern | None:
+    async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         reply: Reply | None = Reply("search", 0, [""])
-        seeds: list[Seed] = []
         while reply and reply.button == "search":
-            seeds = choices.seeds_for(installed(), reply.texts[0])
-            seeds = seeds if reply.texts[0] else _kinds_in_turn(seeds)
-            shown = seeds[:MOST_PREVIEWS]
-            more = f"These are {len(shown)} of {len(seeds):,} shapes. Search to find the others."
-            reply = await self._show(
-                lambda reply: reply,
-                title="Insert a shape",
-                fields=[(choices.SEARCH_ADVICE, reply.texts[0])],
-                cards=list(map(_card, shown)),
-                text=more if shown != seeds else "" if seeds else "Nothing matches.",
-            )
-        if not reply or not seeds:
-            return None
-        if not (seed := seeds[reply.chosen]).options:
-            return seed.pattern()
-        return await self._show(
-            lambda reply: choices.shape_from(seed, reply.texts),
-            title=f"Options of {seed.name}",
-            text="A field that you leave empty keeps its default.",
-            fields=[(f"{option.name}: {option.help}", "") for option in seed.options],
-            buttons={"ok": "Insert"},
-        )
-
-    async def _pick_state(self, rule: Rule, now: int) -> int | None:
-        states, colors = range(1, rule.states), palette_of(rule).states
-        return await self._show(
-            lambda reply: states[reply.chosen],
-            title="Draw with",
-            options=[(choices.state_name(rule, at), hex_color(colors[at])) for at in states],
-            chosen=now - 1,
-            buttons={"ok": "Choose"},
-        )
-
-    async def _pick_epoch(self, now: int) -> int | None:
-        return await self._show(
-            lambda reply: choices.epoch_from(reply.texts[0], now),
-            title="Jump to a generation",
-            fields=[(choices.jump_advice(now), "")],
-            buttons={"ok": "Jump"},
-        )
-
-    async def _pick_grid(self, now: Topology, in_view: tuple[int, int]) -> Topology | None:
-        kind, size = choices.grid_as_chosen(now, in_view)
-        return await self._show(
-            lambda reply: choices.grid_from(reply.chosen, reply.texts[0], now),
-            title="Grid",
-            options=[[label] for label in choices.GRIDS.values()],
-            chosen=kind,
-            fields=[(choices.SIZE_ADVICE, size)],
-            buttons={"ok": "Apply"},
-        )
+            seeds = choices.seeds_for(installed(), words := reply.texts[0])
+            shown = (seeds if words else _kinds_in_turn(seeds))[:MOST_PREVIEWS]
+            text = f"Showing {len(shown)} of {len(seeds):,}." if seeds else "Nothing matches."
+            form = Form("Insert a shape", {}, text, fields=[(choices.SEARCH_ADVICE, words)])
+            reply = await self._fill_in(form, lambda reply: reply, list(map(_card, shown)))
+        return (shown[reply.chosen], []) if reply and shown else None
 
     def _path_for(self, name: str, suffix: str = "") -> Path:
         """A new one each time, so that no download replaces an earlier one."""
@@ -223,14 +163,10 @@ class PageCommands(Commands):
 
         await self._pause()
         offer = await self._ask(partial(saving.offer, unsaved_first=unsaved_first))
-        answer = await self._show(
-            read,
-            title="Save a pattern",
-            options=[[version.label] for version in offer.versions],
-            fields=[(f"Name, ending in {saving.pattern_suffixes()}", offer.path.name)],
-            buttons={"ok": "Download"},
-        )
-        if answer:
+        options = [(version.label, "") for version in offer.versions]
+        fields = [(f"Name, ending in {saving.pattern_suffixes()}", offer.path.name)]
+        form = Form("Save a pattern", DOWNLOAD, options=options, fields=fields)
+        if answer := await self._fill_in(form, read):
             await self._ask(lambda document: document.save(*answer))
             self._download(answer[0])
         return answer is not None
@@ -243,17 +179,9 @@ class PageCommands(Commands):
         await self._pause()
         registry, view = installed(), self._board.editor.selection
         cells, options = await self._ask(lambda document: (document.cells, document.options))
-        answer = await self._show(
-            read,
-            title="Export a picture",
-            text=saving.picture_subject(cells, view),
-            fields=[
-                (f"Name, ending in {saving.picture_suffixes(registry)}", "pattern.gif"),
-                (choices.LENGTH_ADVICE, ""),
-            ],
-            buttons={"ok": "Download"},
-        )
-        if answer:
+        name = f"Name, ending in {saving.picture_suffixes(registry)}", "pattern.gif"
+        text, fields = saving.picture_subject(cells, view), [name, (choices.LENGTH_ADVICE, "")]
+        if answer := await self._fill_in(Form("Export", DOWNLOAD, text, fields=fields), read):
             work = partial(saving.export, cells, *answer, view, registry, options)
             self._await_job(Job("Making the picture", work), lambda _: self._download(answer[0]))
 
@@ -275,7 +203,7 @@ class Session:
         self._board.settings = self._board.settings._replace(explain=False)
         self._commands = PageCommands(self._board, self._runner, folder)
         self._newest: BoardFrame | None = None
-        self._told: Json = {}  # what the last page to ask has been sent
+        self._told: dict[object, Json] = {}  # what each of the latest pages has been sent
         self._effect: Future[Any] = self._runner.ask(lambda document: None)
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
         self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
@@ -283,6 +211,7 @@ class Session:
         self._runner.open(self)
 
     def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._commands.reply, Reply("cancel", 0, []))
         self._runner.close()
         for job in self._commands.jobs:
             job.close()
@@ -390,8 +319,8 @@ class Session:
     def _news_for(self, page: str | None) -> Json:
         frame, marks = self._board.frame, self._board.marks
         news: Json = {}
-        told = self._told if self._told.get("page") == page else {}
-        now = {"page": page, "dialog": self._commands.dialog, "frame": frame, "marks": marks}
+        told = self._told.pop(page, {})
+        now = {"dialog": self._commands.dialog, "frame": frame, "marks": marks}
         if not told:
             news["table"] = self._table()
         if not told or told["dialog"] is not now["dialog"]:
@@ -400,7 +329,7 @@ class Session:
             news["state"] = self._state(frame)
             if told.get("frame") is not frame or told["marks"] != marks:
                 news["picture"] = self._picture(frame)
-        self._told = now
+        self._told = dict([*self._told.items(), (page, now)][-MOST_PAGES:])
         return news
 
     def _table(self) -> Json:

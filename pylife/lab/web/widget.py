@@ -31,7 +31,7 @@ class Lab(AnyWidget):
         world = World() if cells is None else _as_world(cells)
         self._session = Session(Document(world.cells, **world._options))
         super().__init__()
-        self._end = weakref.finalize(self, self._session.close)
+        weakref.finalize(self, self._session.close)
         self.on_msg(lambda widget, message, buffers: widget.send(widget._session.answer(message)))
 
     @property
