@@ -21,6 +21,7 @@
 #include "api/settle.h"
 #include "api/hashlife.h"
 #include "api/formats.h"
+#include "api/search.h"
 // clang-format on
 
 #endif

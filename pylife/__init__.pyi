@@ -60,6 +60,9 @@ from pylife.plugin_api.registry import Registry as Registry
 from pylife.plugin_api.registry import lookup as lookup
 from pylife.rules.names import NamedRule as NamedRule
 from pylife.rules.rule import Rule as Rule
+from pylife.searching.moving import rewind as rewind
+from pylife.searching.parents import parent as parent
+from pylife.searching.recurring import search as search
 from pylife.soups import hashed_soup as hashed_soup
 from pylife.soups import soup as soup
 from pylife.text import brief_number as brief_number

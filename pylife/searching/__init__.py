@@ -1,0 +1,1 @@
+"""Looking for patterns: parents by SAT, objects cell by cell, and rewinding."""
