@@ -1,13 +1,16 @@
-"""What a still life, an oscillator or a spaceship does over one period."""
+"""What a still life, an oscillator, a spaceship, a gun or a puffer does over one period."""
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
 from pylife._core.tree import EMPTY, Tree, neighborhoods
-from pylife.geometry import Box
+from pylife.analysis.objects import FIRST_TRIES, count_apgcodes
+from pylife.engines.settlers import borrow_settler
+from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.kinds import moved
 from pylife.rules.notation import hensel, truth_tables
@@ -20,6 +23,9 @@ MOST_WORK = 200_000
 WORK_FOR_A_PHASE = 8
 SHORT_PERIOD = 4  # any pattern can be followed for so long
 TURNS_IN_A_PERIOD = 2, 3, 4, 6
+FIRST_AGE, MOST_DOUBLINGS, MOST_CELLS_TO_TALLY = 1024, 6, 200_000
+LONGEST_EMITTED = 128  # period
+CUTS = 0, 8, 9, 10, 11  # margins that may part a source from a row of objects which touches it
 
 
 class PeriodFacts(NamedTuple):
@@ -139,3 +145,41 @@ class RuleRange:
         birth, survive = hensel.spell(table) or ("", "")
         states = self._rule.states
         return Rule(f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else ""))
+
+
+def emitted(cells: Pattern, period: int, displacement: Cell) -> dict[str, int]:
+    """What each period adds to a gun or a puffer; nothing, unless that is just so many objects.
+
+    The source and its unsettled wake are the same one period later, so they cancel. Until the wake
+    is whole that can mislead, so two ages must agree.
+    """
+    world, known, (dx, dy) = World(cells), None, displacement
+    x, y, width, height = cells.bbox or (0, 0, 0, 0)
+
+    def tally(whole: Pattern, margin: int) -> Counter[str]:
+        """Under "" are the cells that do not recur. With a margin, the source is first cut out."""
+        periods = (whole.epoch - cells.epoch) // period
+        left, top = x + periods * dx - margin, y + periods * dy - margin
+        if margin:
+            whole -= whole.crop((left, top, width + 2 * margin, height + 2 * margin))
+        found: Counter[str] = Counter()
+        with borrow_settler(world.rule) as settler:
+            settler.load(tree_of(whole))
+            for shape, _, _ in settler.separate(LONGEST_EMITTED, FIRST_TRIES):
+                code = settler.apgcode(shape) if shape.period else ""
+                found[code] += 1 if code else shape.population
+        return found
+
+    periods = -(-FIRST_AGE // period)
+    for _ in range(MOST_DOUBLINGS if world.rule.states == 2 else 0):
+        world.step(cells.epoch + periods * period - world.epoch)
+        if world.population > MOST_CELLS_TO_TALLY:
+            break
+        earlier = world.cells
+        world.step(period)
+        tallies = ((tally(earlier, margin), tally(world.cells, margin)) for margin in CUTS)
+        gain = next((new - old for old, new in tallies if new >= old and new[""] == old[""]), None)
+        if gain and gain == known:
+            return count_apgcodes(list(gain.elements()))
+        periods, known = 2 * periods + 1, gain
+    return {}

@@ -8,7 +8,7 @@ from functools import cached_property
 from math import gcd
 from typing import Any
 
-from pylife.analysis.identify.one_period import PeriodFacts, period_facts
+from pylife.analysis.identify.one_period import PeriodFacts, emitted, period_facts
 from pylife.analysis.objects import names_of_apgcodes
 from pylife.arguments import public
 from pylife.geometry import Box, Cell
@@ -78,8 +78,15 @@ class Analysis:
 
     @property
     def names(self) -> dict[str, str]:
-        """The library's names for those of `objects` that it has."""
-        return names_of_apgcodes(self.objects, self.rule)
+        """The library's names for those of `objects` and `emits` that it has."""
+        return names_of_apgcodes([*self.objects, *self.emits], self.rule)
+
+    @cached_property
+    def emits(self) -> dict[str, int]:
+        """Of a gun, a puffer or a rake: how many of each object, by apgcode, a period adds."""
+        if self.kind != "grows" or not self._cells or not self.period:
+            return {}
+        return emitted(self._cells, self.period, self.displacement or (0, 0))
 
     @cached_property
     def _facts(self) -> PeriodFacts:
@@ -144,6 +151,12 @@ def _kind(found: Analysis) -> str:
     return _ORDERS.get(found.order, "grows")
 
 
+def _emits(found: Analysis) -> str | None:
+    names = found.names
+    kinds = (f"{count:,} {names.get(code, code)}" for code, count in found.emits.items())
+    return f"{', '.join(kinds)} in each period" if found.emits else None
+
+
 def _over_a_period(found: Analysis) -> dict[str, object]:
     """What is worth saying of something that changes."""
     if not found.heat or not found.envelope:
@@ -174,6 +187,7 @@ def facts(found: Analysis, world: World) -> list[tuple[str, str]]:
         "Displacement": found.displacement if found.speed else None,
         "Speed": found.speed,
         "Growth": found.growth and f"{_number(found.growth)} cells a period",
+        "Emits": _emits(found),
         "Order of growth": found.order,
         "apgcode": found.apgcode,
         **_over_a_period(found),
@@ -189,7 +203,7 @@ def facts(found: Analysis, world: World) -> list[tuple[str, str]]:
 def as_plain_data(found: Analysis) -> dict[str, object]:
     """Every field under its Python name, for JSON."""
     stored = [field.name for field in fields(found) if not field.name.startswith("_")]
-    names = *stored, "proved", "speed", "names", *PeriodFacts._fields
+    names = *stored, "proved", "speed", "emits", "names", *PeriodFacts._fields
     values = ((name, getattr(found, name)) for name in names)
     return {name: str(value) if isinstance(value, Rule) else value for name, value in values}
 
