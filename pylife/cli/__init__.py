@@ -8,6 +8,7 @@ from typing import NoReturn
 
 COMMANDS = {  # and the module of each
     **{name: name for name in ("run", "play", "step", "convert", "info", "census")},
+    **dict.fromkeys(("back", "search"), "searches"),
     **dict.fromkeys(("patterns", "rules", "plugins"), "listings"),
 }
 MOST_DIGITS = 25_000  # more than in any number that a pattern file may hold

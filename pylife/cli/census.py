@@ -12,7 +12,8 @@ import click
 
 import pylife
 from pylife.cli.options import count, json_option, rule_option
-from pylife.cli.output import ProgressBar, mid_run, print_table
+from pylife.cli.output import ProgressBar, mid_run, print_table, say
+from pylife.cli.searches import check_target_of_finds
 from pylife.system import command_line
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ STANDARD_OUTPUT = "-"
 @rule_option
 @click.option("--resume", metavar="FILE", help="Save here every second, and go on from there.")
 @click.option("--haul", metavar="FILE", help="Write the result here as Catagolue's text.")
+@click.option("-o", "--output", metavar="FILE", help="Save one of each object, side by side.")
 @click.option("--threads", type=click.IntRange(1, 4096), metavar="N", help="[default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed cluster.")
 @json_option
@@ -43,6 +45,7 @@ def census(
     rule: str | None,
     resume: str | None,
     haul: str | None,
+    output: str | None,
     threads: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -70,8 +73,11 @@ def census(
         to_haul(earlier)  # refuses now what it would refuse at the end
         if haul != STANDARD_OUTPUT:
             check_writable(haul)
-        if resume and os.path.realpath(haul) == os.path.realpath(resume):
-            raise pylife.ArgumentError("--haul and --resume need different files")
+    if output:
+        check_target_of_finds(output, earlier.rule)
+    paths = [os.path.realpath(path) for path in (haul, resume, output) if path]
+    if len(set(paths)) < len(paths):
+        raise pylife.ArgumentError("--haul, --resume and -o need different files")
     added, save_due = None, 0.0
 
     def keep(so_far: pylife.Census) -> None:
@@ -106,6 +112,8 @@ def census(
                     _write(resume, to_json(total, versioned=True) + "\n")
                 if haul and haul != STANDARD_OUTPUT:
                     _write(haul, to_haul(total))
+                if output:
+                    _save_objects(total, output)
             finally:
                 if haul == STANDARD_OUTPUT:
                     print(to_haul(total), end="")
@@ -120,6 +128,28 @@ def _write(path: str, text: str) -> None:
 
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def _object(code: str, rule: pylife.Rule) -> tuple[pylife.Pattern, int]:
+    """The cells and period of a code that starts with x."""
+    period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
+    return pylife.parse(code, "apgcode").replace(rule=rule), period
+
+
+def _speed(code: str, rule: pylife.Rule) -> str | None:
+    if not code.startswith("xq"):
+        return None
+    cells, period = _object(code, rule)
+    return pylife.analyze(cells, period=period).speed
+
+
+def _save_objects(result: pylife.Census, path: str) -> None:
+    from pylife.searching.moving import laid_out
+
+    finds = [_object(code, result.rule) for code in result.objects if code.startswith("x")]
+    pylife.write(laid_out(finds, result.rule), path)
+    if others := [code for code in result.objects if not code.startswith("x")]:
+        say(f"{path} lacks what grows or is too large to have its cells in a code:", *others)
 
 
 def _saved_census(path: str | None) -> pylife.Census | None:
@@ -206,10 +236,17 @@ def _print_report(result: pylife.Census) -> None:
     print(f"; {result.unsettled:,} soups did not settle\n" if result.unsettled else "\n")
     if total:
         rows = (
-            (names.get(code), f"{number:,}", f"{number / total:.2%}", samples[code], code)
+            (
+                names.get(code),
+                f"{number:,}",
+                f"{number / total:.2%}",
+                samples[code],
+                code,
+                _speed(code, result.rule),
+            )
             for code, number in result.objects.items()
         )
-        print_table(("Name", ">Count", ">Share", ">Sample", "apgcode"), rows)
+        print_table(("Name", ">Count", ">Share", ">Sample", "apgcode", "Speed"), rows)
         print()
     if lives := result.longest_lived[:SEEDS_SHOWN]:
         print("Longest lived:", ", ".join(f"{seed} ({age:,} generations)" for seed, age in lives))

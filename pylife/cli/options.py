@@ -30,7 +30,7 @@ def _as_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return value
 
 
-count, box = _as_type(parse_count), _as_type(parse_box)
+count, box, size = _as_type(parse_count), _as_type(parse_box), _as_type(parse_size)
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -91,7 +91,7 @@ _WORLD_OPTIONS = (
     rule_option,
     click.option(
         "--size",
-        type=_as_type(parse_size),
+        type=size,
         metavar="WxH",
         help="A finite grid, with the pattern centred.",
     ),

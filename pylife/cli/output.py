@@ -160,8 +160,13 @@ class ProgressBar:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        self.hide()
+
+    def hide(self) -> None:
+        """Makes way for other output, until it is next due."""
         if self._bar:
             self._bar.stop()
+            self._bar = None
 
     def __call__(self, done: int, total: int) -> None:
         if time.monotonic() < self._due:
