@@ -125,9 +125,11 @@ transition_of = lru_cache(maxsize=8)(Transition)
 class Formula:
     """A solver and its clauses. `tick` is called many times a second, and may raise."""
 
-    def __init__(self, tick: Callable[[], None], cells: int, seed: int) -> None:
+    def __init__(self, tick: Callable[[], None], cells: int, seed: int | None) -> None:
+        """A seed is for local search, which finds sparse solutions but is no help in a proof."""
         options = SOLVER_OPTIONS | (LARGE_OPTIONS if cells > LARGE_CELLS else {})
-        self._solver = solver_class()(options=options | {"seed": str(seed)})
+        options |= {"sls": "0"} if seed is None else {"seed": str(seed)}
+        self._solver = solver_class()(options=options)
         self._tick = tick
         self._variables = count(-2, -1)  # the solver guesses true first, so this makes that dead
         self._literals = array("i", [TRUE, 0])

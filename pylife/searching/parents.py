@@ -157,8 +157,9 @@ class _Task:
         whole, attempts = None, list(_attempts(self._generations))
         budget = FIRST_CONFLICTS + CONFLICTS_PER_CELL * self._goal.population
         budget *= self._generations
-        if not self._exact and self._generations == 1:
-            attempts = []  # the whole is hardly larger
+        afterwards = None
+        if not self._exact and self._generations == 1:  # a proof is likely, so that comes first
+            afterwards = attempts.pop()
         seed = 0
         while True:
             self._allowed = self._spent + budget * (
@@ -171,8 +172,11 @@ class _Task:
                 if solved is False:
                     attempts.remove(stages)
             zones = map(_filled, self._boxes)
-            whole = whole or self._formula(self._goal, self._generations, list(zones), seed)
+            whole = whole or self._formula(self._goal, self._generations, list(zones), None)
             solved, found = self._run(*whole, budget * WHOLE_SHARE)
+            if solved and afterwards:
+                sparser, other = self._attempt(afterwards, budget, seed)
+                found = min(found, other, key=len) if sparser else found
             if solved is not None:
                 return found if solved else None
             budget, seed = budget + budget // 2, seed + 1
@@ -199,7 +203,7 @@ class _Task:
         return on_grid(_grown(cells, reach), self._grid)
 
     def _formula(
-        self, goal: Pattern, end: int, zones: Sequence[Pattern], seed: int
+        self, goal: Pattern, end: int, zones: Sequence[Pattern], seed: int | None
     ) -> tuple[Formula, Layer]:
         """Makes the zones' cells become `goal` at generation `end`; with their first layer."""
         formula, grid = Formula(self._tick, len(zones[0]), seed), self._grid

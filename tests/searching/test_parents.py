@@ -82,6 +82,7 @@ def test_parents_are_sparse():
     word = pylife.lookup("text", text="HELLO")
     found = pylife.parent(word)
     assert stepped(found, 1) == word and found.population < 1.5 * word.population
+    assert pylife.parent(word, exact=False).population < 1.5 * word.population
 
 
 def test_limits(monkeypatch):
