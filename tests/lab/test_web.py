@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from systems import unix_only
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -178,6 +179,7 @@ def running(*arguments, **options):
             process.terminate()
 
 
+@unix_only("SIGINT that one process can send to another")
 def test_a_reload_a_second_tab_and_ctrl_c_lose_nothing(page):
     with running("pylife", "play", "--web", "--no-open", stdout=subprocess.PIPE) as process:
         address, other = process.stdout.readline().split()[-1], page.context.new_page()

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from command import PYLIFE, in_process
+from systems import unix_only
 
 import pylife
 
@@ -47,6 +48,7 @@ def test_search_prints_and_saves(tmp_path):
     assert "xs5_253" in in_process("search", "--size", 5, "--alive", "2o$obo!", "-n", 3).stdout
 
 
+@unix_only("SIGINT that one process can send to another")
 def test_ctrl_c_keeps_the_finds(tmp_path):
     words = PYLIFE, "search", "--size", "14", "--period", "4", "-o", tmp_path / "finds.rle"
     with subprocess.Popen(words, stdout=subprocess.PIPE) as process:

@@ -53,8 +53,6 @@ class Analysis:
         return Analysis, tuple(getattr(self, each.name) for each in fields(self))
 
     def _repr_html_(self) -> str:
-        from pylife.world import World
-
         left = [(name or code, f"{count:,} left") for name, count, code in leaves(self)]
         return html_table([*facts(self, World(self._cells or ())), *left[:MOST_TABLE_ROWS]])
 
