@@ -5,14 +5,18 @@ import os
 import pickle
 import re
 import sys
+from contextlib import closing
 from functools import cache
 
 import numpy
 import pytest
 from command import in_process
 from PIL import Image
+from web_page import settled
 
 import pylife
+from pylife.lab.document import Document
+from pylife.lab.web.session import Session
 
 STEPS = 4
 TABLE = """@RULE Sparks
@@ -61,6 +65,8 @@ KINDS = {
     "b0": lambda _: "B013/S123",
     "weighted": lambda _: "R1,C2,S5-11,B7-9,NW123401323",
     "one-dimensional": lambda _: "W30",
+    "isotropic-hexagonal": lambda _: "B2o/S2m34H",
+    "elementary": lambda _: pylife.Rule.elementary(110),
 }
 MANY_STATES = {"table", "function", "plugin", "history", "super"}
 
@@ -195,20 +201,42 @@ def pickling(cells):
     assert (rule, copy.cells) == (cells.rule, stepped(cells))
 
 
+def command_back(cells):
+    pylife.write(goal := stepped(cells, 1), "goal.rle")
+    assert stepped(pylife.parse(succeeded("back", "goal.rle")), 1).live == goal.live
+
+
+def search(cells):
+    finds = list(pylife.search((4, 4), 2, rule=cells.rule))
+    assert all(stepped(found, 2) == found != stepped(found, 1) for found in finds)
+
+
+def web_lab(cells):
+    with closing(Session(document := Document(cells))) as session:
+        said = settled(session, ["size", 300, 200], *[["do", "step 1"]] * STEPS)
+        assert "picture" in said and "error" not in said
+        assert document.world.cells == stepped(cells)
+
+
 DOORS = {
     "step": (command_step,),
     **{f"convert-{suffix}": (command_convert, suffix) for suffix in ("mc", "cells", "lif")},
     "step-mc": (command_step_to_macrocell,),
     "info": (command_info,),
     "census": (command_census,),
+    "back": (command_back,),
     **{name: (command_run, name) for name in ("ascii", "rich")},
     **{suffix: (command_picture, suffix) for suffix in ("gif", "png", "svg", "html", "csv")},
     **{name: (engine, name) for name in ("tiles", "hash")},
-    **{door.__name__: (door,) for door in (batch, evolve, analyze, find, pickling)},
+    **{
+        door.__name__: (door,) for door in (batch, evolve, analyze, find, search, web_lab, pickling)
+    },
 }
 # For each door, the kinds that it refuses, and what the line must mention.
 REFUSED = {
     "census": ({"table", "function", "plugin", "b0"}, "needs a two-state rule"),
+    "back": ({"table", "function", "plugin"}, "needs a rule of two states"),
+    "search": ({"table", "function", "plugin"}, "needs a rule of two states"),
     "convert-mc": ({"table", "function"}, "use RLE"),
     "step-mc": ({"table", "function"}, "use RLE"),
     "convert-cells": (MANY_STATES, "would lose"),
