@@ -11,12 +11,9 @@ import time
 from contextlib import suppress
 
 import pyte
-from systems import WINDOWS, open_terminal
+from systems import open_terminal, terminal_mode
 
 import pylife
-
-if not WINDOWS:
-    import termios
 
 PLAY = sys.executable, "-m", "pylife", "play"
 PATIENCE = 60
@@ -27,7 +24,7 @@ UNKNOWN_CODES = re.compile(rb"\x1b\[(?:[<>][0-9]*u|\?[0-9]+\$p)")
 class Terminal:
     def __init__(self, *arguments, piped=None):
         self.ours, self.theirs = open_terminal()
-        self.settings = termios.tcgetattr(self.theirs)
+        self.settings = terminal_mode(self.theirs)
         self.screen, self.output = pyte.Screen(80, 24), b""
         self._stream = pyte.ByteStream(self.screen)
         self.process = subprocess.Popen(
@@ -67,7 +64,7 @@ class Terminal:
         modes = dict(re.findall(rb"\x1b\[\?([0-9]+)([hl])", self.output))
         assert {b"1000", b"1003", b"1006", b"1049"} <= modes.keys()
         assert {mode for mode, state in modes.items() if state == b"h"} == {b"25", b"7"}
-        assert termios.tcgetattr(self.theirs) == self.settings
+        assert terminal_mode(self.theirs) == self.settings
         return self.process.returncode
 
     def recovered(self):

@@ -20,6 +20,14 @@ def open_terminal():
     return os.openpty()
 
 
+def terminal_mode(descriptor):
+    """Less the unused places in its list of special keys, where musl leaves rubbish."""
+    import termios
+
+    *flags, keys = termios.tcgetattr(descriptor)
+    return *flags, keys[:17]
+
+
 def limiting_files_to(size):
     """A `preexec_fn` that makes the disk seem full."""
     resource = pytest.importorskip("resource")

@@ -8,7 +8,7 @@ import time
 
 import pyte
 import pytest
-from systems import WINDOWS, open_terminal
+from systems import WINDOWS, open_terminal, terminal_mode
 
 if not WINDOWS:
     import fcntl
@@ -64,7 +64,7 @@ class Terminal:
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
         self._keyboard, inner = open_terminal()
-        self._first_mode = termios.tcgetattr(inner)
+        self._first_mode = terminal_mode(inner)
         self.resize(*size)
         # Opening its terminal makes it the new session's own, so that Ctrl-C arrives as a key.
         start = (
@@ -91,7 +91,7 @@ class Terminal:
     @property
     def mode_is_restored(self):
         """Whether the terminal echoes and edits lines as it did at first."""
-        return termios.tcgetattr(self._keyboard) == self._first_mode
+        return terminal_mode(self._keyboard) == self._first_mode
 
     def resize(self, columns, lines):
         size = b"".join(side.to_bytes(2, sys.byteorder) for side in (lines, columns, 0, 0))
