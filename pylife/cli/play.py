@@ -72,7 +72,7 @@ def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **opti
 
 def _check_terminal(piped: bool) -> None:
     if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())) or os.getenv("TERM") == "dumb":
-        raise LifeError("play needs a terminal; add --web to play in a browser")
+        raise LifeError("play needs a terminal; add --web for a browser, or use `pylife run`")
     if all(os.getenv(name) == value for name, value in NOTEBOOK_SETTINGS.items()):
         raise LifeError(
             "play needs a terminal that you can type in, and a notebook's output is not one; "

@@ -51,11 +51,6 @@ class Board:
         return self._runner.running or bool(self.frame and self.frame.goal is not None)
 
     @property
-    def is_current(self) -> bool:
-        """Whether the frame shows what was last asked for."""
-        return self.frame is not None and self.frame.settings is self._sent
-
-    @property
     def is_explaining(self) -> bool:
         return self.settings.explain and self.viewport.level <= -1
 
@@ -99,7 +94,7 @@ class Board:
         if self.editor.state >= frame.rule.states:
             self.editor.state = 1
         self.welcoming &= not frame.population
-        if self.is_current:
+        if frame.settings is self._sent:
             self.settings = self.settings._replace(viewport=frame.viewport)
 
     def fit_to(self, box: Box | None) -> None:

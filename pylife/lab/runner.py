@@ -115,7 +115,7 @@ class Runner:
 
     def __init__(self, document: Document, run: Run, running: bool = False) -> None:
         self.running, self.speed = running, Speed()
-        self._paused = False
+        self._paused = self._resting = False
         self._document, self._run, self._frame_maker = document, run, FrameMaker()
         self._orders: deque[tuple[Callable[[Document], Any], Future[Any]]] = deque()
         self._wake, self._closing = Event(), False
@@ -213,6 +213,11 @@ class Runner:
         self.order(to_start)
 
     @property
+    def is_idle(self) -> bool:
+        """Whether it has posted all that it will, until it is next asked for something."""
+        return not self._wake.is_set() and self._resting
+
+    @property
     def _heading_for(self) -> int:
         return self._document.world.epoch if self._goal is None else self._goal
 
@@ -228,7 +233,9 @@ class Runner:
             self._guarded(self._show)
             if (self._goal is None or self._paused) and not self._closing:
                 timed = self.running and not self._paused
+                self._resting = not timed
                 self._wake.wait(self._due - monotonic() if timed else None)
+                self._resting = False
 
     def _obey(self, work: Callable[[Document], Any], future: Future[Any]) -> None:
         try:

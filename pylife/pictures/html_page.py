@@ -72,8 +72,8 @@ class _Script:
 
     def film(self, recorder: object, output: str | os.PathLike[str] | None = None) -> None:
         worlds = (World(cells, **self.world_options) for cells in self.frames)
-        settings = self.settings | {"output": output, "registry": Registry(installed=False)}
-        with Run(next(worlds), [recorder], **settings) as run:
+        alone = Registry(installed=False)
+        with Run(next(worlds), [recorder], output=output, registry=alone, **self.settings) as run:
             if self.is_run:
                 run.play(paced=False)
                 return

@@ -254,6 +254,15 @@ def test_a_page_fits_any_box_and_zooms_about_the_pointer(box, hexagonal):
         )
 
 
+def test_it_is_busy_until_the_end_of_a_jump_shows_and_no_longer():
+    with closing(Session(Document(GLIDER, threads=1))) as session:
+        for jump in range(1, 40):
+            settled(session, ["size", 200, 100], ["do", "jump"])
+            said = settled(session, ["reply", "ok", 0, ["+1e9"]])
+            assert said["state"]["generation"] == f"{jump * 10**9:,}"
+        assert "picture" not in settled(session)
+
+
 def test_code_and_the_board_share_one_world():
     lab = pylife.play(pylife.World(GLIDER, "HighLife"))
     lab.world.step(4)

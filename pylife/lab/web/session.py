@@ -203,6 +203,7 @@ class Session:
         self._board.settings = self._board.settings._replace(explain=False)
         self._commands = PageCommands(self._board, self._runner, folder)
         self._newest: BoardFrame | None = None
+        self._busy = False
         self._told: dict[object, Json] = {}  # what each of the latest pages has been sent
         self._effect: Future[Any] = self._runner.ask(lambda document: None)
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
@@ -244,26 +245,26 @@ class Session:
             try:
                 answer |= {"page": str(message["page"]), "acted": bool(message["events"])}
                 self._keep_awake()
+                if self._document.is_lent and (answer["acted"] or not self._busy):
+                    self._effect = self._runner.ask(Document.lend)
                 for event in message["events"]:
                     await self._obey(event)
             except Exception as error:
                 self._commands.tell(error)
             await self._catch_up()
-            # In this order, since a frame is posted before the order that led to it is done.
-            busy = self._is_working or self._board.is_moving or bool(self._commands.jobs)
+            commands = self._commands
+            self._busy = self._is_working or not self._runner.is_idle or bool(commands.jobs)
+            await asyncio.sleep(0)  # takes in the news that was posted before that
             if self._newest:
                 self._board.show(self._newest)
-            busy = (busy and not self._commands.dialog) or not self._board.is_current
-            effects, self._commands.effects = self._commands.effects, {}
-            return answer | self._news_for(answer.get("page")) | effects | {"busy": busy}
+            effects, commands.effects = commands.effects, {}
+            return answer | self._news_for(answer.get("page")) | effects | {"busy": self._busy}
 
     def _keep_awake(self) -> None:
+        if self._doze.when() <= self._loop.time() and not self._commands.in_command:
+            self._runner.resume()
         self._doze.cancel()
         self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
-        if not self._commands.in_command:
-            self._runner.resume()
-        if self._document.is_lent:
-            self._effect = self._runner.ask(Document.lend)
 
     @property
     def _is_working(self) -> bool:
