@@ -18,6 +18,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from systems import unix_only
+from web_page import settled
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -214,14 +215,6 @@ def test_the_server_needs_its_token_host_and_origin(site):
     with talk, pytest.raises(ConnectionClosed):
         talk.send(json.dumps("x" * LARGEST_MESSAGE))
         talk.recv(PATIENCE)
-
-
-def settled(session, *events):
-    """All that is said until the session has no more to show."""
-    said = session.answer({"page": "a", "events": list(events)})
-    while said["busy"]:
-        said |= session.answer({"page": "a", "events": []})
-    return said
 
 
 def test_nonsense_gets_an_error_and_the_lab_goes_on(document, tmp_path):

@@ -212,12 +212,19 @@ class Session:
         self._runner.open(self)
 
     def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._commands.reply, Reply("cancel", 0, []))
         self._runner.close()
-        for job in self._commands.jobs:
+        for job in tuple(self._commands.jobs):
             job.close()
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        asyncio.run_coroutine_threadsafe(self._end_tasks(), self._loop)
         self._ending.close()
+
+    async def _end_tasks(self) -> None:
+        """A command may be waiting for its dialog."""
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        self._loop.stop()
 
     def post_frame(self, frame: BoardFrame) -> None:
         self._newest = frame
