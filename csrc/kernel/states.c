@@ -74,7 +74,7 @@ ALWAYS_INLINE uint8_t next_by_diagram(const Walk *walk, int count, const uint8_t
 
 ALWAYS_INLINE uint8_t next_by_list(const Walk *walk, int count, const uint8_t *cell) {
     const TransitionList *list = &walk->table->list;
-    const uint64_t *sets[9];
+    const uint64_t *sets[9] = {0};
 #pragma GCC unroll 9
     for (int at = 0; at < count; at++)
         sets[at] = list->sets + walk->table->entries[256 * at + cell[walk->offsets[at]]];

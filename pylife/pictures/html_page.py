@@ -6,13 +6,13 @@ import json
 import os
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from html import escape
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from string import Template
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from pylife.arguments import public
 from pylife.drawable import Drawable
@@ -60,8 +60,7 @@ def write_player(film: Film, run: Run, file: BinaryIO) -> None:
     file.write(after.encode())
 
 
-@dataclass(frozen=True)
-class _Script:
+class _Script(NamedTuple):
     """What is filmed: a world's run from its first frame, or else the user's own frames."""
 
     frames: Sequence[Pattern]
@@ -90,18 +89,21 @@ class Animation:
     html: str = field(repr=False)
     frames: int
     height: int
-    _still: bytes = field(repr=False, compare=False)
-    _script: _Script = field(repr=False, compare=False)
+    # Plain data, for pickles. Those from 0.2.0 have neither.
+    _still: bytes = field(default=b"", repr=False, compare=False)
+    _script: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes it in the format of the file's suffix, such as .gif, .png or .html."""
-        script, renderer = self._script, installed().renderer_for(None, Path(path))
+        if not self._script:
+            raise ArgumentError("this animation holds only its page: write its `html` to a file")
+        script, renderer = _Script(*self._script), installed().renderer_for(None, Path(path))
         if script.settings["generations"] is None:  # a PNG would then be a still
-            script = replace(script, settings=script.settings | {"until_settled": True})
+            script = script._replace(settings=script.settings | {"until_settled": True})
         script.film(renderer.plugin_and_unused(script.options)[0], path)
 
-    def _repr_png_(self) -> bytes:
-        return self._still
+    def _repr_png_(self) -> bytes | None:
+        return self._still or None
 
     def _repr_html_(self) -> str:
         # A frame of its own keeps each player apart from the others, and from the notebook.
@@ -171,7 +173,7 @@ def animate(
         page, first = BytesIO(), next(film.images())
         write_player(film, run, page)
         html = page.getvalue().decode()
-        made.append(Animation(html, len(film), first.height, png_bytes(first), script))
+        made.append(Animation(html, len(film), first.height, png_bytes(first), tuple(script)))
 
     script.film(Recorder(develop, **options))
     return made[0]

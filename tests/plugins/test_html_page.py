@@ -1,5 +1,6 @@
 """The page and the notebook's player, in Chromium where there is one."""
 
+import pickle
 import shutil
 
 import pytest
@@ -8,6 +9,11 @@ from playwright.sync_api import expect, sync_playwright
 
 import pylife
 
+STORED_BY_0_2_0 = (
+    b"\x80\x02cpylife.pictures.html_page\nAnimation\nq"
+    b"\x00)\x81q\x01}q\x02(X\x04\x00\x00\x00htmlq\x03X\x03\x00\x00\x00<p>q\x04X\x06\x00\x00\x00frame"
+    b"sq\x05K\x02X\x06\x00\x00\x00heightq\x06K\tub."
+)
 MARKUP = '</title></script><img src=x onerror="document.title=1"> $frames ${name} &amp; é'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_MILLISECONDS = 60_000
@@ -146,3 +152,18 @@ def test_own_frames_may_have_any_states_but_may_not_be_none():
 def test_tables_show_names_as_text():
     table = pylife.analyze(pylife.soup(5, 5, seed=2).replace(name=MARKUP))._repr_html_()
     assert "&lt;img" in table and "<img" not in table
+
+
+def test_a_pickled_animation_shows_and_saves(tmp_path):
+    stored = pickle.dumps(pylife.animate(pylife.lookup("acorn"), 4))
+    assert b"html_page" not in stored
+    pickle.loads(stored).save(tmp_path / "out.gif")
+    with Image.open(tmp_path / "out.gif") as file:
+        assert file.n_frames == 5
+
+
+def test_an_animation_that_was_stored_with_only_its_page_still_shows():
+    animation = pickle.loads(STORED_BY_0_2_0)
+    assert "&lt;p&gt;" in animation._repr_html_() and animation.frames == 2
+    with pytest.raises(pylife.LifeError, match="only its page"):
+        animation.save("out.gif")
