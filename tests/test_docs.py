@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from manual import run_examples
+from systems import HAS_SOLVER
 
 import pylife
 
@@ -15,6 +16,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_and_links(page, tmp_path):
+    if page.name == "search.md" and not HAS_SOLVER:
+        pytest.skip("needs the extra `search`")
     text = page.read_text("utf-8")
     run_examples(text, tmp_path)
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):

@@ -39,7 +39,8 @@ def solver_class() -> Any:
         from pycryptosat import Solver
     except ImportError:
         raise LifeError(
-            'finding a parent needs the search extra: pip install ".[search]"'
+            'finding a parent needs the search extra: pip install ".[search]", '
+            "on Python 3.13 or older"
         ) from None
     return Solver
 

@@ -12,6 +12,7 @@ import numpy
 import pytest
 from command import in_process
 from PIL import Image
+from systems import HAS_SOLVER
 from web_page import settled
 
 import pylife
@@ -247,6 +248,8 @@ REFUSED = {
 @pytest.mark.parametrize("door", DOORS)
 def test_it_works_or_is_refused_in_one_line(door, kind, cells):
     check, *arguments = DOORS[door]
+    if door == "back" and not HAS_SOLVER:
+        pytest.skip("needs the extra `search`")
     kinds, reason = REFUSED.get(door, ((), ""))
     if kind not in kinds:
         check(*arguments, cells)

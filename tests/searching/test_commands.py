@@ -6,11 +6,12 @@ import subprocess
 
 import pytest
 from command import PYLIFE, in_process
-from systems import unix_only
+from systems import needs_solver, unix_only
 
 import pylife
 
 
+@needs_solver
 def test_back_spells_a_word(tmp_path):
     in_process("back", "text", "--option", "text=Hi", "-g", 2, "-o", tmp_path / "hi.rle")
     word = pylife.lookup("text", text="Hi")
@@ -31,6 +32,7 @@ def test_back_rewinds_first():
         (["soup", "--seed", 1, "--size", 30, "-g", 6, "--seconds", 0.1], "out of time"),
     ],
 )
+@needs_solver
 def test_back_says_what_it_has_shown(words, verdict):
     done = in_process("back", *words, status=1)
     assert verdict in done.stderr and not done.stdout

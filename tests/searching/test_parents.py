@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import reference
 from block_rules import random_block_rule
+from systems import needs_solver
 
 import pylife
 from pylife import Pattern, Torus
@@ -34,6 +35,7 @@ def stepped(found, generations):
 
 
 @pytest.mark.parametrize("seed", range(7))
+@needs_solver
 def test_finite_grids_against_brute_force(seed):
     rule, grid, rng = random_block_rule(seed), GRIDS[seed % 7], random.Random(seed)
     starts = all_arrays(grid.width, grid.height)
@@ -49,6 +51,7 @@ def test_finite_grids_against_brute_force(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@needs_solver
 def test_the_plane_against_brute_force(seed):
     rule, rng, starts = random_block_rule(seed), random.Random(seed), all_arrays(4, 3)
     for generations, exact, margin in product((1, 2), (True, False), (0, 1)):
@@ -71,11 +74,13 @@ def test_the_plane_against_brute_force(seed):
 
 @pytest.mark.parametrize("grid", [Torus(None, 4), pylife.Bounded(5, None), pylife.Infinite()])
 @pytest.mark.parametrize("rule", ["Life", "B013/S02", "B2/S34H"])
+@needs_solver
 def test_endless_grids(grid, rule):
     goal = pylife.evolve(pylife.soup(4, 4, seed=3), 2, rule=rule, topology=grid)
     assert stepped(pylife.parent(goal, 2), 2) == goal
 
 
+@needs_solver
 def test_parents_are_sparse():
     assert pylife.parent(pylife.lookup("glider")).population <= 8
     assert pylife.parent(Pattern(), 3) == Pattern()
@@ -85,6 +90,7 @@ def test_parents_are_sparse():
     assert pylife.parent(word, exact=False).population < 1.5 * word.population
 
 
+@needs_solver
 def test_limits(monkeypatch):
     glider = pylife.lookup("glider")
     for options in {"margin": 10**9}, {"generations": 10**9}, {"topology": Torus(10**6, 10**6)}:

@@ -1,12 +1,15 @@
-"""What Windows lacks, for the tests that need it."""
+"""What some systems lack, for the tests that need it."""
 
 import os
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 
 import pytest
 
 WINDOWS = sys.platform == "win32"
+HAS_SOLVER = bool(find_spec("pycryptosat"))  # which is not built for every Python
+needs_solver = pytest.mark.skipif(not HAS_SOLVER, reason="needs the extra `search`")
 
 
 def unix_only(what):
