@@ -62,8 +62,11 @@ EFFECT_SECONDS = 0.03  # that an answer waits, to show what its events did
 UNWATCHED_SECONDS = 1  # without a message, after which the world waits for the next
 
 
-def _png(raster: Raster, colors: tuple[Color, ...]) -> str:
-    image = Image.frombytes("P", (raster.view.width, raster.view.height), raster.pixels)
+def _image(raster: Raster) -> Image.Image:
+    return Image.frombytes("P", (raster.view.width, raster.view.height), raster.pixels)
+
+
+def _png(image: Image.Image, colors: tuple[Color, ...]) -> str:
     image.putpalette(page_palette(colors), "RGBA")
     image.save(file := BytesIO(), "PNG", compress_level=1, compress_type=zlib.Z_RLE)
     return b64encode(file.getvalue()).decode()
@@ -83,7 +86,7 @@ def _card(seed: Seed) -> Json:
     view = View.around(shape.bbox, PREVIEW_PIXELS, PREVIEW_PIXELS)
     picture = shade(shape, view, palette_of(shape.rule, shape.state_count))
     about = {"label": seed.name, "note": choices.seed_facts(seed, shape), "tip": seed.description}
-    return about | {"png": _png(picture, picture.colors)}
+    return about | {"png": _png(_image(picture), picture.colors)}
 
 
 class PageCommands(Commands):
@@ -377,9 +380,13 @@ class Session:
         viewport, colors = frame.viewport, frame.picture.colors
         assert isinstance(viewport, PageViewport)
         raster = marked(viewport, frame.picture.pixels, frame.topology, self._board.marks)
+        image, (left, top) = _image(raster), viewport.corner
+        if viewport.zoom:  # far out there are no lines, so the empty margins need not be painted
+            image = image.crop(box := image.getbbox() or (0, 0, 1, 1))
+            left, top = left + box[0] * viewport.pixel, top + box[1] * viewport.pixel
         return {
-            "png": _png(raster, colors),
-            "corner": viewport.corner,
+            "png": _png(image, colors),
+            "corner": (left, top),
             "pixel": viewport.pixel,
             "staggered": viewport.is_staggered,
             "background": hex_color(colors[0]) if frame.rule.colors else "",
