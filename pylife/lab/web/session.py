@@ -59,6 +59,7 @@ MOST_PREVIEWS = 60
 MOST_PAGES = 8
 DOWNLOAD = {"ok": "Download"}
 EFFECT_SECONDS = 0.03  # that an answer waits, to show what its events did
+LATE_FRAME_SECONDS = 0.004  # or a frame that is only just late would be skipped
 UNWATCHED_SECONDS = 1  # without a message, after which the world waits for the next
 
 
@@ -262,6 +263,8 @@ class Session:
             except Exception as error:
                 self._commands.tell(error)
             await self._catch_up()
+            if self._runner.running and self._newest is self._board.frame:
+                await asyncio.sleep(LATE_FRAME_SECONDS)
             commands = self._commands
             self._busy = self._is_working or not self._runner.is_idle or bool(commands.jobs)
             await asyncio.sleep(0)  # takes in the news that was posted before that
