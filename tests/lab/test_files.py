@@ -16,7 +16,7 @@ async def test_a_saved_world_opens_as_it_was(playing):
         await user.sees("does not end in the suffix")
         Path("kept").mkdir()
         await user.enter("kept/[b]one.mc.gz")
-        await user.sees("Saved kept/[b]one.mc.gz")
+        await user.sees(f"Saved {Path('kept', '[b]one.mc.gz')}")
     async with playing() as user:
         await user.click("#open")
         await user.click("#choices", (1, 1))
