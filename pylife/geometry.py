@@ -73,6 +73,11 @@ class Box(NamedTuple):
         return tuple.__repr__(self)
 
 
+def grown(box: Box, margin: int) -> Box:
+    """The box with so many more cells on every side."""
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
 MAX_PIXELS = 1 << 33
 MAX_ZOOM = MAX_LEVEL
 

@@ -165,7 +165,7 @@ def ask_terminal(questions: str, last_answer: str, seconds: float) -> str:
     return text
 
 
-def write_all(descriptor: int, data: bytes) -> None:
+def write_all(descriptor: int, data: bytes | memoryview) -> None:
     """Goes on after short writes."""
     left = memoryview(data)
     while left:

@@ -228,3 +228,10 @@ class Graph(Topology):
         if not callable(neighbors) or not (influenced is None or callable(influenced)):
             raise GridError("a Graph takes functions from a cell (x, y) to cells")
         vars(self).update(neighbors=neighbors, influenced=influenced)
+
+
+def clipped(box: Box, grid: Topology) -> Box | None:
+    """The part of `box` that is on the grid."""
+    x, width = (0, grid.width) if grid.width else (box.x, box.width)
+    y, height = (0, grid.height) if grid.height else (box.y, box.height)
+    return box.intersection(Box(x, y, width, height))

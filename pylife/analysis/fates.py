@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pylife._core.settle import FATE_GROWTH, Limits, Outcome, Settler, settle_trees
 from pylife._core.tree import Tree
 from pylife.analysis.identify.pipeline import findings
+from pylife.analysis.identify.result import PERIODIC_KINDS
 from pylife.analysis.identify.subject import Subject
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
@@ -58,7 +59,7 @@ def _analysed_fate(
         return Fate(pattern, False, None, None, {})
     if found.lifespan is not None and found.lifespan <= generations:
         return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
-    if found.kind in ("still life", "oscillator", "spaceship"):
+    if found.kind in PERIODIC_KINDS:
         return Fate(pattern, True, 0, found.population, {found.apgcode: 1} if found.apgcode else {})
     return Fate(pattern, False, None, None, {})
 

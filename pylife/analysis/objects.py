@@ -62,6 +62,11 @@ def _names_by_apgcode(rule: Rule, period: int) -> dict[str, str]:
     return names
 
 
+def period_of_apgcode(code: str) -> int:
+    """For a code that starts with x."""
+    return 1 if code.startswith("xs") else int(code[2 : code.index("_")])
+
+
 def name_of_apgcode(code: str, rule: Rule) -> str | None:
     """The library's name for an object, in any phase and orientation.
 
@@ -69,7 +74,7 @@ def name_of_apgcode(code: str, rule: Rule) -> str | None:
     """
     if not code.startswith("x"):
         return SWITCH_ENGINES.get(code)
-    period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
+    period = period_of_apgcode(code)
     name = _names_by_apgcode(rule, period).get(code)
     return name or (None if rule.hexagonal else _names_by_apgcode(LIFE, period).get(code))
 

@@ -132,8 +132,9 @@ def _write(path: str, text: str) -> None:
 
 def _object(code: str, rule: pylife.Rule) -> tuple[pylife.Pattern, int]:
     """The cells and period of a code that starts with x."""
-    period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
-    return pylife.parse(code, "apgcode").replace(rule=rule), period
+    from pylife.analysis.objects import period_of_apgcode
+
+    return pylife.parse(code, "apgcode").replace(rule=rule), period_of_apgcode(code)
 
 
 def _speed(code: str, rule: pylife.Rule) -> str | None:
@@ -255,9 +256,6 @@ def _print_report(result: pylife.Census) -> None:
     if result.soups:
         words = "soup --size 16x16 --topology infinite" if result.root is None else "hashed-soup"
         words += "" if result.symmetry == "C1" else f" --option symmetry={result.symmetry}"
-        words += (
-            ""
-            if result.rule == pylife.Rule("Life")
-            else f" --rule {command_line([str(result.rule)])}"
-        )
+        if result.rule != pylife.Rule("Life"):
+            words += f" --rule {command_line([str(result.rule)])}"
         print(f"Replay one: pylife run {words} --seed SAMPLE")

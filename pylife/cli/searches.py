@@ -83,12 +83,13 @@ def back(
 
 
 def _rewound(world: pylife.World, generations: int, margin: int | None) -> pylife.Pattern | None:
+    from pylife.geometry import grown
+
     with suppress(pylife.LifeError):
         found = pylife.rewind(world, generations)
         if margin is None or world.topology.box or not world.bbox:
             return found
-        x, y, width, height = world.bbox
-        if found.crop((x - margin, y - margin, width + 2 * margin, height + 2 * margin)) == found:
+        if found.crop(grown(world.bbox, margin)) == found:
             return found
     return None
 
@@ -194,10 +195,11 @@ def search(
 
 def _centred(alive: str | None, dead: str | None, width: int, height: int) -> dict[str, Any]:
     from pylife.cli.worlds import WorldOptions
+    from pylife.pattern import union
 
     sources = {"alive": alive, "dead": dead}
     given = {name: WorldOptions().pattern(text).live for name, text in sources.items() if text}
-    if box := pylife.Pattern(cell for cells in given.values() for cell in cells).bbox:
+    if box := union(given.values()).bbox:
         dx, dy = (width - box.width) // 2 - box.x, (height - box.height) // 2 - box.y
         return {name: cells.shift(dx, dy) for name, cells in given.items()}
     return {}

@@ -169,9 +169,9 @@ def write_all(target: int | IO[Any], data: bytes | memoryview) -> None:
             binary.flush()
             return
         target = binary.fileno()
-    rest = memoryview(data).cast("B")
-    while rest:
-        rest = rest[system.write_some(target, rest[:_PIECE]) :]
+    every_byte = memoryview(data).cast("B")
+    for at in range(0, len(every_byte), _PIECE):
+        system.write_all(target, every_byte[at : at + _PIECE])
 
 
 def write_in_pieces(file: IO[bytes], data: bytes, *, gzipped: bool) -> None:

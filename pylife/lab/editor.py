@@ -14,7 +14,7 @@ from pylife.lab.document import Document
 from pylife.lab.marks import Marks
 from pylife.pattern import Pattern
 from pylife.soups import soup
-from pylife.topology import Infinite, Topology
+from pylife.topology import Infinite, Topology, clipped
 
 Tool = Literal["draw", "select", "pan"]
 Order = Callable[[Callable[[Document], str | None]], None]
@@ -96,7 +96,7 @@ class Editor:
             target = source._replace(x=source.x + cell[0] - x, y=source.y + cell[1] - y)
             self.selection = shapes.nudged(target, self.grid)
         elif self._anchor:
-            self.selection = shapes.clipped(shapes.box_between(self._anchor, cell), self.grid)
+            self.selection = clipped(shapes.box_between(self._anchor, cell), self.grid)
         self.cursor = cell
 
     def begin_stroke(self, erasing: bool) -> None:
@@ -249,7 +249,7 @@ def new_soup(document: Document, in_view: Box) -> None:
     if not box or box.width * box.height > LARGEST_SOUP:
         width, height = (min(side * 2 // 3 + 1, LARGEST_PATCH_OF_SOUP) for side in in_view[2:])
         x, y = in_view.x + (in_view.width - width) // 2, in_view.y + (in_view.height - height) // 2
-        box = shapes.clipped(shapes.nudged(Box(x, y, width, height), grid), grid)
+        box = clipped(shapes.nudged(Box(x, y, width, height), grid), grid)
         assert box
     cells = soup(box.width, box.height, document.density).shift(box.x, box.y)
     document.restart(cells.replace(rule=rule, topology=grid))

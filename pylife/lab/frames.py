@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pylife.drawing.shading import Ages, ColorRaster, Densities
 from pylife.engines.recurrence import Cycle
-from pylife.geometry import Box, Cell, View
+from pylife.geometry import Box, Cell, View, grown
 from pylife.lab.document import Document
 from pylife.lab.marks import palette_of
 from pylife.lab.viewport import Follow, Follower, Viewport
@@ -56,7 +56,7 @@ def forecast(world: World, view: View) -> Forecast | None:
     rule, reach = world.rule, world.rule.range
     if reach > WIDEST_RANGE:
         return None
-    area = Box(view.x - reach, view.y - reach, view.width + 2 * reach, view.height + 2 * reach)
+    area = grown(Box(view.x, view.y, view.width, view.height), reach)
     states = _unrolled(world, area)
     lit = compress(range(len(states)), states)
     patch = Pattern({(at % area.width, at // area.width): states[at] for at in lit})

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from pylife.drawing.palette import Color, Palette, mix, parse_color
 from pylife.drawing.shading import LIT_TO_255
-from pylife.geometry import Box, Cell, Raster
-from pylife.lab.shapes import clipped
+from pylife.geometry import Box, Cell, Raster, grown
 from pylife.lab.viewport import Viewport
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
-from pylife.topology import Topology
+from pylife.topology import Topology, clipped
 
 BACKGROUND, GREEN, AMBER, BLUE, RED = "#0c1016", "#3ddc97", "#ffc857", "#6cb6ff", "#ff6b6b"
 TEXT = "#d5dde8"
@@ -127,14 +126,12 @@ def _overlay(raster: Raster, shape: Pattern, shade: int) -> None:
 
 
 def _paint_grid(raster: Raster, grid: Topology, dots: bool) -> None:
-    view, margin = raster.view, 2 << raster.view.zoom
-    x, y, width, height = view.box
-    surroundings = Box(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
-    if inside := clipped(surroundings, grid):
+    view = raster.view
+    if inside := clipped(grown(view.box, 2 << view.zoom), grid):
         area = view.pixels_of(inside)
         if dots:
             _recolor(raster, area, _DOTTED)
-        _outline(raster, Box(area.x - 1, area.y - 1, area.width + 2, area.height + 2), _EDGED)
+        _outline(raster, grown(area, 1), _EDGED)
 
 
 def _paint_marks(raster: Raster, marks: Marks, braille: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
-from pylife.topology import Topology
+from pylife.topology import Topology, clipped
 
 Turn = Literal["rotate", "x", "y"]
 
@@ -23,13 +23,6 @@ def line(start: Cell, end: Cell) -> Iterator[Cell]:
 
 def box_between(corner: Cell, opposite: Cell) -> Box:
     return Box(*corner, 1, 1).union(Box(*opposite, 1, 1))
-
-
-def clipped(box: Box, grid: Topology) -> Box | None:
-    """The part of `box` that is on the grid."""
-    x, width = (0, grid.width) if grid.width else (box.x, box.width)
-    y, height = (0, grid.height) if grid.height else (box.y, box.height)
-    return box.intersection(Box(x, y, width, height))
 
 
 def on_grid(cells: Pattern, grid: Topology) -> Pattern:

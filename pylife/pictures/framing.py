@@ -9,7 +9,7 @@ from sys import getsizeof
 from typing import TYPE_CHECKING, Any
 
 from pylife.errors import LifeError
-from pylife.geometry import Box, Cell
+from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern
 from pylife.topology import Infinite
 from pylife.world import World
@@ -36,10 +36,6 @@ def snapshot(cells: Any) -> Pattern:
     return pattern
 
 
-def _grown(box: Box, margin: int) -> Box:
-    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
-
-
 def _outermost(cells: Pattern, box: Box, way: Cell) -> Cell:
     x, width = (box.x, box.width) if not way[0] else (box.x if way[0] < 0 else box.right - 1, 1)
     y, height = (box.y, box.height) if not way[1] else (box.y if way[1] < 0 else box.bottom - 1, 1)
@@ -48,7 +44,7 @@ def _outermost(cells: Pattern, box: Box, way: Cell) -> Cell:
 
 def _cluster(cells: Pattern, start: Cell, reach: int) -> frozenset[tuple[Cell, int]]:
     """The cells linked to `start` by steps of `reach` at most, counted from it."""
-    near = dict(cells.crop(_grown(Box(*start, 1, 1), LARGEST_SHIP)).items())
+    near = dict(cells.crop(grown(Box(*start, 1, 1), LARGEST_SHIP)).items())
     found, queue = {(0, 0): near.pop(start)}, [start]
     steps = list(product(range(-reach, reach + 1), repeat=2))
     for x, y in queue:
@@ -146,5 +142,5 @@ class Framing:
             with suppress(LifeError):  # cells that cannot be stepped can still be drawn
                 core = core_of(cells)
         margin = max(self._margin, max((core or scene)[2:]) * self._percent // 100)
-        self._frame = core and _grown(core, margin)
+        self._frame = core and grown(core, margin)
         self._valid = range(epoch + 1, epoch + max(margin // 2, _LEAST_GENERATIONS_KEPT))

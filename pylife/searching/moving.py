@@ -18,7 +18,7 @@ from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, tree_of, union
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.topology import Infinite, Topology
+from pylife.topology import Infinite, Topology, clipped
 from pylife.world import World
 
 Velocity = tuple[Fraction, Fraction]
@@ -40,9 +40,7 @@ def on_grid(cells: Pattern, grid: Topology) -> Pattern:
         return cells
     if grid.edges.wraps:
         return from_tree(grid.edges.folded(tree_of(cells)))
-    x, width = (0, grid.width) if grid.width else (box.x, box.width)
-    y, height = (0, grid.height) if grid.height else (box.y, box.height)
-    return cells.crop((x, y, width, height))
+    return cells.crop(clipped(box, grid) or (0, 0, 0, 0))
 
 
 def rewind(pattern: PatternLike, generations: int, *, rule: Rule | str | None = None) -> Pattern:

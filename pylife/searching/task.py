@@ -9,6 +9,7 @@ from math import inf
 from numbers import Real
 
 from pylife.errors import ArgumentError, LimitError, RuleError
+from pylife.rules.notation import truth_tables
 from pylife.rules.rule import Rule
 
 Progress = Callable[[int, int], object]
@@ -22,10 +23,8 @@ def table_of(rule: Rule, epoch: int | None = None) -> int:
         why = f"{rule.states} states" if rule.states > 2 else f"range {rule.range}"
         raise RuleError(f"searching needs a rule of two states and range 1, but {rule} has {why}")
     if epoch is not None and rule.births_from_nothing:
-        table, now, following = table_of(rule), rule.background(epoch), rule.background(epoch + 1)
-        return sum(
-            (table >> (at ^ now * (BLOCKS - 1)) & 1 ^ following) << at for at in range(BLOCKS)
-        )
+        backgrounds = rule.background(epoch), rule.background(epoch + 1)
+        return truth_tables.relative(table_of(rule), *backgrounds)
     if rule.table is not None:
         return rule.table
     places = [3 * dy + dx + 4 for dx, dy in rule.neighborhood]

@@ -61,7 +61,7 @@ def _as_cycle(subject: Subject, limit: int) -> Analysis | None:
 
 def short_cycle(subject: Subject) -> Iterator[Analysis | None]:
     """For a large pattern, this is much quicker than taking it apart."""
-    if subject.cells.population > SMALL_POPULATION and 1 not in (subject.rule.birth or ()):
+    if subject.cells.population > SMALL_POPULATION and not subject.has_b1:
         yield _as_cycle(subject, SHORT_PERIOD)
 
 

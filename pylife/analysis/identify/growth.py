@@ -23,7 +23,7 @@ from pylife.engines.settings import Settings
 from pylife.errors import LifeError
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.text import brief_number
-from pylife.topology import Graph, Infinite
+from pylife.topology import Infinite
 
 LAST_AGE = 1 << 32  # times the pattern's width
 LOOKS = 4  # in each doubling, so that a sawtooth is not always seen at one phase
@@ -48,8 +48,7 @@ def powers_of_time(totals: Sequence[float]) -> list[float]:
 
 def by_doubling(subject: Subject) -> Iterator[Analysis | None]:
     """What is regular reaches vast ages on HashLife, and chaos grows large."""
-    grid = subject.cells.topology
-    if subject.generations < FIRST_HORIZON or isinstance(grid, Graph) or (grid and grid.box):
+    if subject.generations < FIRST_HORIZON or not subject.can_grow:
         return
     watch, for_a_gain = _Watch(subject), WORK_FOR_A_GAIN
     for horizon in subject.horizons:

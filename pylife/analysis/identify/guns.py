@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import Allowance, Subject, result
-from pylife.geometry import Box, Cell
+from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.text import brief_number
 from pylife.world import World
@@ -59,8 +59,7 @@ def _extremes(cells: Pattern) -> Iterator[Cell]:
 
 def _window(start: Box, vx: Fraction, vy: Fraction) -> Window:
     stride = lcm(vx.denominator, vy.denominator)
-    gap = PUFFER_MARGIN if vx or vy else GUN_MARGIN
-    around = Box(start.x - gap, start.y - gap, start.width + 2 * gap, start.height + 2 * gap)
+    around = grown(start, PUFFER_MARGIN if vx or vy else GUN_MARGIN)
     return Window(around, int(vx * stride), int(vy * stride), stride)
 
 

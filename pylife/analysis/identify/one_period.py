@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pylife._core.tree import EMPTY, Tree, neighborhoods
 from pylife.analysis.objects import FIRST_TRIES, count_apgcodes
 from pylife.engines.settlers import borrow_settler
-from pylife.geometry import Box, Cell
+from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.kinds import moved
 from pylife.rules.notation import hensel, truth_tables
@@ -108,13 +108,7 @@ _OFFSETS = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
 def _turns_of(block: int) -> int:
     """The set of a 3x3 block's turns and mirror images."""
     live = [offset for bit, offset in enumerate(_OFFSETS) if block >> bit & 1]
-    images = {
-        truth_tables.block((sign_x * x, sign_y * y) for x, y in cells)
-        for cells in (live, [(y, x) for x, y in live])
-        for sign_x in (1, -1)
-        for sign_y in (1, -1)
-    }
-    return sum(1 << image for image in images)
+    return truth_tables.turns_and_mirrors(live)
 
 
 class RuleRange:
@@ -159,9 +153,9 @@ def emitted(cells: Pattern, period: int, displacement: Cell) -> dict[str, int]:
     def tally(whole: Pattern, margin: int) -> Counter[str]:
         """Under "" are the cells that do not recur. With a margin, the source is first cut out."""
         periods = (whole.epoch - cells.epoch) // period
-        left, top = x + periods * dx - margin, y + periods * dy - margin
         if margin:
-            whole -= whole.crop((left, top, width + 2 * margin, height + 2 * margin))
+            source = Box(x + periods * dx, y + periods * dy, width, height)
+            whole -= whole.crop(grown(source, margin))
         found: Counter[str] = Counter()
         with borrow_settler(world.rule) as settler:
             settler.load(tree_of(whole))

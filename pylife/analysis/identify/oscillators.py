@@ -19,7 +19,7 @@ from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import SMALL_POPULATION, Subject, in_cycle
 from pylife.engines.recurrence import Cycle
 from pylife.errors import RuleError
-from pylife.geometry import Box
+from pylife.geometry import grown
 from pylife.pattern import Pattern, from_tree, tree_of, union
 
 FIRST_WATCH = 64  # generations
@@ -34,10 +34,10 @@ Region = PlacedShape
 
 def _may_be_collection(subject: Subject) -> bool:
     """A quick trial, since marking is slow: oscillators neither spread nor fade."""
-    box, room, population = subject.cells.bbox, ROOM_TO_OSCILLATE, subject.cells.population
+    box, population = subject.cells.bbox, subject.cells.population
     if not box or max(box[2:]) > WIDEST or tree_of(subject.cells).tight().block_count > MOST_BLOCKS:
         return False
-    around = Box(box.x - room, box.y - room, box.width + 2 * room, box.height + 2 * room)
+    around = grown(box, ROOM_TO_OSCILLATE)
     world = subject.world()
     for generations in TRIAL_GENERATIONS:
         world.step(generations, subject.checkpoint)

@@ -19,7 +19,6 @@ from pylife.analysis.identify.subject import (
 )
 from pylife.analysis.inputs import is_on_plane
 from pylife.pattern import Pattern, from_tree, tree_of
-from pylife.topology import Graph
 
 LONGEST_PERIOD = 512
 LARGEST = 10_000  # cells
@@ -76,7 +75,7 @@ def _replicates(subject: Subject, cells: Pattern, allowance: Allowance) -> Analy
     if not 0 < cells.population <= LARGEST:
         return None
     world, forms, phases = subject.world(cells), _forms(cells, allowance), [cells]
-    most = MOST_CELLS_UNDER_B1 if 1 in (subject.rule.birth or ()) else MOST_CELLS
+    most = MOST_CELLS_UNDER_B1 if subject.has_b1 else MOST_CELLS
     tidy = cells.population > SMALL_POPULATION  # then it must make copies and nothing else
     made = tries = 0
     for period in range(1, LONGEST_PERIOD + 1):
@@ -138,19 +137,14 @@ def first_replicator(subject: Subject, candidates: list[Pattern]) -> Analysis | 
 
 def under_b1(subject: Subject) -> Iterator[Analysis | None]:
     """Nothing settles under B1, and a parity rule copies anything."""
-    if 1 in (subject.rule.birth or ()):
+    if subject.has_b1:
         yield first_replicator(subject, [subject.cells])
 
 
 def by_copying(subject: Subject) -> Iterator[Analysis | None]:
     """Tries the pattern itself, unless most of what it makes stays put, as copies would not."""
-    grid, tried = subject.cells.topology, subject.has_objects and 1 in (subject.rule.birth or ())
-    if (
-        tried
-        or subject.cells.population > LARGEST
-        or isinstance(grid, Graph)
-        or (grid and grid.box)
-    ):
+    tried = subject.has_objects and subject.has_b1
+    if tried or subject.cells.population > LARGEST or not subject.can_grow:
         return
     still = now = subject.at(max((age for age in subject.ages if age <= FIRST_HORIZON), default=0))
     for generations in 2, TIME_TO_MOVE:

@@ -150,9 +150,11 @@ def _kind(found: Analysis) -> str:
 
 
 def _emits(found: Analysis) -> str | None:
+    if not found.emits:
+        return None
     names = found.names
     kinds = (f"{count:,} {names.get(code, code)}" for code, count in found.emits.items())
-    return f"{', '.join(kinds)} in each period" if found.emits else None
+    return f"{', '.join(kinds)} in each period"
 
 
 def _over_a_period(found: Analysis) -> dict[str, object]:

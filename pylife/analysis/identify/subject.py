@@ -21,6 +21,7 @@ from pylife.geometry import Cell
 from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
+from pylife.topology import Graph
 from pylife.world import World
 
 FIRST_HORIZON = 2048  # generations
@@ -47,6 +48,16 @@ class Subject(NamedTuple):
     def has_objects(self) -> bool:
         """Edges, graphs and B0 let no object stand alone, so only the whole can recur."""
         return is_on_plane(self.cells) and not self.rule.births_from_nothing
+
+    @property
+    def can_grow(self) -> bool:
+        """False on a finite grid or a Graph, where growth is not looked for."""
+        grid = self.cells.topology
+        return not (isinstance(grid, Graph) or (grid and grid.box))
+
+    @property
+    def has_b1(self) -> bool:
+        return 1 in (self.rule.birth or ())
 
     @property
     def horizons(self) -> list[int]:

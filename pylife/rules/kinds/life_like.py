@@ -150,9 +150,7 @@ class Block(LifeLike):
         return not any((self.table >> block ^ self.table >> image) & 1 for block, image in pairs)
 
     def relative_table(self, background: int, next_background: int) -> int:
-        """The table for the cells that differ from the background."""
-        table = truth_tables.of_complements(self.table) if background else self.table
-        return table ^ truth_tables.EVERY_BLOCK * next_background
+        return truth_tables.relative(self.table, background, next_background)
 
     def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
         table, shape = self.relative_table(background, next_background), Block(self.meaning).shape

@@ -81,13 +81,7 @@ def _arrangements(count: int) -> dict[str, int]:
     for example in _EXAMPLES[min(count, 8 - count)].split():
         letter, _, points = example.partition("=")
         live = [at for point, at in _COMPASS.items() if (point in points.split(",")) != (count > 4)]
-        images = {
-            truth_tables.block((sign_x * x, sign_y * y) for x, y in cells)
-            for cells in (live, [(y, x) for x, y in live])
-            for sign_x in (1, -1)
-            for sign_y in (1, -1)
-        }
-        arrangements[letter] = sum(1 << image for image in images)
+        arrangements[letter] = truth_tables.turns_and_mirrors(live)
     return arrangements
 
 

@@ -6,7 +6,7 @@ dy = k // 3 - 1. A table is also a set of blocks, so & and | combine conditions.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pylife.geometry import Cell
 
@@ -45,6 +45,22 @@ def blocks_by_count(terms: Iterable[tuple[Cell, int]]) -> dict[int, int]:
 def of_complements(table: int) -> int:
     """The table whose entry for each block is this one's for the block's complement."""
     return int(f"{table:0512b}"[::-1], 2)
+
+
+def relative(table: int, background: int, next_background: int) -> int:
+    """The table for the cells that differ from the background."""
+    return (of_complements(table) if background else table) ^ EVERY_BLOCK * next_background
+
+
+def turns_and_mirrors(live: Sequence[Cell]) -> int:
+    """The blocks in which just these offsets are alive, however they are turned or mirrored."""
+    images = {
+        block((sign_x * x, sign_y * y) for x, y in cells)
+        for cells in (live, [(y, x) for x, y in live])
+        for sign_x in (1, -1)
+        for sign_y in (1, -1)
+    }
+    return sum(1 << image for image in images)
 
 
 def depends_on(table: int, offset: Cell) -> bool:
