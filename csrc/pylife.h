@@ -11,7 +11,7 @@
 // clang-format off
 #include "api/base.h"
 #include "api/tree.h"
-#include "api/find.h"
+#include "api/formats.h"
 #include "api/raster.h"
 #include "api/bitmap.h"
 #include "api/rules.h"
@@ -20,7 +20,6 @@
 #include "api/flat.h"
 #include "api/settle.h"
 #include "api/hashlife.h"
-#include "api/formats.h"
 #include "api/search.h"
 // clang-format on
 

@@ -54,6 +54,5 @@ enum { ESCAPE_BYTES = 24 };
  * If `solid`, a full block has its own colour behind it, as in some fonts it is short of a line. */
 size_t glyphs_to_ansi(Glyphs glyphs, bool solid, const char *escapes, char *text);
 
-/* Writes the bands of a sixel image, and their size. If that is more than `room`, the text is cut
- * short. */
-Status picture_to_sixels(Picture picture, char *text, size_t room, size_t *size);
+/* Writes the bands of a sixel image. */
+Status picture_to_sixels(Picture picture, Text *text);

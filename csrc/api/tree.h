@@ -47,3 +47,12 @@ Status tree_list_cells(const Tree *tree, int64_t *cells);
  * depend on how they are stored, and moving them multiplies it by a known factor. */
 extern const uint64_t FINGERPRINT_PRIME, FINGERPRINT_ROW_BASE;
 Status tree_fingerprint(const Tree *tree, uint64_t *fingerprint);
+
+/* A tree with a cell wherever the top-left corner of `part` can go, so that `whole` has the part's
+ * states in all the cells of `mask`. The mask holds the part, which is not empty, and both are of
+ * BLOCK_LEVEL. The result is a level above the whole, which fills its bottom-right quarter. */
+Tree *tree_find(const Tree *whole, const Tree *part, const Tree *mask);
+
+/* Sets bit i if a cell in state 0 or 1 is the centre of 3x3 block i, in which bit 3y + x says
+ * whether (x, y) is in state 1. Block 0 is everywhere, and is not reported. */
+Status tree_neighborhoods(const Tree *tree, uint64_t seen[8]);

@@ -1,6 +1,6 @@
 /* Making bitmaps, moving blocks in and out of them, and measuring them. */
 #include "batch/bitmap.h"
-#include "tree/sources.h"
+#include "tree/canvas.h"
 #include "base/system.h"
 #include <stdlib.h>
 

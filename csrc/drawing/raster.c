@@ -1,5 +1,132 @@
-/* Blocks of cells to plain pixels, at any zoom. */
+/* Blocks of cells to pixels, at any zoom. A shaded pixel gets the share of its cells that are not
+ * dead, and their commonest state. */
 #include "drawing/shares.h"
+
+enum { CLOSE_ZOOM = 3 }; /* up to which a pixel is no wider than a byte of cells */
+
+static const uint64_t BYTE_ONES = 0x0101010101010101u;
+
+/* A bit for each of the block's columns that the raster shows. */
+static uint64_t columns_in_view(const PlacedRaster *view, const Block *block) {
+    int64_t left = block->x - view->x;
+    return low_bits((view->raster.width << view->raster.zoom) - left) & ~low_bits(-left);
+}
+
+/* Some rows of a block that lie in one row of pixels. */
+typedef struct {
+    const Block *block;
+    const uint64_t *cells; /* those that are in view and not dead */
+    int first, rows;
+} Band;
+
+/* How many cells of the band are in the columns. */
+ALWAYS_INLINE int count_in_columns(Band band, uint64_t columns) {
+    enum { ROWS_BEFORE_OVERFLOW = 16 };
+    int total = 0;
+    for (int first = 0; first < band.rows; first += ROWS_BEFORE_OVERFLOW) {
+        uint64_t bytes = 0;
+        for (int y = first; y < MIN(band.rows, first + ROWS_BEFORE_OVERFLOW); y++)
+            bytes += ones_per_byte(band.cells[y] & columns);
+        total += sum_of_bytes(bytes);
+    }
+    return total;
+}
+
+static int state_in_columns(Band band, uint64_t columns) {
+    uint64_t cells[BLOCK_SIDE];
+    for (int y = 0; y < band.rows; y++)
+        cells[y] = band.cells[y] & columns;
+    return commonest_state(cells, band.rows, band.block->rows + band.first,
+                           band.block->plane_stride, band.block->planes);
+}
+
+/* One pixel at a time. `left` is the band's first column, counted from the view's. */
+static void shade_far(const Raster *raster, Band band, int64_t left, int64_t row) {
+    uint64_t lit = 0;
+    for (int y = 0; y < band.rows; y++)
+        lit |= band.cells[y];
+    float each = cell_share(raster->zoom);
+    while (lit) {
+        int64_t column = (left + __builtin_ctzll(lit)) >> raster->zoom;
+        uint64_t columns = lit & low_bits(((column + 1) << raster->zoom) - left);
+        int state = band.block->planes == 1 ? 1 : state_in_columns(band, columns);
+        raster_add_share(raster, row * raster->width + column, state,
+                         count_in_columns(band, columns) * each);
+        lit &= ~columns;
+    }
+}
+
+/* Eight pixels, each in a byte of both words. */
+typedef struct {
+    uint64_t counts, states;
+} EightPixels;
+
+/* As `commonest_state`, but for each byte apart. The band is moved by `shift`, and only `columns`
+ * are counted. */
+ALWAYS_INLINE EightPixels count_each_byte(Band band, int shift, uint64_t columns) {
+    const Block *block = band.block;
+    uint64_t cells[1 << CLOSE_ZOOM], counts = 0, states = 0;
+    for (int y = 0; y < band.rows; y++)
+        counts += ones_per_byte(cells[y] = shifted(band.cells[y], shift) & columns);
+    uint64_t remaining = counts;
+    for (int plane = block->planes - 1; plane > 0; plane--) {
+        const uint64_t *rows = block->rows + plane * block->plane_stride + band.first;
+        uint64_t set = 0;
+        for (int y = 0; y < band.rows; y++)
+            set += ones_per_byte(cells[y] & shifted(rows[y], shift));
+        uint64_t most_are_set = (2 * set + 127 * BYTE_ONES - remaining) >> 7 & BYTE_ONES;
+        uint64_t keep_set = 255 * most_are_set;
+        for (int y = 0; y < band.rows; y++)
+            cells[y] &= ~(shifted(rows[y], shift) ^ keep_set);
+        remaining = (set & keep_set) | ((remaining - set) & ~keep_set);
+        states |= most_are_set << (plane - 1);
+    }
+    return (EightPixels){counts, states + BYTE_ONES};
+}
+
+/* Eight pixels at a time. The band is moved so that pixels line up with bytes, and what that pushes
+ * out of the word takes a second turn. */
+static void shade_close(const Raster *raster, Band band, int64_t left, int64_t row) {
+    int zoom = raster->zoom, side = 1 << zoom;
+    float each = cell_share(zoom);
+    uint64_t lit = 0;
+    for (int y = 0; y < band.rows; y++)
+        lit |= band.cells[y];
+    for (int shift = left & (side - 1); shift > -BLOCK_SIDE; shift -= BLOCK_SIDE)
+        for (int bit = 0; bit < 8; bit += side) {
+            uint64_t columns = shifted(lit, shift) & BYTE_ONES * low_bits(side) << bit;
+            if (!columns)
+                continue;
+            EightPixels eight = count_each_byte(band, shift, columns);
+            int64_t first = row * raster->width + ((left - shift + bit) >> zoom);
+            for (uint64_t rest = eight.counts; rest;) {
+                int at = __builtin_ctzll(rest) & ~7;
+                raster_add_share(raster, first + (at >> zoom), eight.states >> at & 255,
+                                 (int)(rest >> at & 255) * each);
+                rest &= ~((uint64_t)255 << at);
+            }
+        }
+}
+
+static void shade_block(const PlacedRaster *view, const Block *block) {
+    const Raster raster = view->raster;
+    int64_t left = block->x - view->x, top = block->y - view->y;
+    uint64_t visible = columns_in_view(view, block), cells[BLOCK_SIDE];
+    for (int y = 0; y < block->height; y++)
+        cells[y] = block->rows[y] & visible;
+    for (int y = 0; block->planes > 1 && y < block->height; y++)
+        cells[y] = block_occupied(block, y) & visible;
+    int64_t end = MIN(block->height, (raster.height << raster.zoom) - top);
+    for (int64_t y = MAX(-top, 0), next; y < end; y = next) {
+        int64_t row = (top + y) >> raster.zoom;
+        next = MIN(((row + 1) << raster.zoom) - top, end);
+        Band band = {block, cells + y, y, next - y};
+        if (raster.zoom <= CLOSE_ZOOM)
+            shade_close(&raster, band, left, row);
+        else
+            shade_far(&raster, band, left, row);
+    }
+}
 
 static void paint_states(const PlacedRaster *view, const Block *block, int y, uint64_t cells,
                          uint8_t *line) {

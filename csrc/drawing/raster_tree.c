@@ -163,35 +163,24 @@ static Shaded shade_afresh(FarView *view, Node node, int level) {
     return join_children(view, children, level);
 }
 
-/* The pixel that a part of the node at (x, y) lies in, or -1. */
-static int64_t pixel_of_part(const Raster *raster, int part, int64_t x, int64_t y) {
-    int64_t column = x - 1 + part % 2, row = y - 1 + part / 2;
-    bool inside = column >= 0 && column < raster->width && row >= 0 && row < raster->height;
-    return inside ? row * raster->width + column : -1;
-}
-
 static void paint_node(void *context, Node node, int64_t x, int64_t y) {
     FarView *view = context;
-    int parts = occupied_parts(view, node, view->raster.zoom);
+    const Raster *raster = &view->raster;
+    Shaded shaded = raster->shares ? shade_parts(view, node, raster->zoom) : (Shaded){0};
+    int parts = raster->shares ? 0 : occupied_parts(view, node, raster->zoom);
     for (int part = 0; part < 4; part++) {
-        int64_t pixel = pixel_of_part(&view->raster, part, x, y);
-        if (parts >> part & 1 && pixel >= 0)
-            view->raster.pixels[pixel] = 1;
+        int64_t column = x - 1 + part % 2, row = y - 1 + part / 2;
+        if (column < 0 || column >= raster->width || row < 0 || row >= raster->height)
+            continue;
+        int64_t pixel = row * raster->width + column;
+        if (parts >> part & 1)
+            raster->pixels[pixel] = 1;
+        else if (shaded.states[part])
+            raster_add_share(raster, pixel, shaded.states[part], shaded.shares[part]);
     }
 }
 
-static void shade_node(void *context, Node node, int64_t x, int64_t y) {
-    FarView *view = context;
-    Shaded shaded = shade_parts(view, node, view->raster.zoom);
-    for (int part = 0; part < 4; part++) {
-        int64_t pixel = pixel_of_part(&view->raster, part, x, y);
-        if (shaded.states[part] && pixel >= 0)
-            raster_add_share(&view->raster, pixel, shaded.states[part], shaded.shares[part]);
-    }
-}
-
-/* The pixel of the view's corner within its covering node: the bits of `corner` from the zoom up.
- */
+/* The pixel of the view's corner within its covering node: its bits from the zoom up. */
 static int64_t pixel_offset(Big corner, int zoom, int level) {
     int64_t offset = 0;
     while (level-- > zoom)
@@ -220,8 +209,7 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
                            raster_add_block, &(PlacedRaster){raster, 0, 0});
         else
             tree_walk(tree, cover.child[q], level, left, top, raster.zoom,
-                      (Box){0, 0, raster.width + 1, raster.height + 1},
-                      raster.shares ? shade_node : paint_node, &view);
+                      (Box){0, 0, raster.width + 1, raster.height + 1}, paint_node, &view);
     }
     free(view.by_number);
     pool_free(&view.parts);

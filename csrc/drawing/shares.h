@@ -46,12 +46,4 @@ ALWAYS_INLINE int commonest_state(uint64_t *cells, int count, const uint64_t *wo
     return code ? code_to_state(code) : 1;
 }
 
-/* A bit for each of the block's columns that the raster shows. */
-static inline uint64_t columns_in_view(const PlacedRaster *view, const Block *block) {
-    int64_t left = block->x - view->x;
-    return low_bits((view->raster.width << view->raster.zoom) - left) & ~low_bits(-left);
-}
-
-void shade_block(const PlacedRaster *view, const Block *block);
-
 #endif

@@ -1,33 +1,11 @@
 /* Pictures as sixels. A band is six rows, written once for each colour in it, with a character for
  * each column: 63 plus a bit for each of its pixels that has that colour. */
-#include "base/bits.h"
+#include "formats/text.h"
 #include <stdlib.h>
 
 enum { BAND_ROWS = 6, COLORS = 256, SHORTEST_REPEAT = 4 };
 
-typedef struct {
-    char *text;
-    size_t room, size;
-} Output;
-
-ALWAYS_INLINE void put(Output *output, char character) {
-    if (output->size < output->room)
-        output->text[output->size] = character;
-    output->size++;
-}
-
-static void put_number(Output *output, char mark, uint64_t number) {
-    char digits[20];
-    int count = 0;
-    do
-        digits[count++] = '0' + number % 10;
-    while (number /= 10);
-    put(output, mark);
-    while (count)
-        put(output, digits[--count]);
-}
-
-static void put_columns(Output *output, const uint8_t *columns, int64_t width) {
+static char *put_columns(char *at, const uint8_t *columns, int64_t width) {
     for (int64_t x = 0, end; x < width; x = end) {
         uint64_t eight = columns[x] * 0x0101010101010101u;
         for (end = x + 1; end + 8 <= width && load_word(columns + end) == eight;)
@@ -35,19 +13,19 @@ static void put_columns(Output *output, const uint8_t *columns, int64_t width) {
         while (end < width && columns[end] == columns[x])
             end++;
         if (end == width && !columns[x])
-            return;
+            break;
         if (end - x >= SHORTEST_REPEAT)
-            put_number(output, '!', end - x);
+            *at++ = '!', at = put_number(at, end - x);
         for (int64_t left = end - x >= SHORTEST_REPEAT ? 1 : end - x; left; left--)
-            put(output, 63 + columns[x]);
+            *at++ = 63 + columns[x];
     }
+    return at;
 }
 
-Status picture_to_sixels(Picture picture, char *text, size_t room, size_t *size) {
+Status picture_to_sixels(Picture picture, Text *text) {
     uint8_t *columns = calloc(COLORS, MAX(picture.width, 1));
     if (!columns)
         return STATUS_NO_MEMORY;
-    Output output = {text, room, 0};
     for (int64_t top = 0; top < picture.height; top += BAND_ROWS) {
         bool used[COLORS] = {false};
         int rows = MIN(BAND_ROWS, picture.height - top);
@@ -58,17 +36,20 @@ Status picture_to_sixels(Picture picture, char *text, size_t room, size_t *size)
             }
         /* Colour 0 comes first and is painted over, so one long run of it will do. */
         memset(columns, low_bits(rows), picture.width);
+        char *at = text_reserve(text, COLORS * (picture.width + LONGEST_NUMBER));
+        if (!at)
+            break;
         if (top)
-            put(&output, '-');
+            *at++ = '-';
         for (int color = 0; color < COLORS; color++)
             if (used[color]) {
-                put_number(&output, '#', color);
-                put_columns(&output, columns + color * picture.width, picture.width);
-                put(&output, '$');
+                *at++ = '#', at = put_number(at, color);
+                at = put_columns(at, columns + color * picture.width, picture.width);
+                *at++ = '$';
                 memset(columns + color * picture.width, 0, picture.width);
             }
+        text_commit(text, at);
     }
     free(columns);
-    *size = output.size;
-    return STATUS_OK;
+    return text_finish(text);
 }

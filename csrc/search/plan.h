@@ -11,8 +11,7 @@ enum { PLACES = 10, STATES = 59049 }; /* 3^PLACES */
 enum { QUIET, FORCES, BROKEN };
 enum { MAX_COMPARISONS = 32 };
 
-/* What each state of a constraint means. Odd generations under a flashing rule use a second half.
- */
+/* What each state of a constraint means. A flashing rule has a half for each parity. */
 typedef struct {
     uint8_t verdict[2 * STATES];
     uint32_t forced[2 * STATES]; /* bit i: place i must be dead; bit 16 + i: it must be alive */

@@ -4,14 +4,6 @@
 enum { BOARD_WIDTH = BOARD_STRIPS * BOARD_CORE, BOARD_HEIGHT = BOARD_BANDS * BAND_ROWS };
 enum { COMPACT_SIDE = 128 }; /* cells this close together are woken as one box */
 
-bool board_init(Work *work, Board *board) {
-    /* Only the pages that patterns reach are ever touched. */
-    board->rows = calloc(BOARD_STRIPS * STRIP_SIZE, sizeof *board->rows);
-    return board->rows || work_note(work, STATUS_NO_MEMORY);
-}
-
-void board_free(Board *board) { free(board->rows); }
-
 static void empty(BoardSet *set) {
     EACH_BIT(band, set->bands) {
         EACH_BIT(strip, set->strips[band]) set->pairs[band][strip] = 0;

@@ -27,8 +27,6 @@ static inline uint64_t board_pair(const Board *board, int side, int strip, int p
     return *upper | (uint64_t)upper[STRIP_PITCH] << 32;
 }
 
-bool board_init(Work *work, Board *board);
-void board_free(Board *board);
 void board_clear(Board *board);
 
 Edges board_set_edges(const BoardSet *set);

@@ -9,7 +9,7 @@ enum {
 static const double TILES_SECONDS = 0.005;
 
 void field_free(Field *field) {
-    board_free(&field->board);
+    free(field->board.rows);
     flat_free(field->tiles);
     free(field->moving.at);
 }
@@ -39,8 +39,9 @@ bool field_load(Field *field, CellSpan cells, uint64_t generation) {
     if (stepper->method != METHOD_CIRCUIT || stepper->planes > 1 ||
         !board_holds(edges_moved(edges, -field->left, -field->top)))
         return load_tiles(field, cells);
-    if (!field->board.rows && !board_init(field->work, &field->board))
-        return false;
+    uint32_t **rows = &field->board.rows; /* only the pages that patterns reach are ever touched */
+    if (!*rows && !(*rows = calloc(BOARD_STRIPS * STRIP_SIZE, sizeof **rows)))
+        return work_note(field->work, STATUS_NO_MEMORY);
     board_clear(&field->board);
     board_load(&field->board, cells, edges, -field->left, -field->top);
     return true;

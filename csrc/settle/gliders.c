@@ -4,7 +4,6 @@
  * makes the next round exact; the later ones are exact until a pair on that way wakes, and the
  * board stops when one does. Lifted gliders are never on course to meet each other. */
 #include "settle/field.h"
-#include "settle/tracks.h"
 
 enum { INTERACTION = 2, CLEARANCE = INTERACTION + BOARD_HALO };
 enum { SEARCH_REACH = 3, MOST_GLIDER_PAIRS = 5 };

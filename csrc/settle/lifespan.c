@@ -15,8 +15,7 @@ static bool is_ash(Settler *settler, Cells cells, uint64_t generation) {
     bool same = cells.count == population_at(report, generation);
     if (!same)
         return false;
-    /* Objects that are traced back may overlap, so each cell's state is negated once it is taken.
-     */
+    /* Objects that are traced back may overlap, so a cell's state is negated once it is taken. */
     for (size_t at = 0; same && at < report->object_count; at++) {
         int64_t dx, dy;
         CellSpan own = object_cells(report->objects[at], generation - report->generation, &dx, &dy);

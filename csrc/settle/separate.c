@@ -48,8 +48,7 @@ static size_t find_clusters(Separator *separator, CellSpan cells, Thoroughness t
     return failures;
 }
 
-/* Clusters are swept along a slanting line, so that no row, column or diagonal of them is abreast.
- */
+/* Clusters are swept along a slant, so that no row, column or diagonal of them is abreast. */
 static int64_t sweep_start(const Cluster *cluster) {
     return cluster->track.edges.left + 2 * cluster->track.edges.top;
 }

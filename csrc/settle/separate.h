@@ -33,11 +33,9 @@ typedef struct {
 
 void separator_free(Separator *separator);
 /* Lists the `objects` in the cells, with the groups that do not recur. Objects of one velocity
- * never affect each other. Returns how many groups did not recur, or SIZE_MAX if it gave up early.
- */
+ * never affect each other. Returns how many groups did not recur, or SIZE_MAX if it gave up. */
 size_t separate(Separator *separator, CellSpan cells, Thoroughness thoroughness);
-/* The generations until some two objects have passed each other, or NEVER_NEAR if none will meet.
- */
+/* The generations until some two objects have passed each other, or NEVER_NEAR. */
 int64_t next_parting(Separator *separator);
 /* Whether a replicator has got clear of all the objects that stand still. */
 bool replicator_has_left(const Separator *separator);

@@ -3,7 +3,6 @@
 #define PYLIFE_SETTLE_SHAPES_H
 #include "base/pool.h"
 #include "settle/field.h"
-#include "settle/tracks.h"
 
 typedef LIST(AshObject) AshObjects;
 

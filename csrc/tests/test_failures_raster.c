@@ -53,12 +53,13 @@ static uint64_t draw(void) {
     result += as_glyphs(GLYPHS_SQUARE, 2 * WIDTH, HEIGHT) + as_glyphs(GLYPHS_HALF, WIDTH, 7) +
               as_glyphs(GLYPHS_BRAILLE, 19, 4);
 
-    char too_short[50];
-    size_t size;
-    RETRY(picture_to_sixels((Picture){densities, WIDTH, HEIGHT}, too_short, 50, &size));
-    CHECK(size > 50);
+    Text text = {0};
+    RETRY((text_free(&text), text.limit = 1 << 30,
+           picture_to_sixels((Picture){densities, WIDTH, HEIGHT}, &text)));
+    result += checksum((const uint8_t *)text.bytes, text.size);
+    text_free(&text);
     raster_add_finer(blank(1), densities, densities, (Box){-3, 20, WIDTH, HEIGHT}, 1, 0.25f);
-    return result + size + checksum(pixels, PIXELS);
+    return result + checksum(pixels, PIXELS);
 }
 
 int main(void) {

@@ -96,8 +96,7 @@ static bool list_row(Painted *painted, const Block *block, int y, int right_by, 
     return true;
 }
 
-/* Paints the part of `block` that falls in the canvas's block whose top-left cell is (left, top).
- */
+/* Paints the part of `block` that falls in the canvas's block at (left, top). */
 ALWAYS_INLINE void paint_part(Canvas *canvas, const Block *block, int64_t left, int64_t top) {
     int first = MAX(top - block->y, 0), end = MIN(top + BLOCK_SIDE - block->y, block->height);
     int right_by = block->x - left, down_by = block->y - top;

@@ -1,6 +1,6 @@
-/* A boundless area that is painted in any order and then becomes a tree. */
-#ifndef PYLIFE_CANVAS_H
-#define PYLIFE_CANVAS_H
+/* Building a tree from cells that are held or made elsewhere. A canvas is a boundless area that is
+ * painted in any order. */
+#pragma once
 #include "tree/tree.h"
 
 typedef struct {
@@ -21,4 +21,9 @@ void canvas_add_word(Canvas *canvas, int64_t x, int64_t y, const uint64_t *plane
 /* Frees the canvas. `origin` receives the place of the tree's (0, 0). */
 Tree *canvas_finish(Canvas *canvas, int64_t origin[2]);
 
-#endif
+/* Writes 64 words for each plane: the block whose top-left cell is (x, y). */
+typedef void (*BlockSource)(const void *context, int64_t x, int64_t y, uint64_t *rows);
+
+/* The smallest tree from (0, 0) that holds the rectangle. */
+Tree *tree_from_blocks(int64_t width, int64_t height, int planes, BlockSource read,
+                       const void *context);

@@ -1,4 +1,4 @@
-/* Fingerprints of blocks and trees; pylife.h has the formula. */
+/* Fingerprints of blocks and trees; api/tree.h has the formula. */
 #include "tree/tree.h"
 #include <stdlib.h>
 

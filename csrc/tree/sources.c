@@ -1,5 +1,5 @@
-/* Trees from lists of cells, rectangles of blocks and soups. */
-#include "tree/sources.h"
+/* Trees from lists of cells, rectangles of blocks, soups, and cells beyond a grid's joined edges.
+ */
 #include "tree/canvas.h"
 #include "tree/soup.h"
 
@@ -61,4 +61,31 @@ static void read_soup(const void *context, int64_t x, int64_t y, uint64_t *rows)
 
 Tree *tree_from_soup(int64_t width, int64_t height, uint32_t density, uint64_t seed) {
     return tree_from_blocks(width, height, 1, read_soup, &(Soup){width, height, seed, density});
+}
+
+typedef struct {
+    Canvas canvas;
+    const Grid *grid;
+} Fold;
+
+static void fold_block(void *context, const Block *block) {
+    Fold *fold = context;
+    for (int row = 0; row < block->height; row++)
+        for (uint64_t cells = block_occupied(block, row); cells; cells &= cells - 1) {
+            int bit = __builtin_ctzll(cells);
+            int64_t x = block->x + bit, y = block->y + row;
+            grid_locate(fold->grid, &x, &y);
+            canvas_set_state(
+                &fold->canvas, x, y,
+                planes_state(block->rows + row, block->plane_stride, block->planes, bit));
+        }
+}
+
+Tree *tree_fold(const Tree *tree, int64_t x, int64_t y, const Grid *grid, int64_t origin[2]) {
+    Fold fold = {.grid = grid};
+    int64_t side = (int64_t)1 << tree->level;
+    if (canvas_init(&fold.canvas, tree->planes))
+        tree_scan_node(tree, tree->root, tree->level, x, y, (Box){x, y, side, side}, fold_block,
+                       &fold);
+    return canvas_finish(&fold.canvas, origin);
 }

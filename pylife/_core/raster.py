@@ -113,10 +113,6 @@ class Glyphs:
 
 def sixel_bands(pixels: Bytes, width: int) -> str:
     """The body of a sixel image."""
-    size = ffi.new("size_t *", len(pixels))
-    while True:  # twice at most
-        text = _uncleared("char[]", room := size[0])
-        picture = _pointer(pixels), width, len(pixels) // width
-        check(lib.picture_to_sixels(picture, text, room, size))
-        if size[0] <= room:
-            return str(ffi.buffer(text, size[0]), "ascii")
+    with ffi.gc(ffi.new("Text *", {"limit": 1 << 40}), lib.text_free) as text:
+        check(lib.picture_to_sixels((_pointer(pixels), width, len(pixels) // width), text))
+        return str(ffi.buffer(text.bytes, text.size), "ascii")
