@@ -28,10 +28,7 @@ def langtons_ant(state: int, neighbors: tuple[int, ...]) -> int:
     color = state if state < FIRST_ANT else 1 - (state - FIRST_ANT) // 4
     arrived = None
     for neighbor, heading in zip(neighbors, ARRIVALS, strict=True):
-        if (
-            neighbor == FIRST_ANT + (heading - 1) % 4
-            or neighbor == FIRST_ANT + 4 + (heading + 1) % 4
-        ):
+        if neighbor - FIRST_ANT in ((heading - 1) % 4, 4 + (heading + 1) % 4):
             if arrived is not None:
                 return color  # ants that meet destroy each other
             arrived = heading

@@ -57,11 +57,8 @@ class World(Drawable, Arrayed):
             settings.check_rows()
         settings.check_cells(pattern._tree)
         self._driver = Driver(settings, pattern._tree, pattern.epoch)
-        self._options: dict[str, Any] = {
-            "engine": engine,
-            "threads": threads,
-            "max_memory": max_memory,
-        }
+        self._options: dict[str, Any]
+        self._options = {"engine": engine, "threads": threads, "max_memory": max_memory}
         self._metadata = pattern._metadata._replace(rule=rule, topology=topology)
         self._lock, self._edits = RLock(), 0
         self._recurrence: Recurrence | None = None
@@ -123,8 +120,7 @@ class World(Drawable, Arrayed):
     def raster(self, view: View) -> Raster:
         """The pixels of a view, straight from the engine."""
         with self._lock:
-            engine = self._driver.engine
-            return Raster(view, engine.raster(view))
+            return Raster(view, self._driver.engine.raster(view))
 
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""

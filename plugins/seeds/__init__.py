@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from unicodedata import combining, normalize
 
@@ -51,29 +52,19 @@ def pylife_seeds() -> list[pylife.Seed]:
         pylife.Option("density", 0.5, "the chance that a cell is alive"),
         pylife.Option("seed", None, "a number, for the same cells again", parse=int),
     ]
-    soup = pylife.Seed(
-        "soup",
-        "Random cells.",
-        pylife.soup,
-        options=soup_options,
-        aliases=["random"],
-        fills_grid=True,
-    )
     hashed_options = [
         pylife.Option("seed", None, "any text, such as a root and a soup's number", parse=str),
         pylife.Option("symmetry", "C1", "such as D8_1"),
     ]
-    hashed = pylife.Seed(
-        "hashed-soup", "One of Catagolue's soups.", _hashed, options=hashed_options
-    )
-    text = pylife.Seed(
-        "text",
-        "Words in capitals of live cells.",
-        _text,
-        options=[pylife.Option("text", "LIFE", "what to write")],
-    )
+    text_options = [pylife.Option("text", "LIFE", "what to write")]
+    soup = pylife.Seed("soup", "Random cells.", pylife.soup, options=soup_options)
+    made_to_order = [
+        replace(soup, aliases=["random"], fills_grid=True),
+        pylife.Seed("hashed-soup", "One of Catagolue's soups.", _hashed, options=hashed_options),
+        pylife.Seed("text", "Words in capitals of live cells.", _text, options=text_options),
+    ]
     library = json.loads(Path(__file__).with_name("library.json").read_bytes())
-    return [soup, hashed, text] + [
+    return made_to_order + [
         pylife.Seed(
             entry["name"],
             entry["description"],

@@ -101,11 +101,8 @@ class FlatEngine(Engine):
             check(status)
 
     def skip(self, generations: int, dx: int, dy: int) -> bool:
-        self._first_epoch, self._x, self._y = (
-            self._first_epoch + generations,
-            self._x + dx,
-            self._y + dy,
-        )
+        first = self._first_epoch + generations
+        self._first_epoch, self._x, self._y = first, self._x + dx, self._y + dy
         return True
 
     def close(self) -> None:

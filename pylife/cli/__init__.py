@@ -7,7 +7,8 @@ import sys
 from typing import NoReturn
 
 COMMANDS = {  # and the module of each
-    **{name: name for name in ("run", "play", "step", "convert", "info", "census")},
+    **{name: name for name in ("run", "play", "info", "census")},
+    **dict.fromkeys(("step", "convert"), "step"),
     **dict.fromkeys(("back", "search"), "searches"),
     **dict.fromkeys(("patterns", "rules", "plugins"), "listings"),
 }

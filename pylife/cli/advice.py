@@ -9,6 +9,7 @@ from difflib import get_close_matches
 import click
 
 from pylife.cli import COMMANDS
+from pylife.plugin_api.registry import installed
 from pylife.system import command_line
 
 _MOST_FILES_COMPARED = 2000
@@ -36,7 +37,6 @@ def about_usage(error: click.ClickException) -> str:
 
 def about_unknown_pattern(source: str) -> str:
     """The message for a PATTERN that is no file, name or text."""
-    from pylife.plugin_api.registry import installed
 
     if os.path.isdir(source):
         return f"{source} is a folder, not a pattern file"
@@ -68,16 +68,12 @@ def _similar_files(path: str) -> list[str]:
         names = os.listdir(folder or ".")[:_MOST_FILES_COMPARED]
     except (OSError, ValueError):
         return []
-    return [
-        os.path.join(folder, near)
-        for near in get_close_matches(name, names, 1, 0.8)
-        if near != name
-    ]
+    close = get_close_matches(name, names, 1, 0.8)
+    return [os.path.join(folder, near) for near in close if near != name]
 
 
 def about_picture_target(source: str, target: str) -> str | None:
     """The command to use, if `target` is a file that a renderer writes."""
-    from pylife.plugin_api.registry import installed
 
     if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
         return None

@@ -11,9 +11,14 @@ from typing import TYPE_CHECKING
 import click
 
 import pylife
+from pylife import formats
+from pylife.analysis.census import new_root
+from pylife.analysis.census.result import from_json, to_haul, to_json
+from pylife.analysis.objects import period_of_apgcode
 from pylife.cli.options import count, json_option, rule_option
 from pylife.cli.output import ProgressBar, mid_run, print_table, say
-from pylife.cli.searches import check_target_of_finds
+from pylife.formats.files import check_writable, replacing, reporting
+from pylife.soups import as_symmetry
 from pylife.system import command_line
 
 if TYPE_CHECKING:
@@ -60,12 +65,10 @@ def census(
       pylife census -n 1000 --rule HighLife --json
       pylife census -n 1e7 --root k_abc --symmetry D2_+1 --resume census.json
     """
-    from pylife.analysis.census import new_root
-    from pylife.analysis.census.result import to_haul, to_json
-    from pylife.formats.files import check_writable
 
     if earlier := _saved_census(resume):
-        _check_same_search(earlier, str(resume), rule, seed, root, symmetry)
+        law, form = rule and pylife.Rule(rule).base, symmetry and as_symmetry(symmetry)
+        _check_same_search(earlier, str(resume), rule=law, seed=seed, root=root, symmetry=form)
     else:
         root = new_root() if haul and root is None and seed is None else root
         earlier = pylife.census(0, seed, rule=rule or "Life", root=root, symmetry=symmetry or "C1")
@@ -74,7 +77,7 @@ def census(
         if haul != STANDARD_OUTPUT:
             check_writable(haul)
     if output:
-        check_target_of_finds(output, earlier.rule)
+        formats.check_holds(output, earlier.rule)
     paths = [os.path.realpath(path) for path in (haul, resume, output) if path]
     if len(set(paths)) < len(paths):
         raise pylife.ArgumentError("--haul, --resume and -o need different files")
@@ -124,7 +127,6 @@ def census(
 
 
 def _write(path: str, text: str) -> None:
-    from pylife.formats.files import replacing
 
     with replacing(path) as file:
         file.write(text.encode())
@@ -132,7 +134,6 @@ def _write(path: str, text: str) -> None:
 
 def _object(code: str, rule: pylife.Rule) -> tuple[pylife.Pattern, int]:
     """The cells and period of a code that starts with x."""
-    from pylife.analysis.objects import period_of_apgcode
 
     return pylife.parse(code, "apgcode").replace(rule=rule), period_of_apgcode(code)
 
@@ -155,8 +156,6 @@ def _save_objects(result: pylife.Census, path: str) -> None:
 
 def _saved_census(path: str | None) -> pylife.Census | None:
     """None if there is no such file yet, or it is empty."""
-    from pylife.analysis.census.result import from_json
-    from pylife.formats.files import reporting
 
     if path is None:
         return None
@@ -168,23 +167,9 @@ def _saved_census(path: str | None) -> pylife.Census | None:
     return from_json(text, path) if text else None
 
 
-def _check_same_search(
-    saved: pylife.Census,
-    path: str,
-    rule: str | None,
-    seed: int | None,
-    root: str | None,
-    symmetry: str | None,
-) -> None:
+def _check_same_search(saved: pylife.Census, path: str, **options: object) -> None:
     """An option that is left out is taken from the file."""
-    from pylife.soups import as_symmetry
-
-    for what, given in (
-        ("rule", rule and pylife.Rule(rule).base),
-        ("seed", seed),
-        ("root", root),
-        ("symmetry", symmetry and as_symmetry(symmetry)),
-    ):
+    for what, given in options.items():
         if given not in (None, getattr(saved, what)):
             raise pylife.ArgumentError(
                 f"{path} is a census of {_search(saved)}, not of {what} {given}: "
@@ -205,9 +190,8 @@ def _workers(
     try:
         from distributed import Client
     except ImportError:
-        raise pylife.LifeError(
-            '--scheduler needs the cluster extra: pip install ".[cluster]"'
-        ) from None
+        message = '--scheduler needs the cluster extra: pip install ".[cluster]"'
+        raise pylife.LifeError(message) from None
     logging.disable()  # dask would report a lost scheduler too, at length
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
@@ -236,16 +220,10 @@ def _print_report(result: pylife.Census) -> None:
     print(f"{result.soups:,} soups of {_search(result)}: {total:,} objects", end="")
     print(f"; {result.unsettled:,} soups did not settle\n" if result.unsettled else "\n")
     if total:
+        rule = result.rule
         rows = (
-            (
-                names.get(code),
-                f"{number:,}",
-                f"{number / total:.2%}",
-                samples[code],
-                code,
-                _speed(code, result.rule),
-            )
-            for code, number in result.objects.items()
+            (names.get(code), f"{n:,}", f"{n / total:.2%}", samples[code], code, _speed(code, rule))
+            for code, n in result.objects.items()
         )
         print_table(("Name", ">Count", ">Share", ">Sample", "apgcode", "Speed"), rows)
         print()

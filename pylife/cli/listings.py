@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import pylife
+from pylife.cli import COMMANDS
 from pylife.cli.output import new_console, print_table, say
 from pylife.drawing.glyphs import shaded_text_rows
 from pylife.errors import LifeError
-
-if TYPE_CHECKING:
-    from pylife.plugin_api.records import Option, Renderer
-    from pylife.plugin_api.registry import Catalog, Registry
-
+from pylife.formats.known import BUNDLED
+from pylife.plugin_api.records import Option, Renderer, options_of_plugin
+from pylife.plugin_api.registry import Catalog, Registry, installed
+from pylife.rules.names import BUILT_IN, named_rules
 
 PREVIEW_SIZE = 72, 16  # characters
 
@@ -32,14 +32,12 @@ def patterns(words: tuple[str, ...]) -> None:
       pylife patterns glider gun
       pylife patterns oscillator p3
     """
-    from pylife.plugin_api.registry import installed
 
     query = " ".join(words)
     seeds = installed().search(query)
     if not seeds:
-        raise pylife.PluginError(
-            f"no pattern matches {query!r}{installed().seeds.suggestions(query)}"
-        )
+        nearest = installed().seeds.suggestions(query)
+        raise pylife.PluginError(f"no pattern matches {query!r}{nearest}")
     if not words:
         names: dict[str, list[str]] = {}
         for seed in seeds:
@@ -103,7 +101,6 @@ def rules() -> None:
     Example:
       pylife run soup --rule "Day & Night"
     """
-    from pylife.rules.names import named_rules
 
     rows = [(known.name, _spelling(known.rule), known.description) for known in named_rules()]
     print_table(("Name", "Rule", "Description"), rows)
@@ -123,7 +120,6 @@ def plugins() -> None:
     Example:
       pylife run glider --renderer ascii --option alive=O
     """
-    from pylife.plugin_api.registry import installed
 
     registry = installed()
     catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in KINDS}
@@ -144,19 +140,13 @@ def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str
         if names := [record.name for record in catalog if catalog.plugin_of(record) == plugin]:
             few = len(names) <= MOST_NAMED
             yield f"{kind}: {', '.join(names)}" if few else f"{len(names)} {kind}"
-    hooks = (
-        registry.hook.pylife_run_start,
-        registry.hook.pylife_frame,
-        registry.hook.pylife_run_finish,
-    )
+    hook = registry.hook
+    hooks = hook.pylife_run_start, hook.pylife_frame, hook.pylife_run_finish
     if any(each.plugin_name == plugin for hook in hooks for each in hook.get_hookimpls()):
         yield "observes runs"
 
 
 def _hidden_by_built_ins(registry: Registry) -> Iterator[str]:
-    from pylife.cli import COMMANDS
-    from pylife.formats import BUNDLED
-    from pylife.rules.names import BUILT_IN
 
     built_in: list[tuple[Catalog[Any], Sequence[str]]] = [
         (registry.commands, list(COMMANDS)),
@@ -191,7 +181,6 @@ def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
 
 def _options_of(renderer: Renderer) -> Sequence[Option]:
     """Only its plugin can say whether a renderer of files takes the picture options."""
-    from pylife.plugin_api.records import options_of_plugin
 
     try:
         later = options_of_plugin(renderer.plugin()) if renderer.suffixes else ()

@@ -30,7 +30,7 @@ def _as_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return value
 
 
-count, box, size = _as_type(parse_count), _as_type(parse_box), _as_type(parse_size)
+count, box, size, memory = map(_as_type, (parse_count, parse_box, parse_size, parse_memory))
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -90,10 +90,7 @@ settings_option = click.option(
 _WORLD_OPTIONS = (
     rule_option,
     click.option(
-        "--size",
-        type=size,
-        metavar="WxH",
-        help="A finite grid, with the pattern centred.",
+        "--size", type=size, metavar="WxH", help="A finite grid, with the pattern centred."
     ),
     click.option(
         "--topology",
@@ -102,22 +99,13 @@ _WORLD_OPTIONS = (
         "or a Golly grid such as T30+7,20.",
     ),
     click.option("--seed", metavar="N", help="For the same soup again."),
-    click.option(
-        "--density", type=float, help="The share of a soup that is alive.  [default: 0.5]"
-    ),
+    click.option("--density", type=float, help="How much of a soup is alive.  [default: 0.5]"),
     click.option("--engine", type=click.Choice(ENGINES), default="auto"),
     click.option("--threads", type=click.IntRange(min=1), metavar="N", help="[default: all cores]"),
     click.option(
-        "--max-memory",
-        type=_as_type(parse_memory),
-        metavar="SIZE",
-        help="Such as 4G.  [default: half of all]",
+        "--max-memory", type=memory, metavar="SIZE", help="Such as 4G.  [default: half of all]"
     ),
     settings_option,
-)
-_WORLD_PARAMETERS = (
-    *("rule", "size", "topology", "seed", "density"),
-    *("engine", "threads", "max_memory", "settings"),
 )
 
 
@@ -131,11 +119,13 @@ def world_options(command: Command) -> Command:
 def takes_world(command: Callable[..., Any]) -> Callable[..., Any]:
     """For a plugin's command: adds PATTERN and the world options, and passes it their `world`."""
 
+    names = [each.name for each in world_options(click.Command(None)).params if each.name]
+
     @wraps(command)
     def with_world(pattern: str, **given: Any) -> Any:
         from pylife.cli.worlds import WorldOptions
 
-        options = {name: given.pop(name) for name in _WORLD_PARAMETERS}
+        options = {name: given.pop(name) for name in names}
         return command(world=WorldOptions(**options).world(pattern), **given)
 
     return pattern_argument(required=True)(world_options(with_world))

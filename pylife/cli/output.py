@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from pylife import system
@@ -126,14 +125,10 @@ def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> No
 
     headings = list(headings)
     table = Table(box=None, pad_edge=False, show_header=any(headings))
-    for at, heading in enumerate(headings):
-        table.add_column(
-            heading.lstrip(">"),
-            justify="right" if heading.startswith(">") else "left",
-            style="cyan" if at == 0 else None,
-            overflow="fold",
-            no_wrap=at == 0,
-        )
+    for heading in headings:
+        justify: Any = "right" if heading.startswith(">") else "left"
+        table.add_column(heading.lstrip(">"), justify=justify, overflow="fold")
+    table.columns[0].style, table.columns[0].no_wrap = "cyan", True
     for row in rows:
         table.add_row(*("" if value is None else plain_text(value) for value in row))
     console = new_console()
@@ -157,9 +152,7 @@ class ProgressBar:
     def __enter__(self) -> ProgressBar:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.hide()
 
     def hide(self) -> None:
@@ -173,10 +166,8 @@ class ProgressBar:
             return
         self._due = time.monotonic() + REDRAW_SECONDS
         bar = self._bar or self._start()
-        description = f"{brief_number(done)} of {brief_number(total)} {self._unit}"
-        bar.update(
-            bar.task_ids[0], completed=done / max(total, 1), description=description, refresh=True
-        )
+        text = f"{brief_number(done)} of {brief_number(total)} {self._unit}"
+        bar.update(bar.task_ids[0], completed=done / max(total, 1), description=text, refresh=True)
 
     def _start(self) -> Progress:
         from rich.console import Console

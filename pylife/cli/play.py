@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
 
 from pylife import system
 from pylife.cli.options import pattern_argument, world_options
-from pylife.cli.output import say
+from pylife.cli.worlds import WorldOptions
+from pylife.drawing.glyphs import pixels_for
 from pylife.errors import LifeError
-
-if TYPE_CHECKING:
-    from pylife.cli.worlds import WorldOptions
-    from pylife.pattern import Pattern
+from pylife.lab.document import Document
+from pylife.lab.terminal import board_size
+from pylife.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
 SOUP_ON_PAGE = 240, 135
@@ -48,23 +49,16 @@ def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **opti
     if not web:
         _check_terminal(piped)
 
-    from pathlib import Path
-
-    from pylife.cli.worlds import WorldOptions
-    from pylife.drawing.glyphs import pixels_for
-    from pylife.lab.terminal import board_size
-
     given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
     room = pixels_for("square", *board_size(*shutil.get_terminal_size()))
     cells = given.pattern(source, SOUP_ON_PAGE if web else room)
     path = Path(source) if os.path.isfile(source) else None
     if web:
-        from pylife.lab.document import Document
         from pylife.lab.web.server import serve
 
         document = Document(cells, path, given.density, **given.engine_options)
-        return serve(document, port or 0, opens=not no_open, tell_recovered=_tell_recovered)
+        return serve(document, port or 0, opens=not no_open)
     if piped:
         system.take_input_from_terminal()
     return open_app(cells, given, path=path)
@@ -80,18 +74,8 @@ def _check_terminal(piped: bool) -> None:
         )
 
 
-def _tell_recovered(path: object) -> None:
-    say(f"your unsaved drawing is in {path}")
-
-
-def open_app(cells: Pattern, given: WorldOptions, **settings: Any) -> int:
+def open_app(cells: Pattern, given: WorldOptions, path: Path | None, running: bool = False) -> int:
     """Runs the app until it ends, and returns the exit status."""
     from pylife.lab.terminal import launch
 
-    return launch.play(
-        cells,
-        density=given.density,
-        tell_recovered=_tell_recovered,
-        **settings,
-        **given.engine_options,
-    )
+    return launch.play(Document(cells, path, given.density, **given.engine_options), running)

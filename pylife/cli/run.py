@@ -110,7 +110,7 @@ def run(
     if started.ended_by == "p":
         from pylife.cli.play import open_app
 
-        return open_app(world.cells, given, running=not started.paused)
+        return open_app(world.cells, given, None, running=not started.paused)
     return 0
 
 

@@ -10,9 +10,16 @@ from typing import Any
 import click
 
 import pylife
+from pylife import formats
 from pylife.cli.options import count, pattern_argument, rule_option, size, world_options
 from pylife.cli.output import FailedMidRun, ProgressBar, mid_run, say
+from pylife.cli.worlds import WorldOptions, check_target
 from pylife.errors import FAILED
+from pylife.geometry import grown
+from pylife.pattern import union
+from pylife.searching import OutOfTimeError
+from pylife.searching.moving import laid_out
+from pylife.searching.parents import usual_margin
 
 _seconds_option = click.option(
     "--seconds", type=click.FloatRange(min=0), help="Give up after this long.  [default: never]"
@@ -51,9 +58,6 @@ def back(
       pylife back text --option text=HELLO -g 2 -o hello.rle
       pylife back suspect.rle --loose
     """
-    from pylife import formats
-    from pylife.cli.worlds import WorldOptions, check_target
-    from pylife.searching.task import OutOfTimeError
 
     output = None if output == "-" else output
     if output:
@@ -83,7 +87,6 @@ def back(
 
 
 def _rewound(world: pylife.World, generations: int, margin: int | None) -> pylife.Pattern | None:
-    from pylife.geometry import grown
 
     with suppress(pylife.LifeError):
         found = pylife.rewind(world, generations)
@@ -98,7 +101,6 @@ def _verdict(
     world: pylife.World, generations: int, margin: int | None, limits: dict[str, Any]
 ) -> str:
     """The most that can be said once a search has found nothing."""
-    from pylife.searching.parents import usual_margin
 
     grid, margin = world.topology, usual_margin(generations) if margin is None else margin
     # Nothing further away can matter to the box, so this is about every pattern there is.
@@ -120,14 +122,6 @@ def _move(context: click.Context, parameter: click.Parameter, text: str) -> tupl
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a move such as 2,0 or -1,1") from None
     return dx, dy
-
-
-def check_target_of_finds(path: str, rule: pylife.Rule) -> None:
-    """Refuses, before any work, a file that finds cannot be saved in."""
-    from pylife import formats
-
-    formats.check_target(path)
-    formats.check_holds(path, rule, pylife.Infinite(), 0)
 
 
 @click.command()
@@ -164,13 +158,12 @@ def search(
       pylife search --size 12x12 --period 3 -n 1
       pylife search --size 8x6 --period 4 --move 2,0
     """
-    from pylife.searching.moving import laid_out
 
     (width, height), law = sides, pylife.Rule(rule or "Life").base
     if not width or not height:
         raise pylife.ArgumentError("a search needs a box with two finite sides, such as 8x6")
     if output:
-        check_target_of_finds(output, law)
+        formats.check_holds(output, law)
     bar, kept, total = ProgressBar("parts of the search"), [], 0
     given = _centred(alive, dead, width, height)
     finds = pylife.search((width, height), period, move, rule=law, progress=bar, **given, **options)
@@ -187,15 +180,11 @@ def search(
                 pylife.write(laid_out(kept, law), output)
     if total != most:
         said = f"found {total:,}, and there is no other" if total else "there is none"
-        say(
-            f"{said} in {width}x{height}"
-            + f", so {output} is not written" * bool(output and not total)
-        )
+        unwritten = f", so {output} is not written" if output and not total else ""
+        say(f"{said} in {width}x{height}{unwritten}")
 
 
 def _centred(alive: str | None, dead: str | None, width: int, height: int) -> dict[str, Any]:
-    from pylife.cli.worlds import WorldOptions
-    from pylife.pattern import union
 
     sources = {"alive": alive, "dead": dead}
     given = {name: WorldOptions().pattern(text).live for name, text in sources.items() if text}

@@ -1,4 +1,4 @@
-"""`pylife step`."""
+"""`pylife step` and `pylife convert`, which write a pattern."""
 
 from __future__ import annotations
 
@@ -7,8 +7,17 @@ from typing import Any
 
 import click
 
-from pylife.cli.options import count, json_option, pattern_argument, world_options
+from pylife import formats
+from pylife.cli.options import (
+    count,
+    json_option,
+    pattern_argument,
+    rule_option,
+    settings_option,
+    world_options,
+)
 from pylife.cli.output import ProgressBar, mid_run
+from pylife.cli.worlds import WorldOptions, check_target
 
 
 @click.command()
@@ -29,8 +38,6 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
       pylife step gosper-glider-gun -g 1e9 --json
       pylife step soup --size 4096x4096 --seed 1 -g 2^10 -o ash.mc.gz
     """
-    from pylife import formats
-    from pylife.cli.worlds import WorldOptions, check_target
 
     output = None if output == "-" else output
     if output:
@@ -56,3 +63,41 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
             print(json.dumps(facts))
         elif not output:
             sys.stdout.buffer.write(formats.to_bytes(world.cells))
+
+
+@click.command()
+@click.argument("words", metavar="IN OUT", nargs=-1, type=click.Path(allow_dash=True))
+@click.option("--from", "source_format", metavar="FORMAT", help="[default: as IN's content shows]")
+@click.option("--to", "target_format", metavar="FORMAT", help="[default: as OUT's suffix says]")
+@rule_option
+@settings_option
+def convert(
+    words: tuple[str, ...],
+    source_format: str | None,
+    target_format: str | None,
+    rule: str | None,
+    settings: tuple[tuple[str, str], ...],
+) -> None:
+    """Save a pattern in the format of OUT's suffix.
+
+    IN is any PATTERN. OUT ends in .rle, .cells, .lif, .mc, .apg or a plugin's suffix, and then
+    perhaps .gz; or it is - for standard output, where the format is RLE unless --to names another.
+    A format that would lose cells or states is refused.
+
+    \b
+    Examples:
+      pylife convert gun.mcl gun.rle
+      pylife convert xq4_6frc lwss.cells
+      pylife convert glider - --to plaintext
+    """
+
+    if len(words) < 2:
+        raise click.UsageError("convert takes a pattern IN and a file OUT")
+    source, target = " ".join(words[:-1]), words[-1]
+    if target != "-" and not target_format:
+        check_target(source, target)
+    pattern = WorldOptions(rule=rule, format=source_format, settings=settings).pattern(source)
+    if target == "-":
+        sys.stdout.buffer.write(formats.to_bytes(pattern, target_format or "rle"))
+    else:
+        formats.write(pattern, target, target_format)

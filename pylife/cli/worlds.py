@@ -8,7 +8,6 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pylife import formats
@@ -24,7 +23,6 @@ from pylife.topology import Infinite, Topology, Torus
 from pylife.world import World
 
 if TYPE_CHECKING:
-    from pylife.pattern import Pattern
     from pylife.plugin_api.records import Option, Seed
 
 
@@ -39,9 +37,7 @@ def _finding_rules_beside(rule: str | None) -> Iterator[None]:
     if not path:
         yield
         return
-    os.environ["PYLIFE_RULES"] = os.pathsep.join(
-        filter(None, [os.path.dirname(path) or ".", usual])
-    )
+    os.environ["PYLIFE_RULES"] = f"{os.path.dirname(path) or '.'}{os.pathsep}{usual}"
     try:
         yield
     finally:
@@ -126,9 +122,8 @@ class WorldOptions:
 
             renderer, options = self.renderer if name not in given else ("", ())
             owners = [renderer, source if known or not renderer else ""]
-            raise unknown_option(
-                " or ".join(filter(None, owners)), name, [*options, *known.values()]
-            )
+            owner = " or ".join(filter(None, owners))
+            raise unknown_option(owner, name, [*options, *known.values()])
         if "seed" in known and known["seed"].default is None and "seed" not in settings:
             settings["seed"] = str(int.from_bytes(os.urandom(4), "little"))
             self.filled_in += "--seed", settings["seed"]
@@ -151,10 +146,8 @@ class WorldOptions:
         # Refuse an impossible world before making cells for it.
         Settings.checked(Rule(rule or seed.rule or "Life"), grid, **self.engine_options)
         width, height = self.size or (grid.width, grid.height)
-        sides = {
-            "width": width or height or USUAL_GRID[0],
-            "height": height or width or USUAL_GRID[1],
-        }
+        width = width or height or USUAL_GRID[0]
+        sides = {"width": width, "height": height or width}
         cells = seed.pattern(**sides | settings)
         cells = cells.replace(rule=rule or cells.rule, topology=grid)
         return cells.centered(grid.width, grid.height) if settings.keys() & sides.keys() else cells
@@ -205,14 +198,11 @@ def seed_named(source: str) -> Seed | None:
 
 def read_cells(source: str, format: str | None, **given: Any) -> Pattern:
     """The pattern in standard input, in a file, or in PATTERN's own text. `given` is for `read`."""
-    if source == "-":
-        if sys.__stdin__ is None:
-            raise FileError(0, "cannot read standard input: it is closed")
-        return formats.read(
-            sys.stdin.buffer, format, warn=partial(_warn, "standard input"), **given
-        )
+    if source == "-" and sys.__stdin__ is None:
+        raise FileError(0, "cannot read standard input: it is closed")
     if _is_file(source):
-        return formats.read(source, format, warn=partial(_warn, source), **given)
+        file, name = (sys.stdin.buffer, "standard input") if source == "-" else (source, source)
+        return formats.read(file, format, warn=lambda text: say(f"{name}: {text}"), **given)
     if re.fullmatch(r"[0-9bo]*(bb|oo)[0-9bo]*!", source):
         say("this RLE has one row; if the shell took its $ signs, put it in 'single quotes'")
     return formats.parse(source, format, warn=say, **given)
@@ -225,10 +215,6 @@ def image_settings(source: str | None, settings: dict[str, str]) -> dict[str, st
             has_color = formats.read(source, "image", alive=settings["alive"])
             return {"alive": settings.pop("alive")} if has_color else {}
     return {}
-
-
-def _warn(name: str, message: str) -> None:
-    say(f"{name}: {message}")
 
 
 def check_target(source: str, target: str) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from pylife.errors import FormatError, LimitError
+from pylife.formats.content import Content
 from pylife.formats.messages import quoted
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
@@ -56,8 +57,12 @@ def decode(code: str) -> Pattern:
     return Pattern(cells)
 
 
-def read(text: str) -> Pattern:
-    words = re.sub(r"(?m)^[ \t]*[#!].*", "", text).split(maxsplit=1)
+def detect(content: Content) -> bool:
+    return looks_like(content.first_data_line)
+
+
+def read(content: Content) -> Pattern:
+    words = re.sub(r"(?m)^[ \t]*[#!].*", "", content.text).split(maxsplit=1)
     if len(words) > 1:
         raise FormatError(f"expected one apgcode alone, but {quoted(words[1])} follows it")
     return decode(words[0])

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
+from pylife.rules.rule import Rule
+
 if TYPE_CHECKING:
     from pylife.formats.typed.sheet import Sheet
-    from pylife.rules.rule import Rule
 
 
 Warn = Callable[[str], None]
@@ -32,10 +33,11 @@ class Content:
         source: bytes | str,
         path: str = "",
         warn: Warn | None = None,
-        rule: Rule | None = None,
+        rule: Rule | str | None = None,
         alive: str | None = None,
     ) -> None:
-        self._source, self.path, self.rule, self.alive = source, path, rule, alive
+        self._source, self.path, self.alive = source, path, alive
+        self.rule = None if rule is None else Rule(rule)
         self.warn: Warn = warn or (lambda message: None)
 
     def excerpt(self, text: str) -> Content:

@@ -87,7 +87,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 class _Descriptor(io.RawIOBase):
-    """An open descriptor that stays open, and takes all that it is given."""
+    """An open descriptor that stays open, and waits while it is full."""
 
     def __init__(self, number: int) -> None:
         self._number = number
@@ -98,8 +98,7 @@ class _Descriptor(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        write_all(self._number, data)
-        return memoryview(data).nbytes
+        return system.write_some(self._number, memoryview(data)[:_PIECE])
 
 
 @contextmanager
@@ -153,25 +152,6 @@ _QUICK_COPY = 32 << 20  # bytes that are copied too soon to hold up Ctrl-C
 _MOST_HELD_UNCHECKED = 128 << 20
 _PIECE = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
-
-
-def write_all(target: int | IO[Any], data: bytes | memoryview) -> None:
-    """Writes every byte to a descriptor or an open file, or raises the OSError that prevents it.
-
-    It goes on after a short write, and waits while a non-blocking file is full.
-    """
-    if not isinstance(target, int):
-        target.flush()
-        binary = getattr(target, "buffer", target)
-        if not isinstance(getattr(binary, "raw", binary), io.FileIO):
-            # It is in memory, or a wrapper that must see what is written.
-            binary.write(str(data, "utf-8") if isinstance(binary, io.TextIOBase) else data)
-            binary.flush()
-            return
-        target = binary.fileno()
-    every_byte = memoryview(data).cast("B")
-    for at in range(0, len(every_byte), _PIECE):
-        system.write_all(target, every_byte[at : at + _PIECE])
 
 
 def write_in_pieces(file: IO[bytes], data: bytes, *, gzipped: bool) -> None:

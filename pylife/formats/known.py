@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any, Literal, TypeVar
 
@@ -47,25 +48,17 @@ class Format:
 _HOLD_STATES_AND_EPOCH = ("rle", "macrocell")
 
 
-def checked(name: str, write: Callable[[Pattern, Rule], bytes]) -> Callable[[Pattern], bytes]:
-    """The writer of the format `name`, behind the checks."""
-
-    def check_and_write(pattern: Pattern) -> bytes:
-        rule = pattern.rule or Rule("B3/S23")
-        # Even a format without rules must not quietly pass these off as Life on the plane.
-        grids.join_rule(rule, pattern.topology)
-        if pattern.topology:
-            pattern.topology.check_fits(pattern.bbox)
-        state = pattern._tree.highest_state
-        if state >= rule.states:
-            raise FormatError(
-                f"the pattern has cells in state {state}, which the rule {rule} lacks"
-            )
-        check_state(name, rule, state)
-        _check_rule_is_kept(name, pattern, rule)
-        return write(pattern, rule)
-
-    return check_and_write
+def _write_checked(name: str, write: Callable[[Pattern, Rule], bytes], pattern: Pattern) -> bytes:
+    rule, state = pattern.rule or Rule("B3/S23"), pattern._tree.highest_state
+    # Even a format without rules must not quietly pass these off as Life on the plane.
+    grids.join_rule(rule, pattern.topology)
+    if pattern.topology:
+        pattern.topology.check_fits(pattern.bbox)
+    if state >= rule.states:
+        raise FormatError(f"the pattern has cells in state {state}, which the rule {rule} lacks")
+    check_state(name, rule, state)
+    _check_rule_is_kept(name, pattern, rule)
+    return write(pattern, rule)
 
 
 def check_state(name: str, rule: Rule, state: int) -> None:
@@ -104,73 +97,33 @@ def input_for(format: Format, content: Content) -> Any:
     return content if format in BUNDLED else content.data
 
 
-def _bundled(
-    name: str,
-    description: str,
-    detect: Callable[[Content], bool],
-    read: Callable[[Content], Pattern],
-    write: Callable[[Pattern, Rule], bytes] | None = None,
-    *suffixes: str,
-) -> Format:
-    return Format(
-        name,
-        description,
-        suffixes=suffixes,
-        detect=_on_bytes(detect),
-        read=_on_bytes(read),
-        write=checked(name, write) if write else None,
-    )
+def _bundled(name: str, description: str, module: Any, *suffixes: str) -> Format:
+    """From a module's `detect` and `read`, and its `write` if the format has suffixes."""
+    detect, read = _on_bytes(module.detect), _on_bytes(module.read)
+    write = partial(_write_checked, name, module.write) if suffixes else None
+    return Format(name, description, suffixes=suffixes, detect=detect, read=read, write=write)
 
 
-def _on_demand(name: str, description: str, module: str, read: str = "read") -> Format:
+def _on_demand(name: str, description: str, module: str, reader: str = "read") -> Format:
     """A format that is only read, whose module is left out of the command's start.
 
     One that is not its module's own `read` is used only when it is asked for by name.
     """
     path = f"pylife.formats.{module}"
-    return _bundled(
-        name,
-        description,
-        lambda content: read == "read" and import_module(path).detect(content),
-        lambda content: getattr(import_module(path), read)(content),
-    )
+    detect = _on_bytes(lambda content: reader == "read" and import_module(path).detect(content))
+    read = _on_bytes(lambda content: getattr(import_module(path), reader)(content))
+    return Format(name, description, detect=detect, read=read)
 
 
 # These say what they are. Both lists are in the order in which the formats are tried.
 STANDARD = (
-    _bundled("rle", "Run-length encoding.", rle.detect, rle.read, rle.write, ".rle"),
-    _bundled(
-        "macrocell", "Golly's quadtrees.", macrocell.detect, macrocell.read, macrocell.write, ".mc"
-    ),
-    _bundled("mcell", "Mirek's Cellebration.", mcell.detect, mcell.read),
-    _bundled(
-        "life106",
-        "Life 1.06: a line for each cell.",
-        life10x.detect_pairs,
-        life10x.read_pairs,
-        life10x.write_pairs,
-        ".lif",
-        ".life",
-    ),
-    _bundled("life105", "Life 1.05: placed pictures.", life10x.detect_blocks, life10x.read_blocks),
-    _bundled(
-        "plaintext",
-        "A picture in . and O.",
-        plaintext.detect,
-        plaintext.read,
-        plaintext.write,
-        ".cells",
-        ".txt",
-    ),
-    _bundled(
-        "apgcode",
-        "Catagolue's name for an object.",
-        lambda content: apgcode.looks_like(content.first_data_line),
-        lambda content: apgcode.read(content.text),
-        apgcode.write,
-        ".apgcode",
-        ".apg",
-    ),
+    _bundled("rle", "Run-length encoding.", rle, ".rle"),
+    _bundled("macrocell", "Golly's quadtrees.", macrocell, ".mc"),
+    _bundled("mcell", "Mirek's Cellebration.", mcell),
+    _bundled("life106", "Life 1.06: a line for each cell.", life10x.PAIRS, ".lif", ".life"),
+    _bundled("life105", "Life 1.05: placed pictures.", life10x.BLOCKS),
+    _bundled("plaintext", "A picture in . and O.", plaintext, ".cells", ".txt"),
+    _bundled("apgcode", "Catagolue's name for an object.", apgcode, ".apgcode", ".apg"),
 )
 # These take many things for cells, so plugins are asked before them.
 LENIENT = (

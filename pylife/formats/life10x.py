@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from types import SimpleNamespace
 
 from pylife.errors import FormatError
 from pylife.formats import grids, plaintext
@@ -90,3 +91,7 @@ def _read_header(content: Content) -> Header:
     if says_normal_rules and not header.rule:
         header.set_rule("B3/S23")
     return header
+
+
+BLOCKS = SimpleNamespace(detect=detect_blocks, read=read_blocks)
+PAIRS = SimpleNamespace(detect=detect_pairs, read=read_pairs, write=write_pairs)

@@ -38,7 +38,7 @@ def at_line(text: str, offset: int) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def showing_example(example: str) -> Iterator[None]:
+def showing_example(example: str = EXAMPLE_GRID) -> Iterator[None]:
     """Ends any refusal that the block raises with the lines of a file that would be read."""
     try:
         yield

@@ -8,25 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
-from pylife.formats import files, rle
+from pylife.formats import files, known, rle
 from pylife.formats.content import Content, Warn, code_blocks, without_tags
 from pylife.formats.files import check_size, decompressed, read_all
-from pylife.formats.known import (
-    BUNDLED,
-    LENIENT,
-    STANDARD,
-    Format,
-    format_named,
-    from_plugins,
-    input_for,
-)
-from pylife.formats.messages import (
-    EXAMPLE_GRID,
-    line_number,
-    prefixing_errors,
-    quoted,
-    showing_example,
-)
+from pylife.formats.known import Format
+from pylife.formats.messages import line_number, prefixing_errors, quoted, showing_example
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 
@@ -59,7 +45,7 @@ def read(
         name = str(getattr(source, "name", "input"))
         with files.reporting("read", name), prefixing_errors(name):
             data = decompressed(read_all(source))  # type: ignore[arg-type]
-            return _read_content(Content(data, name, warn, _as_rule(rule), alive), format)
+            return _read_content(Content(data, name, warn, rule, alive), format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
         raise ArgumentError("read() takes a path; use parse() for the text of a pattern")
@@ -81,20 +67,16 @@ def parse(
     elif not isinstance(text, str):
         raise ArgumentError(f"parse() takes text, not {type(text).__name__}; read() takes a path")
     check_size(len(text))
-    return _read_content(Content(text, "", warn, _as_rule(rule), alive), format)
-
-
-def _as_rule(rule: Rule | str | None) -> Rule | None:
-    return None if rule is None else Rule(rule)
+    return _read_content(Content(text, "", warn, rule, alive), format)
 
 
 def _read_content(content: Content, format: str | Format | None) -> Pattern:
     if format:
-        return _read_as(format_named(format, "read"), content)
+        return _read_as(known.format_named(format, "read"), content)
     failure = None
     if _is_familiar(content):
         try:
-            if (pattern := _read_first_fitting(STANDARD, content)) is not None:
+            if (pattern := _read_first_fitting(known.STANDARD, content)) is not None:
                 return pattern
         except LifeError as error:
             failure = error
@@ -111,10 +93,10 @@ def _read_content(content: Content, format: str | Format | None) -> Pattern:
         raise FormatError("this is a rule file, not a pattern; give it as the rule")
     if code := re.match(_CENSUS, content.text[:1000].lstrip()):
         raise FormatError(f"this is a list of apgcodes, not a pattern; give one, such as {code[1]}")
-    for formats in (STANDARD, LENIENT):
+    for formats in (known.STANDARD, known.LENIENT):
         if (pattern := _read_first_fitting(formats, content)) is not None:
             return pattern
-    with showing_example(EXAMPLE_GRID):
+    with showing_example():
         if line := content.first_data_line:
             raise FormatError(f"this is in no known pattern format; it starts {quoted(line)}")
         raise FormatError("it holds no pattern")
@@ -129,25 +111,25 @@ def _has_pattern_below_rule(text: str) -> bool:
 def _is_familiar(content: Content) -> bool:
     """Whether the bundled formats may go first, which saves loading the plugins."""
     has_suffix = os.path.splitext(content.path.removesuffix(".gz"))[1]
-    if has_suffix and not any(known.has_suffix_of(content.path) for known in BUNDLED):
+    if has_suffix and not any(each.has_suffix_of(content.path) for each in known.BUNDLED):
         return False
     return bool(re.match(_FAMILIAR, content.first_line))
 
 
 def _plugin_for(content: Content) -> Format | None:
-    readers = [known for known in from_plugins() if known.read]
-    for known in sorted(readers, key=lambda known: not known.has_suffix_of(content.path)):
-        if known.detect(content.data) if known.detect else known.has_suffix_of(content.path):
-            return known
+    readers = [each for each in known.from_plugins() if each.read]
+    for each in sorted(readers, key=lambda each: not each.has_suffix_of(content.path)):
+        if each.detect(content.data) if each.detect else each.has_suffix_of(content.path):
+            return each
     return None
 
 
 def _read_first_fitting(formats: Sequence[Format], content: Content) -> Pattern | None:
     for part in _likely_parts(content):
-        for known in formats:
-            if known.detect and known.detect(input_for(known, part)):
-                pattern = _read_as(known, part)
-                if known.name == "rle":
+        for each in formats:
+            if each.detect and each.detect(known.input_for(each, part)):
+                pattern = _read_as(each, part)
+                if each.name == "rle":
                     _warn_of_later_pattern(content, content.warn)
                 return pattern
     return None
@@ -180,7 +162,7 @@ def _read_as(format: Format, content: Content) -> Pattern:
     assert format.read
     if content.alive is not None and format.name != "image":
         raise FormatError(f"alive names a colour of an image, but this is read as {format.name}")
-    pattern = format.read(input_for(format, content))
+    pattern = format.read(known.input_for(format, content))
     if not isinstance(pattern, Pattern):
         kind = type(pattern).__name__
         raise PluginError(f"the format {format.name} must read a Pattern, not {kind}")

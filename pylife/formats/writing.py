@@ -30,8 +30,11 @@ def check_target(path: files.Path) -> None:
     files.check_writable(path)
 
 
-def check_holds(path: files.Path, rule: Rule, topology: Topology, epoch: int) -> None:
-    """Refuses, before a long run, a path whose format could not hold what such a world becomes."""
+def check_holds(
+    path: files.Path, rule: Rule, topology: Topology | None = None, epoch: int = 0
+) -> None:
+    """As `check_target`, and refuses a format that could not hold what such a world becomes."""
+    check_target(path)
     target = _format_of_path(files.path_text(path))
     if target in BUNDLED:  # a plugin's may refuse an empty pattern and take others
         to_bytes(Pattern(rule=rule, topology=topology, epoch=epoch), target)

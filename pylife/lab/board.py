@@ -29,7 +29,7 @@ class Board:
         self.settings = self._sent = ViewSettings(viewport)
         self.frame: BoardFrame | None = None
         self.editor = Editor(runner.order)
-        self.welcoming, self.shows_cursor = True, False
+        self.welcoming, self.shows_cursor, self._opened_close = True, False, False
         self._runner, self._first_scene, self._steady = runner, scene, False
         self._grabbed: Place | None = None  # where a pan last had hold of the board
 
@@ -127,10 +127,14 @@ class Board:
     def set_size(self, columns: int, lines: int) -> None:
         viewport = replace(self.viewport, columns=max(columns, 2), lines=max(lines, 1))
         if not self.viewport.columns:
-            viewport = viewport.fitting(self._first_scene)
+            viewport = viewport.opening(self._first_scene)
+            if viewport.level < 0:  # nobody has zoomed in to ask why
+                self.settings, self._opened_close = self.settings._replace(explain=False), True
         self._request(self.settings._replace(viewport=viewport))
 
     def zoom(self, levels: float, about: Place | None = None) -> None:
+        if self._opened_close:
+            self.settings, self._opened_close = self.settings._replace(explain=True), False
         self._zoom_to(self.viewport.zoomed(levels, about))
 
     def follow(self) -> None:
@@ -147,7 +151,7 @@ class Board:
             if not closer.shows(under := Box(*self.editor.cursor, 1, 1)):
                 self._pan_to(self.viewport.centered(under, self.viewport.level))
         self.settings = self.settings._replace(explain=not self.is_explaining)
-        self.welcoming = False
+        self.welcoming = self._opened_close = False
         self._zoom_to(replace(self.viewport, level=min(self.viewport.level, -1)))
 
     def hold(self, shape: Pattern) -> None:

@@ -17,8 +17,6 @@ from pylife.settings_text import parse_count
 
 Side = Literal["birth", "survive"]
 
-_FAMILIES_WITH_MARKS = "History", "Super"
-
 
 def switch_count(rule: Rule) -> int:
     """How many switches each row has: none if counts from 0 to 8 do not tell the whole rule."""
@@ -38,7 +36,7 @@ def with_toggled(rule: Rule, side: Side, count: int) -> Rule:
     birth, survive = ("".join(map(str, sorted(each))) for each in counts.values())
     states = f"/C{rule.base.states}" if rule.base.states > 2 else ""
     shape = {"hexagonal": "H", "von_neumann": "V"}.get(rule.base.shape or "", "")
-    marks = "".join(family for family in _FAMILIES_WITH_MARKS if str(rule).endswith(family))
+    marks = "".join(family for family in ("History", "Super") if str(rule).endswith(family))
     return Rule(f"B{birth}/S{survive}{states}{shape}{marks}")
 
 
@@ -69,13 +67,6 @@ def epoch_from(text: str, now: int) -> int:
     if text[:1] == "-":
         return max(now - parse_count(text[1:]), 0)
     return parse_count(text)
-
-
-LENGTH_ADVICE = "How many generations? Leave it empty to run until it settles"
-
-
-def length_from(text: str) -> int | None:
-    return parse_count(text.strip()) if text.strip() else None
 
 
 class Reply(NamedTuple):

@@ -1,4 +1,4 @@
-"""What each command does. A front end adds its dialogs, and its own ways to open and save."""
+"""What each command does. A front end adds its dialogs, and its own way to reach files."""
 
 from __future__ import annotations
 
@@ -12,19 +12,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pylife import formats
 from pylife.errors import ArgumentError, FormatError, LifeError, RuleError
 from pylife.formats.grids import split_rule
+from pylife.geometry import Box
 from pylife.lab import choices, saving
 from pylife.lab.board import Board
 from pylife.lab.choices import Form, Reply, Side, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
 from pylife.lab.runner import Job, JobCancelled, Runner
-from pylife.lab.saving import Question, cell_count
+from pylife.lab.saving import cell_count
 from pylife.lab.shapes import Turn, turned
 from pylife.pattern import Pattern
 from pylife.plugin_api.manager import describe
 from pylife.plugin_api.records import Seed
+from pylife.plugin_api.registry import installed
 from pylife.rules.rule import Rule
-from pylife.settings_text import GRIDS_BY_NAME, parse_size
+from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
 from pylife.text import brief_number, plain_text
 from pylife.topology import Infinite, Topology
 
@@ -56,6 +58,7 @@ class Commands(ABC):
         self.jobs: list[Job[Any]] = []
         self._copied = Pattern()
         self._identifying: Job[Report] | None = None
+        self._export: Job[None] | None = None
 
     @abstractmethod
     def tell(self, news: str | Exception) -> None: ...
@@ -77,8 +80,15 @@ class Commands(ABC):
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None: ...
 
     @abstractmethod
-    async def save(self, unsaved_first: bool = False) -> bool:
-        """Returns whether a board was saved."""
+    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        """As `_fill_in`, for a form whose first field names a file to write."""
+
+    @abstractmethod
+    def _path_for(self, name: str) -> Path: ...
+
+    @abstractmethod
+    def _hand_over(self, path: Path, news: str) -> None:
+        """Called once a file is written."""
 
     def method_for(self, action: str) -> Callable[[], Any] | None:
         """What an action of `KEYS` does, if this front end has it."""
@@ -131,9 +141,12 @@ class Commands(ABC):
         """Holds the world still until the command ends."""
         await wrap_future(self._runner.pause())
 
-    async def _put(self, question: Question) -> str | None:
-        form = Form(question.title, question.answers, question.text)
-        return await self._fill_in(form, lambda reply: reply.button)
+    async def _put(self, question: Form) -> str | None:
+        return await self._fill_in(question, lambda reply: reply.button)
+
+    async def _on_selection(self, work: Callable[[Document, Box], Result]) -> Result:
+        box = self._board.editor.selected()
+        return await self._ask(lambda document: work(document, box))
 
     async def _frame_scene(self) -> None:
         self._board.editor.select(None)
@@ -205,32 +218,26 @@ class Commands(ABC):
         self._board.editor.select(await self._ask(lambda document: document.world.bbox))
 
     async def copy(self) -> None:
-        box = self._board.editor.selected()
-        self._keep(await self._ask(lambda document: copy(document, box)), "Copied")
+        self._keep(await self._on_selection(copy), "Copied")
 
     async def cut(self) -> None:
-        box = self._board.editor.selected()
-        self._keep(await self._ask(lambda document: cut(document, box)), "Cut")
+        self._keep(await self._on_selection(cut), "Cut")
 
     async def delete(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: cut(document, box))
+        await self._on_selection(cut)
 
     async def clear_outside(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: clear_outside(document, box))
+        await self._on_selection(clear_outside)
 
     async def fill(self) -> None:
-        box = self._board.editor.selected()
-        await self._ask(lambda document: fill(document, box))
+        await self._on_selection(fill)
 
     async def advance(self) -> None:
-        box = self._board.editor.selected()
-        self._board.editor.select(await self._ask(lambda document: advance(document, box)))
+        self._board.editor.select(await self._on_selection(advance))
 
     async def paste(self, text: str | None = None) -> None:
         """Takes up pattern text, or else what was last copied here."""
-        shape, tell = self._copied, self._runner.post_news
+        shape, tell = self._copied, self._runner.listener.post_news
         if text is not None:
             shape = await self._ask(lambda document: formats.parse(text, warn=tell))
         if not shape:
@@ -260,6 +267,52 @@ class Commands(ABC):
         warnings = await self._ask(lambda document: document.open(path))
         await self._frame_scene()
         self.tell(" · ".join([f"Opened {name}", *warnings]))
+
+    def _target(self, reply: Reply, usual_suffix: str) -> Path:
+        if not (path := self._path_for(reply.texts[0])).name:
+            raise ArgumentError("give a file's name")
+        return path if path.suffix else path.with_name(path.name + usual_suffix)
+
+    async def save(self, unsaved_first: bool = False) -> bool:
+        """Returns whether a board was saved."""
+
+        def read(reply: Reply) -> tuple[Path, Pattern]:
+            formats.check_target(path := self._target(reply, ".rle"))
+            return path, boards[reply.chosen]
+
+        await self._pause()
+        boards, form = await self._ask(partial(saving.offer, unsaved_first=unsaved_first))
+        if not (answer := await self._name_file(form, read)):
+            return False
+        question = await self._ask(lambda document: saving.before_saving(document, *answer))
+        if question and not await self._put(question):
+            return False
+        self._hand_over(answer[0], await self._ask(lambda document: saving.save(document, *answer)))
+        return True
+
+    async def export(self) -> None:
+        def read(reply: Reply) -> tuple[Path, int | None]:
+            registry.renderer_for(None, path := self._target(reply, ".gif"))
+            return path, parse_count(reply.texts[1]) if reply.texts[1].strip() else None
+
+        await self._pause()
+        registry, view = installed(), self._board.editor.selection
+        cells, usual, options = await self._ask(
+            lambda document: (document.cells, saving.usual_path(document), document.options)
+        )
+        shown = f"the {view.size} selection" if view else "the pattern"
+        text = f"A picture of {shown}, from generation {brief_number(cells.epoch)}."
+        name = saving.name_field(registry.renderers, usual.with_suffix(".gif"))
+        fields = [name, ("How many generations? Leave it empty to run until it settles", "")]
+        form = Form("Export", {"ok": "Export"}, text, fields=fields)
+        if not (answer := await self._name_file(form, read)):
+            return
+        path, generations = answer
+        question = saving.before_replacing(path, "a picture")
+        if not question or await self._put(question):
+            work = partial(saving.export, cells, path, generations, view, registry, options)
+            self._export = Job(f"Writing {path.name}", work)
+            self._await_job(self._export, lambda _: self._hand_over(path, f"Wrote {path}"))
 
     async def _may_discard(self, doing: str) -> bool:
         while question := await self._ask(partial(saving.before_discarding, doing=doing)):
@@ -339,7 +392,7 @@ class Commands(ABC):
         except WouldDropCells as loss:
             fate = f"would be left outside the {grid}" if grid else f"have no state in {rule}"
             text = f"{cell_count(loss.dropped)} {fate}."
-            if not await self._put(Question("Drop cells?", text, {"drop": "Drop them"})):
+            if not await self._put(Form("Drop cells?", {"drop": "Drop them"}, text)):
                 return
             await self._ask(lambda document: document.set_world(rule, grid, may_drop=True))
         if grid:

@@ -6,12 +6,12 @@ They are kept apart from the history, so that nothing that is done to the world 
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from sys import getsizeof
 from typing import NamedTuple
 
 from platformdirs import user_state_path
@@ -20,6 +20,7 @@ from platformdirs.unix import Unix
 from pylife import formats
 from pylife.errors import LifeError
 from pylife.pattern import Pattern
+from pylife.text import plain_text
 
 MOST_BYTES = 64 << 20
 
@@ -54,7 +55,7 @@ class Drawings:
             old for old in self.kept if not any(is_same_board(old, new) for new in fresh)
         ]
         with suppress(LifeError):  # one that cannot be written stays in memory
-            while len(kept) > 2 and sum(map(getsizeof, kept)) > MOST_BYTES:
+            while len(kept) > 2 and sum(map(sys.getsizeof, kept)) > MOST_BYTES:
                 if not self.file_of(kept[-2]):
                     recover([kept[-2]], new_stem())
                 del kept[-2]
@@ -153,6 +154,11 @@ def recover(drawings: list[Pattern], stem: str) -> list[Path]:
         _write(cells, f"recovered-{stem}-{number}" if number else f"recovered-{stem}")
         for number, cells in enumerate(drawings)
     ]
+
+
+def tell_recovered(paths: list[Path]) -> None:
+    for path in paths:
+        print(f"pylife: your unsaved drawing is in {plain_text(path)}", file=sys.stderr)
 
 
 def _write(cells: Pattern, stem: str) -> Path:

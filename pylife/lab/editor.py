@@ -52,11 +52,6 @@ class Editor:
         return self._move is not None
 
     @property
-    def is_mid_gesture(self) -> bool:
-        """Whether moving the cursor now draws, selects or moves cells."""
-        return bool(self._stroke is not None or self._anchor or self._move)
-
-    @property
     def marks(self) -> Marks:
         if self._stroke is not None:
             return Marks(None, self.selection, self._drawn(), self._erasing)
@@ -84,10 +79,7 @@ class Editor:
 
     def move_to(self, cell: Cell) -> None:
         """Moves the cursor, drawing or selecting if that has begun."""
-        if (
-            self._stroke is not None
-            and max(shapes.box_between(self.cursor, cell)[2:]) > LONGEST_LINE
-        ):
+        if self._stroke and max(shapes.box_between(self.cursor, cell)[2:]) > LONGEST_LINE:
             self.finish()
         if self._stroke is not None:
             self._stroke.update(shapes.line(self.cursor, cell))

@@ -18,40 +18,22 @@ BACKGROUND, GREEN, AMBER, BLUE, RED = "#0c1016", "#3ddc97", "#ffc857", "#6cb6ff"
 TEXT = "#d5dde8"
 
 CELL_COLORS = 240
-(
-    GHOST,
-    SELECTED,
-    EDGE,
-    DOT,
-    TINT,
-    CURSOR,
-    CURSOR_ON_CELL,
-    ERASING,
-    EMPTY_CELL,
-    BEING_BORN,
-    DYING,
-    DARK_TEXT,
-    FAINT_TEXT,
-    LIGHT_TEXT,
-) = range(CELL_COLORS, CELL_COLORS + 14)
+_MARKS: dict[int, tuple[str, float]] = {}
 
-# Each mark's colour, and how much of it is mixed into the board's background.
-_MARKS = {
-    GHOST: (AMBER, 1),
-    SELECTED: (BLUE, 1),
-    EDGE: ("#7f93b5", 0.42),
-    DOT: ("#7f93b5", 0.37),
-    TINT: ("#3f7fe0", 0.33),
-    CURSOR: (AMBER, 1),
-    CURSOR_ON_CELL: ("#ffffff", 1),
-    ERASING: (RED, 1),
-    EMPTY_CELL: ("#a0a0a0", 0.13),  # any bluer, and a terminal of 256 colours shows it as black
-    BEING_BORN: (GREEN, 0.33),
-    DYING: (RED, 0.9),
-    DARK_TEXT: (BACKGROUND, 1),
-    FAINT_TEXT: ("#7f93b5", 0.9),
-    LIGHT_TEXT: ("#ffffff", 1),
-}
+
+def _mark(color: str, share: float = 1) -> int:
+    """A new shade, which is that share of the colour mixed into the board's background."""
+    _MARKS[shade := CELL_COLORS + len(_MARKS)] = color, share
+    return shade
+
+
+GHOST, SELECTED, ERASING = _mark(AMBER), _mark(BLUE), _mark(RED)
+CURSOR, CURSOR_ON_CELL = _mark(AMBER), _mark("#ffffff")
+EDGE, DOT, TINT = _mark("#7f93b5", 0.42), _mark("#7f93b5", 0.37), _mark("#3f7fe0", 0.33)
+EMPTY_CELL = _mark("#a0a0a0", 0.13)  # any bluer, and a terminal of 256 colours shows it as black
+BEING_BORN, DYING = _mark(GREEN, 0.33), _mark(RED, 0.9)
+DARK_TEXT, FAINT_TEXT, LIGHT_TEXT = _mark(BACKGROUND), _mark("#7f93b5", 0.9), _mark("#ffffff")
+BRIGHT = GHOST, SELECTED, CURSOR, CURSOR_ON_CELL, ERASING
 
 
 def page_palette(cells: tuple[Color, ...]) -> bytes:
@@ -75,11 +57,6 @@ def with_marks(cells: tuple[Color, ...]) -> tuple[Color, ...]:
     return *cells, *unused, *marks
 
 
-# Laying the grid's edges and the editor's marks over the cells.
-#
-# Each pixel is a byte, changed only by whole slices and `translate`, so no Python runs for a cell.
-
-
 class Marks(NamedTuple):
     """What the editor shows on top of the cells."""
 
@@ -90,7 +67,7 @@ class Marks(NamedTuple):
 
 
 def _table(shade_of: Callable[[int], int]) -> bytes:
-    """A function of a byte, as `translate` takes it."""
+    """A function of a byte, as `translate` takes it, so that no Python runs for each cell."""
     return bytes(map(shade_of, range(256)))
 
 

@@ -128,7 +128,7 @@ class Runner:
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
     def open(self, listener: Listener) -> None:
-        self._listener = listener
+        self.listener = listener
         self.order(lambda document: self._emit())
         self._thread.start()
 
@@ -157,13 +157,9 @@ class Runner:
 
         def report(done: Future[str | None]) -> None:
             if isinstance(news := done.exception() or done.result(), str | Exception):
-                self._listener.post_news(news)
+                self.listener.post_news(news)
 
         self.ask(work).add_done_callback(report)
-
-    def post_news(self, news: str) -> None:
-        """For an order that has more than one thing to say."""
-        self._listener.post_news(news)
 
     def start(self) -> None:
         self.running, self._due = True, 0.0
@@ -252,7 +248,7 @@ class Runner:
             work()
         except Exception as error:
             self.running, self._goal = False, None
-            self._listener.post_news(error)
+            self.listener.post_news(error)
 
     def _jump(self, epoch: int) -> str | None:
         goal: int | None = epoch
@@ -297,7 +293,7 @@ class Runner:
         is_dead = not rule.births_from_nothing and (only_marks or not document.world.population)
         if is_dead and (document.drawings or document.start):
             self.running, self.speed.stride = False, 1
-            self._listener.post_news("Everything has died, so the run has stopped")
+            self.listener.post_news("Everything has died, so the run has stopped")
 
     def _step_in_pace(self) -> None:
         speed, started = self.speed, self._began
@@ -332,7 +328,7 @@ class Runner:
     def _emit(self) -> None:
         if self._run.emit() and self.running:
             self.running = False
-            self._listener.post_news("A plugin stopped the run")
+            self.listener.post_news("A plugin stopped the run")
 
     def _watch(self) -> None:
         started = monotonic()
@@ -350,4 +346,4 @@ class Runner:
         is_due = self._goal is None or self._paused or monotonic() >= self._next_frame
         if self._settings and is_due:
             frame = self._frame_maker.frame(self._document, self._settings, self._cycle, self._goal)
-            self._listener.post_frame(frame)
+            self.listener.post_frame(frame)

@@ -4,52 +4,44 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from pylife import formats
 from pylife.engines.driver import Progress
+from pylife.formats.known import Format, known_formats
 from pylife.geometry import Box
+from pylife.lab.choices import Form
 from pylife.lab.document import Document
 from pylife.lab.drawings import each_once, is_same_board, recovered_files
 from pylife.pattern import Pattern
 from pylife.plugin_api.loop import Run
+from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry
 from pylife.text import brief_number
 from pylife.world import World
 
 
-class Question(NamedTuple):
-    """`answers` has a label for each answer's name. Any question may also be cancelled."""
+def offer(document: Document, *, unsaved_first: bool = False) -> tuple[list[Pattern], Form]:
+    """The boards to choose from, and a form that lists them, with a file's name for the first.
 
-    title: str
-    text: str
-    answers: dict[str, str]
-
-
-class Version(NamedTuple):
-    """A board that can be saved."""
-
-    label: str
-    cells: Pattern
-
-
-class Offer(NamedTuple):
-    """What Save lists, the likeliest first, and a file for that one."""
-
-    versions: list[Version]
-    path: Path
-
-
-def offer(document: Document, *, unsaved_first: bool = False) -> Offer:
-    """The drawing that Reset returns to leads, and an empty board comes last."""
+    The drawing that Reset returns to leads, and an empty board comes last.
+    """
     start, present, unsaved = document.start, document.cells, _unsaved(document)
     leading = [start] if start is present or document.is_drawing(start) else []
     boards = [*(unsaved[:1] if unsaved_first else ()), *leading, *unsaved, present, start]
     boards = sorted(each_once(boards), key=lambda board: not board)
-    versions = [Version(_label(document, board, start), board) for board in boards]
-    return Offer(versions, _path_for(document, boards[0]))
+    options = [(_label(document, board, start), "") for board in boards]
+    field = name_field(
+        (each for each in known_formats() if each.write), _path_for(document, boards[0])
+    )
+    return boards, Form("Save", {"ok": "Save"}, options=options, fields=[field])
+
+
+def name_field(writers: Iterable[Format | Renderer], path: Path) -> tuple[str, str]:
+    suffixes = " ".join(each.suffixes[0] for each in writers if each.suffixes)
+    return f"File name. Formats: {suffixes}", str(path)
 
 
 def _unsaved(document: Document) -> list[Pattern]:
@@ -75,7 +67,7 @@ def usual_path(document: Document) -> Path:
     known = document.path
     if known is None or known in recovered_files():
         return Path("pattern.rle")
-    writers = (each for each in formats.known_formats() if each.write)
+    writers = (each for each in known_formats() if each.write)
     is_written = any(each.has_suffix_of(str(known)) for each in writers)
     return known if is_written else known.with_suffix(".rle")
 
@@ -92,31 +84,30 @@ def _path_for(document: Document, board: Pattern) -> Path:
     return next(name for name in names if not os.path.exists(name))
 
 
-def before_replacing(path: Path, what: str) -> Question | None:
+def before_replacing(path: Path, what: str) -> Form | None:
     text = f"{path} exists. Replace it with {what}?"
-    question = Question("Replace the file?", text, {"replace": "Replace"})
-    return question if os.path.exists(path) else None
+    return Form("Replace the file?", {"replace": "Replace"}, text) if os.path.exists(path) else None
 
 
-def before_saving(document: Document, path: Path, board: Pattern) -> Question | None:
+def before_saving(document: Document, path: Path, board: Pattern) -> Form | None:
     """There is no question only if the board has cells, and the file would lose nothing."""
     if document.only_updates(path, board):
         return None
     question = before_replacing(path, generation_of(board))
     if question or board:
         return question
-    text = f"This board has no cells. Save it as {path} all the same?"
-    return Question("Save an empty board?", text, {"save": "Save"})
+    text = f"This board has no cells. Save it as {path.name} all the same?"
+    return Form("Save an empty board?", {"save": "Save"}, text)
 
 
-def before_discarding(document: Document, doing: str) -> Question | None:
+def before_discarding(document: Document, doing: str) -> Form | None:
     """To be asked again after each save, until there is none or the answer is `discard`."""
     if not (unsaved := _unsaved(document)):
         return None
     text = f"Save your drawing ({generation_of(unsaved[0])}) before {doing}?"
     if len(unsaved) > 1:
         text += f" {len(unsaved):,} drawings are unsaved. Discard drops them all."
-    return Question("Unsaved drawing", text, {"discard": "Discard", "save": "Save"})
+    return Form("Unsaved drawing", {"discard": "Discard", "save": "Save"}, text)
 
 
 def save(document: Document, path: Path, board: Pattern) -> str:
@@ -133,20 +124,6 @@ def cell_count(count: int) -> str:
 def generation_of(cells: Pattern) -> str:
     """Like "generation 74, 6 cells"."""
     return f"generation {brief_number(cells.epoch)}, {cell_count(cells.population)}"
-
-
-def pattern_suffixes() -> str:
-    writers = (each for each in formats.known_formats() if each.write and each.suffixes)
-    return " ".join(each.suffixes[0] for each in writers)
-
-
-def picture_suffixes(registry: Registry) -> str:
-    return " ".join(each.suffixes[0] for each in registry.renderers if each.suffixes)
-
-
-def picture_subject(cells: Pattern, view: Box | None) -> str:
-    shown = f"the {view.size} selection" if view else "the pattern"
-    return f"A picture of {shown}, from generation {brief_number(cells.epoch)}"
 
 
 def export(

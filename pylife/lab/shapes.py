@@ -36,9 +36,8 @@ def nudged(box: Box, grid: Topology) -> Box:
     def along(start: int, length: int, side: int | None) -> int:
         return start if side is None else sorted((0, start, side - length))[1]
 
-    return box._replace(
-        x=along(box.x, box.width, grid.width), y=along(box.y, box.height, grid.height)
-    )
+    x, y, width, height = box
+    return Box(along(x, width, grid.width), along(y, height, grid.height), width, height)
 
 
 def moved_to(shape: Pattern, x: int, y: int) -> Pattern:
@@ -86,10 +85,8 @@ def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
             return start
         return start + side // 2 - old_side // 2 if old_side else (side - length) // 2
 
-    x, y = (
-        along(box.x, box.width, old.width, new.width),
-        along(box.y, box.height, old.height, new.height),
-    )
+    x = along(box.x, box.width, old.width, new.width)
+    y = along(box.y, box.height, old.height, new.height)
     return moved_to(cells, *nudged(box._replace(x=x, y=y), new)[:2])
 
 

@@ -16,6 +16,7 @@ from pylife.world import World
 Place = tuple[int, int]  # on the board, in characters or a page's pixels
 
 CLOSEST_LEVEL = -2
+LARGE_BOARD = 40  # lines
 _STYLES: tuple[GlyphStyle, ...] = "square", "half", "braille"  # by the level of a cell a pixel
 
 
@@ -122,6 +123,11 @@ class Viewport:
             fitted = self.centered(box, fitted.level + 1)
         return fitted
 
+    def opening(self, box: Box | None) -> Viewport:
+        """As `fitting`, but closer if so few cells would be a speck on so large a board."""
+        is_speck = box and self.lines >= LARGE_BOARD and 4 * max(box[2:]) <= self.lines
+        return replace(self, level=-1 if is_speck else 0).fitting(box)
+
     def reaching(self, cell: Cell) -> Viewport:
         """Moved just far enough to show a cell."""
         level_with_it = self.panned(0, self._overshoot(cell)[1])
@@ -225,6 +231,8 @@ class PageViewport(Viewport):
         exact = min(max(needed, min(self.level - self.closer, 0)), MAX_ZOOM)
         return self.centered(box, ceil(exact)).zoomed(exact - ceil(exact))
 
+    opening = fitting  # its cells are large enough at level 0
+
     def _overshoot(self, cell: Cell) -> tuple[int, int]:
         left, top, width, height = self.view.box
         x, y = cell[0] - left, cell[1] - top
@@ -268,6 +276,8 @@ class Follower:
             centered = replace(viewport, x=x, y=y)
             if not box.intersection(Box(viewport.x, viewport.y, 1, 1)) and centered.shows(box):
                 return centered
+            if viewport.level < 0:  # it has outgrown large cells
+                return replace(viewport, level=viewport.level + 1)
             if not world.raster(viewport.view).pixels.strip(b"\0"):
                 return viewport.fitting(box)
         return viewport

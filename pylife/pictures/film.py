@@ -14,7 +14,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import reduce
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PIL import Image
 
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from pylife.rules.rule import Rule
 
 
+MOST_BYTES_IN_MEMORY = 8 << 20
+_MOST_BYTES_UNCOMPRESSED = 128 << 20
 MARGIN = 2  # pixels of a view, around cells that have no grid to frame them
 
 
@@ -38,7 +40,8 @@ class _Shot(NamedTuple):
     epoch: int
     caption: str
     scene: Box | None
-    stored: StoredFrame
+    view: View
+    place: tuple[int, int]  # its start and length in the file
 
 
 def _aligned_view(box: Box, zoom: int, margin: int = 0) -> View:
@@ -53,7 +56,7 @@ class Film:
     def __init__(self, style: PictureStyle | None = None) -> None:
         self.style = style or PictureStyle()
         self.progress: Callable[[int, int], object] | None = None  # told of each image made
-        self._store = FrameStore()
+        self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         self._shots: list[_Shot] = []
         self._framing = Framing(ships=self.style.ships)
         self._rule: Rule | None = None
@@ -64,7 +67,7 @@ class Film:
         return len(self._shots)
 
     def close(self) -> None:
-        self._store.close()
+        self._file.close()
 
     @property
     def captions(self) -> list[str]:
@@ -82,9 +85,19 @@ class Film:
         view = _aligned_view(scene, self._zoom_for(scene)) if scene else View(0, 0, 1, 1)
         seen = Densities.of(cells, view)
         ships = escaped and (escaped - escaped.crop(view.box)).replace(rule=None, comments=())
-        stored = self._store.write(seen, ships, two_states=cells.state_count == 2)
+        place = self._store(seen, ships, two_states=cells.state_count == 2)
         self._rule, self._states = cells.rule, max(self._states, cells.state_count)
-        self._shots.append(_Shot(epoch, caption, scene, stored))
+        self._shots.append(_Shot(epoch, caption, scene, view, place))
+
+    def _store(self, seen: Densities, ships: Pattern | None, two_states: bool) -> tuple[int, int]:
+        states, start = seen.states, self._file.seek(0, 2)
+        if two_states and len(states) > 1:  # eight to a byte
+            states = Image.frombytes("1", (len(states), 1), states, "raw", "1;8").tobytes()
+        # Compressing takes longer than drawing, so only a long film is worth it. Cells repeat too
+        # little to search for more than runs.
+        packer = zlib.compressobj(int(start > _MOST_BYTES_UNCOMPRESSED), strategy=zlib.Z_RLE)
+        data = pickle.dumps((seen._replace(states=states), ships))
+        return start, self._file.write(packer.compress(data) + packer.flush())
 
     def loop(self, period: int, displacement: Cell = (0, 0)) -> None:
         """Given a cycle that holds throughout, makes the last image lead into the first.
@@ -148,11 +161,16 @@ class Film:
                 dx, dy = self._travel(shot)
                 boxes.append(scene._replace(x=scene.x - dx, y=scene.y - dy))
         box = reduce(Box.union, boxes or [Box(0, 0, 1, 1)])
-        zoom = max([self._zoom_for(box), *(shot.stored.view.zoom for shot in self._shots)])
+        zoom = max([self._zoom_for(box), *(shot.view.zoom for shot in self._shots)])
         return _aligned_view(box, zoom, self._margin)
 
     def _seen(self, shot: _Shot, view: View) -> Densities:
-        own, ships = self._store.read(shot.stored)
+        self._file.seek(shot.place[0])
+        stored = zlib.decompress(self._file.read(shot.place[1]))
+        own, ships = cast("tuple[Densities, Pattern | None]", pickle.loads(stored))
+        if len(own.states) < (count := own.view.width * own.view.height):
+            states = Image.frombytes("P", (count, 1), own.states, "raw", "P;1").tobytes()
+            own = own._replace(states=states)
         if own.view == view:
             return own
         if view.zoom:
@@ -176,50 +194,3 @@ def still_png(cells: Drawable) -> bytes:
     with closing(Film()) as film:
         film.add(cells)
         return png_bytes(next(film.images()))
-
-
-MOST_BYTES_IN_MEMORY = 8 << 20
-_MOST_BYTES_UNCOMPRESSED = 128 << 20
-_NO_CHECKSUM = -zlib.MAX_WBITS
-
-
-class StoredFrame(NamedTuple):
-    view: View
-    start: int  # in the file
-    lengths: list[int]  # of its states, its densities and its ships
-
-
-def _compressed(data: bytes | bytearray, level: int) -> bytes:
-    # Cells repeat too little to search for more than runs.
-    packer = zlib.compressobj(level, wbits=_NO_CHECKSUM, strategy=zlib.Z_RLE)
-    return packer.compress(data) + packer.flush()
-
-
-class FrameStore:
-    """A frame is the pixels of a view, and the cells of any ships outside it."""
-
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(MOST_BYTES_IN_MEMORY)  # noqa: SIM115
-
-    def close(self) -> None:
-        self._file.close()
-
-    def write(self, seen: Densities, ships: Pattern | None, *, two_states: bool) -> StoredFrame:
-        states = seen.states
-        if two_states and len(states) > 1:  # eight to a byte
-            states = Image.frombytes("1", (len(states), 1), states, "raw", "1;8").tobytes()
-        start = self._file.seek(0, 2)
-        # Compressing takes longer than drawing, so only a long film is worth it.
-        level = int(start > _MOST_BYTES_UNCOMPRESSED)
-        parts = states, seen.densities, pickle.dumps(ships)
-        lengths = [self._file.write(_compressed(part, level)) for part in parts]
-        return StoredFrame(seen.view, start, lengths)
-
-    def read(self, frame: StoredFrame) -> tuple[Densities, Pattern | None]:
-        self._file.seek(frame.start)
-        parts, view = map(self._file.read, frame.lengths), frame.view
-        states, densities, pickled = (zlib.decompress(part, _NO_CHECKSUM) for part in parts)
-        if len(states) < (count := view.width * view.height):
-            states = Image.frombytes("P", (count, 1), states, "raw", "P;1").tobytes()
-        ships = pickle.loads(pickled)  # from `write`, in a file that nothing else can open
-        return Densities(view, states, densities, 1 << 2 * view.zoom), ships

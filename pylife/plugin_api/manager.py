@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pluggy
 
@@ -18,10 +18,6 @@ from pylife.errors import FormatError, LifeError, PluginError
 from pylife.plugin_api import hookspecs
 from pylife.plugin_api.records import Option
 from pylife.text import plain_text
-
-if TYPE_CHECKING:
-    import pluggy
-
 
 _SYSTEM_FAULTS = errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
@@ -66,6 +62,7 @@ def is_bug(error: BaseException) -> bool:
 
 @contextmanager
 def _blaming(plugin: str) -> Iterator[None]:
+    """Lets bugs go on as they are, but marked as that plugin's."""
     try:
         yield
     except Exception as error:
@@ -74,18 +71,8 @@ def _blaming(plugin: str) -> Iterator[None]:
         raise
 
 
-def blaming(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    """`function`, whose bugs go on as they are, but marked as that plugin's."""
-
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        with _blaming(plugin):
-            return function(*arguments, **keywords)
-
-    return call
-
-
-def blaming_generator(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    """As `blaming`, for a generator function such as a hook wrapper."""
+def _blaming_wrapper(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, which is a hook's wrapper, within `_blaming`."""
 
     def call(*arguments: Any, **keywords: Any) -> Generator[None, Any, Any]:
         with _blaming(plugin):
@@ -148,7 +135,7 @@ class NamedPlugin(NamedTuple):
 
 
 class Manager(pluggy.PluginManager):
-    """Errors leave a hook as they were raised, but marked for `failures.describe`."""
+    """Errors leave a hook as they were raised, but marked for `describe`."""
 
     def __init__(self) -> None:
         super().__init__("pylife")
@@ -183,19 +170,16 @@ class Manager(pluggy.PluginManager):
         for caller in self.get_hookcallers(plugin) or ():
             for implementation in caller.get_hookimpls():
                 if implementation.plugin is plugin:
-                    marked = blaming_generator if is_wrapper(implementation) else blaming
-                    replace_function(implementation, marked(name, implementation.function))
+                    wraps_others = is_wrapper(implementation)
+                    mark = partial(_blaming_wrapper, name) if wraps_others else _blaming(name)
+                    replace_function(implementation, mark(implementation.function))
         return key
 
     def _check_spelling(self, name: str, plugin: object) -> None:
         """Refuses a function whose name is nearly that of a hook that the plugin lacks."""
         hooks = [hook for hook, caller in vars(self.hook).items() if caller.has_spec()]
-        for own in dir(plugin):
-            if (
-                "life" in own.lower()
-                and own not in hooks
-                and inspect.isroutine(getattr(plugin, own))
-            ):
+        for own in (own for own in dir(plugin) if "life" in own.lower() and own not in hooks):
+            if inspect.isroutine(getattr(plugin, own)):
                 from difflib import get_close_matches
 
                 close = get_close_matches(own.lower(), hooks, n=1, cutoff=0.85)

@@ -13,6 +13,8 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pylife.errors import ArgumentError, PluginError
+from pylife.formats import apgcode, parse
+from pylife.formats.files import path_text
 from pylife.formats.known import Format
 from pylife.pattern import Pattern
 from pylife.plugin_api.manager import Manager, NamedPlugin, blame, collect, describe
@@ -139,10 +141,8 @@ class Registry:
             self._add(name, plugin)
 
     def _import_installed(self) -> list[NamedPlugin]:
-        points = sorted(
-            entry_points(group="pylife"),
-            key=lambda point: (not _is_bundled(point), point.name, point.value),
-        )
+        points = list(entry_points(group="pylife"))
+        points.sort(key=lambda point: (not _is_bundled(point), point.name, point.value))
         loaded: list[NamedPlugin] = []
         bundled: list[NamedPlugin] = []
         token = _bundled_so_far.set(bundled)
@@ -260,7 +260,6 @@ class Registry:
         return NamedPlugin(self.renderers.plugin_of(renderer) or renderer.name, plugin)
 
     def _renderer_of_file(self, output: str | os.PathLike[str]) -> Renderer:
-        from pylife.formats.files import path_text
 
         path = path_text(output)
         if renderer := self.renderers.for_path(path):
@@ -278,15 +277,13 @@ def _installed() -> Registry:
 
 def installed() -> Registry:
     """The installed plugins, loaded once."""
-    bundled = _bundled_so_far.get()
-    return (
-        (_in_use.get() or _installed()) if bundled is None else Registry(bundled, installed=False)
-    )
+    if (bundled := _bundled_so_far.get()) is not None:
+        return Registry(bundled, installed=False)
+    return _in_use.get() or _installed()
 
 
 def lookup(name: str, /, **options: Any) -> Pattern:
     """The seed pattern of that name or alias, from any installed plugin; or an apgcode's cells."""
-    from pylife.formats import apgcode, parse
 
     seeds = installed().seeds
     if isinstance(name, str) and not options and name not in seeds and apgcode.looks_like(name):

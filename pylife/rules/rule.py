@@ -11,17 +11,18 @@ from pylife.arguments import public, whole_number
 from pylife.errors import ArgumentError, LifeError, RuleError
 from pylife.geometry import Cell, as_cell
 from pylife.rules.files import SUFFIXES
-from pylife.rules.kinds import Color, Kind, Legend, Parts, Symmetry
+from pylife.rules.kinds import Color, Kind, Legend, Symmetry
 from pylife.rules.kinds.life_like import Block, LifeLike
 from pylife.rules.lookup import from_file, look_up
 from pylife.rules.notation.definition import (
     MAX_CUSTOM_RANGE,
+    MOORE,
     Definition,
+    Neighborhood,
     Ranges,
     as_ranges,
     members,
 )
-from pylife.rules.notation.neighborhood import MOORE, Neighborhood
 from pylife.text import html_table, plain_text
 
 if TYPE_CHECKING:
@@ -56,7 +57,9 @@ class Rule:
     ) -> None:
         has_counts = birth is not None or survive is not None
         if rule is None and has_counts:
-            definition = checked_definition(birth, survive, neighborhood, states)
+            around = MOORE if neighborhood is None else _custom_neighborhood(neighborhood)
+            sides = _count_ranges(birth, "birth"), _count_ranges(survive, "survive")
+            definition = Definition.from_counts(whole_number(states, "states"), around, *sides)
             self._become(LifeLike.of(definition), Legend(from_offsets=neighborhood is not None))
         elif rule is None or has_counts or neighborhood is not None or states != 2:
             raise ArgumentError("a Rule takes either a rule string, or birth= and survive=")
@@ -295,10 +298,20 @@ class Rule:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return stored(self.kind, self.legend)
+        """A name may not find the same rule where the pickle is opened."""
+        return {"kind": self.kind.plain(), "legend": self.legend._replace(by_name=False)._asdict()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._become(*restored(state))
+        from pylife.rules.kinds.marked import Marked
+        from pylife.rules.kinds.state_table import StateTable
+
+        if old := state.get("_definition"):  # from the first release
+            states, (shape, reach, custom, *_), *rest = old
+            around = Neighborhood.of(custom) if custom else (shape, reach)
+            state = {"kind": ("life-like", states, around, *rest), "legend": {"from_offsets": True}}
+        kinds: dict[str, Any] = {"life-like": LifeLike, "marked": Marked, "state table": StateTable}
+        name, *fields = state["kind"]
+        self._become(kinds[name].from_plain(*fields), Legend(**state["legend"]))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Rule is immutable")
@@ -315,16 +328,6 @@ def find_rule(text: str, *, folder: Path | None = None, embedded: str | None = N
 
 
 MAX_CUSTOM_OFFSETS = 4096
-
-
-def checked_definition(birth: Any, survive: Any, neighborhood: Any, states: Any) -> Definition:
-    """The rule with these counts."""
-    return Definition.from_counts(
-        whole_number(states, "states"),
-        MOORE if neighborhood is None else _custom_neighborhood(neighborhood),
-        _count_ranges(birth, "birth"),
-        _count_ranges(survive, "survive"),
-    )
 
 
 def checked_legend(states: int, name: Any, colors: Any, state_names: Any) -> Legend:
@@ -366,21 +369,3 @@ def _custom_neighborhood(value: Iterable[Cell]) -> Neighborhood:
         if max(map(abs, offset)) > MAX_CUSTOM_RANGE:
             raise RuleError(f"the offset {offset} is beyond range {MAX_CUSTOM_RANGE}")
     return Neighborhood.of(offsets)
-
-
-def stored(kind: Kind, legend: Legend) -> dict[str, Any]:
-    """A name may not find the same rule where the pickle is opened."""
-    return {"kind": kind.plain(), "legend": legend._replace(by_name=False)._asdict()}
-
-
-def restored(state: dict[str, Any]) -> Parts:
-    from pylife.rules.kinds.marked import Marked
-    from pylife.rules.kinds.state_table import StateTable
-
-    if old := state.get("_definition"):  # from the first release
-        states, (shape, reach, custom, *_), *rest = old
-        around = Neighborhood.of(custom) if custom else (shape, reach)
-        return LifeLike.from_plain(states, around, *rest), Legend(from_offsets=True)
-    kinds: dict[str, Any] = {"life-like": LifeLike, "marked": Marked, "state table": StateTable}
-    name, *fields = state["kind"]
-    return kinds[name].from_plain(*fields), Legend(**state["legend"])

@@ -16,7 +16,7 @@ from typing import Any
 from pylife._core.threads import Call
 from pylife.errors import LifeError
 from pylife.geometry import Cell
-from pylife.searching.task import BLOCKS
+from pylife.searching import BLOCKS
 
 Count = tuple[int, ...]
 Layer = Mapping[Cell, int]  # each cell's variable in one generation; other cells are dead

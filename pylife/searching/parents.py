@@ -15,9 +15,9 @@ from pylife.errors import GridError, LimitError
 from pylife.geometry import Box
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.rule import Rule
+from pylife.searching import Clock, Progress, table_of
 from pylife.searching.formula import TRUE, Formula, Layer, solver_class, transition_of
 from pylife.searching.moving import earlier, on_grid
-from pylife.searching.task import Clock, Progress, table_of
 from pylife.soups import soup
 from pylife.text import brief_number
 from pylife.topology import Graph, Topology
@@ -111,11 +111,8 @@ class _Task:
     def __init__(
         self, world: World, generations: int, margin: int, exact: bool, clock: Clock
     ) -> None:
-        self._goal, self._rule, self._grid = (
-            from_tree(tree_of(world.cells)),
-            world.rule,
-            world.topology,
-        )
+        self._goal = from_tree(tree_of(world.cells))
+        self._rule, self._grid = world.rule, world.topology
         self._generations, self._exact, self._clock = generations, exact, clock
         self._spent = self._allowed = 0  # conflicts
         self.box = self._goal.bbox or Box(0, 0, 0, 0)

@@ -14,7 +14,7 @@ from pylife.errors import ArgumentError, LimitError, OutOfMemoryError
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, union
 from pylife.rules.rule import Rule
-from pylife.searching.task import Clock, Progress, table_of
+from pylife.searching import Clock, Progress, table_of
 from pylife.topology import Infinite
 from pylife.world import LIFE
 

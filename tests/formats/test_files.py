@@ -8,7 +8,7 @@ import pytest
 from systems import make_link, unix_only
 
 from pylife.errors import LifeError
-from pylife.formats import check_target, parse, read, to_bytes, to_text, write, write_all
+from pylife.formats import check_target, parse, read, to_bytes, to_text, write
 from pylife.formats.files import replacing
 from pylife.soups import soup
 
@@ -108,15 +108,14 @@ def test_all_bytes_pass_through_a_non_blocking_pipe():
         os.set_blocking(end, False)
 
     def send():
-        with open(ends[1], "w") as stream:
-            stream.write("#C buffered\n")
-            write_all(stream, to_bytes(pattern))
+        with open(ends[1], "w"):
+            write(pattern, f"/dev/fd/{ends[1]}")
 
     with ThreadPoolExecutor() as threads, open(ends[0], "rb") as source:
         sent = threads.submit(send)
         received = read(source)
         sent.result()
-    assert (received, received.comments[0]) == (pattern, "buffered")
+    assert received == pattern
 
 
 def on_a_small_stack(function):

@@ -6,7 +6,8 @@ import io
 import pytest
 
 from pylife.errors import FormatError, PluginError
-from pylife.formats import BUNDLED, Format, parse, read, to_text, write
+from pylife.formats import parse, read, to_text, write
+from pylife.formats.known import BUNDLED, Format
 from pylife.pattern import Pattern
 
 GLIDER = parse("bo$2bo$3o!")

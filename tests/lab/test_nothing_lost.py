@@ -107,7 +107,7 @@ def test_a_drawing_is_saved_with_the_rule_that_was_last_tried_on_it():
     document = run_drawings(1)
     document.set_world(Rule("HighLife"))
     document.rewind(0)
-    ((_, cells),) = saving.offer(document).versions
+    (cells,), _ = saving.offer(document)
     assert cells.rule == Rule("HighLife")
 
 
@@ -206,8 +206,9 @@ def test_whatever_is_done_each_drawing_is_in_a_file_or_is_asked_about(seed):
         elif act == 4:
             document.set_world(Rule(choose.choice(["Life", "HighLife"])))
         elif act == 5:
-            versions, path = saving.offer(document)
-            cells = choose.choice(versions).cells
+            versions, form = saving.offer(document)
+            path = Path(form.fields[0][1])
+            cells = choose.choice(versions)
             assert cells or saving.before_saving(document, path, cells)
             saving.save(document, choose.choice([path, Path("a.rle")]), cells)
         else:

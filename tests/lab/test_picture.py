@@ -9,7 +9,7 @@ from pylife.lab.frames import forecast
 from pylife.lab.marks import DOT, EDGE, GHOST, SELECTED, Marks, marked
 from pylife.lab.runner import RATES, Speed
 from pylife.lab.shapes import line
-from pylife.lab.terminal.canvas import board_rows
+from pylife.lab.terminal.board import board_rows
 from pylife.lab.viewport import Viewport
 
 

@@ -210,6 +210,17 @@ async def test_a_ship_is_followed_unasked_until_the_user_pans_but_a_gun_is_not(p
         assert user.board.frame.epoch == 900 and user.board.frame.viewport == home
 
 
+async def test_a_few_cells_open_large_on_a_large_screen_and_shrink_as_they_spread(playing):
+    async with playing("r-pentomino", size=(160, 48)) as user:
+        assert user.board.viewport.scale == "2:1" and not user.board.frame.forecast
+        await user.press(*"g150", "enter")
+        await user.until(lambda: user.board.viewport.scale == "1:1")
+        await user.press("+")
+        await user.sees("count live neighbours")
+    async with playing("r-pentomino") as user:
+        assert user.board.viewport.scale == "1:1"
+
+
 async def test_zoomed_out_a_glider_ash_and_a_soup_differ_in_colour(playing):
     soup = pylife.soup(256, 256, seed=1)
     ash = pylife.evolve(soup, 3000, topology=Torus(256, 256))

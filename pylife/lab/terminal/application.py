@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from typing import TypeVar
 
 from textual import events
 from textual.app import App
@@ -36,35 +35,87 @@ THEME = Theme(
 )
 
 
-Result = TypeVar("Result")
-
 # An event bubbles up to its binding; that posts a message, which bubbles up and moves the focus.
 PASSES = 3
 POLL_SECONDS = 0.001
 
 
-class OrderedInputApp(App[Result]):
-    """Holds each key, click or paste back until the one before it has had its whole effect.
+async def _queue_is_served(node: DOMNode) -> None:
+    served: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    if node.is_running and node.call_later(served.set_result, None):
+        # A dialog's widgets may close with messages still in their queues.
+        closed = [] if isinstance(node, App) else [node.task]
+        await asyncio.wait([served, *closed], return_when=asyncio.FIRST_COMPLETED)
 
-    Textual routes an event as it arrives, so by itself it would give the keys that are typed
-    ahead of a dialog to the screen behind it.
+
+class LifeApp(App[bool]):
+    """Its result is True if the user chose to quit, having been asked about any unsaved drawing.
+
+    It holds each key, click or paste back until the one before it has had its whole effect.
+    Textual would give the keys that are typed ahead of a dialog to the screen behind it.
     """
 
-    def __init__(self) -> None:
+    TITLE = "pylife"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS = [  # noqa: RUF012
+        Binding("ctrl+c", f"leave({INTERRUPTED})", show=False, priority=True),
+        Binding("ctrl+q", "leave(0)", show=False, priority=True),
+    ]
+
+    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
+        """`world` is read here, before the runner starts, to frame the first view."""
         super().__init__()
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        self.animation_level = "none"
+        self._parts = runner, registry, world.scene, world.rule.hexagonal
+        self._ending, self._failures = False, list(registry.failures.values())
         self._waiting_input: asyncio.Queue[events.Event] = asyncio.Queue()
+
+    def get_default_screen(self) -> MainScreen:
+        self.main_screen = MainScreen(*self._parts)
+        return self.main_screen
 
     @property
     def takes_input(self) -> bool:
         """False while input must wait, such as for a dialog to open."""
-        raise NotImplementedError
+        if isinstance(self.screen, Dialog):
+            return self.screen.is_ready
+        return self.main_screen.is_ready and self.return_code is None
+
+    def on_mount(self) -> None:
+        self.run_worker(self._admit_input(), name="input")
+        for line in self._failures:
+            self.show_failure(line)
+        if self._ending:
+            self.exit()
+
+    def show_failure(self, line: str) -> None:
+        """For a plugin that fails to load. Safe on any thread."""
+        self.notify(line, severity="error", markup=False)
+
+    def on_unmount(self) -> None:
+        for job in self.main_screen.commands.jobs:
+            job.close()
+
+    def end_soon(self) -> None:
+        """Exits without a question. Safe in a signal handler."""
+        self._ending = True
+        with suppress(RuntimeError):  # there is no loop yet, or none any more
+            asyncio.get_running_loop().call_soon_threadsafe(self.exit)
+
+    async def action_leave(self, status: int) -> None:
+        """Closes a dialog if there is one, else quits."""
+        if self.screen is self.main_screen:
+            self.main_screen.commands.perform(f"quit {status}")
+        else:
+            await self.screen.run_action("cancel")
 
     async def input_is_done(self) -> None:
         """Waits until all input so far has had its effect."""
         await self._waiting_input.join()
-
-    def on_mount(self) -> None:
-        self.run_worker(self._admit_input(), name="input")
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
@@ -94,70 +145,3 @@ class OrderedInputApp(App[Result]):
     async def _until_ready(self) -> None:
         while not self.takes_input:
             await asyncio.sleep(POLL_SECONDS)
-
-
-async def _queue_is_served(node: DOMNode) -> None:
-    served: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-    if node.is_running and node.call_later(served.set_result, None):
-        # A dialog's widgets may close with messages still in their queues.
-        closed = [] if isinstance(node, App) else [node.task]
-        await asyncio.wait([served, *closed], return_when=asyncio.FIRST_COMPLETED)
-
-
-class LifeApp(OrderedInputApp[bool]):
-    """Its result is True if the user chose to quit, having been asked about any unsaved drawing."""
-
-    TITLE = "pylife"
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
-    BINDINGS = [  # noqa: RUF012
-        Binding("ctrl+c", f"leave({INTERRUPTED})", show=False, priority=True),
-        Binding("ctrl+q", "leave(0)", show=False, priority=True),
-    ]
-
-    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
-        """`world` is read here, before the runner starts, to frame the first view."""
-        super().__init__()
-        self.register_theme(THEME)
-        self.theme = THEME.name
-        self.animation_level = "none"
-        self._parts = runner, registry, world.scene, world.rule.hexagonal
-        self._ending, self._failures = False, list(registry.failures.values())
-
-    def get_default_screen(self) -> MainScreen:
-        self.main_screen = MainScreen(*self._parts)
-        return self.main_screen
-
-    @property
-    def takes_input(self) -> bool:
-        if isinstance(self.screen, Dialog):
-            return self.screen.is_ready
-        return self.main_screen.is_ready and self.return_code is None
-
-    def on_mount(self) -> None:
-        for line in self._failures:
-            self.show_failure(line)
-        if self._ending:
-            self.exit()
-
-    def show_failure(self, line: str) -> None:
-        """For a plugin that fails to load. Safe on any thread."""
-        self.notify(line, severity="error", markup=False)
-
-    def on_unmount(self) -> None:
-        for job in self.main_screen.commands.jobs:
-            job.close()
-
-    def end_soon(self) -> None:
-        """Exits without a question. Safe in a signal handler."""
-        self._ending = True
-        with suppress(RuntimeError):  # there is no loop yet, or none any more
-            asyncio.get_running_loop().call_soon_threadsafe(self.exit)
-
-    async def action_leave(self, status: int) -> None:
-        """Closes a dialog if there is one, else quits."""
-        if self.screen is self.main_screen:
-            self.main_screen.commands.perform(f"quit {status}")
-        else:
-            await self.screen.run_action("cancel")

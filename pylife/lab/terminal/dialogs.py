@@ -1,12 +1,14 @@
-"""What all dialogs share, and the two that are general: a form and the help."""
+"""What all dialogs share, and the general ones: a form, a form for a file, and the help."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import starmap
 from typing import Any, Generic, TypeVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
@@ -14,12 +16,14 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from pylife.errors import LifeError
 from pylife.lab.choices import Form, Reply
+from pylife.lab.drawings import recovered_choices
 from pylife.lab.keys import GROUPS
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, FlatButton, plain
+from pylife.text import plain_text
 
 Result = TypeVar("Result")
 
@@ -186,3 +190,98 @@ def _key_column(titles: tuple[str, ...]) -> Content:
         for shown, meaning in meanings.items():
             lines.append(Content.assemble((shown.ljust(width), "$accent"), meaning))
     return Content("\n").join(lines)
+
+
+MOST_LISTED = 500
+
+
+def listing(folder: str, start: str) -> list[str]:
+    """The folders, then the files, whose names begin with `start`. A folder ends in a slash."""
+    names = []
+    with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder or ".")) as entries:
+        for entry in entries:
+            if entry.name.startswith(start) and (start or not entry.name.startswith(".")):
+                names.append(entry.name + "/" * os.path.isdir(entry))
+    names.sort(key=lambda name: (not name.endswith("/"), name.casefold()))
+    return ([] if start else ["../"]) + names[:MOST_LISTED]
+
+
+class FileDialog(Dialog[Answer]):
+    """A form whose first field is a path, over a list of what that could become."""
+
+    AUTO_FOCUS = "#path"
+    BINDINGS = [*LIST_KEYS, Binding("tab", "next_option", show=False, priority=True)]  # noqa: RUF012
+
+    def __init__(self, form: Form, read: Callable[[Reply], Answer], *, writes: bool) -> None:
+        super().__init__(form.title, **form.buttons)
+        self._form, self._read, self._writes = form, read, writes
+        self._names: list[str] = []
+
+    def body(self) -> ComposeResult:
+        (advice, path), *others = self._form.fields
+        if len(self._form.options) > 1:
+            yield Static("What do you want to save? Tab or a click chooses.")
+        if labels := [plain(f"○ {label}") for label, _ in self._form.options]:
+            options = Choices(*labels, id="options", compact=True)
+            options.highlighted = 0
+            yield options
+        yield from (Static(plain(text)) for text in (self._form.text, advice) if text)
+        yield Input(path, id="path", compact=True, select_on_focus=self._writes)
+        yield Choices(id="choices", compact=True, classes="spaced")
+        for label, text in others:
+            yield Static(label)
+            yield Input(text, compact=True)
+
+    @on(OptionList.OptionHighlighted, "#options")
+    def _mark_option(self, event: OptionList.OptionHighlighted) -> None:
+        for at, (label, _) in enumerate(self._form.options):
+            mark = "●" if at == event.option_index else "○"
+            event.option_list.replace_option_prompt_at_index(at, plain(f"{mark} {label}"))
+
+    def action_next_option(self) -> None:
+        if self._form.options:
+            self.query_one("#options", Choices).action_cursor_down()
+        else:
+            self.focus_next()
+
+    def answer(self, button: str) -> Answer:
+        chosen = sum(each.highlighted or 0 for each in self.query("#options").results(Choices))
+        _, *others = (field.value for field in self.query(Input))
+        return self._read(Reply(button, chosen, [self._chosen(), *others]))
+
+    def on_mount(self) -> None:
+        self._list()
+
+    @on(Input.Changed, "#path")
+    def _list(self) -> None:
+        typed = self.query_one("#path", Input).value
+        (folder, start), suggested = os.path.split(typed), typed == self._form.fields[0][1]
+        recovered = recovered_choices() if suggested and not self._writes else {}
+        names = listing(folder, "" if suggested else start)
+        self._names, labels = [*map(str, recovered), *names], [*recovered.values(), *names]
+        self.query_one("#choices", Choices).clear_options().add_options(map(plain, labels))
+        self.complain(None)
+
+    @on(OptionList.OptionSelected, "#choices")
+    def _pick(self) -> None:
+        if self._writes and not self._chosen().endswith("/"):
+            self._type(self._chosen())
+        else:
+            self.submit()
+
+    def _chosen(self) -> str:
+        typed = self.query_one("#path", Input).value
+        at = self.query_one("#choices", Choices).highlighted
+        return typed if at is None else os.path.join(os.path.dirname(typed), self._names[at])
+
+    def _type(self, text: str) -> None:
+        field = self.query_one("#path", Input)
+        field.value = plain_text(text)
+        field.action_end()
+
+    def submit(self, button: str = "ok") -> None:
+        chosen = self._chosen()
+        if button == "ok" and os.path.isdir(os.path.expanduser(chosen)):
+            self._type(os.path.join(os.path.normpath(chosen), ""))
+        else:
+            super().submit(button)

@@ -6,18 +6,16 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pylife import system
 from pylife.errors import LifeError
-from pylife.formats import write_all
 from pylife.lab.document import Document
-from pylife.lab.drawings import new_stem, recover
+from pylife.lab.drawings import new_stem, recover, tell_recovered
 from pylife.lab.runner import Runner
-from pylife.pattern import Pattern
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import installed
 
@@ -30,7 +28,7 @@ class _Terminal(io.FileIO):
 
     def write(self, data: Any) -> int:
         with suppress(OSError):
-            write_all(self.fileno(), data)
+            system.write_all(self.fileno(), data)
         return len(data)
 
 
@@ -46,20 +44,8 @@ def _drawing_on_standard_output() -> Iterator[None]:
         setattr(sys, "__stderr__", original)  # noqa: B010
 
 
-def play(
-    cells: Pattern,
-    *,
-    path: Path | None = None,
-    density: float | None = None,
-    running: bool = False,
-    tell_recovered: Callable[[Path], None],
-    **options: Any,
-) -> int:
-    """Runs the app on `cells` until it ends, and returns the exit status.
-
-    `path` is their file, `density` that of new soups, and `options` are those of `World`.
-    """
-    document = Document(cells, path, density, **options)
+def play(document: Document, running: bool) -> int:
+    """Runs the app until it ends, and returns the exit status."""
     # At its default of 60, Textual's repainting would beat against our frames and drop some.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     gc.set_threshold(COLLECTION_THRESHOLD)
@@ -80,8 +66,7 @@ def play(
 
     def finish() -> None:
         runner.close()
-        for path in rescue():
-            tell_recovered(path)
+        tell_recovered(rescue())
 
     with Run(document.world) as run, ExitStack() as cleanup:
         runner = Runner(document, run, running)

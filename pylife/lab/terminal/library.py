@@ -15,7 +15,7 @@ from pylife.errors import ArgumentError, LifeError
 from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for
 from pylife.lab.marks import marked, palette_of
 from pylife.lab.shapes import Turn, turned
-from pylife.lab.terminal.canvas import Canvas, board_rows
+from pylife.lab.terminal.board import Canvas, board_rows
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, plain
 from pylife.lab.terminal.dialogs import Dialog
 from pylife.lab.viewport import Viewport

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalGroup
 from textual.content import Content
-from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input, Select
 
 from pylife.lab.choices import Side, counts_of, rule_presets, switch_count
+from pylife.lab.commands import Commands
 from pylife.lab.terminal.controls import plain
 from pylife.rules.rule import Rule
 from pylife.text import plain_text
@@ -34,14 +32,9 @@ class SwitchRow(Widget, can_focus=True):
     rule = reactive(Rule("Life"))
     place = reactive(3)
 
-    @dataclass
-    class Switched(Message):
-        side: Side
-        count: int
-
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, commands: Commands) -> None:
         super().__init__(id=side)
-        self._side = side
+        self._side, self._commands = side, commands
         fate = "a dead cell is born" if side == "birth" else "a live cell survives"
         self.tooltip = f"With this many live neighbours, {fate}"
 
@@ -75,21 +68,18 @@ class SwitchRow(Widget, can_focus=True):
 
     def action_switch(self, count: int | None = None) -> None:
         self.place = self.place if count is None else count
-        self.post_message(self.Switched(self._side, self.place))
+        self._commands.start(self._commands.toggle_count(self._side, self.place))
 
 
 class RuleEditor(VerticalGroup):
-    @dataclass
-    class Chosen(Message):
-        """A rule's name or spelling, as the user gave it."""
-
-        text: str
-
-    _rule: Rule | None = None
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self._commands = commands
+        self._rule: Rule | None = None
 
     def compose(self) -> ComposeResult:
-        yield SwitchRow("birth")
-        yield SwitchRow("survive")
+        yield SwitchRow("birth", self._commands)
+        yield SwitchRow("survive", self._commands)
         self._presets = rule_presets()
         presets = [(plain(name), name) for name in self._presets]
         yield Select(presets, prompt="Presets", compact=True, id="presets")
@@ -130,9 +120,9 @@ class RuleEditor(VerticalGroup):
     @on(Select.Changed)
     def _choose_preset(self, event: Select.Changed) -> None:
         if isinstance(event.value, str):
-            self.post_message(self.Chosen(event.value))
+            self._commands.start(self._commands.set_rule(event.value))
             self._reset_fields()  # until the world has taken the rule, which it may refuse
 
     @on(Input.Submitted)
     def _choose_text(self, event: Input.Submitted) -> None:
-        self.post_message(self.Chosen(event.value))
+        self._commands.start(self._commands.set_rule(event.value))

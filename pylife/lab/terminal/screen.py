@@ -1,8 +1,12 @@
-"""The one screen: it lays out the widgets, and joins them to the runner."""
+"""The one screen: its widgets, joined to the runner, and the terminal's part of the commands."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Coroutine
+from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -13,20 +17,109 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
+from pylife.errors import ArgumentError
 from pylife.geometry import Box
-from pylife.lab.commands import error_text
+from pylife.lab.choices import Form, Reply
+from pylife.lab.commands import Commands, Result, error_text
 from pylife.lab.drawings import recent_recovery
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import KEYS
 from pylife.lab.runner import Runner
-from pylife.lab.terminal import bars, panel_width, size_classes
+from pylife.lab.shapes import Turn
+from pylife.lab.terminal import panel_width, size_classes
 from pylife.lab.terminal.board import Board
-from pylife.lab.terminal.commands import TerminalCommands
 from pylife.lab.terminal.controls import Line, plain
-from pylife.lab.terminal.panel import Panel, ReportCard
-from pylife.lab.terminal.rule_editor import RuleEditor, SwitchRow
+from pylife.lab.terminal.dialogs import Dialog, FileDialog, FormDialog, HelpDialog
+from pylife.lab.terminal.library import LibraryDialog
+from pylife.lab.terminal.panel import Footer, Panel, ReportCard, Toolbar, status
+from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
+
+if TYPE_CHECKING:
+    from pylife.lab.reports import Report
+
+
+class TerminalCommands(Commands):
+    def __init__(self, screen: MainScreen) -> None:
+        super().__init__(screen.board, screen.runner)
+        self._screen = screen
+
+    def tell(self, news: str | Exception) -> None:
+        self._screen.tell(news)
+
+    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._screen.run_worker(work)  # type: ignore[arg-type]
+
+    def _set_clipboard(self, text: str) -> None:
+        self._screen.app.copy_to_clipboard(text)
+
+    def _show_report(self, report: Report) -> None:
+        self._screen.report_card.show(report)
+
+    async def _show(self, dialog: Dialog[Result]) -> Result | None:
+        await self._pause()
+        return await self._screen.app.push_screen_wait(dialog)
+
+    async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        return await self._show(FormDialog(form, read))
+
+    async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
+        self._screen.board.focus()
+        return await self._show(LibraryDialog(self._screen.registry))
+
+    async def help(self) -> None:
+        await self._show(HelpDialog())
+
+    async def set_rule(self, text: str) -> None:
+        await super().set_rule(text)
+        self._screen.board.focus()
+
+    def type_rule(self) -> None:
+        self._screen.panel.display = True
+        self._screen.query_one("#rule").focus()
+
+    def toggle_panel(self) -> None:
+        self._screen.panel.display = not self._screen.panel.display
+        self._screen.board.focus()
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._screen.report_card.close()
+        self._screen.app.clear_notifications()
+        self._screen.board.focus()
+
+    async def open(self) -> None:
+        def read(reply: Reply) -> Path:
+            if not os.path.isfile(path := self._target(reply, "")):
+                raise ArgumentError(f"there is no file called {str(path)!r}")
+            return path
+
+        if not await self._may_discard("opening another file"):
+            return
+        folder = os.path.dirname(await self._ask(lambda document: document.path) or "")
+        field = "Type a path, or pick one", os.path.join(folder, "")
+        form = Form("Open", {"ok": "Open"}, fields=[field])
+        if path := await self._show(FileDialog(form, read, writes=False)):
+            await self._open(path, str(path))
+
+    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        return await self._show(FileDialog(form, read, writes=True))
+
+    def _path_for(self, name: str) -> Path:
+        return Path(os.path.expanduser(name))
+
+    def _hand_over(self, path: Path, news: str) -> None:
+        self.tell(news)
+
+    async def quit(self, status: int = 0) -> None:
+        if self._export and not self._export.future.done():
+            text = f"{self._export.doing} has not finished."
+            if not await self._put(Form("Quit now?", {"quit": "Quit"}, text)):
+                return
+        if await self._may_discard("quitting"):
+            self._screen.app.exit(result=True, return_code=status)
+
 
 NEWS_SECONDS = 4
 PANEL_SECONDS = 0.2  # between updates of the panel, while the world runs
@@ -53,9 +146,9 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.runner, self.registry = runner, registry
         self.board, self.report_card = Board(runner, scene, hexagonal), ReportCard()
-        self._toolbar, self.panel = bars.Toolbar(), Panel()
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = TerminalCommands(self)
+        self._toolbar, self.panel = Toolbar(), Panel(self.commands)
         self._newest: BoardFrame | None = None
         self._awaiting_pickup = self._panel_is_due = self._has_shown_error = False
         self._next_panel = 0.0
@@ -74,7 +167,7 @@ class MainScreen(Screen[None]):
             yield Vertical(self.board, self._hint, self._status)
             yield self.panel
             yield self.report_card
-        yield bars.Footer()
+        yield Footer()
 
     def on_mount(self) -> None:
         self.runner.open(self)
@@ -141,20 +234,12 @@ class MainScreen(Screen[None]):
             busy = f"{jobs[-1].doing}… (esc cancels)  " if jobs else ""
             hint = plain(busy).stylize("$accent") + plain(self.board.hint(frame))
             self._hint.show(plain(self._news).stylize("$accent") or hint)
-            self._status.show(bars.status(self.board, frame, self._status.size.width))
+            self._status.show(status(self.board, frame, self._status.size.width))
 
     @on(Board.Changed)
     def _show_controls(self) -> None:
         self._show_bars()
         self.panel.show_controls(self.board)
-
-    @on(SwitchRow.Switched)
-    def _toggle_count(self, event: SwitchRow.Switched) -> None:
-        self.commands.start(self.commands.toggle_count(event.side, event.count))
-
-    @on(RuleEditor.Chosen)
-    def _set_rule(self, event: RuleEditor.Chosen) -> None:
-        self.commands.start(self.commands.set_rule(event.text))
 
     def on_paste(self, event: events.Paste) -> None:
         self.commands.start(self.commands.paste(event.text))

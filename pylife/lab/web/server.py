@@ -7,7 +7,6 @@ import secrets
 import signal
 import time
 import webbrowser
-from collections.abc import Callable
 from contextlib import closing, suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -20,7 +19,7 @@ from websockets.sync import server
 
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.lab.document import Document
-from pylife.lab.drawings import new_stem, recover
+from pylife.lab.drawings import new_stem, recover, tell_recovered
 from pylife.lab.web.session import Session
 
 HOST = "127.0.0.1"
@@ -89,9 +88,7 @@ class Site:
         self._pages.discard(page)
 
 
-def serve(
-    document: Document, port: int, *, opens: bool, tell_recovered: Callable[[Path], None]
-) -> int:
+def serve(document: Document, port: int, *, opens: bool) -> int:
     """Serves until Ctrl-C or a signal, then keeps any unsaved drawings. Returns the exit status."""
     with closing(Session(document)) as session, closing(Site(session, port)) as site:
         try:
@@ -104,5 +101,4 @@ def serve(
         except KeyboardInterrupt:
             return INTERRUPTED
         finally:
-            for path in recover(document.unsaved, new_stem()):
-                tell_recovered(path)
+            tell_recovered(recover(document.unsaved, new_stem()))

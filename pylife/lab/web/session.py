@@ -15,7 +15,6 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
-from functools import partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -25,12 +24,11 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
-from pylife import formats
 from pylife.drawing.palette import Color, hex_color
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
 from pylife.geometry import Raster, View
-from pylife.lab import choices, saving
+from pylife.lab import choices
 from pylife.lab.board import Board, settled_as
 from pylife.lab.choices import Form, Reply
 from pylife.lab.commands import Commands, Result, error_text
@@ -38,10 +36,9 @@ from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import GROUPS, KEYS
 from pylife.lab.marks import marked, page_palette, palette_of
-from pylife.lab.runner import Job, Runner
+from pylife.lab.runner import Runner
 from pylife.lab.shapes import Turn
 from pylife.lab.viewport import PageViewport
-from pylife.pattern import Pattern
 from pylife.pictures.film import still_png
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Seed
@@ -57,7 +54,6 @@ LARGEST_PAGE = 4096  # pixels a side
 PREVIEW_PIXELS = 96
 MOST_PREVIEWS = 60
 MOST_PAGES = 8
-DOWNLOAD = {"ok": "Download"}
 EFFECT_SECONDS = 0.03  # that an answer waits, to show what its events did
 LATE_FRAME_SECONDS = 0.004  # or a frame that is only just late would be skipped
 UNWATCHED_SECONDS = 1  # without a message, after which the world waits for the next
@@ -145,49 +141,24 @@ class PageCommands(Commands):
             reply = await self._fill_in(form, lambda reply: reply, list(map(_card, shown)))
         return (shown[reply.chosen], []) if reply and shown else None
 
-    def _path_for(self, name: str, suffix: str = "") -> Path:
+    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
+        (label, path), *others = form.fields
+        fields = [(label, Path(path).name), *others]
+        return await self._fill_in(form._replace(buttons={"ok": "Download"}, fields=fields), read)
+
+    def _path_for(self, name: str) -> Path:
         """A new one each time, so that no download replaces an earlier one."""
-        name = re.sub(r"[^\w. +-]", "_", name)[-80:].strip(". ") or "pattern"
         folder = self._folder / str(len(list(self._folder.iterdir())))
         folder.mkdir()
-        return folder / (name if "." in name else name + suffix)
+        return folder / (re.sub(r"[^\w. +-]", "_", name)[-80:].strip(". ") or "pattern")
 
-    def _download(self, path: Path) -> None:
+    def _hand_over(self, path: Path, news: str) -> None:
         self.effects["download"] = path.name, b64encode(path.read_bytes()).decode()
 
     async def upload(self, name: str, data: str) -> None:
         if await self._may_discard("opening another file"):
             (path := self._path_for(name)).write_bytes(b64decode(data))
             await self._open(path, path.name)
-
-    async def save(self, unsaved_first: bool = False) -> bool:
-        def read(reply: Reply) -> tuple[Path, Pattern]:
-            formats.check_target(path := self._path_for(reply.texts[0], ".rle"))
-            return path, offer.versions[reply.chosen].cells
-
-        await self._pause()
-        offer = await self._ask(partial(saving.offer, unsaved_first=unsaved_first))
-        options = [(version.label, "") for version in offer.versions]
-        fields = [(f"Name, ending in {saving.pattern_suffixes()}", offer.path.name)]
-        form = Form("Save a pattern", DOWNLOAD, options=options, fields=fields)
-        if answer := await self._fill_in(form, read):
-            await self._ask(lambda document: document.save(*answer))
-            self._download(answer[0])
-        return answer is not None
-
-    async def export(self) -> None:
-        def read(reply: Reply) -> tuple[Path, int | None]:
-            registry.renderer_for(None, path := self._path_for(reply.texts[0], ".gif"))
-            return path, choices.length_from(reply.texts[1])
-
-        await self._pause()
-        registry, view = installed(), self._board.editor.selection
-        cells, options = await self._ask(lambda document: (document.cells, document.options))
-        name = f"Name, ending in {saving.picture_suffixes(registry)}", "pattern.gif"
-        text, fields = saving.picture_subject(cells, view), [name, (choices.LENGTH_ADVICE, "")]
-        if answer := await self._fill_in(Form("Export", DOWNLOAD, text, fields=fields), read):
-            work = partial(saving.export, cells, *answer, view, registry, options)
-            self._await_job(Job("Making the picture", work), lambda _: self._download(answer[0]))
 
 
 # These need no Python: the page shows its own file chooser, panel and rule field.

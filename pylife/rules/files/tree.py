@@ -12,8 +12,7 @@ from pylife.geometry import Cell
 from pylife.rules.files import SUFFIXES, Section, number
 from pylife.rules.kinds import Legend
 from pylife.rules.kinds.diagram import Compiled, Diagram, places_for
-from pylife.rules.notation.definition import MAX_STATES
-from pylife.rules.notation.neighborhood import MOORE, VON_NEUMANN
+from pylife.rules.notation.definition import MAX_STATES, MOORE, VON_NEUMANN
 
 _LIMITS = {"num_states": (2, MAX_STATES), "num_neighbors": (4, 8), "num_nodes": (1, MAX_ENTRIES)}
 

@@ -13,8 +13,15 @@ from pylife.geometry import Cell
 from pylife.rules import notation
 from pylife.rules.kinds import Kind, Legend, Symmetry, moved
 from pylife.rules.notation import larger_than_life, spell_wolfram, truth_tables
-from pylife.rules.notation.definition import Definition, holds, merged, others
-from pylife.rules.notation.neighborhood import BY_SUFFIX, SHAPES, Neighborhood
+from pylife.rules.notation.definition import (
+    BY_SUFFIX,
+    SHAPES,
+    Definition,
+    Neighborhood,
+    holds,
+    merged,
+    others,
+)
 
 
 class LifeLike(Kind):
@@ -142,10 +149,7 @@ class Block(LifeLike):
             return False
         pairs = [(0, 0)]
         for offset in used if rule.irregular is not None else ():
-            bit, moved_bit = (
-                truth_tables.block([offset]),
-                truth_tables.block([moved(offset, symmetry)]),
-            )
+            bit, moved_bit = map(truth_tables.block, ([offset], [moved(offset, symmetry)]))
             pairs += [(block | bit, image | moved_bit) for block, image in pairs]
         return not any((self.table >> block ^ self.table >> image) & 1 for block, image in pairs)
 

@@ -13,8 +13,7 @@ from pylife.geometry import Cell
 from pylife.rules.kinds import Kind, Legend, Symmetry, moved
 from pylife.rules.kinds.life_like import Block
 from pylife.rules.notation import birth_survival, map_string, truth_tables
-from pylife.rules.notation.definition import Definition
-from pylife.rules.notation.neighborhood import BY_SUFFIX, HEXAGONAL, MOORE, Neighborhood
+from pylife.rules.notation.definition import BY_SUFFIX, HEXAGONAL, MOORE, Definition, Neighborhood
 
 STATES = {"History": 7, "Super": 26}
 WALL = 6
@@ -73,7 +72,7 @@ class Marked(Kind):
             raise RuleError(f"only a rule of two states and range 1 can take {suffix}")
         around = base.definition.neighborhood
         if spelled[:3].upper() == "MAP":
-            definition, around = map_string.parse_marked(spelled)
+            definition, around = map_string.parse(spelled, marked=True)
             base = Block(definition)
         elif around not in BY_SUFFIX.values() or not re.search("(?i)[vh]$|,N", spelled):
             around = MOORE

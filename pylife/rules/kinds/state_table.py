@@ -19,8 +19,13 @@ from pylife.rules.kinds import Kind, Legend
 from pylife.rules.kinds.diagram import CENTER, Compiled, Diagram, TransitionList, places_for
 from pylife.rules.kinds.life_like import Block
 from pylife.rules.notation import truth_tables
-from pylife.rules.notation.definition import Definition, checked_states
-from pylife.rules.notation.neighborhood import HEXAGONAL, MOORE, VON_NEUMANN
+from pylife.rules.notation.definition import (
+    HEXAGONAL,
+    MOORE,
+    VON_NEUMANN,
+    Definition,
+    checked_states,
+)
 
 
 class StateTable(Kind):

@@ -6,12 +6,7 @@ import re
 from functools import lru_cache
 
 from pylife.errors import RuleError
-from pylife.rules.notation import (
-    birth_survival,
-    larger_than_life,
-    map_string,
-    truth_tables,
-)
+from pylife.rules.notation import birth_survival, larger_than_life, map_string, truth_tables
 from pylife.rules.notation.definition import Definition
 
 
@@ -19,7 +14,7 @@ from pylife.rules.notation.definition import Definition
 def parse(text: str) -> Definition | None:
     """What a rule string without spaces means. None if it does not even start like one."""
     if text[:3].upper() == "MAP":
-        return map_string.parse(text)
+        return map_string.parse(text)[0]
     if re.match(r"(?i)(g[0-9]+)?r[0-9]|[0-9]+,", text):
         return larger_than_life.parse(text)
     if re.match(r"(?i)g[0-9]|[bs]{0,2}([0-9/_]|[vh]?$)", text):

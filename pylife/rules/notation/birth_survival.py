@@ -6,8 +6,13 @@ import re
 
 from pylife.errors import RuleError
 from pylife.rules.notation import hensel
-from pylife.rules.notation.definition import Definition, as_ranges, members, refuse_generations_b0
-from pylife.rules.notation.neighborhood import BY_SUFFIX
+from pylife.rules.notation.definition import (
+    BY_SUFFIX,
+    Definition,
+    as_ranges,
+    members,
+    refuse_generations_b0,
+)
 
 # Any letter may follow a count here, unless it has another job; `hensel` names the wrong ones.
 _SIDE = r"((?:[0-9]-?[ac-fi-rtuw-z]*)*)"

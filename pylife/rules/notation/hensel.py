@@ -8,8 +8,7 @@ from itertools import combinations, pairwise
 
 from pylife.errors import RuleError
 from pylife.rules.notation import truth_tables
-from pylife.rules.notation.definition import as_ranges, check
-from pylife.rules.notation.neighborhood import HEXAGONAL, MOORE
+from pylife.rules.notation.definition import HEXAGONAL, MOORE, as_ranges, check
 
 _COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets(), strict=True))
 # One example of each arrangement. Counts above 4 are the complements of these.

@@ -7,13 +7,13 @@ import re
 from pylife.errors import RuleError
 from pylife.rules.notation.definition import (
     Definition,
+    Neighborhood,
     Ranges,
     as_ranges,
     check,
     checked_states,
     merged,
 )
-from pylife.rules.notation.neighborhood import Neighborhood
 
 MAX_RANGE = 500
 SHORTER_RANGES = {"G": 50, "@": 100, "W": 100}  # whose cost grows with their area

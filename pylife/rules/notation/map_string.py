@@ -8,25 +8,23 @@ import re
 from pylife.errors import RuleError
 from pylife.geometry import Cell
 from pylife.rules.notation import truth_tables
-from pylife.rules.notation.definition import Definition, refuse_generations_b0
-from pylife.rules.notation.neighborhood import HEXAGONAL, MOORE, VON_NEUMANN, Neighborhood
+from pylife.rules.notation.definition import (
+    HEXAGONAL,
+    MOORE,
+    VON_NEUMANN,
+    Definition,
+    Neighborhood,
+    refuse_generations_b0,
+)
 
 _BY_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
 _DIGIT = "[A-Za-z0-9+/]"
 _RULE = rf"({_DIGIT}{{86}}|{_DIGIT}{{22}}|{_DIGIT}{{6}})(?:==)?(?:/[CcGg]?([0-9]{{1,9}}))?"
 
 
-def parse(text: str) -> Definition:
-    """Reads `MAP...`, with `/states` after it for Generations."""
-    return _parse(text, marked=False)[0]
-
-
-def parse_marked(text: str) -> tuple[Definition, Neighborhood]:
-    """Reads the base of a History or Super rule, and the neighbourhood that its length implies."""
-    return _parse(text, marked=True)
-
-
-def _parse(text: str, *, marked: bool) -> tuple[Definition, Neighborhood]:
+def parse(text: str, *, marked: bool = False) -> tuple[Definition, Neighborhood]:
+    """Reads `MAP...`, with `/states` after it for Generations; with the neighbourhood that its
+    length implies. It is `marked` as the base of a History or Super rule."""
     match = re.fullmatch(_RULE, text[3:])
     if not match:
         raise RuleError(

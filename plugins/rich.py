@@ -1,16 +1,13 @@
-"""Drawing a frame's cells as large as the room allows, above the status line."""
+"""The `rich` renderer: colour, cells of a size that suits the pattern, and a status line."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
-
-from rich.console import Console
+from typing import Any, NamedTuple
 
 import pylife
-from pylife import drawing
-from pylife.pictures import Framing
+from pylife import drawing, pictures
 
+_DIM, _PLAIN, _ERASE = "\x1b[2m", "\x1b[0m", "\x1b[K"
 LARGEST_CELL = 4  # lines
 _FEWEST_ROWS = 10  # of large cells, so that a glider has somewhere to go
 
@@ -37,34 +34,87 @@ def _slanted(box: pylife.Box) -> pylife.Box:
     return box._replace(x=left, width=right - left)
 
 
-class Board:
-    """Without `large`, cells are never bigger than a style of glyphs makes them."""
+class RichRenderer:
+    """Fills a terminal. Anywhere else, it prints one frame after another."""
 
-    def __init__(
-        self,
-        cells: Literal["auto"] | drawing.GlyphStyle,
-        colors: Mapping[str, Any],
-        color_system: str | None,
-        *,
-        age: bool,
-        ships: bool,
-        large: bool,
-    ) -> None:
+    def __init__(self, cells: Any, age: bool, ships: bool, **colors: Any) -> None:
+        from rich.console import Console
+
+        self._console = console = Console()
+        self._fullscreen = console.is_terminal and not console.is_dumb_terminal
         self._styles: list[drawing.GlyphStyle] = ["half", "braille"] if cells == "auto" else [cells]
-        self._large = large and cells == "auto"
-        self._colors, self._color_system = colors, color_system
+        self._large = self._fullscreen and cells == "auto"  # cells may be larger than glyphs
+        self._colors = colors
+        self._color_system = None if console.no_color else console.color_system
         self._ages = drawing.Ages() if age else None
-        self._framing = Framing(ships=ships, tight=True)
+        self._framing = pictures.Framing(ships=ships, tight=True)
         self._camera, self._slanted_camera = drawing.Camera(), drawing.Camera()
+        self._screen, self._status = drawing.Screen(), drawing.Status()
+        self._picture: Picture | None = None
         self._set_rule(None)
+
+    @pylife.hookimpl
+    def pylife_run_start(self) -> None:
+        if self._fullscreen:
+            self._screen.enter()
+
+    @pylife.hookimpl
+    def pylife_frame(self, frame: pylife.Frame) -> None:
+        columns, lines = self._console.size
+        picture = self._draw(frame, max(columns, 2), max(lines - 1, 1))
+        self._status.update(frame, picture.zoom)
+        if frame.shows_grid and picture.width + 2 <= columns and len(picture.lines) + 3 <= lines:
+            picture = self._bordered(picture)
+        self._picture = picture
+        if self._fullscreen:
+            self._cover_screen(picture, columns, lines)
+        else:
+            self._print(picture.lines[picture.used])
+
+    pylife_redraw = pylife_frame
+
+    @pylife.hookimpl
+    def pylife_run_finish(self, run: pylife.Run) -> None:
+        self._screen.leave()
+        if self._fullscreen and self._picture and run.ended_by != "p":
+            self._print(self._picture.lines[self._picture.used])
+
+    def _bordered(self, picture: Picture) -> Picture:
+        """Shows where a grid that is smaller than the screen ends."""
+        bar, form = "─" * picture.width, f"{_DIM}{{}}{_PLAIN}" if self._fullscreen else "{}"
+        top, side, bottom = map(form.format, (f"╭{bar}╮", "│", f"╰{bar}╯"))
+        lines = [top, *(side + line + side for line in picture.lines), bottom]
+        return picture._replace(lines=lines, width=picture.width + 2)
+
+    def _cover_screen(self, picture: Picture, columns: int, lines: int) -> None:
+        spare_columns, spare_lines = columns - picture.width, lines - 1 - len(picture.lines)
+        above, indent = (spare_lines + 1) // 2, spare_columns // 2
+        bar, rest = drawing.status_bar(self._status, columns)
+        # Facts that the status line has no room for go over an empty top line, or else beside.
+        on_top = rest and (above > 0 or picture.used.start)
+        notes = [] if on_top else [f" {fact}" for fact in rest if len(fact) + 2 <= indent]
+        margins = [f"{_DIM}{note:{indent}}{_PLAIN}" for note in notes] + [" " * indent] * lines
+        # Erasing after a line that reaches the margin would take its last character too.
+        right = _ERASE * (spare_columns > 0)
+        rows = [left + line + right for left, line in zip(margins, picture.lines, strict=False)]
+        rows = [_ERASE] * above + rows + [_ERASE] * (spare_lines // 2)
+        if on_top:
+            rows[0] = f"{_DIM} {' · '.join(rest)[: columns - 2]}{_PLAIN}{_ERASE}"
+        self._screen.show([*rows[: lines - 1], bar])
+
+    def _print(self, lines: list[str]) -> None:
+        """As ordinary lines, which stay."""
+        bar = self._status.line(self._console.width, keys=False)[0].rstrip()
+        if self._fullscreen:
+            bar = drawing.status_bar(self._status, self._console.width, keys=False)[0]
+        drawing.write("\n".join([*lines, bar, ""]))
 
     def _set_rule(self, rule: pylife.Rule | None) -> None:
         self._rule, self._palette = rule, drawing.Palette.of(rule, **self._colors)
-        self._formatter = drawing.AnsiFormatter(
-            self._color_system, opaque=self._palette.own_background
-        )
+        opaque = self._palette.own_background
+        self._formatter = drawing.AnsiFormatter(self._color_system, opaque=opaque)
 
-    def draw(self, frame: pylife.Frame, columns: int, lines: int) -> Picture:
+    def _draw(self, frame: pylife.Frame, columns: int, lines: int) -> Picture:
         if frame.rule is not self._rule:
             self._set_rule(frame.rule)
         fixed = frame.shows_grid
@@ -121,79 +171,24 @@ class Board:
         raster, lines = self._cells(frame, view), []
         for row, (first, indent) in zip(raster.rows(), places, strict=True):
             left, right = " " * (indent * size), " " * ((width - 2 * count - indent) * size)
-            drawn = self._formatter.large_cells(
-                row[first : first + count], raster.colors, size, True
-            )
+            shown = row[first : first + count]
+            drawn = self._formatter.large_cells(shown, raster.colors, size, hexagonal=True)
             lines += [left + line + right for line in drawn]
         return Picture(lines, width * size, _used_lines(frame, raster, size))
 
 
-_DIM, _PLAIN, _ERASE = "\x1b[2m", "\x1b[0m", "\x1b[K"
-
-
-class RichRenderer:
-    """Fills a terminal. Anywhere else, it prints one frame after another."""
-
-    def __init__(self, cells: Any, age: bool, ships: bool, **colors: str | None) -> None:
-        self._console = console = Console()
-        self._fullscreen = console.is_terminal and not console.is_dumb_terminal
-        system = None if console.no_color else console.color_system
-        self._board = Board(cells, colors, system, age=age, ships=ships, large=self._fullscreen)
-        self._screen, self._status = drawing.Screen(), drawing.Status()
-        self._picture: Picture | None = None
-
-    @pylife.hookimpl
-    def pylife_run_start(self) -> None:
-        if self._fullscreen:
-            self._screen.enter()
-
-    @pylife.hookimpl
-    def pylife_frame(self, frame: pylife.Frame) -> None:
-        columns, lines = self._console.size
-        picture = self._board.draw(frame, max(columns, 2), max(lines - 1, 1))
-        self._status.update(frame, picture.zoom)
-        if frame.shows_grid and picture.width + 2 <= columns and len(picture.lines) + 3 <= lines:
-            picture = self._bordered(picture)
-        self._picture = picture
-        if self._fullscreen:
-            self._cover_screen(picture, columns, lines)
-        else:
-            self._print(picture.lines[picture.used])
-
-    pylife_redraw = pylife_frame
-
-    @pylife.hookimpl
-    def pylife_run_finish(self, run: pylife.Run) -> None:
-        self._screen.leave()
-        if self._fullscreen and self._picture and run.ended_by != "p":
-            self._print(self._picture.lines[self._picture.used])
-
-    def _bordered(self, picture: Picture) -> Picture:
-        """Shows where a grid that is smaller than the screen ends."""
-        bar, form = "─" * picture.width, f"{_DIM}{{}}{_PLAIN}" if self._fullscreen else "{}"
-        top, side, bottom = map(form.format, (f"╭{bar}╮", "│", f"╰{bar}╯"))
-        lines = [top, *(side + line + side for line in picture.lines), bottom]
-        return picture._replace(lines=lines, width=picture.width + 2)
-
-    def _cover_screen(self, picture: Picture, columns: int, lines: int) -> None:
-        spare_columns, spare_lines = columns - picture.width, lines - 1 - len(picture.lines)
-        above, indent = (spare_lines + 1) // 2, spare_columns // 2
-        bar, rest = drawing.status_bar(self._status, columns)
-        # Facts that the status line has no room for go over an empty top line, or else beside.
-        on_top = rest and (above > 0 or picture.used.start)
-        notes = [] if on_top else [f" {fact}" for fact in rest if len(fact) + 2 <= indent]
-        margins = [f"{_DIM}{note:{indent}}{_PLAIN}" for note in notes] + [" " * indent] * lines
-        # Erasing after a line that reaches the margin would take its last character too.
-        right = _ERASE * (spare_columns > 0)
-        rows = [left + line + right for left, line in zip(margins, picture.lines, strict=False)]
-        rows = [_ERASE] * above + rows + [_ERASE] * (spare_lines // 2)
-        if on_top:
-            rows[0] = f"{_DIM} {' · '.join(rest)[: columns - 2]}{_PLAIN}{_ERASE}"
-        self._screen.show([*rows[: lines - 1], bar])
-
-    def _print(self, lines: list[str]) -> None:
-        """As ordinary lines, which stay."""
-        bar = self._status.line(self._console.width, keys=False)[0].rstrip()
-        if self._fullscreen:
-            bar = drawing.status_bar(self._status, self._console.width, keys=False)[0]
-        drawing.write("\n".join([*lines, bar, ""]))
+@pylife.hookimpl
+def pylife_renderers() -> list[pylife.Renderer]:
+    styles = "auto", "half", "braille", "square"
+    options = [
+        pylife.Option("cells", "auto", "how cells are drawn", choices=styles),
+        *pictures.COLOR_OPTIONS,
+        pylife.Option("age", False, "colour cells by how long they have lived"),
+        pictures.SHIPS_OPTION,
+    ]
+    description = "Colour, with a status line; the default on a terminal."
+    return [
+        pylife.Renderer(
+            "rich", description, RichRenderer, options=options, cells_per_character=(1, 2)
+        )
+    ]
