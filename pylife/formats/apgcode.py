@@ -9,8 +9,7 @@ from __future__ import annotations
 import re
 
 from pylife.errors import FormatError, LimitError
-from pylife.formats.content import Content
-from pylife.formats.messages import quoted
+from pylife.formats.content import Content, quoted
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule

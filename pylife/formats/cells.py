@@ -9,9 +9,9 @@ from pylife._core.codecs import MAX_COORDINATE_BITS, Cells, Fault, Syntax
 from pylife._core.status import MAX_LEVEL
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, LifeError, LimitError
+from pylife.formats.content import line_number, quoted
 from pylife.formats.files import MAX_BYTES
 from pylife.formats.header import Header
-from pylife.formats.messages import line_number, quoted
 
 _MAX_BLOCKS_SPELLED_OUT = 1 << 22
 _LIMITS = {

@@ -1,15 +1,18 @@
-"""A file's bytes or a paste's text, cleaned of forum tags, fences and indents for the readers."""
+"""A file's bytes or a paste's text: cleaning it of forum tags, fences and indents for the readers,
+and saying where in it something is wrong."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import webencodings
 
+from pylife.errors import ArgumentError, FormatError, LifeError
 from pylife.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -51,9 +54,10 @@ class Content:
 
     @cached_property
     def text(self) -> str:
-        decoded = self._source if isinstance(self._source, str) else _decoded(self._source)
+        source = self._source
+        decoded = source if isinstance(source, str) else webencodings.decode(source, "utf-8")[0]
         text = normalized(decoded)
-        self._is_plain_ascii = text is decoded and text.isascii() and len(text) == len(self._source)
+        self._is_plain_ascii = text is decoded and text.isascii() and len(text) == len(source)
         return text
 
     def as_ascii(self, text: str) -> bytes | bytearray:
@@ -87,15 +91,6 @@ class Content:
     def opens_with(self, signature: str) -> bool:
         """Whether the text starts with `signature`, whatever its case and spaces."""
         return "".join(self.first_line[:40].lower().split()).startswith(signature)
-
-
-def _decoded(data: bytes) -> str:
-    if len(data) <= 16 * _PIECE:
-        return str(webencodings.decode(data, "utf-8")[0])
-    text, pieces = "", (data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
-    for piece in webencodings.iter_decode(pieces, "utf-8")[0]:
-        text += piece  # Ctrl-C can act between pieces
-    return text
 
 
 _MOST_BLOCKS_TRIED = 20
@@ -198,3 +193,44 @@ def _block_extents(text: str) -> Iterator[tuple[int, int]]:
             start = None
     if start is not None:
         yield start, len(text)
+
+
+EXAMPLE_GRID = ".O.\n..O\nOOO"
+_LONGEST_QUOTED = 40
+
+
+def quoted(text: str) -> str:
+    """The start of `text` in quotes, with any control characters spelled out."""
+    return repr(text[:_LONGEST_QUOTED] + "..." * (len(text) > _LONGEST_QUOTED))
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+@contextmanager
+def prefixing_errors(place: str | Callable[[], str]) -> Iterator[None]:
+    """Puts `place` before the message of any error about the content that the block raises."""
+    try:
+        yield
+    except LifeError as error:
+        if isinstance(error, ArgumentError | OSError):
+            raise
+        place = place if isinstance(place, str) else place()
+        raise type(error)(f"{place if place.isprintable() else repr(place)}: {error}") from None
+
+
+def at_line(text: str, offset: int) -> AbstractContextManager[None]:
+    """As `prefixing_errors`, with the line that holds `offset`."""
+    return prefixing_errors(lambda: f"line {line_number(text, offset)}")
+
+
+@contextmanager
+def showing_example(example: str = EXAMPLE_GRID) -> Iterator[None]:
+    """Ends any refusal that the block raises with the lines of a file that would be read."""
+    try:
+        yield
+    except FormatError as error:
+        if "\n" in str(error):
+            raise
+        raise FormatError(f"{error}. This would work:\n{example}") from None

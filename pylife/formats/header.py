@@ -11,8 +11,7 @@ from itertools import islice
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, LimitError, RuleError
 from pylife.formats import grids
-from pylife.formats.content import Content, lines_opening_with
-from pylife.formats.messages import from_decimal, quoted
+from pylife.formats.content import Content, lines_opening_with, quoted
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule, find_rule
 from pylife.text import plain_text
@@ -187,3 +186,33 @@ def note_lines(pattern: Pattern, *, name: str, author: str, comment: str) -> lis
 def _pieces(text: str) -> list[str]:
     line = plain_text(text).rstrip()
     return [line[at : at + _LONGEST_LINE] for at in range(0, len(line) or 1, _LONGEST_LINE)]
+
+
+MAX_DIGITS = 20_000
+_ALWAYS_ALLOWED = 640  # the least that Python's own limit can be set to
+
+
+def from_decimal(digits: str) -> int:
+    """The number in a string of ASCII digits, perhaps signed."""
+    if len(digits) <= _ALWAYS_ALLOWED:
+        return int(digits)
+    from decimal import Decimal
+
+    _check_length(len(digits))
+    return int(Decimal(digits))
+
+
+def to_decimal(number: int) -> str:
+    if number.bit_length() <= 3 * _ALWAYS_ALLOWED:
+        return str(number)
+    from decimal import Decimal
+
+    _check_length(number.bit_length() // 4)
+    digits = str(Decimal(number))
+    _check_length(len(digits))
+    return digits
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_DIGITS:
+        raise LimitError(f"a number in a file may have at most {MAX_DIGITS:,} digits")

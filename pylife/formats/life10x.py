@@ -8,9 +8,8 @@ from types import SimpleNamespace
 from pylife.errors import FormatError
 from pylife.formats import grids, plaintext
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content, picture
+from pylife.formats.content import Content, at_line, picture
 from pylife.formats.header import Header, marked_lines, note_lines
-from pylife.formats.messages import at_line
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 

@@ -6,9 +6,8 @@ from pylife._core.tree import level_for
 from pylife.errors import FormatError
 from pylife.formats import grids
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content
-from pylife.formats.header import Header, marked_lines, note_lines
-from pylife.formats.messages import at_line, to_decimal
+from pylife.formats.content import Content, at_line
+from pylife.formats.header import Header, marked_lines, note_lines, to_decimal
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule

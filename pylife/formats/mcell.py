@@ -7,9 +7,8 @@ import re
 from pylife.errors import FormatError, RuleError
 from pylife.formats import grids
 from pylife.formats.cells import read_cells
-from pylife.formats.content import Content
+from pylife.formats.content import Content, at_line, quoted
 from pylife.formats.header import Header, marked_lines
-from pylife.formats.messages import at_line, quoted
 from pylife.pattern import Pattern
 from pylife.topology import Bounded, Topology, Torus
 

@@ -6,9 +6,8 @@ import re
 
 from pylife.formats import grids
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content, picture, pieces
+from pylife.formats.content import Content, at_line, picture, pieces
 from pylife.formats.header import Header, marked_lines, note_lines
-from pylife.formats.messages import at_line
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule

@@ -6,8 +6,8 @@ import re
 
 from pylife.errors import FormatError
 from pylife.formats import typed
-from pylife.formats.content import Content
-from pylife.formats.messages import from_decimal, line_number
+from pylife.formats.content import Content, line_number
+from pylife.formats.header import from_decimal
 from pylife.pattern import Pattern
 
 _CAPTION = r"generation ([0-9][0-9,.e+]*?), population ([0-9][0-9,.e+]*?)(, .*)?"

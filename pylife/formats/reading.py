@@ -9,10 +9,18 @@ from typing import IO
 
 from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
 from pylife.formats import files, known, rle
-from pylife.formats.content import Content, Warn, code_blocks, without_tags
+from pylife.formats.content import (
+    Content,
+    Warn,
+    code_blocks,
+    line_number,
+    prefixing_errors,
+    quoted,
+    showing_example,
+    without_tags,
+)
 from pylife.formats.files import check_size, decompressed, read_all
 from pylife.formats.known import Format
-from pylife.formats.messages import line_number, prefixing_errors, quoted, showing_example
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 

@@ -11,9 +11,16 @@ from pylife._core.codecs import REFUSED
 from pylife.errors import FormatError, LifeError
 from pylife.formats import grids, plaintext
 from pylife.formats.cells import read_cells, write_cells
-from pylife.formats.content import Content, first_row, lines_opening_with
-from pylife.formats.header import MAX_LINES, Header, check_count, marked_lines, note_lines
-from pylife.formats.messages import at_line, from_decimal, quoted, to_decimal
+from pylife.formats.content import Content, at_line, first_row, lines_opening_with, quoted
+from pylife.formats.header import (
+    MAX_LINES,
+    Header,
+    check_count,
+    from_decimal,
+    marked_lines,
+    note_lines,
+    to_decimal,
+)
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule

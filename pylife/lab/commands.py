@@ -41,9 +41,7 @@ MOST_COMMENT_LINES = 2000
 
 
 def error_text(error: Exception) -> str:
-    # A reader's refusal shows an example, on lines of its own.
-    lines = str(error).splitlines() if isinstance(error, FormatError) else [describe(error)]
-    return "\n".join(map(plain_text, lines))[:LONGEST_ERROR]
+    return describe(error)[:LONGEST_ERROR]
 
 
 class Commands(ABC):

@@ -14,7 +14,7 @@ from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT
 from pylife.analysis.objects import names_of_apgcodes
 from pylife.arguments import public
 from pylife.errors import ArgumentError, FormatError
-from pylife.rules.notation import hensel
+from pylife.rules.notation.birth_survival import spell_letters
 from pylife.rules.rule import Rule
 from pylife.soups import as_symmetry
 from pylife.text import MOST_TABLE_ROWS, html_table
@@ -265,7 +265,7 @@ def _from_facts(facts: dict[str, Any]) -> Census:
 
 def _catagolue_rule(rule: Rule, symmetry: str) -> str:
     """Catagolue has no suffix V, but Hensel's letters can spell any such rule."""
-    if rule.table is not None and (sides := hensel.spell(rule.table)):
+    if rule.table is not None and (sides := spell_letters(rule.table)):
         return "b{}s{}".format(*sides)
     if not re.fullmatch(r"B\d*/S\d*H", str(rule)):
         raise FormatError(f"Catagolue has no name for the rule {rule}")

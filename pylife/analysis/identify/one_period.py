@@ -13,7 +13,8 @@ from pylife.engines.settlers import borrow_settler
 from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.kinds import moved
-from pylife.rules.notation import hensel, truth_tables
+from pylife.rules.notation import truth_tables
+from pylife.rules.notation.birth_survival import spell_letters
 from pylife.rules.rule import Rule
 from pylife.topology import Infinite
 from pylife.world import World
@@ -116,7 +117,7 @@ class RuleRange:
 
     def __init__(self, rule: Rule) -> None:
         self._rule, self._seen = rule, 0
-        isotropic = rule.table is not None and hensel.spell(rule.table)
+        isotropic = rule.table is not None and spell_letters(rule.table)
         self._table = rule.table if isotropic else None
 
     def note(self, phase: Pattern) -> None:
@@ -136,7 +137,7 @@ class RuleRange:
         return self._rule_of(least), self._rule_of(least | truth_tables.EVERY_BLOCK ^ fixed)
 
     def _rule_of(self, table: int) -> Rule:
-        birth, survive = hensel.spell(table) or ("", "")
+        birth, survive = spell_letters(table) or ("", "")
         states = self._rule.states
         return Rule(f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else ""))
 

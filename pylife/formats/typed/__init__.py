@@ -13,9 +13,8 @@ from itertools import product
 
 from pylife._core.tree import Tree
 from pylife.errors import FormatError
-from pylife.formats.content import Content
+from pylife.formats.content import EXAMPLE_GRID, Content, showing_example
 from pylife.formats.header import Header
-from pylife.formats.messages import EXAMPLE_GRID, showing_example
 from pylife.formats.typed import coordinates, grid
 from pylife.formats.typed.sheet import MisfitError, Reading, Sheet, is_words
 from pylife.pattern import Pattern

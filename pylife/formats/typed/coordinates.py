@@ -11,9 +11,8 @@ from pylife._core.tree import Tree
 from pylife.conversions import MAX_STATE
 from pylife.errors import FormatError
 from pylife.formats.cells import read_cells
-from pylife.formats.content import Content
+from pylife.formats.content import Content, quoted
 from pylife.formats.header import Header
-from pylife.formats.messages import quoted
 from pylife.formats.typed.sheet import COLUMNS, EMPTY, WORDS, Reading, Sheet, as_number, fields_of
 from pylife.geometry import Cell
 from pylife.pattern import Pattern

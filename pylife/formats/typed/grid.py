@@ -9,9 +9,8 @@ from itertools import groupby, pairwise
 
 from pylife._core.tree import Tree
 from pylife.formats.cells import read_cells
-from pylife.formats.content import Content
+from pylife.formats.content import Content, quoted
 from pylife.formats.header import Header
-from pylife.formats.messages import quoted
 from pylife.formats.typed.sheet import (
     ALIVE,
     DEAD,

@@ -1,20 +1,26 @@
-"""`B3/S23` and its kin: `23/3`, the suffixes V and H, Hensel's letters and Generations."""
+"""`B3/S23` and its kin: `23/3`, Generations, the suffixes V and H, and the letters that tell apart
+the arrangements of a count, which are Hensel's or those for hexagons."""
 
 from __future__ import annotations
 
 import re
+from functools import cache
+from itertools import combinations, pairwise
 
 from pylife.errors import RuleError
-from pylife.rules.notation import hensel
+from pylife.rules.notation import truth_tables
 from pylife.rules.notation.definition import (
     BY_SUFFIX,
+    HEXAGONAL,
+    MOORE,
     Definition,
     as_ranges,
+    check,
     members,
     refuse_generations_b0,
 )
 
-# Any letter may follow a count here, unless it has another job; `hensel` names the wrong ones.
+# Any letter may follow a count here, unless it has another job; `_parse_side` names the wrong ones.
 _SIDE = r"((?:[0-9]-?[ac-fi-rtuw-z]*)*)"
 _STATES = r"([0-9]{1,9})"
 _RULE = rf"(?:g{_STATES}/?)?([bs]?){_SIDE}(?:(/|(?=[bs]))([bs]?){_SIDE})?([vh]?)"
@@ -48,9 +54,9 @@ def spell(definition: Definition) -> str | None:
         birth = "".join(map(str, members(definition.birth)))
         survive = "".join(map(str, members(definition.survive)))
         suffix = next(key for key, shape in BY_SUFFIX.items() if shape == definition.neighborhood)
-    elif sides := hensel.spell(definition.irregular):
+    elif sides := spell_letters(definition.irregular):
         (birth, survive), suffix = sides, ""
-    elif sides := hensel.spell(definition.irregular, hexagonal=True):
+    elif sides := spell_letters(definition.irregular, hexagonal=True):
         (birth, survive), suffix = sides, "H"
     else:
         return None
@@ -65,4 +71,93 @@ def _define(birth: str, survive: str, states: int, suffix: str) -> Definition:
         return Definition.from_counts(states, BY_SUFFIX[suffix], *sides)
     if suffix == "V":
         raise RuleError("isotropic rules (letters after a count) are not supported with V")
-    return Definition.from_table(states, hensel.parse(birth, survive, suffix == "H"))
+    return Definition.from_table(states, _parse_letters(birth, survive, suffix == "H"))
+
+
+_COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets(), strict=True))
+# One example of each arrangement. Counts above 4 are the complements of these.
+_EXAMPLES = (
+    "=",
+    "c=NE e=N",
+    "a=N,NE c=NE,SE e=N,E i=N,S k=N,SE n=NE,SW",
+    "a=N,NE,E c=NE,SE,SW e=N,E,S i=N,NE,NW j=N,NE,W k=N,E,SW n=N,NE,SE q=N,NE,SW r=N,NE,S "
+    "y=N,SE,SW",
+    "a=N,NE,E,SE c=NE,SE,SW,NW e=N,E,S,W i=N,NE,SE,S j=N,NE,S,W k=N,NE,SE,W n=N,NE,SE,NW "
+    "q=N,NE,E,SW r=N,NE,E,S t=N,NE,S,NW w=N,NE,SW,W y=N,NE,SE,SW z=N,NE,S,SW",
+)
+_RING = [_COMPASS[point] for point in ("N", "E", "SE", "S", "W", "NW")]
+# By the steps round the ring between live neighbours. A 4 has the letter of its dead ones.
+_RING_LETTERS = {
+    (1, 5): "o",
+    (2, 4): "m",
+    (3, 3): "p",
+    (1, 1, 4): "o",
+    (1, 2, 3): "m",
+    (2, 2, 2): "p",
+}
+
+
+def _parse_letters(birth: str, survive: str, hexagonal: bool = False) -> int:
+    """The truth table for the two sides of a rule, such as `2-a` and `12`."""
+    return _parse_side(birth, hexagonal) | _parse_side(survive, hexagonal) << truth_tables.CENTER
+
+
+def spell_letters(table: int, hexagonal: bool = False) -> tuple[str, str] | None:
+    """The birth and survival sides, unless the table changes when it is turned or mirrored."""
+    sides = _spell_side(table, hexagonal), _spell_side(table >> truth_tables.CENTER, hexagonal)
+    return sides if _parse_letters(*sides, hexagonal) == table else None
+
+
+def _parse_side(side: str, hexagonal: bool) -> int:
+    table = 0
+    for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", side):
+        check(as_ranges([int(digit)]), 6 if hexagonal else 8)
+        known = (_hexagons if hexagonal else _arrangements)(int(digit))
+        for letter in letters:
+            if letter not in known:
+                choices = "".join(known) or "no letters"
+                raise RuleError(f"the letter {letter} cannot follow {digit}, which takes {choices}")
+        if minus and not letters:
+            raise RuleError(f"letters must follow '{digit}-'")
+        listed = sum(known[letter] for letter in set(letters))
+        table |= listed if letters and not minus else sum(known.values()) - listed
+    return table
+
+
+def _spell_side(table: int, hexagonal: bool) -> str:
+    side = ""
+    for count in range(7 if hexagonal else 9):
+        known = (_hexagons if hexagonal else _arrangements)(count)
+        present = [letter for letter, blocks in known.items() if table & blocks]
+        absent = [letter for letter in known if letter not in present]
+        if not absent:
+            side += str(count)
+        elif present:
+            side += str(count) + min("".join(present), "-" + "".join(absent), key=len)
+    return side
+
+
+@cache
+def _arrangements(count: int) -> dict[str, int]:
+    """For each letter, its blocks with a dead centre."""
+    arrangements = {}
+    for example in _EXAMPLES[min(count, 8 - count)].split():
+        letter, _, points = example.partition("=")
+        live = [at for point, at in _COMPASS.items() if (point in points.split(",")) != (count > 4)]
+        arrangements[letter] = truth_tables.turns_and_mirrors(live)
+    return arrangements
+
+
+@cache
+def _hexagons(count: int) -> dict[str, int]:
+    """The same for a hexagon's six neighbours, whatever the other two corners hold."""
+    corners = [at for at in MOORE.offsets() if at not in HEXAGONAL.offsets()]
+    arrangements: dict[str, int] = {}
+    for live in combinations(range(6), count):
+        marked = live if count < 4 else [at for at in range(6) if at not in live]
+        steps = sorted(b - a for a, b in pairwise([*marked, *(at + 6 for at in marked[:1])]))
+        letter, cells = _RING_LETTERS.get(tuple(steps), ""), [_RING[at] for at in live]
+        for extra in [], corners[:1], corners[1:], corners:
+            block = 1 << truth_tables.block(cells + extra)
+            arrangements[letter] = arrangements.get(letter, 0) | block
+    return arrangements
