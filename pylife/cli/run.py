@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import sys
 from contextlib import ExitStack
@@ -79,9 +78,8 @@ def run(
         settings=(unused | for_image).items(),
         renderer=(chosen.name, [*chosen.options, *options_of_plugin(plugin)]),
     )
-    if not pattern and re.fullmatch(r"(?i)(w|rule ?)?[0-9]+", given.rule or ""):
-        pattern = "o!"  # from which a one-dimensional rule draws its triangle
-    world = given.world(pattern or "soup", _screen_in_cells(chosen) if on_screen else USUAL_GRID)
+    source = pattern or given.usual_source
+    world = given.world(source, _screen_in_cells(chosen) if on_screen else USUAL_GRID)
     started = Run(
         world,
         [installed().named_after(chosen, plugin)],
@@ -125,7 +123,12 @@ def _replay_command(pattern: str | None, given: WorldOptions) -> str | None:
     if pattern == "-" or any(word != plain_text(word) for word in typed):
         return None
     end = typed.index("--") if "--" in typed else len(typed)
-    words = [*([] if pattern else ["soup"]), *typed[:end], *given.filled_in, *typed[end:]]
+    words = [
+        *([] if pattern else [given.usual_source]),
+        *typed[:end],
+        *given.filled_in,
+        *typed[end:],
+    ]
     return command_line(["pylife", "run", *words])
 
 

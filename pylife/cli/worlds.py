@@ -66,6 +66,11 @@ class WorldOptions:
         """The arguments of `World` that never change a result."""
         return {"engine": self.engine, "threads": self.threads, "max_memory": self.max_memory}
 
+    @property
+    def usual_source(self) -> str:
+        """In place of a PATTERN. A one-dimensional rule draws its triangle from one cell."""
+        return "o!" if re.fullmatch(r"(?i)(w|rule ?)?[0-9]+", self.rule or "") else "soup"
+
     def world(self, source: str, room: tuple[int, int] = USUAL_GRID) -> World:
         """The world that these options make of PATTERN."""
         return World(self.pattern(source, room), **self.engine_options)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pylife.errors import LifeError
 from pylife.geometry import Box, Cell, grown
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, union
 from pylife.topology import Infinite
 from pylife.world import World
 
@@ -26,7 +26,7 @@ MOST_MOTIONS = 16
 LARGEST_PATTERN_BYTES = 4 << 20  # a larger one would take longer to frame than to draw
 _LEAST_GENERATIONS_KEPT = 8
 _SMALLEST_FRAMED = 24  # cells a side; less is large on any screen
-_REACHES = 2, 4  # a glider in a close stream needs the first, and a ship in pieces the second
+_GAPS = 0, 2  # a glider in a close stream needs the first, and a ship in pieces the second
 _OUTWARD = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
@@ -42,24 +42,20 @@ def _outermost(cells: Pattern, box: Box, way: Cell) -> Cell:
     return next(iter(cells.crop((x, y, width, height))))
 
 
-def _cluster(cells: Pattern, start: Cell, reach: int) -> frozenset[tuple[Cell, int]]:
-    """The cells linked to `start` by steps of `reach` at most, counted from it."""
-    near = dict(cells.crop(grown(Box(*start, 1, 1), LARGEST_SHIP)).items())
-    found, queue = {(0, 0): near.pop(start)}, [start]
-    steps = list(product(range(-reach, reach + 1), repeat=2))
-    for x, y in queue:
-        for cell in near.keys() & {(x + i, y + j) for i, j in steps}:
-            found[cell[0] - start[0], cell[1] - start[1]] = near.pop(cell)
-            queue.append(cell)
-        if len(queue) > 4 * LARGEST_SHIP:
-            return frozenset()
-    return frozenset(found.items())
+def _cluster(cells: Pattern, start: Cell, gap: int) -> Pattern:
+    """The group at `start`, if it is small, as it lies from there. It may have wider gaps."""
+    from pylife.analysis.objects import group_at  # a glider's first frame need not wait for it
+
+    near = cells.crop(grown(Box(*start, 1, 1), LARGEST_SHIP)).shift(-start[0], -start[1])
+    spread = union(near.shift(x, y) for x, y in product({0, gap}, repeat=2))
+    group = near & group_at(spread, (0, 0))
+    return group if group.population <= 4 * LARGEST_SHIP else Pattern()
 
 
 @lru_cache(maxsize=1024)
-def _motion(cluster: frozenset[tuple[Cell, int]], rule: Rule | None, parity: int) -> Motion | None:
+def _motion(cluster: Pattern, rule: Rule | None, parity: int) -> Motion | None:
     """How a few cells move when left alone, if they are a ship."""
-    world = World(Pattern(dict(cluster), epoch=parity), rule, engine="tiles", threads=1)
+    world = World(cluster.replace(epoch=parity), rule, engine="tiles", threads=1)
     for _ in range(LONGEST_PERIOD + 1):
         if world.population == len(cluster) and (cycle := world.watch()):
             is_ship = cycle.since == parity and any(cycle.displacement)
@@ -72,8 +68,8 @@ def _leading_motion(cells: Pattern, rest: Pattern, known: list[Motion]) -> Motio
     """A new motion, of a ship that is on an edge of `rest` and is heading away from it."""
     if not (box := rest.bbox):
         return None
-    for reach, way in product(_REACHES, _OUTWARD):
-        cluster = _cluster(cells, _outermost(rest, box, way), reach)
+    for gap, way in product(_GAPS, _OUTWARD):
+        cluster = _cluster(cells, _outermost(rest, box, way), gap)
         motion = _motion(cluster, cells.rule, cells.epoch % 2) if cluster else None
         if motion and motion not in known and motion[1] * way[0] + motion[2] * way[1] > 0:
             return motion
