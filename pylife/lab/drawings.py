@@ -158,7 +158,7 @@ def recover(drawings: list[Pattern], stem: str) -> list[Path]:
 
 def tell_recovered(paths: list[Path]) -> None:
     for path in paths:
-        print(f"pylife: your unsaved drawing is in {plain_text(path)}", file=sys.stderr)
+        print(f"pylife: your drawing is kept in {plain_text(path)}", file=sys.stderr)
 
 
 def _write(cells: Pattern, stem: str) -> Path:

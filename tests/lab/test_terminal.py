@@ -68,9 +68,7 @@ class Terminal:
         return self.process.returncode
 
     def recovered(self):
-        said = re.fullmatch(
-            rb"pylife: your unsaved drawing is in (.*)\n", self.process.stderr.read()
-        )
+        said = re.fullmatch(rb"pylife: your drawing is kept in (.*)\n", self.process.stderr.read())
         return set(pylife.read(os.fsdecode(said[1])))
 
     def __enter__(self):

@@ -181,7 +181,7 @@ def running(*arguments, **options):
 
 
 @unix_only("SIGINT that one process can send to another")
-def test_a_reload_a_second_tab_and_ctrl_c_lose_nothing(page):
+def test_a_reload_a_second_tab_a_cancelled_download_and_ctrl_c_lose_nothing(page):
     with running("pylife", "play", "--web", "--no-open", stdout=subprocess.PIPE) as process:
         address, other = process.stdout.readline().split()[-1], page.context.new_page()
         for tab in other, page:
@@ -191,6 +191,10 @@ def test_a_reload_a_second_tab_and_ctrl_c_lose_nothing(page):
         shows(other, 0, 4)
         page.reload()
         shows(page, 0, 4)
+        page.locator(".pylife-lab").press("S")
+        with page.expect_download() as download:
+            answer(page, "row.rle")
+        download.value.cancel()
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 130
     assert [pylife.read(path).population for path in recovered_files()] == [4]

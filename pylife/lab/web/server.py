@@ -19,7 +19,7 @@ from websockets.sync import server
 
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.lab.document import Document
-from pylife.lab.drawings import new_stem, recover, tell_recovered
+from pylife.lab.drawings import each_once, new_stem, recover, tell_recovered
 from pylife.lab.web.session import Session
 
 HOST = "127.0.0.1"
@@ -89,7 +89,7 @@ class Site:
 
 
 def serve(document: Document, port: int, *, opens: bool) -> int:
-    """Serves until Ctrl-C or a signal, then keeps any unsaved drawings. Returns the exit status."""
+    """Serves until Ctrl-C or a signal, then keeps the drawings. Returns the exit status."""
     with closing(Session(document)) as session, closing(Site(session, port)) as site:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -101,4 +101,5 @@ def serve(document: Document, port: int, *, opens: bool) -> int:
         except KeyboardInterrupt:
             return INTERRUPTED
         finally:
-            tell_recovered(recover(document.unsaved, new_stem()))
+            # Saved ones too, since a browser does not say whether a download was cancelled.
+            tell_recovered(recover(each_once(document.drawings), new_stem()))
