@@ -120,3 +120,22 @@ except KeyboardInterrupt:
     os._exit(0)
 """
     assert float(python(program)) < 2
+
+
+def test_every_engine_steps_on_the_stack_that_musl_gives_a_thread():
+    program = """
+import threading
+def work():
+    for rule in "B3/S23", "B2-a/S12", "B2/S/C200", "WireWorld", "LifeSuper", "Bosco":
+        cells = soup(100, 100, seed=1).replace(rule=rule)
+        worlds = [World(cells, topology=Torus(600, 600), engine="dense", threads=1)]
+        for engine in ("tiles", "hash", "streams")[: 1 if rule == "Bosco" else 3]:
+            worlds.append(World(cells, engine=engine, threads=1))
+        for world in worlds:
+            world.step(41)
+        assert len({world.population for world in worlds}) == 1
+    print("done")
+threading.stack_size(128 << 10)
+threading.Thread(target=work).start()
+"""
+    assert python(program).endswith("done\n")

@@ -14,6 +14,8 @@ SHORT_CHECKS := -g0 -fsanitize-undefined-trap-on-error --param asan-instrumentat
 $(patsubst csrc/%.c,$(OUT)/memory/%.o,$(shell grep -l kernel/loops.h csrc/*/*.c)): COMMON += $(SHORT_CHECKS)
 threads_CC := $(CC) -O1 -g1 -fsanitize=thread
 cross_CC := $(OTHER)-linux-gnu-gcc -O3 -static
+# A caller's thread may have a stack of only 128 KB, as with musl.
+$(CORE:csrc/%.c=$(OUT)/cross/%.o): COMMON += -Wframe-larger-than=40000
 
 .PHONY: all memory threads cross
 .SECONDARY:

@@ -62,13 +62,9 @@ void tiles_cancel_round(Tiles *tiles);
 
 /* A visit_*.c for each method. Visits fill in a tile's spare slot and its changes. */
 
-void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker);
-void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int generations);
-void tiles_visit_states(const Tiles *tiles, Visit *visit, int generations);
-void tiles_visit_counting(const Tiles *tiles, Visit *visit, CountingRoom *room);
-/* Sets a room up, unless it is ready. */
-bool counting_room_prepare(CountingRoom *room, const Tiles *tiles);
-void counting_room_free(CountingRoom *room);
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, Workspace *workspace);
+void tiles_visit_states(const Tiles *tiles, Visit *visit);
+void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace);
 
 /* lane_edges.c */
 

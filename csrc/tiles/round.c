@@ -4,20 +4,22 @@
  * from round to round, so that a tile stays in one core's cache. A round goes back over its share
  * the way that the last one came, and so starts with the tiles that are still there. */
 #include "tiles/tiles.h"
+#include <stdlib.h>
 
 enum { LEAST_PER_BATCH = 16 }; /* of a circuit: the lanes of the widest kernel */
 enum { STRIPS = 256, ROUNDS_PER_SORT = 32 };
 /* In cell steps of Life. A round with more work than this watches the clock. */
 static const double LONG_ROUND = 2e8;
 
-void tiles_visit(Tiles *tiles, Visit *visits, int count, int generations, int worker) {
-    Method method = tiles->flat.stepper->method;
-    if (method == METHOD_CIRCUIT)
-        tiles_visit_circuit(tiles, visits, count, generations);
-    for (int at = 0; method == METHOD_STATES && at < count; at++)
-        tiles_visit_states(tiles, visits + at, generations);
-    for (int at = 0; method == METHOD_COUNTING && at < count; at++)
-        tiles_visit_counting(tiles, visits + at, &tiles->rooms[worker]);
+static bool prepare_workspace(Workspace *workspace, const Tiles *tiles) {
+    const Stepper *stepper = tiles->flat.stepper;
+    size_t words = stepper->method == METHOD_CIRCUIT
+                       ? (3 * (size_t)stepper->planes * STACK_ROWS + 1) * MAX_LANES
+                       : tiles->layout.slot_words;
+    if (!workspace->memory && !(workspace->memory = malloc(words * sizeof(uint64_t))))
+        return false;
+    return stepper->method != METHOD_COUNTING || workspace->counter.side ||
+           counter_init(&workspace->counter, stepper, tiles->layout.width);
 }
 
 /* Cuts each thread's share into batches that get smaller, so that threads finish together. Circuits
@@ -61,7 +63,13 @@ static void visit_batch(void *context, size_t item, int worker) {
     Tiles *tiles = context;
     VisitBatch *batch = &tiles->round.batches[item];
     Visit *visits = tiles->round.visits + batch->first;
-    tiles_visit(tiles, visits, batch->count, tiles->round.generations, worker);
+    Method method = tiles->flat.stepper->method;
+    if (method == METHOD_CIRCUIT)
+        tiles_visit_circuit(tiles, visits, batch->count, &tiles->workspaces[worker]);
+    else if (method == METHOD_COUNTING) /* whose batches are of one */
+        tiles_visit_counting(tiles, visits, &tiles->workspaces[worker]);
+    for (uint32_t at = 0; method == METHOD_STATES && at < batch->count; at++)
+        tiles_visit_states(tiles, visits + at);
     spin_lock(&tiles->lists_locked);
     batch->first_woken = tiles->awake.count;
     tiles_wake_around(tiles, visits, batch->count);
@@ -138,8 +146,7 @@ Status tiles_finish_round(Tiles *tiles, Slice *slice) {
     double work = work_of(tiles) * round->generations;
     slice_recruit(slice, work, work);
     for (int worker = 0; worker <= slice->team.helper_count; worker++)
-        if (tiles->flat.stepper->method == METHOD_COUNTING &&
-            !counting_room_prepare(&tiles->rooms[worker], tiles))
+        if (!prepare_workspace(&tiles->workspaces[worker], tiles))
             return STATUS_NO_MEMORY;
     round->batches_done =
         team_run(&slice->team, (Job){visit_batch, tiles, round->batches_done, round->batch_count,

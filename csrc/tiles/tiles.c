@@ -7,12 +7,11 @@ static void tiles_free(Flat *flat) {
     tiles_free_map(tiles);
     free(tiles->flock.flights);
     for (int worker = 0; worker < MAX_THREADS; worker++)
-        counting_room_free(&tiles->rooms[worker]);
+        free(tiles->workspaces[worker].memory), counter_free(&tiles->workspaces[worker].counter);
     free(tiles);
 }
 
 static const FlatMethods TILES_METHODS = {.free = tiles_free,
-
                                           .step = tiles_step,
                                           .state_at = tiles_state_at,
                                           .set_state = tiles_set_state,

@@ -133,11 +133,11 @@ typedef struct {
     uint32_t due_at, most_to_keep; /* counts of tiles */
 } Sweep;
 
-/* What one thread needs for the counting kernel. */
+/* What one thread's visits work in, which would be too much for a small stack. */
 typedef struct {
+    void *memory; /* a circuit's three stacks, or a slot for the counting kernel */
     Counter counter;
-    uint64_t *next; /* a slot's worth */
-} CountingRoom;
+} Workspace;
 
 typedef struct {
     Flat flat;
@@ -160,7 +160,7 @@ typedef struct {
     uint64_t population[2]; /* the sums of the tiles' */
     Watch watch;
     Flock flock;
-    CountingRoom rooms[MAX_THREADS];
+    Workspace workspaces[MAX_THREADS];
 } Tiles;
 
 static inline Tile *tile_at(const Tiles *tiles, uint32_t number) {

@@ -6,7 +6,6 @@
 #include "tiles/tiles.h"
 
 enum { HALO = CIRCUIT_HALO, BANDS = CIRCUIT_HEIGHT / HALO, QUAD = 4, MOST_LANES = 2 * MAX_LANES };
-enum { STACK_SIZE = MAX_PLANES * STACK_ROWS * MOST_LANES };
 enum { CORE = ((1 << CIRCUIT_WIDTH) - 1) << HALO, SIDES = 15 << HALO | 15 << CIRCUIT_WIDTH };
 
 typedef uint32_t Four __attribute__((vector_size(16), aligned(8), may_alias));
@@ -25,6 +24,7 @@ ALWAYS_INLINE void transpose(Four *v) {
 /* What the lanes of a stack share. Its row HALO is each lane's first to keep. */
 typedef struct {
     const Tiles *tiles;
+    uint32_t *stacks; /* three */
     int lanes, planes, generations, bands;
 } Plan;
 
@@ -151,7 +151,8 @@ ALWAYS_INLINE int band_span(const Visit *visit) {
 
 ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     const Tiles *tiles = plan.tiles;
-    _Alignas(MAX_VECTOR_BYTES) uint32_t stacks[3][STACK_SIZE];
+    size_t size = plan.planes * STACK_ROWS * plan.lanes;
+    uint32_t *stacks[3] = {plan.stacks, plan.stacks + size, plan.stacks + 2 * size};
     unsigned at_edge = 0;
     for (int lane = 0; has_edges(&tiles->flat.grid) && (lane < count || lane % QUAD); lane++)
         at_edge |= !!(each[lane].visit->marks & MARK_AT_EDGE) << lane;
@@ -208,33 +209,19 @@ static void list_tallest_first(Visit *visits, int count, Visit **sorted) {
         sorted[starts[BANDS - band_span(visits + at)]++] = visits + at;
 }
 
-/* The usual cases are compiled with their constants. Inlined, their stacks might add up. */
-NEVER_INLINE void visit_one_plane(const Tiles *tiles, int lanes, Visit **sorted, int count) {
-    visit_sorted((Plan){tiles, lanes, 1, HALO, 0}, sorted, count);
-}
-
-NEVER_INLINE void visit_one_plane_once(const Tiles *tiles, int lanes, Visit **sorted, int count) {
-    visit_sorted((Plan){tiles, lanes, 1, 1, 0}, sorted, count);
-}
-
-NEVER_INLINE void visit_one_plane_thrice(const Tiles *tiles, int lanes, Visit **sorted, int count) {
-    visit_sorted((Plan){tiles, lanes, 1, 3, 0}, sorted, count);
-}
-
-NEVER_INLINE void visit_any(Plan plan, Visit **sorted, int count) {
-    visit_sorted(plan, sorted, count);
-}
-
-void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, int generations) {
-    int lanes = 2 * tiles->flat.stepper->kernel->lanes, planes = tiles->flat.stepper->planes;
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, Workspace *workspace) {
+    const Stepper *stepper = tiles->flat.stepper;
+    uint32_t *stacks = (uint32_t *)vector_aligned(workspace->memory);
+    int lanes = 2 * stepper->kernel->lanes, generations = tiles->round.generations;
     Visit *sorted[MOST_PER_BATCH];
     list_tallest_first(visits, count, sorted);
-    if (planes == 1 && generations == HALO)
-        visit_one_plane(tiles, lanes, sorted, count);
-    else if (planes == 1 && generations == 1)
-        visit_one_plane_once(tiles, lanes, sorted, count);
-    else if (planes == 1 && generations == 3)
-        visit_one_plane_thrice(tiles, lanes, sorted, count);
+    /* The usual cases are compiled with their constants. */
+    if (stepper->planes == 1 && generations == HALO)
+        visit_sorted((Plan){tiles, stacks, lanes, 1, HALO, 0}, sorted, count);
+    else if (stepper->planes == 1 && generations == 1)
+        visit_sorted((Plan){tiles, stacks, lanes, 1, 1, 0}, sorted, count);
+    else if (stepper->planes == 1 && generations == 3)
+        visit_sorted((Plan){tiles, stacks, lanes, 1, 3, 0}, sorted, count);
     else
-        visit_any((Plan){tiles, lanes, planes, generations, 0}, sorted, count);
+        visit_sorted((Plan){tiles, stacks, lanes, stepper->planes, generations, 0}, sorted, count);
 }

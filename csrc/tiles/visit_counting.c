@@ -1,18 +1,5 @@
 /* Visiting a tile of a rule that the counting kernel steps. */
 #include "tiles/tiles.h"
-#include <stdlib.h>
-
-bool counting_room_prepare(CountingRoom *room, const Tiles *tiles) {
-    if (!room->next && !(room->next = malloc(tiles->layout.slot_words * sizeof *room->next)))
-        return false;
-    return room->counter.side ||
-           counter_init(&room->counter, tiles->flat.stepper, tiles->layout.width);
-}
-
-void counting_room_free(CountingRoom *room) {
-    counter_free(&room->counter);
-    free(room->next);
-}
 
 typedef struct {
     const Tiles *tiles;
@@ -46,9 +33,9 @@ static Changes compare(const Layout *layout, const uint64_t *newer, const uint64
     return changes;
 }
 
-void tiles_visit_counting(const Tiles *tiles, Visit *visit, CountingRoom *room) {
-    Counter *counter = &room->counter;
-    uint64_t *next = room->next;
+void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace) {
+    Counter *counter = &workspace->counter;
+    uint64_t *next = workspace->memory;
     const Layout *layout = &tiles->layout;
     Box box = tile_box(tiles, visit->number);
     int reach = layout->reach;

@@ -23,7 +23,8 @@ static void add_piece(void *context, const Piece *piece) {
                                            << left;
 }
 
-void tiles_visit_states(const Tiles *tiles, Visit *visit, int generations) {
+void tiles_visit_states(const Tiles *tiles, Visit *visit) {
+    int generations = tiles->round.generations;
     const Stepper *stepper = tiles->flat.stepper;
     Box box = tile_box(tiles, visit->number);
     int top = __builtin_ctz(visit->bands) * STATES_HALO, halo = generations;
