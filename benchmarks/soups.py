@@ -48,6 +48,19 @@ WORKLOADS = (
     Workload("Gnarl", "B1/S1", 16, 16, 2000, held_out=True),
     Workload("Coral", "B3/S45678", 3000, 3000, 3000, 0.25, held_out=True),
     Workload("DotLife", "B3/S023", 1000, 1000, 3000, held_out=True),
+    Workload("Amoeba", "B357/S1358", 1500, 1500, 3000, held_out=True),
+    Workload("Anneal", "B4678/S35678", 3000, 3000, 4000, held_out=True),
+    Workload("Mazectric", "B3/S1234", 256, 256, 7000, held_out=True),
+    Workload("Serviettes", "B234/S", 64, 64, 2000, held_out=True),
+    Workload("Walled Cities", "B45678/S2345", 1500, 1500, 3000, held_out=True),
+    Workload("DryLife", "B37/S23", 1500, 1500, 4000, held_out=True),
+    Workload("Flock", "B3/S12", 6500, 6500, 2000, held_out=True),
+    Workload("LongLife", "B345/S5", 1500, 1500, 3000, held_out=True),
+    Workload("tlife", "B3/S2-i34q", 3600, 3600, 3000, held_out=True),
+    Workload("Just Friends", "B2-a/S12", 3000, 3000, 3000, held_out=True),
+    Workload("LeapLife", "B2n3/S23-q", 3000, 3000, 4000, held_out=True),
+    Workload("Salad", "B2i34c/S2-i3", 4000, 4000, 3000, held_out=True),
+    Workload("a busy Hensel rule", "B2ek3-n/S1c23-k4i", 1000, 1000, 3000, held_out=True),
 )
 REPEATS = 2
 

@@ -2,6 +2,9 @@
 
 GOLLY5 is the path of its `bgolly`, with Patterns and Rules beside it. Golly is tried at several
 step sizes and keeps its best. Arguments choose the workloads whose names contain them.
+
+If TABLE_PATTERNS names a folder, its patterns are raced instead: for each rule whose file lies
+beside them, the largest, for long enough to take Golly a second.
 """
 
 from __future__ import annotations
@@ -9,11 +12,12 @@ from __future__ import annotations
 import json
 import os
 import random
+import re
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,13 +28,15 @@ from pylife import Pattern, Rule
 
 GOLLY = Path(os.environ.get("GOLLY5") or sys.exit("set GOLLY5 to the path of Golly 5's bgolly"))
 RULES = GOLLY.with_name("Rules")
+RULE_SUFFIXES = ".rule", ".table", ".tree"
+LONGEST_RUN = 2**40  # generations; what Golly takes this far within a second is not raced
 
 
 class Work(NamedTuple):
-    """`source` is one of Golly's files, or makes a pattern."""
+    """`source` names one of Golly's files, is a file beside its rule's, or makes a pattern."""
 
     name: str
-    source: str | Callable[[], Pattern]
+    source: str | Path | Callable[[], Pattern]
     generations: int
     steps: tuple[int, ...] = (1,)
 
@@ -46,7 +52,7 @@ def under(rule: str, name: str) -> Callable[[], Pattern]:
 def random_table(states: int, neighborhood: str) -> Pattern:
     rng = random.Random(1)
     rule = Rule.from_function(
-        lambda state, seen: rng.randrange(states) if state or any(seen) else 0,
+        cache(lambda state, seen: rng.randrange(states) if state or any(seen) else 0),
         states,
         neighborhood,
         name="Random",
@@ -104,6 +110,8 @@ OTHERS = (
 
 def prepare(work: Work, folder: Path) -> tuple[Path, Rule, Path]:
     """The pattern's file, its rule, and the folder in which Golly finds that."""
+    if isinstance(work.source, Path):
+        return work.source, pylife.read(work.source).rule, work.source.parent
     if isinstance(work.source, str):
         path = GOLLY.with_name("Patterns") / work.source
         return path, pylife.read(path).rule, RULES
@@ -112,9 +120,11 @@ def prepare(work: Work, folder: Path) -> tuple[Path, Rule, Path]:
     return path, pattern.rule, folder
 
 
+@cache
 def run_golly(work: Work, path: Path, rule: Rule, rules: Path) -> Process:
     algorithm = "Larger than Life" if rule.range > 1 else "QuickLife"
-    algorithm = "RuleLoader" if rule.rule_file else "Super" if rule.base != rule else algorithm
+    from_file = rule.rule_file or isinstance(work.source, Path)
+    algorithm = "RuleLoader" if from_file else "Super" if rule.base != rule else algorithm
     command = GOLLY, "-a", algorithm, "-s", f"{rules}/", "-M", 8000, "-m", work.generations
     best, best_step = Process(60, 0, ""), 1
     for step in work.steps:
@@ -123,6 +133,36 @@ def run_golly(work: Work, path: Path, rule: Rule, rules: Path) -> Process:
     # Counting takes Golly time at every step, so the population comes from a run of its own.
     counted = run_process(*command, "-i", best_step, path, repeats=1)
     return best._replace(output=counted.output.split()[-1].replace(",", ""))
+
+
+def largest_for_each_rule(folder: Path) -> list[Path]:
+    paths, largest = sorted([*folder.rglob("*.rle"), *folder.rglob("*.mc")]), {}
+    for path in sorted(paths, key=os.path.getsize):
+        named = re.search(r"(?:rule *= *|#R )([^\s:/]+)", path.read_text(errors="replace"))
+        if named and any(path.with_name(named[1] + suffix).exists() for suffix in RULE_SUFFIXES):
+            largest[named[1]] = path
+    return sorted(largest.values())
+
+
+def lasting_a_second(path: Path) -> Work | None:
+    """Doubles the run until it takes Golly a second at its best, if it ever does."""
+    command = GOLLY, "-a", "RuleLoader", "-s", f"{path.parent}/", "-M", 8000, "-q"
+    reached = run_process(*command, "-2", "-T", 1, "-m", LONGEST_RUN, path, repeats=1).output
+    generations = 2 ** int(reached.split()[-1].replace(",", "")).bit_length()
+    while generations <= LONGEST_RUN:
+        steps = tuple(dict.fromkeys(max(generations >> shift, 1) for shift in (6, 2, 10)))
+        work = Work(path.stem, path, generations, steps)
+        if run_golly(work, *prepare(work, path.parent)).seconds >= 1:
+            return work
+        generations *= 2
+    return None
+
+
+def compare_folder(folder: Path, words: list[str]) -> None:
+    heading(f"Rule tables in {folder}")
+    paths = [path for path in largest_for_each_rule(folder) if any(w in path.stem for w in words)]
+    if ratios := [compare(work, 2) for work in filter(None, map(lasting_a_second, paths))]:
+        report(f"geometric mean of {len(ratios)}", geometric_mean(ratios), "x Golly", least=3)
 
 
 def compare(work: Work, least: float) -> float:
@@ -148,8 +188,13 @@ def time_loading(path: Path) -> tuple[float, str]:
 
 
 def main() -> None:
+    words = sys.argv[1:] or [""]
+    if folder := os.environ.get("TABLE_PATTERNS"):
+        compare_folder(Path(folder), words)
+        return
+
     def chosen(works: tuple[Work, ...]) -> list[Work]:
-        return [work for work in works if any(word in work.name for word in sys.argv[1:] or [""])]
+        return [work for work in works if any(word in work.name for word in words)]
 
     heading("Rule tables, marks, B0 and neighbourhoods")
     seconds, name = max(map(time_loading, RULES.glob("*.rule")))
