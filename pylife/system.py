@@ -37,6 +37,14 @@ def usable_memory() -> int:
     return max(min((_installed_memory(), *_room_under_limits())), 0)
 
 
+def stopwatch() -> Callable[[], float]:
+    """Tells the seconds from now on, less those in which a busy machine ran other processes."""
+    # Windows counts a process's time only in ticks of 16 ms.
+    used = time.perf_counter if sys.platform == "win32" else time.process_time
+    started, before = time.perf_counter(), used()
+    return lambda: min(time.perf_counter() - started, used() - before)
+
+
 @cache
 def _installed_memory() -> int:
     limits = [_physical_memory()]

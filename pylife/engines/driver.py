@@ -15,6 +15,7 @@ from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
 from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, has_recurred
 from pylife.engines.settings import ENGINE_KINDS, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
+from pylife.system import stopwatch
 from pylife.topology import Graph, Torus
 
 Result = TypeVar("Result")
@@ -147,10 +148,10 @@ class Driver:
         last = first + generations
         while done < len(frames):
             self.step(first + done * every - self.engine.epoch)
-            started, epoch = perf_counter(), self.engine.epoch
+            elapsed, epoch = stopwatch(), self.engine.epoch
             rest = frames[done : None if every < SHORT_STEP else done + 1]
             done += self.engine.record(every, rest, box)
-            self._review(perf_counter() - started, self.engine.epoch - epoch, last)
+            self._review(elapsed(), self.engine.epoch - epoch, last)
         self.step(last - self.engine.epoch)
 
     def _slice(self, stop: int, target: int, weight: float) -> None:
@@ -168,10 +169,10 @@ class Driver:
                 self._move("tiles")
 
         if epoch < stop:
-            started = perf_counter()
+            elapsed = stopwatch()
             self._change(advance)
             done = min(self.engine.epoch - epoch, ENDLESS)
-            self._review(weight * (perf_counter() - started), int(weight * done), target, weight)
+            self._review(weight * elapsed(), int(weight * done), target, weight)
 
     def _review(self, seconds: float, generations: int, target: int, steps: float = 1) -> None:
         """Tells `auto` of the engine's latest work, and does as it says."""
@@ -189,10 +190,10 @@ class Driver:
         with suppress(LimitError):  # there is no memory for a change, and no need of one
             left = min(target - engine.epoch, ENDLESS)
             if name := policy.review(gauges, left, min(looped, ENDLESS)):
-                started = perf_counter()
+                elapsed = stopwatch()
                 if not engine.become(name):
                     self._move(name)
-                policy.note(perf_counter() - started, 0)
+                policy.note(elapsed(), 0)
 
     def _skip_cycles(self, target: int, run_to: Callable[[int], None]) -> None:
         """Steps toward `target`, looking for a state that has been seen before.
@@ -274,9 +275,9 @@ class _Gauges:
         try:
             copy = self._settings.beside(engine).make(name, engine.snapshot(), engine.epoch)
             for turns_left in 2, 1:  # at first every tile is awake
-                started, epoch = perf_counter(), copy.epoch
+                elapsed, epoch = stopwatch(), copy.epoch
                 while copy.epoch == epoch:
-                    copy.advance(ENDLESS, (deadline - started) / turns_left)
+                    copy.advance(ENDLESS, (deadline - perf_counter()) / turns_left)
         except LimitError:
             return 0
-        return (perf_counter() - started) / (copy.epoch - epoch)
+        return elapsed() / (copy.epoch - epoch)
