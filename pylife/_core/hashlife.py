@@ -66,14 +66,15 @@ class HashEngine(Engine):
         return epoch if lib.hashlife_steps(self._life) == steps else epoch + stride
 
     def _stride(self, done: int, left: int) -> int:
-        """The next step. Growing steps show progress, and leave something done after Ctrl-C."""
+        """The next step, which is short beside those before it. So progress shows, Ctrl-C leaves
+        something done, and `auto` can tell a long step from a slow one."""
         if lib.hashlife_alternates(self._life):  # results are kept for even generations only
             if done % 2 or left == 1:
                 return 1
             left -= left % 2
         # The count's low bits go first, so that long strides are powers of two, in phase with the
         # results known.
-        reach = 1 << max(done, self._first_stride).bit_length() - 1
+        reach = 1 << max(done // 4, self._first_stride).bit_length() - 1
         return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
