@@ -11,9 +11,6 @@
 #define PYLIFE_QUAD_INDEX_H
 #include "base/pool_shared.h"
 #include "tree/tree.h"
-#ifdef __ARM_NEON
-#include <arm_neon.h>
-#endif
 
 enum { BUCKET_SLOTS = 8, MOST_PROBES = 4, LEAST_BUCKETS = 32, TABLE_SIZES = 24 };
 /* A group of children comes from one thread's claim, so threads seldom write to the same table. */
@@ -83,7 +80,10 @@ static inline Node youngest_child(Quad quad) {
     return MAX(MAX(quad.child[NW], quad.child[NE]), MAX(quad.child[SW], quad.child[SE]));
 }
 
-static inline uint64_t quad_hash(Quad quad) { return pool_hash(&quad, sizeof quad); }
+static inline uint64_t quad_hash(Quad quad) {
+    return mix(load_word(&quad.child[NW]) ^ 0x243f6a8885a308d3u,
+               load_word(&quad.child[SW]) ^ 0x9e3779b97f4a7c15u);
+}
 
 /* Groups of leaves count down from the last, and both kinds wrap around. */
 static inline Table *table_for(IndexView index, Quad quad) {
@@ -108,31 +108,35 @@ static inline const Bucket *home_bucket(IndexView index, Quad quad, uint64_t has
 
 /* A bucket at one moment. */
 typedef struct {
-    uint32_t least; /* of `slot ^ tag`: within the mask, it is the number in a slot with that tag */
+    uint32_t
+        number; /* in the slot with a tag; past the mask if none has it; maybe wrong if two do */
     uint32_t filled;
 } BucketScan;
 
+typedef uint32_t Slots __attribute__((vector_size(16), aligned(4), may_alias));
+
 ALWAYS_INLINE BucketScan scan_bucket(IndexView index, const Bucket *bucket, uint32_t tag) {
-#ifdef __ARM_NEON
-    if (!index.shared) { /* a vector's load is not atomic */
-        uint32x4_t low = vld1q_u32(bucket->slots), high = vld1q_u32(bucket->slots + 4);
-        return (BucketScan){vminvq_u32(vminq_u32(low ^ tag, high ^ tag)),
-                            -vaddvq_u32(vtstq_u32(low, low) + vtstq_u32(high, high))};
+    if (index.shared) { /* a vector's load is not atomic, and a wrong record may be half written */
+        BucketScan scan = {UINT32_MAX, 0};
+        for (int at = 0; at < BUCKET_SLOTS; at++) {
+            uint32_t slot = LOAD_PUBLISHED(&bucket->slots[at]);
+            scan = (BucketScan){MIN(scan.number, slot ^ tag), scan.filled + !!slot};
+        }
+        return scan;
     }
-#endif
-    (void)index;
-    BucketScan scan = {UINT32_MAX, 0};
-    for (int at = 0; at < BUCKET_SLOTS; at++) {
-        uint32_t slot = LOAD_PUBLISHED(&bucket->slots[at]);
-        scan = (BucketScan){MIN(scan.least, slot ^ tag), scan.filled + !!slot};
-    }
-    return scan;
+    Slots low = *(const Slots *)bucket->slots, high = *(const Slots *)(bucket->slots + 4);
+    Slots empty = (Slots)((low == 0) + (high == 0)); /* each counts -1 */
+    low ^= tag, high ^= tag;
+    Slots found = (low | (Slots)(low > index.mask)) & (high | (Slots)(high > index.mask));
+    found &= PICK_FROM(Slots, found, found, 2, 3, 0, 1);
+    empty += PICK_FROM(Slots, empty, empty, 2, 3, 0, 1);
+    return (BucketScan){found[0] & found[1], BUCKET_SLOTS + empty[0] + empty[1]};
 }
 
 /* The branch that most likely has this hash, or 0, found without a jump. */
 static inline Node guess_branch(IndexView index, const Bucket *home, uint64_t hash) {
-    uint32_t least = scan_bucket(index, home, pool_slot(index.mask, hash, 0)).least;
-    return least & -(uint32_t)(least <= index.mask);
+    uint32_t number = scan_bucket(index, home, pool_slot(index.mask, hash, 0)).number;
+    return number & -(uint32_t)(number <= index.mask);
 }
 
 ALWAYS_INLINE Node find_in_bucket(IndexView index, const Bucket *bucket, uint32_t tag,
@@ -159,8 +163,8 @@ ALWAYS_INLINE Node quad_index_intern(QuadIndex *index, IndexView view, bool shar
             Bucket *bucket = bucket_at(view, seen, hash + probes);
             BucketScan scan = scan_bucket(view, bucket, tag);
             Node found;
-            if (scan.least <= view.mask &&
-                (found = find_in_bucket(view, bucket, tag, scan.least, quad)))
+            if (scan.number <= view.mask &&
+                (found = find_in_bucket(view, bucket, tag, scan.number, quad)))
                 return found;
             if (scan.filled == BUCKET_SLOTS) {
                 probes++;
