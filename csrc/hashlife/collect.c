@@ -135,6 +135,8 @@ void hashlife_collect(HashLife *life, uint64_t limit) {
     life->has_collected = life->worker_count > 0;
     catch_up(life);
     forget_flows(life);
+    for (int at = 0; at < MAX_WORKERS && life->workers[at]; at++)
+        patch_cache_forget_leaves(life->workers[at]->patch_cache);
     quad_index_clear(&life->indexes[BRANCHES]), quad_index_clear(&life->indexes[PAIRS]);
     if (mark_roots(life, true) > limit / 2)
         mark_roots(life, false);

@@ -1,6 +1,7 @@
 /* Running a descent: its workers, their threads, and the limits that make them pause. */
 #include "base/system.h"
-#include "hashlife/round.h"
+#include "hashlife/tasks.h"
+#include "kernel/state_table.h"
 #include <stdlib.h>
 
 enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128 };
@@ -54,15 +55,17 @@ static bool prepare_worker(HashLife *life, int at) {
         return false;
     Worker *worker = life->workers[at];
     worker->life = life, worker->name = at << TASK_BITS;
-    if (life->stepper->method == METHOD_STATES && !worker->state_cache &&
-        !(worker->state_cache = state_cache_new(life->stepper, life->budget / 16 / MAX_WORKERS)))
+    /* History and Super have circuits, which are faster than patches. */
+    if (life->stepper->method == METHOD_STATES && !life->stepper->table->base &&
+        !worker->patch_cache &&
+        !(worker->patch_cache = patch_cache_new(life->budget / 16 / MAX_WORKERS)))
         return false;
     return has_tasks_to_spare(worker) || grow_tasks(worker);
 }
 
 void hashlife_free_workers(HashLife *life) {
     for (int at = 0; at < MAX_WORKERS && life->workers[at]; at++) {
-        free(life->workers[at]->state_cache);
+        patch_cache_free(life->workers[at]->patch_cache);
         free(life->workers[at]->tasks);
         free(life->workers[at]);
     }
@@ -85,6 +88,94 @@ void hashlife_abandon(HashLife *life) {
         worker->gift_count = worker->last_watched = 0;
     }
     life->worker_count = 0, life->has_collected = false;
+}
+
+/* Sharing. A worker that runs out of tasks asks for gifts. None ever waits long for another, which
+ * may have lost its processor, but does the awaited work too. */
+
+enum { LEAST_GIFT_LEVEL = 7, MOST_WATCHED = 16 };
+
+static void accept_gifts(Worker *worker) {
+    int count = atomic_load_explicit(&worker->gift_count, memory_order_acquire);
+    for (int at = 0; at < count; at++) {
+        Gift gift = worker->gifts[at];
+        Node *answer = answer_place(worker, gift.question, gift.node);
+        if (LOAD_PUBLISHED(answer) < LEAST_ANSWER)
+            begin_task(worker, gift.question, gift.node, gift.level, answer);
+    }
+    if (count > 0)
+        worker->gift_count = 0;
+}
+
+/* Gives away the oldest and so largest tasks not yet begun, and watches for their answers. */
+static void give_gifts(Worker *worker, Stack *stack, Worker *other) {
+    int most = MIN(stack->count / 2, MOST_GIFTS), count = 0;
+    while (count < most && worker->tasks[stack->tasks[count]].level >= LEAST_GIFT_LEVEL)
+        count++;
+    if (!count ||
+        !atomic_compare_exchange_strong(&other->gift_count, &(int){WANTS_GIFTS}, BEING_GIVEN))
+        return;
+    for (int at = 0; at < count; at++) {
+        const NodeTask *task = &worker->tasks[stack->tasks[at]];
+        other->gifts[at] = (Gift){task->node, task->level, task->question};
+        push(worker, WATCHING, stack->tasks[at]);
+    }
+    atomic_store_explicit(&other->gift_count, count, memory_order_release);
+    stack->count -= count;
+    memmove(stack->tasks, stack->tasks + count, stack->count * sizeof *stack->tasks);
+}
+
+void watch_tasks(Worker *worker, uint32_t most) {
+    Stack *watched = &worker->stacks[WATCHING];
+    for (uint32_t left = MIN(watched->count, most); left; left--) {
+        uint32_t at = worker->last_watched =
+            (worker->last_watched ? worker->last_watched : watched->count) - 1;
+        uint32_t number = watched->tasks[at];
+        const NodeTask *task = &worker->tasks[number];
+        Node known = LOAD_PUBLISHED(answer_place(worker, task->question, task->node));
+        if (known >= LEAST_ANSWER) {
+            watched->tasks[at] = watched->tasks[--watched->count];
+            pass_on(worker, number, ~known);
+        }
+    }
+}
+
+/* Watches, and gives, asks for or accepts gifts. */
+static void share_work(Worker *worker) {
+    const HashLife *life = worker->life;
+    watch_tasks(worker, MOST_WATCHED);
+    int state = atomic_load_explicit(&worker->gift_count, memory_order_relaxed);
+    Stack *unbegun = &worker->stacks[WIDE_FRESH];
+    if (unbegun->count <= BATCH)
+        unbegun = &worker->stacks[life->layer_marks ? STREAMING : FRESH];
+    if (state > 0)
+        accept_gifts(worker);
+    else if (!state && !unbegun->count)
+        atomic_store_explicit(&worker->gift_count, WANTS_GIFTS, memory_order_release);
+    for (int at = 0; at < life->worker_count && unbegun->count > BATCH; at++) {
+        Worker *other = life->workers[at];
+        if (other != worker &&
+            atomic_load_explicit(&other->gift_count, memory_order_relaxed) == WANTS_GIFTS)
+            give_gifts(worker, unbegun, other);
+    }
+}
+
+/* Begins on the latest watched task as well, if there is one that it has not. */
+static bool join_in(Worker *worker) {
+    Stack *watched = &worker->stacks[WATCHING];
+    for (uint32_t at = watched->count; at--;) {
+        uint32_t number = watched->tasks[at];
+        const NodeTask *task = &worker->tasks[number];
+        Node *answer = answer_place(worker, task->question, task->node),
+             known = LOAD_PUBLISHED(answer);
+        uint32_t own = known - worker->name;
+        /* It is another worker's, or a gift that has not been accepted. */
+        if (known < LEAST_ANSWER && (own >> TASK_BITS || own == number)) {
+            begin_task(worker, task->question, task->node, task->level, answer);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Limits */
@@ -114,14 +205,12 @@ static void work(void *context, size_t item, int thread) {
     (void)thread;
     Run *run = context;
     Worker *worker = run->life->workers[item];
-    Pipeline pipeline;
-    pipeline_init(&pipeline);
     int unchecked = 0, idle = 0;
     do {
-        int busy = run_turn(worker, &pipeline, false);
-        if (worker->shared && (idle || pipeline.turn % TURNS_BETWEEN_SHARING == 0))
+        int busy = run_turn(worker, false);
+        if (worker->shared && (idle || worker->turn % TURNS_BETWEEN_SHARING == 0))
             share_work(worker);
-        worker->turns += busy != 0;
+        worker->busy_turns += busy != 0;
         idle = busy ? 0 : idle + 1;
         if (idle > IDLE_SPINS && join_in(worker))
             idle = 0;
@@ -134,11 +223,11 @@ static void work(void *context, size_t item, int thread) {
             (idle && LOAD_PUBLISHED(run->answer) >= LEAST_ANSWER))
             run->stopped = true;
     } while (!atomic_load_explicit(&run->stopped, memory_order_relaxed));
-    while (run_turn(worker, &pipeline, true))
+    while (run_turn(worker, true))
         ;
 }
 
-/* Gives every branch that there is room for a place for its flow. */
+/* Makes `flow_answers` as long as the pool of branches can get. */
 static bool cover_branches(HashLife *life) {
     size_t needed = life->layer_marks ? life->tree->branches.capacity : 0;
     if (needed <= life->flow_answer_count)
@@ -180,10 +269,10 @@ static void gather_workers(HashLife *life) {
         for (int which = 0; which < POOL_COUNT; which++)
             pool_release(life->pools[which], &worker->claims[which]);
         life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
-        tasks += worker->tally.tasks, turns += worker->turns;
-        worker->tally = (HashLifeTally){0}, worker->turns = 0;
+        tasks += worker->tally.tasks, turns += worker->busy_turns;
+        worker->tally = (HashLifeTally){0}, worker->busy_turns = 0;
     }
-    /* To go on alone is to abandon the tasks, which costs little only while the results stay. */
+    /* Dismissing the helpers abandons the tasks, which after a collection may hold all the work. */
     life->worth_sharing = count > 1 ? tasks > turns * TOO_FEW_TO_SHARE || life->has_collected
                                     : tasks > turns * ENOUGH_TO_SHARE;
 }

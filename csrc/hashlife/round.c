@@ -4,7 +4,7 @@
  * hashes its keys in one turn, reads their slots in the next, and reads their records in a third,
  * fetching ahead each time. Rounds are small, because processors drop the fetches of a long burst.
  * The loops that see every lookup do not branch on what they find, which could not be predicted. */
-#include "hashlife/round.h"
+#include "hashlife/tasks.h"
 
 /* Moves up to `most` tasks from the top of a stage's stack. */
 static inline void take(Worker *worker, Stage stage, int most, Taken *taken) {
@@ -129,11 +129,7 @@ NEVER_INLINE void step_squares(Worker *worker, Round *round) {
         NewLeaf *leaf = &round->leaves[at];
         const LeafRow *leaves[4];
         find_leaves(life->tree, task->node, leaves);
-        int generations = square_generations(life, task);
-        if (stepper->method == METHOD_STATES)
-            states_step_leaves(stepper, worker->state_cache, leaves, generations, leaf->rows);
-        else
-            stepper->run.leaves.step(stepper, leaves, generations, leaf->rows);
+        stepper->run.leaves.step(stepper, leaves, square_generations(life, task), leaf->rows);
         leaf->hash = hash_leaf(pool, leaf->rows);
         pool_prefetch_slot(pool_view(pool), leaf->hash);
     }
@@ -177,10 +173,10 @@ static inline void end_round(Worker *worker, IndexView branches, Round *round) {
     round->size = 0;
 }
 
-int run_turn(Worker *worker, Pipeline *pipeline, bool draining) {
+int run_turn(Worker *worker, bool draining) {
     IndexView branches = index_view(&worker->life->indexes[BRANCHES]);
-    Round *rounds = pipeline->rounds;
-    unsigned turn = pipeline->turn++;
+    Round *rounds = worker->rounds;
+    unsigned turn = worker->turn++;
     Round *newest = &rounds[turn % ROUNDS], *middle = &rounds[(turn - 1) % ROUNDS];
     Round *oldest = &rounds[(turn - 2) % ROUNDS], *coming = &rounds[(turn + 1) % ROUNDS];
     const Stack *stacks = worker->stacks;
@@ -198,6 +194,8 @@ int run_turn(Worker *worker, Pipeline *pipeline, bool draining) {
     /* Work that is begun goes first, which keeps the tasks few and their nodes in the cache. */
     int begun = MAX(worker->stacks[HALFWAY].count, worker->stacks[STEPPING].count);
     int room = draining || begun > 2 * BATCH ? 0 : BATCH;
+    if (!draining && stacks[PATCHING].count >= (size || stacks[FRESH].count ? PATCH_BATCH : 1))
+        size += step_by_patches(worker);
     if (!draining && !begun && worker->stacks[FRESH].count < BATCH)
         size += run_wide_batches(worker);
     take(worker, FRESH, room, &coming->fresh);

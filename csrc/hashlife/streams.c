@@ -7,7 +7,7 @@
  * Which layer a cell is in changes only the speed. The method is that of Adam P. Goucher's
  * StreamLife. */
 #include "hashlife/flow.h"
-#include "hashlife/wide.h"
+#include "hashlife/tasks.h"
 
 enum { LEAST_PASSING_LEVEL = 8 }; /* smaller pairs cost less to step than to judge */
 
@@ -22,30 +22,6 @@ static void finish_flow(Worker *worker, uint32_t number, const Flow *flow) {
     uint64_t hash = pool_hash(flow, sizeof *flow);
     finish_task(worker, number,
                 FLOW_MARK | intern(worker, FLOWS, flow, hash, sizeof *flow, sizeof *flow));
-}
-
-static Node known_flow(const HashLife *life, Node node) {
-    Node kept = LOAD_PUBLISHED(&life->flow_answers[node]);
-    return kept >= LEAST_ANSWER ? ~kept : 0;
-}
-
-/* Most nodes do not flow, and mostly a child is known not to. Returns that child's flow, or 0. */
-static Node known_obstacle(const HashLife *life, Node node, int level) {
-    Quad quad = level > SQUARE_LEVEL ? tree_quad(life->tree, node) : (Quad){0};
-    for (int q = 0; q < 4; q++) {
-        Node flow = known_flow(life, quad.child[q]);
-        if (!flow_headings(flow_at(life, flow)))
-            return flow;
-    }
-    return 0;
-}
-
-static void ask_for_flow(Worker *worker, Place place, Node node, int level) {
-    const HashLife *life = worker->life;
-    Node obstacle = known_flow(life, node) ? 0 : known_obstacle(life, node, level);
-    if (obstacle)
-        __atomic_store_n(&life->flow_answers[node], ~obstacle, __ATOMIC_RELEASE);
-    ask(worker, place, FLOW, node, level);
 }
 
 /* A node flows if its nine squares do. Its children go first, as they need no new nodes.
@@ -74,7 +50,7 @@ static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine
         task->stream_stage = CORNER_FLOWS;
         Quad quad = tree_quad(life->tree, task->node);
         for (int q = 0; q < 4; q++)
-            ask_for_flow(worker, 16 * number + corner_square(q), quad.child[q], task->level - 1);
+            ask(worker, 16 * number + corner_square(q), FLOW, quad.child[q], task->level - 1);
         wake_if_ready(worker, number);
     } else {
         want_squares(life->tree, wanted, task->node, nine);
@@ -86,7 +62,7 @@ static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine
 static void ask_of_inner_squares(Worker *worker, uint32_t number, const Node nine[9]) {
     NodeTask *task = &worker->tasks[number];
     for (int i = 0; i < 5; i++)
-        ask_for_flow(worker, 16 * number + inner_square(i), nine[inner_square(i)], task->level - 1);
+        ask(worker, 16 * number + inner_square(i), FLOW, nine[inner_square(i)], task->level - 1);
     task->stream_stage = ALL_FLOWS;
     wake_if_ready(worker, number);
 }
@@ -134,8 +110,8 @@ static void find_layered_result(Worker *worker, uint32_t number) {
     bool may_pass =
         layers.back && task->level >= LEAST_PASSING_LEVEL && task->level <= MAX_FLOW_LEVEL;
     if (task->stream_stage == NOTHING && may_pass) {
-        ask_for_flow(worker, front, layers.front, task->level);
-        ask_for_flow(worker, back, layers.back, task->level);
+        ask(worker, front, FLOW, layers.front, task->level);
+        ask(worker, back, FLOW, layers.back, task->level);
         task->stream_stage = LAYER_FLOWS;
     }
     if (task->stream_stage == LAYER_FLOWS && !task->awaited &&
@@ -159,15 +135,6 @@ static void find_layered_result(Worker *worker, uint32_t number) {
 }
 
 void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted) {
-    const HashLife *life = worker->life;
-    for (uint32_t at = 0; at < batch->count; at++) {
-        Layers layers = layers_of(life, worker->tasks[batch->tasks[at]].node);
-        for (int layer = 0; layer < 2; layer++) {
-            Node node = layer ? layers.back : layers.front;
-            __builtin_prefetch(&life->flow_answers[node]),
-                __builtin_prefetch(tree_branch(life->tree, node));
-        }
-    }
     Node nine[WIDE_BATCH][9];
     bool inner[WIDE_BATCH] = {0};
     for (uint32_t at = 0; at < batch->count; at++) {

@@ -11,7 +11,6 @@
 #define PYLIFE_TASKS_H
 #include "base/pool_shared.h"
 #include "hashlife/hashlife.h"
-#include "kernel/state_leaves.h"
 
 /* What a task does when it next wakes. Each stage has a stack of the tasks that are awake. */
 typedef enum {
@@ -19,6 +18,7 @@ typedef enum {
     HALFWAY,    /* ask for those of four squares made from the nine, which go the rest */
     CLOSING,    /* join the four */
     STEPPING,   /* step four leaves */
+    PATCHING,   /* the same, as patches.c does it */
     WIDE_FRESH, /* the first three again, as wide.c runs them */
     WIDE_HALFWAY,
     WIDE_CLOSING,
@@ -54,25 +54,67 @@ typedef struct {
 } Gift;
 
 /* A round takes at most BATCH fresh tasks, and twice as many of other kinds. */
-enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 32, MOST_GIFTS = 16, TASK_BITS = 24 };
+enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 32, PATCH_BATCH = 8, MOST_GIFTS = 16, TASK_BITS = 24 };
 /* The most that the rounds under way, one turn's wide batches and some gifts can add. */
 enum {
     TASKS_PER_TURN = ROUNDS * BATCH * (9 + 2 * 4) + WIDE_BATCH * (9 + 4 + 5) + MOST_GIFTS,
-    RECORDS_PER_TURN =
-        ROUNDS * BATCH * (5 + 2 * 4 + 2) + WIDE_BATCH * (2 * (9 + 4 + 1) + 5) + MOST_GIFTS
+    RECORDS_PER_TURN = ROUNDS * BATCH * (5 + 2 * 4 + 2) + WIDE_BATCH * (2 * (9 + 4 + 1) + 5) +
+                       PATCH_BATCH + MOST_GIFTS
 };
+
+/* What a round of round.c holds from one turn to the next. */
+
+enum { MOST_LOOKUPS = (5 + 2 * 4 + 2) * BATCH + 1 };
+
+/* A branch to be found or made. */
+typedef struct {
+    Quad quad;
+    uint64_t hash;
+    const Bucket *home;
+    Node node;   /* the likeliest */
+    Place place; /* for its result; or, for a task that is closing, that task's number */
+} Lookup;
+
+/* A branch whose result was not known. */
+typedef struct {
+    Node node;
+    Place place;
+} Miss;
+
+typedef struct {
+    LeafRow rows[MAX_PLANES * LEAF_SIDE];
+    uint64_t hash;
+} NewLeaf;
+
+typedef struct {
+    uint32_t tasks[2 * BATCH], count;
+} Taken;
+
+typedef struct {
+    int size; /* in tasks; 0 once it has ended */
+    Taken fresh, halfway, squares;
+    Lookup *joins, *lookups_end; /* the lookups from `joins` on are those of closing tasks */
+    Miss *misses_end;
+    Lookup lookups[MOST_LOOKUPS];
+    Miss misses[MOST_LOOKUPS + 4 * BATCH];
+    NewLeaf leaves[2 * BATCH];
+} Round;
+
+typedef struct PatchCache PatchCache;
 
 struct Worker {
     HashLife *life;
     NodeTask *tasks;         /* task 0 is never used */
     uint32_t capacity, name; /* name + a task's number marks an answer as being worked on */
     Stack stacks[STAGE_COUNT];
+    unsigned turn;
+    Round rounds[ROUNDS];
     Claim claims[POOL_COUNT];
     uint32_t last_watched;
     bool shared; /* whether other workers are running */
     HashLifeTally tally;
-    uint64_t turns;          /* in which it had work */
-    StateCache *state_cache; /* for rules that see every state */
+    uint64_t busy_turns;
+    PatchCache *patch_cache; /* for rules that see every state */
 
     /* Other workers write these, so they have cache lines to themselves. */
     char gap_before[128];
@@ -209,13 +251,14 @@ ALWAYS_INLINE uint32_t begin_task(Worker *worker, Question question, Node node, 
                                   Node *answer) {
     Node marks = worker->life->layer_marks;
     bool streaming = marks && (question == FLOW || node & marks || level == SQUARE_LEVEL);
-    Stage stage = streaming                 ? STREAMING
-                  : level == SQUARE_LEVEL   ? STEPPING
-                  : question != FULL_RESULT ? WIDE_FRESH
-                                            : FRESH;
+    bool is_full = question == FULL_RESULT;
+    Stage stage = streaming                        ? STREAMING
+                  : level > SQUARE_LEVEL           ? (is_full ? FRESH : WIDE_FRESH)
+                  : is_full && worker->patch_cache ? PATCHING
+                                                   : STEPPING;
     uint32_t number = new_task(worker, question, node, level, stage);
     __atomic_store_n(answer, worker->name + number, __ATOMIC_RELAXED);
-    if (!streaming)
+    if (!streaming && stage != PATCHING)
         prefetch_children(worker->life->tree, node, level);
     return number;
 }
@@ -261,17 +304,54 @@ ALWAYS_INLINE void finish_task(Worker *worker, uint32_t number, Node answer) {
     pass_on(worker, number, answer);
 }
 
-/* sharing.c */
+/* round.c: takes each round a turn further, and begins another unless `draining`. Returns how many
+ * tasks were under way. Tasks may be moved or collected only after that has been 0. */
+int run_turn(Worker *worker, bool draining);
 
-/* Watches, and gives, asks for or accepts gifts. */
-void share_work(Worker *worker);
-void accept_gifts(Worker *worker);
-/* Looks at that many watched tasks, in rotation, and ends those that are answered. */
+/* patches.c */
+
+/* It takes about `bytes`, or less if more would not help. */
+PatchCache *patch_cache_new(size_t bytes);
+void patch_cache_free(PatchCache *cache);
+/* For when leaves are renumbered. Like freeing, it takes NULL too. */
+void patch_cache_forget_leaves(PatchCache *cache);
+/* Finishes a batch of tasks at the stage PATCHING. Returns how many that was. */
+int step_by_patches(Worker *worker);
+
+/* descent.c: looks at that many watched tasks, in rotation, and ends those that are answered. */
 void watch_tasks(Worker *worker, uint32_t most);
-/* Begins on the latest watched task as well, if there is one that it has not. */
-bool join_in(Worker *worker);
 
-/* wide.c: takes a batch at each of its stages further. Returns how many tasks that was. */
+/* wide.c */
+
+enum { MOST_WANTED = 18 * WIDE_BATCH + 1 };
+
+typedef struct {
+    uint32_t tasks[WIDE_BATCH], count;
+} WideBatch;
+
+/* Records of one pool to be found or made, and where to put their numbers. */
+typedef struct {
+    Quad quads[MOST_WANTED];
+    Node *nodes[MOST_WANTED];
+    int count;
+} Wanted;
+
+static inline void want(Wanted *wanted, Quad quad, Node *node) {
+    *node = 0;
+    wanted->quads[wanted->count] = quad, wanted->nodes[wanted->count] = node;
+    wanted->count += !quad_is_empty(quad);
+}
+
+/* Wants the nine squares of an unmarked branch above SQUARE_LEVEL. */
+void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]);
+/* Finds what is wanted of BRANCHES or PAIRS, and empties the list. */
+void find_wanted(Worker *worker, int which, Wanted *wanted);
+/* As ask_at, for any node. */
+void ask(Worker *worker, Place place, Question question, Node node, int level);
+/* Takes a batch at each wide stage further. Returns how many tasks that was. */
 int run_wide_batches(Worker *worker);
+
+/* streams.c: takes tasks at the stage STREAMING further. */
+void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted);
 
 #endif

@@ -1,4 +1,8 @@
-#include "hashlife/wide.h"
+/* Wide batches: the way of tasks that seek a partial result, or whose nodes have two layers.
+ *
+ * Their lookups depend on each other in longer chains than round.c's pipeline has turns. So each
+ * link of the chain is made for many tasks at once, which lets the cache misses overlap. */
+#include "hashlife/tasks.h"
 
 Node *partial_result_of(Worker *worker, Node node) {
     const HashLife *life = worker->life;

@@ -2,24 +2,22 @@
  * marks follow from which cells were ever alive, and which always. */
 #include "kernel/state_table.h"
 
-enum { SIDE = 64 };
-
 /* States 1 to 6 have the codes 1, 2, 4, 6, 8 and 10. */
 typedef struct {
-    uint64_t planes[4][SIDE];
-    uint64_t ever[SIDE], always[SIDE];
+    uint64_t planes[4][SQUARE_ROWS];
+    uint64_t ever[SQUARE_ROWS], always[SQUARE_ROWS];
 } History;
 
 /* False if the square has one of the states that only Super has. */
 static bool read_square(const Stepper *stepper, Square square, History *history) {
     uint64_t others = 0;
     for (int y = 0; y < square.height; y++) {
-        const uint64_t *word = square.words + y * square.pitch;
+        const uint64_t *word = square.words + y;
         for (int plane = 0; plane < 4; plane++)
-            history->planes[plane][y] = word[plane * square.plane_stride];
+            history->planes[plane][y] = word[plane * SQUARE_ROWS];
         others |= history->planes[2][y] & history->planes[3][y];
         for (int plane = 4; plane < stepper->planes; plane++)
-            others |= word[plane * square.plane_stride];
+            others |= word[plane * SQUARE_ROWS];
     }
     return !(others & low_bits(square.width));
 }
@@ -27,17 +25,17 @@ static bool read_square(const Stepper *stepper, Square square, History *history)
 static void write_square(const Stepper *stepper, Square square, const History *history,
                          const uint64_t *stack, uint64_t *words) {
     int lanes = stepper->kernel->lanes;
-    for (int y = 0; y < square.height; y++, words += square.pitch) {
+    for (int y = 0; y < square.height; y++, words++) {
         uint64_t alive = stack[y * lanes], low = history->planes[1][y],
                  high = history->planes[3][y];
         uint64_t wall = high & low, plain = ~(high | history->planes[2][y]);
         uint64_t from_start = high & history->always[y];
         words[0] = plain & alive;
-        words[square.plane_stride] = ~alive & (~plain | low | history->ever[y]);
-        words[2 * square.plane_stride] = ~(plain | wall | from_start);
-        words[3 * square.plane_stride] = wall | from_start;
+        words[SQUARE_ROWS] = ~alive & (~plain | low | history->ever[y]);
+        words[2 * SQUARE_ROWS] = ~(plain | wall | from_start);
+        words[3 * SQUARE_ROWS] = wall | from_start;
         for (int plane = 4; plane < stepper->planes; plane++)
-            words[plane * square.plane_stride] = 0;
+            words[plane * SQUARE_ROWS] = 0;
     }
 }
 
@@ -54,16 +52,15 @@ static uint64_t walled_in(const StateTable *table, const History *history, int y
     return cells;
 }
 
-bool history_advance(const Stepper *stepper, Square square, int generations,
-                     uint64_t *const earlier[2]) {
+bool history_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier) {
     History history;
     if (!read_square(stepper, square, &history))
         return false;
     /* Only the first lane of the stacks is used. The last row is for stepping an even number. */
-    _Alignas(MAX_VECTOR_BYTES) uint64_t stacks[2][(SIDE + 1) * MAX_LANES];
+    _Alignas(MAX_VECTOR_BYTES) uint64_t stacks[2][(SQUARE_ROWS + 1) * MAX_LANES];
     const Stepper *base = stepper->table->base;
     int lanes = stepper->kernel->lanes, height = square.height;
-    uint64_t walls = 0, walled[SIDE];
+    uint64_t walls = 0, walled[SQUARE_ROWS];
     for (int at = 0; at < 2; at++)
         memset(stacks[at], 0, (height + 1) * lanes * sizeof(uint64_t));
     for (int y = 0; y < height; y++) {
@@ -77,8 +74,8 @@ bool history_advance(const Stepper *stepper, Square square, int generations,
 
     for (int done = 0; done < generations; done++) {
         uint64_t *from = stacks[done % 2], *to = stacks[!(done % 2)];
-        if (earlier && generations - done <= 2)
-            write_square(stepper, square, &history, from, earlier[generations - done - 1]);
+        if (earlier && generations - done == 2)
+            write_square(stepper, square, &history, from, earlier);
         int top = done + 1, bottom = MAX(height - top, top);
         if (top < bottom)
             base->run.stack.step(base, from + top * lanes, to + top * lanes,

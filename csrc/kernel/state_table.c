@@ -22,8 +22,7 @@ static void add_code(CodeSet *set, int state) {
     set->count++;
 }
 
-/* True only if a cell in state `centre` stays so whenever its neighbours' states are among these.
- */
+/* True only if a cell in state `centre` stays so while its neighbours are among `states`. */
 typedef bool Stays(const void *rule, int centre, const int *states, int count);
 
 static bool stays_by_diagram(const void *rule, int centre, const int *states, int count) {
@@ -122,6 +121,7 @@ static Stepper *new_stepper(const Kernel *kernel, int states, const uint8_t *pla
         table->spread[byte] = bits_to_bytes(byte);
     *stepper = (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
                          .cost = 200,   .next = stepper, .table = table,     .kernel = kernel};
+    stepper->run.leaves.step = states_step_leaves;
     return stepper;
 }
 

@@ -1,7 +1,7 @@
-/* A state table, in the form that states.c walks.
+/* Rules that see every state of their neighbours, and stepping them in any engine's layout.
  *
- * There a cell is a byte: its planes above the first, or `states - 1`, which those never hold, for
- * state 1. */
+ * To a table, a cell is a byte: its planes above the first, or `states - 1`, which those never
+ * hold, for state 1. */
 #ifndef PYLIFE_STATE_TABLE_H
 #define PYLIFE_STATE_TABLE_H
 #include "kernel/stepper.h"
@@ -20,8 +20,7 @@ static inline int state_to_byte(int state, int states) {
 
 /* History and Super need no diagram. Rubbish makes bytes up to 31. */
 typedef struct {
-    /* For each place and byte: the state as a set, and from bit 32 its part of the block's index.
-     */
+    /* By place and byte: a bit for the state, and from bit 32 its part of the block's index. */
     uint64_t signs[9][32];
     uint8_t lives[512];   /* the base rule */
     uint8_t states[32];   /* of each byte */
@@ -50,11 +49,41 @@ struct StateTable {
     _Alignas(uint64_t) uint32_t entries[];
 };
 
-/* As states_advance for a diagram, 2 generations and 8x8 cells, with planes 8 words apart. */
-void states_advance_small(const Stepper *stepper, uint64_t *words);
+/* states.c. Strides are in words. Bits that hold no valid state do no harm, and give rubbish. */
+
+/* A column of words. A cell's neighbours in its row are the same bit, `sideways` words away. */
+typedef struct {
+    const uint64_t *from;
+    uint64_t *to;
+    ptrdiff_t pitch, plane_stride, sideways;
+    int64_t rows;
+} Strip;
+
+/* Steps one generation, reading also the rows above and below the strip. */
+void states_step(const Stepper *stepper, Strip strip);
+
+/* Up to 64 rows of up to 64 cells, with cell x in bit x. Planes are SQUARE_ROWS words apart. */
+enum { SQUARE_ROWS = 64 };
+typedef struct {
+    uint64_t *words;
+    int width, height;
+} Square;
+
+/* Steps in place, which leaves right the cells at least `generations` from the rim. It follows only
+ * what changes, so it is much faster than as many single steps. Unless `earlier` is NULL, it gets
+ * the square as it was two generations before the end. */
+void states_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier);
+
+/* Steps 8x8 bytes by two generations, which leaves the middle 4x4 right. */
+void states_step_block(const Stepper *stepper, uint8_t *cells);
+/* Between a leaf and its 16x16 bytes. */
+void states_unpack_leaf(const Stepper *stepper, const LeafRow *rows, uint8_t *cells);
+void states_pack_leaf(const Stepper *stepper, const uint8_t *cells, LeafRow *rows);
+/* As a circuit's `leaves.step`. */
+void states_step_leaves(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
+                        LeafRow *middle);
 
 /* As states_advance, but much faster. It declines a square with a state that History lacks. */
-bool history_advance(const Stepper *stepper, Square square, int generations,
-                     uint64_t *const earlier[2]);
+bool history_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier);
 
 #endif

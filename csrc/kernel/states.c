@@ -33,6 +33,11 @@ ALWAYS_INLINE void unpack(const Stepper *stepper, int planes, const uint64_t *wo
     }
 }
 
+/* A bit for each. */
+static inline uint64_t nonzero_bytes(uint64_t bytes) {
+    return bytes_to_bits((((bytes & 127 * ONES) + 127 * ONES) | bytes) >> 7);
+}
+
 /* Packs each group of eight bytes that has one of `cells`. */
 ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes, uint64_t cells,
                         uint64_t *word, ptrdiff_t plane_stride) {
@@ -40,7 +45,7 @@ ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes
         int group = __builtin_ctzll(cells) / 8;
         cells &= ~((uint64_t)255 << 8 * group);
         uint64_t eight = load_word(bytes + 8 * group), other = eight ^ ONES * (stepper->states - 1);
-        uint8_t live = ~bytes_to_bits((((other & 127 * ONES) + 127 * ONES) | other) >> 7);
+        uint8_t live = ~nonzero_bytes(other);
         uint8_t *bits = (uint8_t *)word + group;
         *bits = live;
         for (int plane = 1; plane < planes; plane++)
@@ -170,18 +175,10 @@ ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
     }
 }
 
-static void copy_square(Square square, int planes, uint64_t *to) {
-    for (int plane = 0; plane < planes; plane++)
-        for (int y = 0; y < square.height; y++) {
-            ptrdiff_t at = plane * square.plane_stride + y * square.pitch;
-            to[at] = square.words[at];
-        }
-}
-
 /* Two buffers of bytes take turns. A cell that changes is stepped again in the next generation, so
  * the buffer that it left behind catches up. */
 ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, int generations,
-                           uint64_t *const earlier[2]) {
+                           uint64_t *earlier) {
     const StateTable *table = stepper->table;
     Walk walk = plan_walk(stepper, 1, SIDE);
     uint8_t bytes[2][SIDE][SIDE];
@@ -190,24 +187,23 @@ ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, in
     uint64_t changed = 0, unpacked = 0, with_unsaved = 0;
     for (int y = 0; y < square.height; y++) {
         changes[0][y] =
-            ~cells_in(&table->calm, square.words + y * square.pitch, square.plane_stride, planes) &
-            low_bits(square.width);
+            ~cells_in(&table->calm, square.words + y, SQUARE_ROWS, planes) & low_bits(square.width);
         changes[1][y] = unsaved[y] = 0;
         changed |= (uint64_t)(changes[0][y] != 0) << y;
     }
     for (int done = 0;; done++) {
         int now = done % 2, left = generations - done;
-        for (; (!left || (earlier && left <= 2)) && with_unsaved;
+        for (; (!left || (earlier && left == 2)) && with_unsaved;
              with_unsaved &= with_unsaved - 1) {
             int y = __builtin_ctzll(with_unsaved);
-            pack(stepper, planes, bytes[now][y], unsaved[y], square.words + y * square.pitch,
-                 square.plane_stride);
+            pack(stepper, planes, bytes[now][y], unsaved[y], square.words + y, SQUARE_ROWS);
             unsaved[y] = 0;
         }
         if (!left)
             return;
-        if (earlier && left <= 2)
-            copy_square(square, planes, earlier[left - 1]);
+        for (int plane = 0; earlier && left == 2 && plane < planes; plane++)
+            memcpy(earlier + plane * SQUARE_ROWS, square.words + plane * SQUARE_ROWS,
+                   square.height * sizeof *earlier);
 
         uint64_t columns = low_bits(square.width - done - 1) & ~low_bits(done + 1);
         uint64_t rows = (changed | changed << 1 | changed >> 1) &
@@ -215,10 +211,10 @@ ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, in
         uint64_t needed = rows | rows << 1 | rows >> 1;
         for (uint64_t missing = needed & ~unpacked; missing; missing &= missing - 1) {
             int y = __builtin_ctzll(missing);
-            const uint64_t *word = square.words + y * square.pitch;
-            unpack(stepper, planes, word, square.plane_stride, (square.width + 7) / 8, bytes[0][y]);
+            const uint64_t *word = square.words + y;
+            unpack(stepper, planes, word, SQUARE_ROWS, (square.width + 7) / 8, bytes[0][y]);
             memcpy(bytes[1][y], bytes[0][y], SIDE);
-            movable[y] = ~cells_in(&table->fixed, word, square.plane_stride, planes);
+            movable[y] = ~cells_in(&table->fixed, word, SQUARE_ROWS, planes);
         }
         unpacked |= needed;
 
@@ -237,32 +233,42 @@ ALWAYS_INLINE void advance(const Stepper *stepper, int planes, Square square, in
     }
 }
 
-/* With four neighbours, it is quicker to step all of so few cells than to find those that may
- * change. */
-void states_advance_small(const Stepper *stepper, uint64_t *words) {
-    int planes = stepper->planes, count = 5;
-    if (stepper->table->place_count != count || stepper->table->list.words) {
-        states_advance(stepper, (Square){words, 1, 8, 8, 8}, 2, NULL);
-        return;
-    }
-    const Walk walk = plan_walk(stepper, 1, 8);
-    uint8_t bytes[2][8][8];
+/* The cells of an 8x8 block that see any of `cells`, but for those at its rim. */
+static uint64_t near_in_block(const StateTable *table, uint64_t cells) {
+    uint64_t upright = cells << 8 | cells | cells >> 8;
+    uint64_t beside = table->sees_corners ? upright : cells;
+    return (upright | beside << 1 | beside >> 1) & 0x007e7e7e7e7e7e00u;
+}
+
+void states_step_block(const Stepper *stepper, uint8_t *cells) {
+    Walk walk = plan_walk(stepper, 1, 8);
+    uint8_t next[64];
+    uint64_t filled = 0;
     for (int y = 0; y < 8; y++)
-        unpack(stepper, planes, words + y, 8, 1, bytes[0][y]);
-    for (int rim = 1; rim <= 2; rim++)
-        for (int y = rim; y < 8 - rim; y++)
-#pragma GCC unroll 6
-            for (int x = rim; x < 8 - rim; x++)
-                bytes[rim % 2][y][x] = next_by_diagram(&walk, count, &bytes[!(rim % 2)][y][x]);
-    for (int y = 2; y < 6; y++)
-        pack(stepper, planes, bytes[0][y], 1, words + y, 8);
+        filled |= nonzero_bytes(load_word(cells + 8 * y)) << 8 * y;
+    memcpy(next, cells, sizeof next);
+    uint64_t changed = step_cells(&walk, cells, next, near_in_block(walk.table, filled));
+    step_cells(&walk, next, cells, near_in_block(walk.table, changed) & 0x00003c3c3c3c0000u);
 }
 
 /* The usual numbers of planes are compiled as constants. */
 #define WITH_PLANES(function, ...)                                                                 \
     (stepper->planes == 3   ? function(stepper, 3, __VA_ARGS__)                                    \
      : stepper->planes == 4 ? function(stepper, 4, __VA_ARGS__)                                    \
+     : stepper->planes == 5 ? function(stepper, 5, __VA_ARGS__)                                    \
                             : function(stepper, stepper->planes, __VA_ARGS__))
+
+enum { LEAF_WORDS = LEAF_BYTES / sizeof(uint64_t) };
+
+void states_unpack_leaf(const Stepper *stepper, const LeafRow *rows, uint8_t *cells) {
+    for (int at = 0; at < LEAF_WORDS; at++)
+        WITH_PLANES(unpack, (const uint64_t *)rows + at, LEAF_WORDS, 8, cells + 64 * at);
+}
+
+void states_pack_leaf(const Stepper *stepper, const uint8_t *cells, LeafRow *rows) {
+    for (int at = 0; at < LEAF_WORDS; at++)
+        WITH_PLANES(pack, cells + 64 * at, ~(uint64_t)0, (uint64_t *)rows + at, LEAF_WORDS);
+}
 
 void states_step(const Stepper *stepper, Strip strip) {
     for (int64_t left = strip.rows; left > 0; left -= strip.rows) {
@@ -272,8 +278,23 @@ void states_step(const Stepper *stepper, Strip strip) {
     }
 }
 
-void states_advance(const Stepper *stepper, Square square, int generations,
-                    uint64_t *const earlier[2]) {
+void states_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier) {
     if (!stepper->table->base || !history_advance(stepper, square, generations, earlier))
         WITH_PLANES(advance, square, generations, earlier);
+}
+
+void states_step_leaves(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
+                        LeafRow *middle) {
+    enum { ROWS = 2 * LEAF_SIDE };
+    uint64_t rows[MAX_PLANES * SQUARE_ROWS];
+    for (int plane = 0; plane < stepper->planes; plane++)
+        for (int y = 0; y < ROWS; y++) {
+            const LeafRow *const *pair = leaves + y / LEAF_SIDE * 2;
+            int row = plane * LEAF_SIDE + y % LEAF_SIDE;
+            rows[plane * SQUARE_ROWS + y] = pair[0][row] | (uint32_t)pair[1][row] << LEAF_SIDE;
+        }
+    states_advance(stepper, (Square){rows, ROWS, ROWS}, generations, NULL);
+    for (int plane = 0; plane < stepper->planes; plane++)
+        for (int y = 0; y < LEAF_SIDE; y++)
+            *middle++ = rows[plane * SQUARE_ROWS + LEAF_SIDE / 2 + y] >> LEAF_SIDE / 2;
 }

@@ -2,7 +2,6 @@
 #ifndef PYLIFE_STEPPER_H
 #define PYLIFE_STEPPER_H
 #include "kernel/routines.h"
-#include "kernel/states.h"
 
 typedef enum {
     CIRCUIT_LIFE,
@@ -36,7 +35,7 @@ enum { GLIDER_FORMS = 16, GLIDER_PERIOD = 4, GLIDER_CELLS = 5 };
 typedef enum {
     METHOD_CIRCUIT,  /* `run`: range 1, and of a neighbour only plane 0 matters */
     METHOD_COUNTING, /* counting.h: any range, and of a neighbour only plane 0 matters */
-    METHOD_STATES,   /* states.h: range 1, and every plane of a neighbour matters */
+    METHOD_STATES,   /* state_table.h: range 1, and every plane of a neighbour matters */
 } Method;
 
 typedef struct CountingPlan CountingPlan;

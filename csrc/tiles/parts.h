@@ -12,12 +12,6 @@ Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
 void tiles_remove(Tiles *tiles, uint32_t number);
 void tiles_relist(Tiles *tiles);
 
-/* sweep.c: dropping the tiles that are empty and asleep, between rounds. */
-
-void tiles_begin_sweep(Tiles *tiles, bool must_make_room);
-/* It may pause. If it must make room and drops only a few, it is over budget. */
-Status tiles_finish_sweep(Tiles *tiles, double deadline);
-
 /* waking.c: which tiles are awake. */
 
 /* Adds the changes in some rows of a tile: `columns` has a bit for each, from `x`. */
@@ -31,7 +25,7 @@ Status tiles_spread(Tiles *tiles, double deadline);
 void tiles_wake_around(Tiles *tiles, const Visit *visits, size_t count);
 void tiles_wake_stale(Tiles *tiles);
 
-/* pieces.c: a tile's surroundings, on any grid. */
+/* windows.c: a tile's surroundings, on any grid. */
 
 /* A rectangle of cells at (x, y) from a tile's corner, which are kept at `at`. */
 typedef struct {
@@ -48,10 +42,11 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
 /* Whether a window that reaches past an edge can be stepped for more than one generation. */
 bool edges_allow_long_rounds(const Tiles *tiles);
 
-/* period.c, step.c and round.c */
+/* step.c and round.c */
 
-/* Sets the period for the next round, given how many generations are to come. */
-void tiles_choose_period(Tiles *tiles, uint64_t most);
+void tiles_begin_sweep(Tiles *tiles, bool must_make_room);
+/* It may pause. If it must make room and drops only a few, it is over budget. */
+Status tiles_finish_sweep(Tiles *tiles, double deadline);
 Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
 /* `most` is how many generations are to come, this round's among them. */
 void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice);
@@ -60,24 +55,11 @@ Status tiles_finish_round(Tiles *tiles, Slice *slice);
 /* Forgets a round that is part done, if there is one. */
 void tiles_cancel_round(Tiles *tiles);
 
-/* A visit_*.c for each method. Visits fill in a tile's spare slot and its changes. */
+/* A visit for each method, which fills in a tile's spare slot and its changes. */
 
 void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, Workspace *workspace);
 void tiles_visit_states(const Tiles *tiles, Visit *visit);
 void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace);
-
-/* lane_edges.c */
-
-typedef struct {
-    const Tiles *tiles;
-    uint32_t number;
-    int top, bottom; /* the tile's rows that are in the stack, halo included */
-    uint32_t *first;
-    int pitch;
-} EdgeLane;
-
-void lane_fill_across_edges(EdgeLane lane, int halo);
-void lane_clear_outside(EdgeLane lane);
 
 /* cells.c: cells in and out. */
 

@@ -1,8 +1,8 @@
 /* A round: visit every tile that is awake, in parallel, then make the results the present.
  *
  * Every pass over the visits gives each thread the same share, and the awake list keeps its order
- * from round to round, so that a tile stays in one core's cache. A round goes back over its share
- * the way that the last one came, and so starts with the tiles that are still there. */
+ * from round to round, so that a tile stays in one core's cache. Each round goes through a share in
+ * the opposite direction to the last, and so starts with the tiles that are still cached. */
 #include "tiles/tiles.h"
 #include <stdlib.h>
 
@@ -41,8 +41,7 @@ static void for_each_share(Tiles *tiles, Team *team, Task task) {
     team_run(team, (Job){task, tiles, .count = ceil_div(tiles->round.count, tiles->round.share)});
 }
 
-/* Moves what a visit needs out of its tile's state, which then gathers what the next round needs.
- */
+/* Copies each tile's state to its visit, and clears it for the next round. */
 static void begin_visits(void *context, size_t item, int worker) {
     (void)worker;
     const Tiles *tiles = context;

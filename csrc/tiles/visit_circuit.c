@@ -130,6 +130,51 @@ ALWAYS_INLINE void scatter(Plan plan, const Lane *quad, uint32_t *newest, uint32
     }
 }
 
+/* A lane whose window may reach beyond an edge of the grid. */
+typedef struct {
+    const Tiles *tiles;
+    uint32_t number;
+    int top, bottom; /* the tile's rows that are in the stack, halo included */
+    uint32_t *first;
+    int pitch;
+} EdgeLane;
+
+static uint32_t *row_at(const EdgeLane *lane, int plane, int y) {
+    return lane->first + (plane * STACK_ROWS + y - lane->top) * lane->pitch;
+}
+
+static void add_piece(void *context, const Piece *piece) {
+    const EdgeLane *lane = context;
+    const Tiles *tiles = lane->tiles;
+    Address at = piece->at;
+    const uint64_t *words = tile_cells(tiles, piece->source);
+    uint32_t columns = low_bits(at.width);
+    for (int plane = 0; plane < tiles->flat.stepper->planes; plane++)
+        for (int y = 0; y < at.height; y++) {
+            uint32_t cells =
+                circuit_row(words, plane * CIRCUIT_HEIGHT + at.y + y) >> at.x & columns;
+            *row_at(lane, plane, piece->y + y) |= cells << (piece->x + CIRCUIT_HALO);
+        }
+}
+
+static void fill_across_edges(EdgeLane lane, int halo) {
+    Box box = tile_box(lane.tiles, lane.number);
+    int top = lane.top + CIRCUIT_HALO - halo;
+    int bottom = MIN(lane.bottom - CIRCUIT_HALO, box.height) + halo;
+    Box window = {-halo, top, box.width + 2 * halo, bottom - top};
+    tiles_each_piece(lane.tiles, lane.number, window, true, add_piece, &lane);
+}
+
+static void clear_outside(EdgeLane lane) {
+    const Flat *flat = &lane.tiles->flat;
+    Box box = tile_box(lane.tiles, lane.number);
+    int64_t left = box.x - CIRCUIT_HALO, width = flat->grid.width, height = flat->grid.height;
+    uint32_t columns = width ? low_bits(width - left) & ~low_bits(-left) : UINT32_MAX;
+    for (int plane = 0; plane < flat->stepper->planes; plane++)
+        for (int y = lane.top; y < lane.bottom; y++)
+            *row_at(&lane, plane, y) &= is_within(box.y + y, height) ? columns : 0;
+}
+
 /* Fills or clears the cells outside the grid, in each lane that has a bit in `at_edge`. */
 NEVER_INLINE void mend_edges(Plan plan, const Lane *each, unsigned at_edge, uint32_t *stack,
                              bool fill) {
@@ -139,9 +184,9 @@ NEVER_INLINE void mend_edges(Plan plan, const Lane *each, unsigned at_edge, uint
         EdgeLane edge = {plan.tiles, each[lane].visit->number, top, bottom, stack + lane,
                          plan.lanes};
         if (fill)
-            lane_fill_across_edges(edge, plan.generations);
+            fill_across_edges(edge, plan.generations);
         else
-            lane_clear_outside(edge);
+            clear_outside(edge);
     }
 }
 
@@ -164,7 +209,7 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     if (at_edge)
         mend_edges(plan, each, at_edge, stacks[0], true);
 
-    /* The first stack is left with the generation of a period before the last. */
+    /* The last generation ends in stack 2, and stack 0 keeps the one of a period before. */
     bool keeps_first = plan.generations <= tiles->period;
     uint32_t *from = stacks[0], *to;
     const Stepper *stepper = stepper_at(tiles->flat.stepper, tiles->flat.generation);
@@ -182,8 +227,7 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
         scatter(plan, each + lane, stacks[2] + lane, stacks[0] + lane);
 }
 
-/* Each stack's lanes are aimed a turn ahead, so that their cells arrive while another is stepped.
- */
+/* Lanes are aimed a turn ahead, so that their cells arrive while the stack before is stepped. */
 ALWAYS_INLINE void visit_sorted(Plan plan, Visit *const *sorted, int count) {
     Lane lanes[2][MOST_LANES];
     Plan next = plan;

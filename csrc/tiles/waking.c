@@ -24,7 +24,7 @@ ALWAYS_INLINE Bands reached(Changes changes, int band_count, int way) {
                      : bands >> (band_count - 1);
 }
 
-/* Tile 0 was woken within the last few, if at all, in place of one that is missing. */
+/* Tile 0 stands for missing neighbours, so it may just have been listed as awake. */
 ALWAYS_INLINE void unwake_missing_tile(TileState *states, TileList *awake) {
     if (!states[0].stirred)
         return;
@@ -110,8 +110,8 @@ Status tiles_spread(Tiles *tiles, double deadline) {
     return STATUS_OK;
 }
 
-/* An odd round is compared with the spare slot, which shows neither an edit nor, if it is out of
- * date, anything. Then every cell that may have changed counts. */
+/* A round of odd length finds its changes by comparing with the spare slot. If that was out of
+ * date, every stirred band counts as changed. Edits do not show in it either, so they are added. */
 static Changes all_changes(const Tiles *tiles, const Visit *visit) {
     const Round *round = &tiles->round;
     if (round->generations % 2 == 0)

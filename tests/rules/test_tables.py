@@ -76,6 +76,33 @@ def test_a_list_of_transitions_gives_the_same_rule(monkeypatch, shape, symmetry)
         check_engines(rng, table, random_grid(rng, kind), 2 if slow else 6)
 
 
+@pytest.mark.parametrize(("max_memory", "threads"), [(None, 1), (600_000, 1), (2 << 20, 3)])
+@pytest.mark.parametrize("states", [3, 10])
+def test_hashlife_steps_chaos_that_overflows_its_caches(states, max_memory, threads):
+    def total(state, seen):
+        return (state + seen[0] * seen[1] + seen[2] + 2 * seen[3] + (seen[0] > 1)) % states
+
+    rule = Rule.from_function(total, states, "vonneumann")
+    start = Pattern.from_array(numpy.random.default_rng(1).integers(states, size=(40, 40)))
+    hashed = World(start, rule, engine="hash", threads=threads, max_memory=max_memory)
+    flat = World(start, rule, engine="tiles")
+    for generations in 67, 32:
+        hashed.step(generations), flat.step(generations)
+        assert hashed.cells == flat.cells
+
+
+def test_hashlife_steps_a_machine_across_collections():
+    rng = numpy.random.default_rng(1)
+    wires = rng.choice([0, 1, 3], (120, 120), p=[0.2, 0.01, 0.79])
+    for line in range(1, 4):
+        wires[line::4, numpy.arange(120) % 4 > 0] = 0
+    start = Pattern.from_array(wires).replace(rule="WireWorld")
+    hashed = World(start, engine="hash", max_memory=120_000)
+    flat = World(start, engine="tiles")
+    hashed.step(1000), flat.step(1000)
+    assert hashed.cells == flat.cells
+
+
 def tangled_table(rng):
     """Each transition looks at three neighbours, so nearly any set of them can still match."""
     table = PlainTable(rng, "Moore", "rotate4reflect", 24, 0)
