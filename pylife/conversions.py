@@ -99,14 +99,19 @@ def first_bad_state(given: NDArray[Any], states: int) -> tuple[int, ...]:
     raise ArgumentError("the array changed while it was read")
 
 
-def tree_from_array(array: ArrayLike) -> LazyTree:
-    """The cells of a 2-D array of states, indexed [y, x]."""
-    given = as_numbers(array, "a 2-D array", 2, 2)
+def as_states(given: NDArray[Any]) -> States:
+    """As `as_bytes`, but refuses what is no state."""
     if (states := as_bytes(given)) is None:
         bad = first_bad_state(given, MAX_STATE + 1)
         raise ArgumentError(
             f"states are whole numbers from 0 to {MAX_STATE}, but {list(bad)} is {given[bad]}"
         )
+    return states
+
+
+def tree_from_array(array: ArrayLike) -> LazyTree:
+    """The cells of a 2-D array of states, indexed [y, x]."""
+    states = as_states(given := as_numbers(array, "a 2-D array", 2, 2))
     tree = LazyTree.from_states(states, states.shape[1], states.shape[0])
     if tree.highest_state > 1 and given.dtype.kind == "b":
         return tree_from_array(as_true_bools(given))

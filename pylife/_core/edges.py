@@ -28,7 +28,7 @@ class Edges(NamedTuple):
         """The cell that a place off the grid stands for."""
         if not self.wraps:
             return None
-        cell = ffi.new("int64_t[2]", self._near(x, y))
+        cell = ffi.new("int64_t[2]", self.near(x, y))
         lib.grid_locate(ffi.new("Grid *", self), cell, cell + 1)
         return cell[0], cell[1]
 
@@ -37,7 +37,7 @@ class Edges(NamedTuple):
         cells = cells.flat()
         # Along a tube, the grid is the same everywhere.
         dx, dy = 0 if self.width else cells.x, 0 if self.height else cells.y
-        x, y = self._near(cells.x - dx, cells.y - dy)
+        x, y = self.near(cells.x - dx, cells.y - dy)
         if cells.level > 61:
             raise LimitError("on this grid, cells must be within 2^61 of each other")
         origin, grid = ffi.new("int64_t[2]"), ffi.new("Grid *", self)
@@ -45,7 +45,7 @@ class Edges(NamedTuple):
         folded = Tree.made(heavy, 0, 0, lib.tree_fold, cells.pointer, x, y, grid, origin)
         return folded.moved(origin[0] + dx, origin[1] + dy)
 
-    def _near(self, x: int, y: int) -> tuple[int, int]:
+    def near(self, x: int, y: int) -> tuple[int, int]:
         """Two crossings undo any mirror, so most places can be brought within 64 bits."""
         if self.width and (self.mirror_y or not self.shift_y):
             x %= 2 * self.width
