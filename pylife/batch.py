@@ -9,11 +9,19 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, overload
 
 from pylife.arguments import public, whole_number
-from pylife.conversions import Arrayed, as_numbers, refuse_cell_lists
+from pylife.conversions import (
+    Arrayed,
+    as_numbers,
+    as_states,
+    as_true_bools,
+    load_numpy,
+    refuse_cell_lists,
+)
 from pylife.engines.batches import BatchDriver, life_like_bits, step_few_cells
-from pylife.engines.bulk import checked_span, new_frames
+from pylife.engines.bulk import PasteMode, checked_span, new_frames
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError
+from pylife.geometry import Box, Cell, as_cell
 from pylife.pattern import Pattern, step_small
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
@@ -24,6 +32,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from pylife.conversions import Populations, States
+
+    Chosen = ArrayLike | slice | None
 
 
 Rules = Rule | str | Iterable[Rule | str]
@@ -100,6 +110,35 @@ class Batch(Arrayed):
         """As `history`, but only each grid's population, as [t, n]."""
         return self._record(checked_span(generations, every), self.shape[:1], "int64")
 
+    def paste(
+        self,
+        cells: Pattern | ArrayLike,
+        at: Cell = (0, 0),
+        mode: PasteMode = "or",
+        *,
+        grids: Chosen = None,
+    ) -> None:
+        """As `World.paste`, in all grids or in those that an index, indices, slice or mask picks.
+
+        A Pattern or an array [y, x] goes in each of them, and an array [k, y, x] has one for each.
+        """
+        chosen, (x, y) = _chosen(grids, len(self)), as_cell(at)
+        stamps = cells.shift(x, y) if isinstance(cells, Pattern) else _stamps(cells, len(chosen))
+        area = None if isinstance(stamps, Pattern) else Box(x, y, *stamps.shape[:0:-1])
+        with self._lock:
+            self._driver.paste(chosen, stamps, area, mode)
+
+    def reset(self, cells: Pattern | ArrayLike, *, grids: Chosen = None) -> None:
+        """As `paste`, but replaces the whole of each grid. The epoch stays."""
+        chosen, (_, height, width) = _chosen(grids, len(self)), self.shape
+        stamps = cells if isinstance(cells, Pattern) else _stamps(cells, len(chosen))
+        if isinstance(stamps, Pattern):
+            self.topology.check_fits(stamps.bbox)
+        elif stamps.shape[1:] != (height, width):
+            raise GridError(f"each grid has the shape {height, width}, not {stamps.shape[1:]}")
+        with self._lock:
+            self._driver.paste(chosen, stamps, Box(0, 0, width, height), "copy")
+
     def _record(self, span: tuple[int, int], shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
         frames = new_frames(*span, shape, dtype)
         with self._lock:
@@ -120,6 +159,28 @@ class Batch(Arrayed):
             f"<Batch: {len(self):,} grids, {rule}, {self.topology}, "
             f"generation {brief_number(self.epoch)}>"
         )
+
+
+def _chosen(grids: Chosen, count: int) -> NDArray[Any]:
+    """Their indices, counted from 0."""
+    every = load_numpy().arange(count)
+    try:  # a tuple would be taken for one index along each axis
+        chosen: NDArray[Any] = every[list(grids) if isinstance(grids, tuple) else grids]
+    except (IndexError, TypeError, ValueError) as error:
+        raise ArgumentError(f"that does not choose among {count:,} grids: {error}") from None
+    return chosen.ravel()
+
+
+def _stamps(cells: ArrayLike, count: int) -> NDArray[Any]:
+    """Bytes [k, y, x], with one stamp for all of so many grids, or one for each."""
+    refuse_cell_lists(cells)
+    given = as_numbers(cells, "a Pattern, or an array [y, x] or [k, y, x]", 2, 3)
+    if given.ndim == 3 and len(given) not in (1, count):
+        raise ArgumentError(
+            f"there are {len(given):,} arrays for {count:,} grids: give one, or one for each"
+        )
+    states = as_states(as_true_bools(given) if given.dtype.kind == "b" else given)
+    return states if states.ndim == 3 else states[None]
 
 
 def start_batch(

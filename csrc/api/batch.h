@@ -16,6 +16,11 @@ size_t batch_group_size(const Batch *batch);
 /* Fills grids from an array. False if that has a state which the rule lacks. */
 bool batch_load(Batch *batch, size_t first, size_t count, const uint8_t *states);
 void batch_store(Batch *batch, size_t first, size_t count, uint8_t *states);
+/* Pastes a stamp of the box's size into each of some different grids. Stamps are `stride` bytes
+ * apart, and wrap as the grid does. With `marks`, as under History, an odd state wins over an even
+ * one. */
+void batch_paste(Batch *batch, const int64_t *grids, size_t count, Box box, const uint8_t *stamps,
+                 size_t stride, PasteMode mode, bool marks);
 
 /* Does `frames` times: steps `every` generations, then writes each grid's states and population,
  * where those are not NULL. One frame starts `stride` grids after the last. */

@@ -1,9 +1,10 @@
-/* A batch's groups from arrays of states, and back.
+/* A batch's groups from arrays of states, and back; and pasting into single grids.
  *
  * The same stretch of eight slots packs into one bundle of bytes, and sixteen such bundles are a
  * transposition away from being 16 bytes of each cell's vector. */
 #include "batch/batch.h"
 #include "batch/state_bytes.h"
+#include "dense/flat.h"
 
 enum { BUNDLES = 16, PART_SLOTS = 8 * BUNDLES, STRETCH = 1024, MAX_SLOTS = 64 * MAX_LANES };
 
@@ -150,51 +151,129 @@ ALWAYS_INLINE void unpack_bundle(Stretch *stretch, int bundle, int planes) {
     }
 }
 
-static void place_slots(Stretch *stretch, const Batch *batch, int grids, uint8_t *states) {
-    int64_t area = batch->grid.width * batch->grid.height;
-    int64_t band_cells = batch->band_rows * batch->grid.width;
+/* Starts with no grid in any slot. */
+static void clear_slots(Stretch *stretch, const Batch *batch) {
     stretch->batch = batch;
     stretch->room = STRETCH / batch->stepper->planes & -16;
-    int slot = 0;
-    for (int grid = 0; grid < grids; grid++, states += area)
-        for (int64_t at = 0; at < area; at += band_cells, slot++)
-            stretch->starts[slot] = states + at,
-            stretch->lengths[slot] = MIN(band_cells, area - at);
-    for (; slot < 64 * batch->lanes; slot++)
-        stretch->lengths[slot] = 0;
+    memset(stretch->lengths, 0, 64 * batch->lanes * sizeof *stretch->lengths);
 }
 
-ALWAYS_INLINE bool exchange(const Batch *batch, uint64_t *cells, int grids, uint8_t *states,
-                            int planes, bool packing) {
-    Stretch stretch;
+/* Gives some of a group's grids their places in an array. */
+static void place_slots(Stretch *stretch, int first_grid, int grids, const uint8_t *states) {
+    const Batch *batch = stretch->batch;
+    int64_t area = batch->grid.width * batch->grid.height;
+    int64_t band_cells = batch->band_rows * batch->grid.width;
+    for (int slot = first_grid * batch->bands; grids--; states += area)
+        for (int64_t at = 0; at < area; at += band_cells, slot++) {
+            stretch->starts[slot] = (uint8_t *)states + at;
+            stretch->lengths[slot] = MIN(band_cells, area - at);
+        }
+}
+
+ALWAYS_INLINE bool exchange(Stretch *stretch, uint64_t *cells, int planes, bool packing) {
+    const Batch *batch = stretch->batch;
     Bytes wrong = {0};
-    place_slots(&stretch, batch, grids, states);
     int64_t total = MAX(batch->band_rows * batch->grid.width, 16);
-    for (stretch.first_slot = 0; stretch.first_slot < 64 * batch->lanes;
-         stretch.first_slot += PART_SLOTS)
-        for (int64_t first = 0; first < total; first += stretch.room) {
-            stretch.first = MIN(first, total - 16);
-            stretch.count = MIN(stretch.room, total - stretch.first);
+    for (stretch->first_slot = 0; stretch->first_slot < 64 * batch->lanes;
+         stretch->first_slot += PART_SLOTS)
+        for (int64_t first = 0; first < total; first += stretch->room) {
+            stretch->first = MIN(first, total - 16);
+            stretch->count = MIN(stretch->room, total - stretch->first);
             for (int bundle = 0; packing && bundle < BUNDLES; bundle++)
-                wrong |= pack_bundle(&stretch, bundle, planes);
+                wrong |= pack_bundle(stretch, bundle, planes);
             for (int plane = 0; plane < planes; plane++)
-                exchange_vectors(&stretch, cells, plane, packing);
+                exchange_vectors(stretch, cells, plane, packing);
             for (int bundle = 0; !packing && bundle < BUNDLES; bundle++)
-                unpack_bundle(&stretch, bundle, planes);
+                unpack_bundle(stretch, bundle, planes);
         }
     return !any_byte(wrong);
 }
 
+static bool pack(Stretch *restrict stretch, uint64_t *cells) {
+    int planes = stretch->batch->stepper->planes;
+    return planes == 1 ? exchange(stretch, cells, 1, true) : exchange(stretch, cells, planes, true);
+}
+
 bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states) {
-    int planes = batch->stepper->planes;
-    return planes == 1 ? exchange(batch, cells, grids, (uint8_t *)states, 1, true)
-                       : exchange(batch, cells, grids, (uint8_t *)states, planes, true);
+    Stretch stretch;
+    clear_slots(&stretch, batch), place_slots(&stretch, 0, grids, states);
+    return pack(&stretch, cells);
 }
 
 void batch_unpack(const Batch *batch, uint64_t *cells, int grids, uint8_t *states) {
-    int planes = batch->stepper->planes;
-    if (planes == 1)
-        exchange(batch, cells, grids, states, 1, false);
+    Stretch stretch;
+    clear_slots(&stretch, batch), place_slots(&stretch, 0, grids, states);
+    if (batch->stepper->planes == 1)
+        exchange(&stretch, cells, 1, false);
     else
-        exchange(batch, cells, grids, states, planes, false);
+        exchange(&stretch, cells, batch->stepper->planes, false);
+}
+
+/* Stamps as large as the grids are packed into a spare group, and pasted a word at a time. */
+static void paste_whole(Batch *batch, const int64_t *grids, size_t count, const uint8_t *stamps,
+                        size_t stride, PasteMode mode) {
+    uint64_t *spare = batch_group(batch, batch->groups);
+    Stretch stretch;
+    for (size_t at = 0; at < count;) {
+        size_t group = grids[at] / batch->group_size;
+        clear_slots(&stretch, batch);
+        for (; at < count && grids[at] / batch->group_size == group; at++)
+            place_slots(&stretch, grids[at] % batch->group_size, 1, stamps + at * stride);
+        pack(&stretch, spare);
+        paste_words(batch_group(batch, group), batch->layout.plane_stride, spare,
+                    batch->layout.plane_stride, batch->band_rows * batch->layout.pitch,
+                    batch->stepper->planes, mode);
+    }
+}
+
+/* Where a stamp's cell lands in a group. Beyond a dead edge, that is a ghost, which is dead. */
+typedef struct {
+    int32_t word, band;
+} Place;
+
+static Place place_of(const Batch *batch, int64_t x, int64_t y) {
+    if (!grid_locate(&batch->grid, &x, &y))
+        return (Place){-batch->lanes, 0};
+    return (Place){y % batch->band_rows * batch->layout.pitch + x * batch->lanes,
+                   y / batch->band_rows};
+}
+
+static int pasted_state(PasteMode mode, bool marks, int old, int state) {
+    if (marks && old && (old ^ state) & 1)
+        return old & 1 ? old : state;
+    return mode == PASTE_ERASE || (mode == PASTE_XOR && old) ? 0 : state;
+}
+
+static void paste_cells(const Batch *batch, size_t grid, const Place *places, int count,
+                        const uint8_t *states, PasteMode mode, bool marks) {
+    uint64_t *cells = batch_group(batch, grid / batch->group_size);
+    size_t first_slot = grid % batch->group_size * batch->bands;
+    size_t stride = batch->layout.plane_stride, planes = batch->stepper->planes;
+    for (int at = 0; at < count; at++) {
+        size_t slot = first_slot + places[at].band;
+        uint64_t *word = cells + places[at].word + slot / 64, state = states[at];
+        if (planes == 1) {
+            *word = pasted_word(mode, *word, state << slot % 64, *word, state << slot % 64);
+        } else if (state) {
+            state = pasted_state(mode, marks, planes_state(word, stride, planes, slot % 64), state);
+            planes_set_state(word, stride, planes, slot % 64, state);
+        }
+    }
+}
+
+void batch_paste(Batch *batch, const int64_t *grids, size_t count, Box box, const uint8_t *stamps,
+                 size_t stride, PasteMode mode, bool marks) {
+    if (!marks && !memcmp(&box, &(Box){0, 0, batch->grid.width, batch->grid.height}, sizeof box)) {
+        paste_whole(batch, grids, count, stamps, stride, mode);
+        return;
+    }
+    Place places[STRETCH];
+    for (int64_t first = 0, area = box.width * box.height; first < area; first += STRETCH) {
+        int length = MIN(STRETCH, area - first);
+        for (int64_t at = first; at < first + length; at++)
+            places[at - first] = place_of(batch, box.x + at % box.width, box.y + at / box.width);
+        for (size_t at = 0; at < count; at++)
+            paste_cells(batch, grids[at], places, length, stamps + at * stride + first, mode,
+                        marks);
+    }
 }

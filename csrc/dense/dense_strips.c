@@ -103,27 +103,6 @@ void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context)
     }
 }
 
-ALWAYS_INLINE void paste_rows(const Dense *dense, Bitmap strip, int64_t top, PasteMode mode,
-                              int planes) {
-    int64_t words = dense_row_words(dense);
-    size_t plane_stride = dense->layout.plane_stride;
-    for (int64_t y = 0; y < strip.height; y++) {
-        uint64_t *restrict row = dense_row(dense, 0, top + y);
-        const uint64_t *restrict pasted = strip.words + y * strip.pitch;
-        for (int64_t x = 0; x < words; x++) {
-            uint64_t old_cells = 0, pasted_cells = 0;
-            for (int plane = 0; plane < planes; plane++) {
-                old_cells |= row[plane * plane_stride + x];
-                pasted_cells |= pasted[plane * strip.plane_stride + x];
-            }
-            for (int plane = 0; plane < planes; plane++)
-                row[plane * plane_stride + x] =
-                    pasted_word(mode, row[plane * plane_stride + x],
-                                pasted[plane * strip.plane_stride + x], old_cells, pasted_cells);
-        }
-    }
-}
-
 Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode) {
     Dense *dense = (Dense *)flat;
     int64_t top = MAX(blocks->y, 0), words = dense_row_words(dense);
@@ -137,10 +116,9 @@ Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode
         exchange_columns(dense, plain, false);
         transpose_squares(dense->columns, strip.pitch, plain, strip.pitch, words);
     }
-    if (strip.planes == 1)
-        paste_rows(dense, strip, top, mode, 1);
-    else
-        paste_rows(dense, strip, top, mode, strip.planes);
+    for (int64_t y = 0; y < strip.height; y++)
+        paste_words(dense_row(dense, 0, top + y), dense->layout.plane_stride,
+                    strip.words + y * strip.pitch, strip.plane_stride, words, strip.planes, mode);
     dense->sealed = false;
     return STATUS_OK;
 }

@@ -42,6 +42,10 @@ static inline uint64_t pasted_word(PasteMode mode, uint64_t old, uint64_t pasted
     return (old & ~pasted_cells) | added;
 }
 
+/* Pastes `count` words of each plane. */
+void paste_words(uint64_t *restrict to, size_t to_stride, const uint64_t *restrict from,
+                 size_t from_stride, size_t count, int planes, PasteMode mode);
+
 void slice_begin(Slice *slice, int threads, double seconds);
 /* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */
 void slice_recruit(Slice *slice, double work_now, double work_ahead);

@@ -61,6 +61,11 @@ static void check_batch(int kernel, int round) {
         rules[at] = at % MAX(count - 1, 1) ? random_below(1 << 18) : birth | 12 << 9;
     CHECK(round % 4 != 2 || !batch_set_rules(batch, rules));
     CHECK(batch_load(batch, 0, count, start));
+    /* Takes the last grid's cells out, and puts them back. */
+    Box box = {0, 0, grid.width, grid.height};
+    for (int turn = 0; turn < 2; turn++)
+        batch_paste(batch, &(int64_t){count - 1}, 1, box, start + (count - 1) * area, 0, PASTE_XOR,
+                    false);
     batch_run(batch, GENERATIONS, 1, NULL, populations, count);
     batch_store(batch, 0, count, end);
     for (size_t at = 0; at < count; at += MAX(count - 1, 1))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pylife._core.edges import Edges
 from pylife._core.status import address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
-from pylife._core.threads import Aside
+from pylife._core.threads import Aside, is_long
+from pylife._core.tree import Bounds
 
 
 def can_pack(stepper: Stepper) -> bool:
@@ -48,6 +49,14 @@ class PackedGrids:
     def store_bytes(self, first: int, states: Any) -> None:
         lib.batch_store(self._batch, first, len(states), ffi.from_buffer("uint8_t[]", states))
 
+    def paste_bytes(self, grids: Any, stamps: Any, box: Bounds, how: str, *, marks: bool) -> None:
+        """`grids` are int64 indices, and `stamps` is [k, y, x] with one for all or one for each."""
+        count, area, mode = len(grids), box[2] * box[3], getattr(lib, f"PASTE_{how}")
+        chosen, given = ffi.from_buffer("int64_t[]", grids), ffi.from_buffer("uint8_t[]", stamps)
+        stride = area if len(stamps) > 1 else 0
+        arguments = chosen, count, box, given, stride, mode, marks
+        self._call(is_long(count * area), lib.batch_paste, *arguments)
+
     def step_to(self, generations: int, states: Any) -> None:
         """A short step, whose result goes to the array."""
         lib.batch_run(
@@ -64,12 +73,14 @@ class PackedGrids:
         )
         count, stride = (1, 0) if frames is None else (len(frames), frames.strides[0])
         stride //= 1 if frames is None else frames[0, :1].nbytes
+        arrays = address("uint8_t *", states), address("int64_t *", populations)
+        self._call(
+            long, lambda batch, _: lib.batch_run(batch, every, count, *arrays, stride), frames
+        )
 
-        def run(batch: Any) -> None:
-            arrays = address("uint8_t *", states), address("int64_t *", populations)
-            lib.batch_run(batch, every, count, *arrays, stride)
-
+    def _call(self, long: bool, function: Callable[..., object], *given: Any) -> None:
+        """`function` of the C batch and the rest, which all live until it ends, despite Ctrl-C."""
         if long:
-            self._aside.run(run, self._batch)
+            self._aside.run(lambda: function(self._pointer, *given))
         else:
-            run(self._batch)
+            function(self._batch, *given)

@@ -15,14 +15,19 @@ from pylife._core.threads import side_by_side
 from pylife._core.tree import EMPTY
 from pylife.conversions import as_bytes, as_true_bools, first_bad_state, load_numpy, tree_from_array
 from pylife.engines.auto import SMALL_SHARE
+from pylife.engines.bulk import PasteMode, checked_paste, edits_for
 from pylife.engines.driver import ENDLESS, Driver
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError
+from pylife.geometry import Box
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 from pylife.topology import Torus
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    Stamps = Pattern | NDArray[Any]  # bytes [k, y, x]: one for all chosen grids, or one for each
 
 Grids = slice | list[int]  # which of a batch's grids
 
@@ -38,6 +43,7 @@ _CYCLING_STEP = 1 << 16  # generations; in a longer step, grids may skip their c
 class Part(Protocol):
     """Arrays given to a part hold only its own grids."""
 
+    settings: Settings
     grids: Grids
     count: int
     cost: float  # of a generation, in cell steps of Life
@@ -49,6 +55,9 @@ class Part(Protocol):
         """False if a cell is in no state of the rule."""
 
     def store(self, grids: NDArray[Any]) -> None: ...
+
+    def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
+        """`chosen` are rising indices, and the stamps have been checked."""
 
     def run(self, every: int, frames: Any, *, long: bool) -> None:
         """Steps `every` generations before each frame of states or populations, or else once.
@@ -85,7 +94,7 @@ class PackedPart(PackedGrids):
     def __init__(self, settings: Settings, grids: Grids, count: int) -> None:
         stepper = settings.stepper
         super().__init__(stepper, settings.topology.edges, count, settings.threads)
-        self.grids, self.count = grids, count
+        self.settings, self.grids, self.count = settings, grids, count
         self.cost = stepper.cost * max(count * _padded_area(settings), _LEAST_CELLS)
 
     def load(self, grids: NDArray[Any]) -> bool:
@@ -98,6 +107,20 @@ class PackedPart(PackedGrids):
         for first, states in _chunks_to_fill(grids, self.group_size):
             self.store_bytes(first, states)
 
+    def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
+        edges = self.settings.topology.edges
+        if edges.wraps:
+            area = Box(*edges.near(area.x, area.y), area.width, area.height)
+        elif not (-area.width < area.x < edges.width and -area.height < area.y < edges.height):
+            return
+        if mode == "copy":
+            solid = load_numpy().ones_like(stamps[:1])
+            self.paste_bytes(chosen, solid, area, "ERASE", marks=False)
+        marks = bool(self.settings.rule.kind.base) and mode in ("or", "xor")
+        self.paste_bytes(
+            chosen, stamps, area, "OR" if mode == "copy" else mode.upper(), marks=marks
+        )
+
 
 class DensePart:
     """One grid on the dense engine: a large one, or one under a rule that reaches very far."""
@@ -108,8 +131,8 @@ class DensePart:
     def __init__(self, settings: Settings, grids: Grids) -> None:
         engine = settings.make("dense", EMPTY, 0)
         assert isinstance(engine, FlatEngine) and settings.topology.box
-        self._engine, self._box, self._states = engine, settings.topology.box, settings.rule.states
-        self.grids = grids
+        self._engine, self._box = engine, settings.topology.box
+        self.settings, self.grids = settings, grids
         self.cost = settings.stepper.cost * max(_padded_area(settings), _LEAST_CELLS)
 
     @property
@@ -119,13 +142,17 @@ class DensePart:
     def load(self, grids: NDArray[Any]) -> bool:
         return all(
             (states := as_bytes(chunk)) is not None
-            and self._engine.load_rows(top, states, self._states)
+            and self._engine.load_rows(top, states, self.settings.rule.states)
             for top, chunk in _chunks(grids[0], 64)
         )
 
     def store(self, grids: NDArray[Any]) -> None:
         for top, states in _chunks_to_fill(grids[0], 64):
             self._engine.fill(states, (0, top, self._box.width, len(states)))
+
+    def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
+        cells = tree_from_array(stamps[0]).moved(area.x, area.y)
+        self._engine.paste(edits_for(self._engine, self.settings, cells, area, mode))
 
     def run(self, every: int, frames: Any, *, long: bool) -> None:
         engine, done = self._engine, 0
@@ -258,6 +285,21 @@ class BatchDriver:
             _fill(grids, (part.grids,), part.store)
         return grids
 
+    def paste(self, chosen: NDArray[Any], cells: Stamps, area: Box | None, mode: PasteMode) -> None:
+        """The area is by default a Pattern's box. A refusal leaves every grid as it was."""
+        numpy, pastes = load_numpy(), []
+        turns = numpy.full(self.shape[0], -1)
+        turns[chosen] = numpy.arange(len(chosen))  # as in NumPy, a grid's last turn counts
+        for part in self._parts():
+            own = turns[part.grids]
+            if len(indices := numpy.flatnonzero(own >= 0)):
+                shared = isinstance(cells, Pattern) or len(cells) == 1
+                its = cells if shared else numpy.take(cells, own[indices], axis=0)
+                if stamps := _checked_stamps(part.settings, its, area, mode):
+                    pastes.append(partial(part.paste, indices, *stamps, mode))
+        for paste in pastes:
+            paste()
+
     def step(self, generations: int) -> None:
         target, most = self.epoch + generations, max(int(self._slice_generations), 1)
         if not self.shape[0]:
@@ -329,6 +371,22 @@ class BatchDriver:
             rest._step_to(generations if others else 0)
             grids[others] = rest.to_array()
             self.load(grids, self.epoch + generations)
+
+
+def _checked_stamps(
+    settings: Settings, cells: Stamps, area: Box | None, mode: PasteMode
+) -> tuple[NDArray[Any], Box] | None:
+    """Bytes [k, y, x] that a World would take, and their area. None if they would do nothing."""
+    if isinstance(cells, Pattern):
+        cells = Pattern(cells, rule=settings.rule)
+        tree, area = tree_of(cells), area or cells.bbox
+    else:
+        tree = tree_from_array(cells.max(axis=0)).moved(*(area or (0, 0))[:2])
+    checked_paste(settings, tree, area, mode)
+    if not area or not area.width * area.height:
+        return None
+    stamps = cells.to_array(area)[None] if isinstance(cells, Pattern) else cells
+    return (stamps.clip(max=1) if mode == "erase" else stamps), area
 
 
 def step_few_cells(grids: NDArray[Any], generations: int, rule: Rule) -> NDArray[Any] | None:

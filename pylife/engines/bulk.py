@@ -1,4 +1,4 @@
-"""Preparing a world's bulk operations: the edits for a paste, and the array for a recording."""
+"""Preparing bulk operations: the edits for a paste, and the array for a recording."""
 
 from __future__ import annotations
 
@@ -27,32 +27,17 @@ PasteMode = Literal["or", "xor", "erase", "copy"]
 _LARGEST_SOLID_AREA = 1 << 24  # beyond it, finding the cells in a box beats covering the box
 
 
-def edits_for(
-    engine: Engine, settings: Settings, cells: Tree, area: Box | None, mode: PasteMode
-) -> list[Edit]:
-    """`area` holds the cells, and is what `copy` clears. Refuses before anything is changed."""
+def checked_paste(settings: Settings, cells: Tree, area: Box | None, mode: PasteMode) -> Tree:
+    """The cells where they would land on the grid, or a refusal. `area` holds them."""
     if mode not in get_args(PasteMode):
         raise ArgumentError(f"the mode is one of {', '.join(get_args(PasteMode))}, not {mode!r}")
     if mode != "erase":
         settings.check_state(cells.highest_state)
     elif cells.highest_state > 1:
         cells = cells.selected(range(1, 256))
-    if not area or not area.width or not area.height:
-        return []
     grid = settings.topology
-    if not grid.fits(area):
-        cells = _brought_onto(grid, cells, area)
-    if settings.rule.kind.base and mode in ("or", "xor"):  # a live cell wins over a dead mark
-        under = engine.snapshot().combined(cells, "AND")
-        result = combined(cells, under, "OR" if mode == "or" else "XOR", settings.rule)
-        return [(cells, "ERASE"), (result, "OR")]
-    if mode != "copy":
-        return [(cells, "XOR" if mode == "xor" else "ERASE" if mode == "erase" else "OR")]
-    return [(_cover(engine, grid, area), "ERASE"), (cells, "OR")]
-
-
-def _brought_onto(grid: Topology, cells: Tree, area: Box) -> Tree:
-    """Cells beyond a joined edge come in at the other. None may be lost or laid over another."""
+    if not area or not area.width or not area.height or grid.fits(area):
+        return cells
     if not grid.edges.wraps:
         grid.check_fits(cells.bounds)
         return cells
@@ -62,6 +47,22 @@ def _brought_onto(grid: Topology, cells: Tree, area: Box) -> Tree:
     if folded.population != cells.population:
         raise GridError(f"across that corner of the {grid}, some cells would land on each other")
     return folded
+
+
+def edits_for(
+    engine: Engine, settings: Settings, cells: Tree, area: Box | None, mode: PasteMode
+) -> list[Edit]:
+    """`area` holds the cells, and is what `copy` clears. Refuses before anything is changed."""
+    cells = checked_paste(settings, cells, area, mode)
+    if not area or not area.width or not area.height:
+        return []
+    if settings.rule.kind.base and mode in ("or", "xor"):  # a live cell wins over a dead mark
+        under = engine.snapshot().combined(cells, "AND")
+        result = combined(cells, under, "OR" if mode == "or" else "XOR", settings.rule)
+        return [(cells, "ERASE"), (result, "OR")]
+    if mode != "copy":
+        return [(cells, "XOR" if mode == "xor" else "ERASE" if mode == "erase" else "OR")]
+    return [(_cover(engine, settings.topology, area), "ERASE"), (cells, "OR")]
 
 
 def _cover(engine: Engine, grid: Topology, area: Box) -> Tree:
