@@ -289,12 +289,12 @@ class BatchDriver:
         """The area is by default a Pattern's box. A refusal leaves every grid as it was."""
         numpy, pastes = load_numpy(), []
         turns = numpy.full(self.shape[0], -1)
-        turns[chosen] = numpy.arange(len(chosen))  # as in NumPy, a grid's last turn counts
+        turns[chosen] = in_order = numpy.arange(len(chosen))  # as in NumPy, the last turn counts
         for part in self._parts():
-            own = turns[part.grids]
-            if len(indices := numpy.flatnonzero(own >= 0)):
-                shared = isinstance(cells, Pattern) or len(cells) == 1
-                its = cells if shared else numpy.take(cells, own[indices], axis=0)
+            if len(indices := numpy.flatnonzero(turns[part.grids] >= 0)):
+                its, own = cells, turns[part.grids][indices]
+                if not isinstance(cells, Pattern) and len(cells) > 1:
+                    its = cells if numpy.array_equal(own, in_order) else cells[own]
                 if stamps := _checked_stamps(part.settings, its, area, mode):
                     pastes.append(partial(part.paste, indices, *stamps, mode))
         for paste in pastes:

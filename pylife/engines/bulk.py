@@ -6,7 +6,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pylife._core.engine import Edit, Engine
-from pylife._core.tree import Tree
+from pylife._core.tree import EMPTY, Tree
 from pylife.arguments import whole_number
 from pylife.conversions import load_numpy
 from pylife.engines.driver import Driver
@@ -40,7 +40,7 @@ def checked_paste(settings: Settings, cells: Tree, area: Box | None, mode: Paste
         return cells
     if not grid.edges.wraps:
         grid.check_fits(cells.bounds)
-        return cells
+        return cells or EMPTY  # which is within reach
     if area.width > (grid.width or area.width) or area.height > (grid.height or area.height):
         raise GridError(f"the cells to paste are {area.size}, which is larger than the {grid}")
     folded = grid.edges.folded(cells)
