@@ -288,14 +288,14 @@ def evolve(
         world = World(cells, rule, topology, threads=threads)
         world.step(generations)
         return world.cells
-    if isinstance(cells, World | Batch):  # as arrays, they would lose their rule and grid
+    if isinstance(cells, (World, Batch)):  # as arrays, they would lose their rule and grid
         raise ArgumentError(f"a {type(cells).__name__} advances by its own step()")
     refuse_cell_lists(cells)
     given = as_numbers(cells, "a Pattern, or an array [..., y, x]", 1)
     if given.ndim == 1 and not (isinstance(rule, Rule | str) and _keeps_to_rows(_as_rule(rule))):
         raise ArgumentError("a 1-D array needs a Rule.elementary; other rules take [..., y, x]")
     grids = given if given.ndim > 1 else given[None]
-    if topology is None and threads is None and isinstance(rule, Rule | str | None):
+    if topology is None and threads is None and (rule is None or isinstance(rule, (Rule, str))):
         few = step_few_cells(grids, generations, LIFE if rule is None else _as_rule(rule))
         if few is not None:
             return few.reshape(given.shape)

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from pylife.conversions import States
 
 
+_new_tuple = tuple.__new__  # twice as quick as calling a NamedTuple
+
+
 class _Metadata(NamedTuple):
     rule: Rule | None = None
     topology: Topology | None = None
@@ -81,10 +84,10 @@ class Pattern(Drawable, Arrayed):
                 cells = cells if known.rule.base == known.rule else cells.live
         self._tree = cells._tree
 
-    @classmethod
-    def _of(cls, tree: Tree, metadata: _Metadata = _Metadata()) -> Pattern:  # noqa: B008
+    @staticmethod
+    def _of(tree: Tree, metadata: _Metadata = _Metadata()) -> Pattern:  # noqa: B008
         """Wraps a tree: for engines and readers."""
-        pattern = cls.__new__(cls)
+        pattern = object.__new__(Pattern)
         pattern._tree, pattern._metadata = tree, metadata
         return pattern
 
@@ -221,7 +224,7 @@ class Pattern(Drawable, Arrayed):
         rule = its if its is not own and _adds_marks(its, own) else own
         cells = combined(self._compact(), other._compact(), how, rule)
         rule = own if how == "MINUS" else rule  # none of the other's marks is left
-        return Pattern._of(cells, _uncredited(rule, topology, epoch))
+        return Pattern._of(cells, _new_tuple(_Metadata, (rule, topology, epoch, None, None, ())))
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, "OR")
@@ -237,7 +240,9 @@ class Pattern(Drawable, Arrayed):
 
     def shift(self, x: int = 0, y: int = 0) -> Pattern:
         """Moved right by x and down by y."""
-        return Pattern._of(self._compact().moved(*as_cell((x, y))), self._metadata)
+        if x.__class__ is not int or y.__class__ is not int:
+            x, y = as_cell((x, y))
+        return Pattern._of(self._compact().moved(x, y), self._metadata)
 
     def rotate(self, degrees: int = 90) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees, keeping the box's top-left corner."""
@@ -295,10 +300,6 @@ class Pattern(Drawable, Arrayed):
         return f"<Pattern{name}: {brief_number(self.population)} cells{place}>"
 
 
-def _uncredited(rule: Rule | None, topology: Topology | None, epoch: int) -> _Metadata:
-    return tuple.__new__(_Metadata, (rule, topology, epoch, None, None, ()))  # twice as quick
-
-
 def step_small(pattern: Pattern, generations: int, rule: Rule, plane: Topology) -> Pattern | None:
     """A few generations of a small pattern, with no World. None for anything else."""
     stepper, (known, _, epoch, name, author, comments) = rule.kind.square_stepper, pattern._metadata
@@ -308,7 +309,7 @@ def step_small(pattern: Pattern, generations: int, rule: Rule, plane: Topology) 
     if not isinstance(cells, Square) or not (known is None or known is rule or known.states == 2):
         return None
     later = cells.stepped(stepper, generations)
-    metadata = tuple.__new__(_Metadata, (rule, plane, epoch + generations, name, author, comments))
+    metadata = _new_tuple(_Metadata, (rule, plane, epoch + generations, name, author, comments))
     return None if later is None else Pattern._of(later, metadata)
 
 

@@ -393,9 +393,9 @@ def step_few_cells(grids: NDArray[Any], generations: int, rule: Rule) -> NDArray
     """A short step of a few small tori, in a packing that is kept. None for anything else."""
     if not 0 < grids.size * generations <= _LEAST_CELLS or grids.shape[-2] == 1:
         return None
-    if rule.kind.method != "circuit" or rule.states > 2 or (states := as_bytes(grids)) is None:
+    if not (stepper := rule.kind.square_stepper) or (states := as_bytes(grids)) is None:
         return None
-    idle = _idle_packings(stepper := rule.kind.stepper(), grids.shape)
+    idle = _idle_packings(stepper, grids.shape)
     states = states.reshape(-1, *grids.shape[-2:])
     try:
         packed = idle.pop()
