@@ -3,12 +3,23 @@
  * symmetries. */
 #include "settle/settler.h"
 
-enum { STRIP = 5, LONGEST_GAP = 39, COLUMN_SHIFT = 3, STRIP_SHIFT = 32 };
+enum { STRIP = 5, LONGEST_GAP = 39, COLUMN_SHIFT = 3, STRIP_SHIFT = 35 };
 static const char DIGITS[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-static int ascending(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
+/* By a byte at a time, since a long period has many phases to spell. */
+static void sort_by_place(uint64_t *cells, uint64_t *spare, size_t count, uint64_t used_bits) {
+    for (int shift = COLUMN_SHIFT; shift < 64; shift += 8) {
+        if (!(used_bits >> shift & 255))
+            continue;
+        uint32_t starts[257] = {0};
+        for (size_t at = 0; at < count; at++)
+            starts[(cells[at] >> shift & 255) + 1]++;
+        for (int byte = 1; byte < 256; byte++)
+            starts[byte] += starts[byte - 1];
+        for (size_t at = 0; at < count; at++)
+            spare[starts[cells[at] >> shift & 255]++] = cells[at];
+        memcpy(cells, spare, count * sizeof *cells);
+    }
 }
 
 static Cell mapped(Cell cell, const int8_t map[4]) {
@@ -17,19 +28,20 @@ static Cell mapped(Cell cell, const int8_t map[4]) {
 
 /* Lists each cell's strip, column and row in the strip, as one number, in the order of spelling. */
 static bool sort_cells(Settler *settler, CellSpan cells, const int8_t map[4]) {
-    if (!RESIZE(&settler->work, settler->code_cells, cells.count))
+    if (!RESIZE(&settler->work, settler->code_cells, 2 * cells.count))
         return false;
     int64_t left = INT64_MAX, top = INT64_MAX;
     for (size_t at = 0; at < cells.count; at++) {
         Cell cell = mapped(cells.at[at], map);
         left = MIN(left, cell.x), top = MIN(top, cell.y);
     }
+    uint64_t *keys = settler->code_cells.at, used_bits = 0;
     for (size_t at = 0; at < cells.count; at++) {
         Cell cell = mapped(cells.at[at], map);
         uint64_t x = cell.x - left, y = cell.y - top;
-        settler->code_cells.at[at] = y / STRIP << STRIP_SHIFT | x << COLUMN_SHIFT | y % STRIP;
+        used_bits |= keys[at] = y / STRIP << STRIP_SHIFT | x << COLUMN_SHIFT | y % STRIP;
     }
-    qsort(settler->code_cells.at, cells.count, sizeof(uint64_t), ascending);
+    sort_by_place(keys, keys + cells.count, cells.count, used_bits);
     return true;
 }
 
@@ -46,7 +58,7 @@ static void write_gap(Settler *settler, uint32_t gap) {
 }
 
 static void write_candidate(Settler *settler) {
-    const uint64_t *cell = settler->code_cells.at, *end = cell + settler->code_cells.count;
+    const uint64_t *cell = settler->code_cells.at, *end = cell + settler->code_cells.count / 2;
     uint32_t strip = 0, x = 0;
     settler->candidate.count = 0;
     while (cell < end) {
