@@ -16,6 +16,7 @@ from pylife.analysis.identify.subject import (
     recurring,
     result,
     settled,
+    unknown,
 )
 from pylife.engines.recurrence import Cycle, least_period
 from pylife.geometry import Cell
@@ -131,25 +132,20 @@ def first_age(has_come: Callable[[int], bool], last: int) -> int:
     return last
 
 
-def as_groups(subject: Subject, far: Pattern, limit: int) -> Analysis | None:
-    """What the pattern is, if it becomes a few groups whose periods are about `limit` at most.
+def as_groups(subject: Subject, far: Pattern, horizon: int) -> Analysis | None:
+    """What the pattern is, if it becomes a few groups whose periods are some horizons at most.
 
     That finds ships and oscillators whose pieces lie too far apart for a settler to put together.
     `far` is the pattern at a vast age. Groups that set out from one place, and are so far apart by
-    then, can never meet again.
+    then, can never meet again. None means that a later round may tell.
     """
     groups: list[tuple[Subject, Cycle]] = []
-    far_age, reach = far.epoch, far.epoch // NEAREST
-    while box := far.bbox:
-        x, y = next(iter(far.crop((box.x, box.y, box.width, 1))))
-        cells = far.crop((x - reach, y - reach, 2 * reach, 2 * reach))
-        # At ages that are powers of two, a replicator too may be only a few small groups.
-        most = 2 * cells.population + LEAST_GAIN
-        cycle = len(groups) < MOST_GROUPS and cycle_within(subject, cells, limit, 0, most)
-        if not cycle or cycle.since > far_age:
-            return None
-        groups.append((subject._replace(cells=cells, ages={}), cycle))
-        far -= cells
+    far_age, reach, left = far.epoch, far.epoch // NEAREST, brief_number(far.population)
+    limit = min(4 * horizon, subject.generations)
+    last = 1 << (min(subject.generations, far_age) - 1).bit_length()
+    too_late = unknown(
+        subject, f", but at age {brief_number(far_age)} its population is only {left}"
+    )
 
     def in_its_cycle(group: Subject, cycle: Cycle, age: int) -> Pattern:
         periods, phase = divmod(age - far_age, cycle.period)
@@ -159,12 +155,23 @@ def as_groups(subject: Subject, far: Pattern, limit: int) -> Analysis | None:
     def has_settled(age: int) -> bool:
         return subject.at(age) == union(in_its_cycle(*group, age) for group in groups)
 
-    last = 1 << (min(subject.generations, far_age) - 1).bit_length()
+    while box := far.bbox:
+        x, y = next(iter(far.crop((box.x, box.y, box.width, 1))))
+        cells = far.crop((x - reach, y - reach, 2 * reach, 2 * reach))
+        # At ages that are powers of two, a replicator too may be only a few small groups.
+        most = 2 * cells.population + LEAST_GAIN
+        cycle = len(groups) < MOST_GROUPS and cycle_within(subject, cells, limit, 0, most)
+        if not cycle or cycle.since > far_age:
+            return too_late if horizon == subject.generations else None
+        groups.append((subject._replace(cells=cells, ages={}), cycle))
+        if not in_its_cycle(*groups[-1], last) <= subject.at(last):
+            return too_late  # it came about later than any other method will look
+        far -= cells
     if not has_settled(last):
-        return None
+        return too_late
     lifespan = 0 if has_settled(0) else first_age(has_settled, last)
     if lifespan > subject.generations:
-        return None
+        return too_late
     if len(groups) == 1:
         return in_cycle(subject, replace(groups[0][1], since=lifespan))
     staying = lcm(*(cycle.period for _, cycle in groups if not any(cycle.displacement)))

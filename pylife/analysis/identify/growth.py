@@ -14,6 +14,7 @@ from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import (
     FIRST_HORIZON,
     Allowance,
+    OutOfTime,
     Subject,
     dead,
     result,
@@ -32,6 +33,7 @@ TOLERANCE = 0.2  # between their powers, and between a power and a whole number 
 LEAST_ORDER, OLD_AGE = 0.4, 1 << 18
 # Younger growth counts if its order is whole: by its gain in a doubling, and how far it wavers.
 YOUNG_GROWTH = (LEAST_GAIN, 0.05), (50_000, 0.4)
+STEADY = 0.05  # of the rate of linear growth, by which it may differ between those doublings
 # The work of a turn follows the pattern's size, and is much more once it has gained many cells.
 LEAST_WORK, WORK_FOR_A_GAIN, MOST_WORK = 200_000, 6_000_000, 100_000_000
 WORK_TO_CONFIRM = 1_000_000  # after linear growth is first seen, in case it ends or changes
@@ -53,15 +55,19 @@ def by_doubling(subject: Subject) -> Iterator[Analysis | None]:
     watch, for_a_gain = _Watch(subject), WORK_FOR_A_GAIN
     for horizon in subject.horizons:
         work = min(max(horizon * watch.populations[-1] // 10, LEAST_WORK), WORK_FOR_A_GAIN)
-        watch.follow(work)
-        if not watch.order and not watch.has_ended and watch.gains_by(horizon):
-            watch.follow(min(for_a_gain, MOST_WORK), for_a_gain=True)
-            for_a_gain *= 4
+        try:
+            watch.follow(work)
+            if not watch.order and not watch.has_ended and watch.gains_by(horizon):
+                watch.follow(min(for_a_gain, MOST_WORK), for_a_gain=True)
+                for_a_gain *= 4
+        except OutOfTime:
+            yield from [watch.growth()] if watch.order else []
+            raise
         age = brief_number(watch.age)
         if watch.order:
-            evidence = f"its population follows its age to the power {watch.order}, up to age {age}"
-            yield result(subject, "grows", evidence, order=watch.order)
-            if watch.order == 1 and (source := find_source(subject, watch.latest())):
+            yield watch.growth()
+            source = find_source(subject, watch.latest()) if watch.order == 1 else None
+            if source and (source.growth or not watch.is_uneven):
                 yield source
         elif not watch.populations[-1] and not subject.rule.births_from_nothing:
             yield dead(subject, None)
@@ -69,12 +75,7 @@ def by_doubling(subject: Subject) -> Iterator[Analysis | None]:
         elif watch.has_ended and watch.falls:
             yield unknown(subject, f": up to age {age} its population keeps rising and falling")
         elif watch.has_ended and subject.has_objects:
-            limit = min(4 * horizon, subject.generations)
-            if found := as_groups(subject, watch.latest(), limit):
-                yield found
-            elif horizon == subject.generations:
-                left = brief_number(watch.populations[-1])
-                yield unknown(subject, f", but at age {age} its population is only {left}")
+            yield from filter(None, [as_groups(subject, watch.latest(), horizon)])
         yield None
 
 
@@ -105,6 +106,19 @@ class _Watch:
         gains = [population - self.populations[0] for population in self._looks[-SPAN * LOOKS :]]
         peaks = zip(accumulate(gains, max), gains, strict=True)
         return any(peak >= LEAST_GAIN and 4 * gain < 3 * peak for peak, gain in peaks)
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether growth is only roughly linear, as is t log t, or a breeder's start."""
+        seen = self.populations[-(SPAN if self.has_ended else COMPARED + 1) - 1 :]
+        rates = [(later - earlier) / 2**at for at, (earlier, later) in enumerate(pairwise(seen))]
+        return self.order == 1 and min(rates) < (1 - STEADY) * max(rates)
+
+    def growth(self) -> Analysis:
+        order = None if self.is_uneven else self.order
+        how = f"follows its age to the power {order}" if order else "grows with its age, unevenly"
+        evidence = f"its population {how}, up to age {brief_number(self.age)}"
+        return result(self._subject, "grows", evidence, order=order)
 
     def latest(self) -> Pattern:
         subject, engine = self._subject, self._hashlife

@@ -82,7 +82,7 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
         if generation in mods and mod == period and world.background == background:
             mod = generation if _is_turned_copy(cells, phase, rule) else mod
         populations.append(phase.population)
-        boxes.append(phase.bbox)
+        boxes.append(phase.bbox if moves else None)
         if rules:
             rules.note(phase)
         world.step()
@@ -97,7 +97,7 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
         None if moves else rotor.population / (rotor.population + stator.population),
         min(populations),
         max(populations),
-        reduce(Box.union, filter(None, boxes)),
+        reduce(Box.union, filter(None, [*boxes, cells.bbox, from_tree(rotor).bbox])),
         *(rules.bounds() if rules else (None, None)),
     )
 
@@ -160,21 +160,28 @@ def emitted(cells: Pattern, period: int, displacement: Cell) -> dict[str, int]:
         found: Counter[str] = Counter()
         with borrow_settler(world.rule) as settler:
             settler.load(tree_of(whole))
-            for shape, _, _ in settler.separate(LONGEST_EMITTED, FIRST_TRIES):
+            objects = settler.separate(LONGEST_EMITTED, FIRST_TRIES)
+            for shape, count in Counter(shape for shape, _, _ in objects).items():
                 code = settler.apgcode(shape) if shape.period else ""
-                found[code] += 1 if code else shape.population
+                found[code] += count if code else count * shape.population
         return found
 
-    periods = -(-FIRST_AGE // period)
+    periods, loose = -(-FIRST_AGE // period), list[int]()
     for _ in range(MOST_DOUBLINGS if world.rule.states == 2 else 0):
         world.step(cells.epoch + periods * period - world.epoch)
         if world.population > MOST_CELLS_TO_TALLY:
             break
         earlier = world.cells
         world.step(period)
-        tallies = ((tally(earlier, margin), tally(world.cells, margin)) for margin in CUTS)
-        gain = next((new - old for old, new in tallies if new >= old and new[""] == old[""]), None)
+        for margin in CUTS:
+            old, new = tally(earlier, margin), tally(world.cells, margin)
+            if new[""] == old[""]:
+                break
+        gain = new - old if new >= old and new[""] == old[""] else None
         if gain and gain == known:
             return count_apgcodes(list(gain.elements()))
+        loose.append(new[""])
+        if not gain and len(loose) > 2 and loose[-1] > 3 * loose[-3]:  # a wick, and not a wake
+            break
         periods, known = 2 * periods + 1, gain
     return {}

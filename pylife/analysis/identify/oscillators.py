@@ -25,7 +25,7 @@ from pylife.pattern import Pattern, from_tree, tree_of, union
 FIRST_WATCH = 64  # generations
 LONGEST_KEPT = 256  # a settler keeps every phase, so it is asked only about short periods
 PATIENCE = 16  # a collection with one long period may have another so many times as long
-TRIAL_GENERATIONS = 32, 256
+TRIAL_AGES = 32, 288
 MOST_BLOCKS = 4096  # of 64x64 cells
 ROOM_TO_OSCILLATE = 64  # cells beyond the starting box, in which a glider may yet be eaten
 
@@ -38,11 +38,12 @@ def _may_be_collection(subject: Subject) -> bool:
     if not box or max(box[2:]) > WIDEST or tree_of(subject.cells).tight().block_count > MOST_BLOCKS:
         return False
     around = grown(box, ROOM_TO_OSCILLATE)
-    world = subject.world()
-    for generations in TRIAL_GENERATIONS:
-        world.step(generations, subject.checkpoint)
-        now = world.bbox
-        if not now or now.union(around) != around or 2 * world.population < population:
+    for cells in map(subject.at, [*subject.ages, *TRIAL_AGES]):
+        if (
+            not cells.bbox
+            or cells.bbox.union(around) != around
+            or 2 * cells.population < population
+        ):
             return False
     return True
 
@@ -85,13 +86,13 @@ def long_periods(subject: Subject) -> Iterator[Analysis | None]:
 
 def _in_regions(subject: Subject, limits: list[int]) -> Iterator[Analysis | None]:
     """A turn for each limit on the regions' own periods. Each watch is four times the last."""
-    if not _may_be_collection(subject):
-        return
     cycles: dict[Region, Cycle] = {}
     left_out: set[Region] = set()  # back already, and so no longer run
     watch, left_out_marks = FIRST_WATCH, Pattern()
     with subject.settler() as settler:  # one throughout, since a region is known by its shape there
         for limit in limits:
+            if not _may_be_collection(subject):  # other methods may have reached later ages
+                return
             while watch <= min(limit, subject.generations):
                 running = subject.cells - left_out_marks
                 settler.load(tree_of(left_out_marks | _marks(subject, running, watch)))

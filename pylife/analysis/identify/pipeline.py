@@ -15,7 +15,7 @@ from numbers import Real
 
 from pylife.analysis.identify import ash, cycles, growth, oscillators, replicators
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import Subject, dead, result, unknown
+from pylife.analysis.identify.subject import OutOfTime, Subject, dead, result, unknown
 from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
@@ -60,10 +60,6 @@ def findings(subject: Subject) -> Iterator[Analysis]:
     yield unknown(subject)
 
 
-class _OutOfTime(Exception):
-    """The seconds are used up."""
-
-
 def analyze(
     pattern: PatternLike,
     rule: Rule | str | None = None,
@@ -92,7 +88,7 @@ def analyze(
         if progress:
             progress()
         if time.monotonic() >= deadline:
-            raise _OutOfTime
+            raise OutOfTime
 
     # A flashing background makes the epoch's parity part of the pattern.
     epoch = cells.epoch % 2 if rule.births_from_nothing else 0
@@ -102,7 +98,7 @@ def analyze(
     subject, found = Subject(cells, rule, generations, checkpoint, {}, *limits), list[Analysis]()
     try:
         found += [cycles.with_period(subject, period)] if period else findings(subject)
-    except _OutOfTime:
+    except OutOfTime:
         if not found:
             return result(subject, "unknown", "the time ran out first")
         return replace(found[-1], evidence=f"{found[-1].evidence}; then the time ran out")

@@ -95,6 +95,10 @@ class Subject(NamedTuple):
         return max(blocks, 1) * self.rule.kind.stepper(cells.epoch).cost / BLOCKS_PER_UNIT
 
 
+class OutOfTime(Exception):
+    """The seconds are used up."""
+
+
 class _Spent(Exception):
     """An allowance is used up."""
 
