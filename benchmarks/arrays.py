@@ -1,4 +1,7 @@
-"""Stacks of grids and NumPy's way in and out, on one thread, beside NumPy alone."""
+"""Stacks of grids and NumPy's way in and out, on one thread, beside NumPy alone.
+
+`--stacks 1` or `--stacks 100` only steps the stacks, by so many generations.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from pylife import Batch, Pattern, Torus, World, evolve
 CELLS = 4_000_000
 TUNED_SIDES = 8, 13, 32, 50, 100, 256
 HELD_OUT_SIDES = 10, 21, 37, 75, 150, 203
+STACKS = {1: (15, 5, 2), 100: (2, 25, 10)}  # by generations: repeats; mean and least targets
 MEMORY_PROBE = """
 import sys, numpy, pylife
 grids = numpy.ones((int(sys.argv[1]), 32, 32), "uint8")
@@ -47,8 +51,8 @@ def times_faster(ours: Callable[[], object], theirs: Callable[[], object], repea
     return best_time(theirs, repeats) / best_time(ours, repeats)
 
 
-def stacks(generations: int, repeats: int, mean: float, least: float) -> None:
-    ratios = {}
+def stacks(generations: int) -> None:
+    ratios, (repeats, mean, least) = {}, STACKS[generations]
     for side in sorted(TUNED_SIDES + HELD_OUT_SIDES):
         grids = noise(CELLS // side**2, side, side)
         ratios[side] = times_faster(
@@ -82,6 +86,18 @@ def density_curves() -> None:
     grids = noise(20000, 64, 64)
     alone, together = (best_time(lambda n=n: evolve(grids, 100, threads=n), 3) for n in (1, 2))
     report("20,000 of them for 100 generations, on two threads", alone / together, "x one")
+
+
+def edits() -> None:
+    grids, glider = noise(4096, 32, 32), pylife.lookup("glider")
+    batch, done = Batch(grids, threads=1), noise(4096, density=0.01).view(bool)
+    repacking, fresh = best_time(lambda: Batch(batch.to_array(), threads=1), 15), grids[done]
+    for what, edit in {
+        "A glider pasted in each of 4,096 tori of 32x32": lambda: batch.paste(glider),
+        "A reset of one in a hundred of them": lambda: batch.reset(fresh, grids=done),
+        "A reset of them all": lambda: batch.reset(grids),
+    }.items():
+        report(what, best_time(edit, 15) / repacking, "x repacking")
 
 
 def numpy_bosco(grids: np.ndarray, generations: int) -> np.ndarray:
@@ -158,9 +174,13 @@ def single_grids() -> None:
 
 def main() -> None:
     heading("Arrays")
-    stacks(1, repeats=15, mean=5, least=2)
-    stacks(100, repeats=2, mean=25, least=10)
+    if sys.argv[1:2] == ["--stacks"]:
+        stacks(int(sys.argv[2]))
+        return
+    for generations in STACKS:
+        stacks(generations)
     density_curves()
+    edits()
     other_rules()
     single_grids()
     few, many = (

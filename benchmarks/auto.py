@@ -16,11 +16,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from harness import GOLLY_PATTERNS, heading, report
+from harness import GOLLY_PATTERNS, PATTERN_SUFFIXES, heading, report
 
 import pylife
 
-SUFFIXES = ".rle", ".mc", ".gz", ".lif", ".mcl"
 MOST_GENERATIONS = 10**12
 
 
@@ -49,7 +48,9 @@ def best_of(cells: pylife.Pattern, generations: int, limit: float) -> tuple[floa
 def workloads(folders: list[Path], seed: int) -> Iterator[tuple[Path, int, float, str]]:
     """A file, its generations, and the seconds that the best engine takes, with its name."""
     rng = random.Random(seed)
-    files = [[p for p in sorted(folder.rglob("*")) if p.suffix in SUFFIXES] for folder in folders]
+    files = [
+        [p for p in sorted(folder.rglob("*")) if p.suffix in PATTERN_SUFFIXES] for folder in folders
+    ]
     while True:
         path, aim = rng.choice(rng.choice(files)), 0.02 * 10 ** rng.random()
         generations = rng.randrange(100, 400)

@@ -1,7 +1,10 @@
-"""The census and `fates` beside apgluxe, core for core, on soups whose counts are compared.
+"""The census and `fates` beside a peer, core for core, on soups whose counts are compared.
 
-Set APGLUXE to the path of a program that writes a haul for `census ROOT N`. With --long, it only
-compares the memory that a million soups take, and ten million, which needs a quarter of an hour.
+On x86-64, set APGLUXE to the path of apgluxe, built for b3s23 and C1. It runs in its test mode,
+which sends nothing to Catagolue. Without it, the peer is our last release: see harness.py.
+
+--quick runs only that race. --long only compares the memory that a million soups take, and ten
+million, which needs a quarter of an hour.
 """
 
 from __future__ import annotations
@@ -16,7 +19,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
 
-from harness import PYLIFE, best_time, heading, report, run_process
+from harness import PYLIFE, Process, best_time, heading, last_release, report, run_process
 
 import pylife
 
@@ -26,22 +29,41 @@ OTHER_RULES = {"HighLife": ("B36/S23", 3000), "tlife": ("B3/S2-i34q", 2650)}  # 
 COLLISIONS = 20_000
 
 
-def run_apgluxe() -> tuple[float, Counter[str]]:
-    """Its soups a second, and its counts."""
-    program = os.environ.get("APGLUXE") or sys.exit("set APGLUXE to the path of apgluxe")
-    home = os.getcwd()
+def run_apgluxe(program: str) -> tuple[float, Counter[str]]:
+    """Its seconds, and its counts."""
+    offline = "-t", 1, "-v", 0, "-L", 1  # test mode, no checks of others' hauls, and a local haul
+    words = Path(program).resolve(), "-n", SOUPS, "-s", ROOT, *offline
     with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)  # where it leaves its haul
-        seconds = run_process(program, "census", ROOT, SOUPS, repeats=REPEATS).seconds
-        haul = next(Path().iterdir()).read_text()
-        os.chdir(home)
+        seconds = run_process("env", "-C", folder, *words, repeats=REPEATS).seconds
+        haul = next(Path(folder).glob("log.*")).read_text()
     table = haul.partition("@CENSUS TABLE")[2].partition("@")[0].split()
-    return SOUPS / seconds, Counter(dict(zip(table[::2], map(int, table[1::2]), strict=True)))
+    return seconds, Counter(dict(zip(table[::2], map(int, table[1::2]), strict=True)))
 
 
-def run_census(soups: int, threads: int, *options: str, repeats: int = REPEATS):
+def run_census(
+    soups: int, threads: int, *options: str, repeats: int = REPEATS, program: object = PYLIFE
+) -> Process:
     words = "census", "-n", soups, "--root", ROOT, "--json", "--threads", threads, *options
-    return run_process(PYLIFE, *words, repeats=repeats, timeout=3600)
+    return run_process(program, *words, repeats=repeats, timeout=3600)
+
+
+def timed_counts(program: object) -> tuple[float, Counter[str]]:
+    run = run_census(SOUPS, 1, program=program)
+    return run.seconds, Counter(json.loads(run.output)["objects"])
+
+
+def race() -> None:
+    if apgluxe := os.environ.get("APGLUXE"):
+        name, (peer, peer_counts) = "apgluxe", run_apgluxe(apgluxe)
+    else:
+        print("  apgluxe is missing: on x86-64, set APGLUXE to its path. The peer is pylife 0.2.0.")
+        name, (peer, peer_counts) = "0.2.0", timed_counts(Path(last_release()).with_name("pylife"))
+    ours, counts = timed_counts(PYLIFE)
+    what = f"Life census, one core: {SOUPS / ours:,.0f} soups/s, {name} {SOUPS / peer:,.0f}"
+    report(what, peer / ours, f"x {name}", least=2 if apgluxe else None)
+    differing = ((counts - peer_counts) + (peer_counts - counts)).total()
+    most = SOUPS / 100 if apgluxe else 0  # apgluxe gets a soup wrong now and then
+    report(f"Counts that differ, of {counts.total():,} objects", differing, "", most=most)
 
 
 def four_by_fours() -> Iterator[pylife.Pattern]:
@@ -82,14 +104,9 @@ def fates_rate(patterns: Callable[[], Iterator[pylife.Pattern]]) -> tuple[float,
 
 def main() -> None:
     heading("Census, whole process, and fates")
-    peer, peer_counts = run_apgluxe()
-    one = run_census(SOUPS, 1)
-    counts = Counter(json.loads(one.output)["objects"])
-    rate = SOUPS / one.seconds
-    report(f"Life, one core: {rate:,.0f} soups/s, apgluxe {peer:,.0f}", rate / peer, "x", least=2)
-    differing = ((counts - peer_counts) + (peer_counts - counts)).total()
-    # apgluxe gets a soup wrong now and then, and its port to Arm takes some boats for gliders.
-    report(f"Counts that differ, of {counts.total():,} objects", differing, "", most=SOUPS / 100)
+    race()
+    if "--quick" in sys.argv:
+        return
     one, two = (run_census(SOUPS_FOR_SCALING, threads, repeats=1) for threads in (1, 2))
     assert one.output == two.output
     report("Life, two cores", one.seconds / two.seconds, "x one", least=1.9)
@@ -100,7 +117,7 @@ def main() -> None:
     for name, patterns in ("all 4x4 patterns", four_by_fours), ("glider collisions", collisions):
         rate, longest = fates_rate(patterns)
         assert patterns is not four_by_fours or longest == 4616
-        report(f"fates of {name}: {rate:,.0f} a second", rate / peer, "x apgluxe", least=2)
+        report(f"fates of {name}", rate, "a second")
 
 
 def compare_memory() -> None:

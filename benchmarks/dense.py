@@ -1,7 +1,11 @@
-"""The dense engine through `World.step`, beside yardstick.c and NumPy."""
+"""The dense engine through `World.step`, beside yardstick.c and NumPy.
+
+--quick races only the yardstick, and leaves out the largest grid.
+"""
 
 from __future__ import annotations
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,15 +74,20 @@ def roll_step(grid: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     heading("Dense engine")
+    quick = "--quick" in sys.argv
+    if not shutil.which("cc"):
+        sys.exit("this benchmark needs a C compiler, called cc")
     with tempfile.TemporaryDirectory() as folder:
         program, source = Path(folder, "yardstick"), Path(__file__).with_name("yardstick.c")
         subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
-        rates = {size: rate(*size) for size in SIZES}
-        ratios = {size: rates[size] / yardstick_rate(program, *size) for size in SIZES}
+        rates = {size: rate(*size) for size in (SIZES[:-1] if quick else SIZES)}
+        ratios = {size: rates[size] / yardstick_rate(program, *size) for size in rates}
     for (width, height), ratio in ratios.items():
         what = f"Life on {width}x{height}, one thread: {rates[width, height] / 1e9:.1f} G cells/s"
         report(what, ratio, "x yardstick", least=1.5)
     report("Geometric mean", geometric_mean(ratios.values()), "x yardstick", least=2.5)
+    if quick:
+        return
     for size in (2048, 2048), (4096, 4096), (16384, 16384):
         report(f"Two threads on {size}", rate(*size, threads=2) / rates[size], "x one", least=1.8)
     for rule in RULES:

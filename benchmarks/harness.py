@@ -15,8 +15,20 @@ from typing import NamedTuple
 
 PYLIFE = str(Path(sys.executable).with_name("pylife"))
 GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+PATTERN_SUFFIXES = ".rle", ".mc", ".gz", ".lif", ".mcl"
 # Users' Pythons keep bytecode, so a start-up time without it would mean nothing.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+ROOT = Path(__file__).resolve().parent.parent
+LAST_RELEASE = "2756273"  # 0.2.0
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+
+
+FIGURES: list[Figure] = []  # all that have been reported
 
 
 class Process(NamedTuple):
@@ -37,6 +49,25 @@ def golly5() -> str:
     return os.environ.get("GOLLY5") or sys.exit("set GOLLY5 to the path of Golly 5's bgolly")
 
 
+def last_release() -> str:
+    """A Python that has our last release: RELEASE_PYTHON, or one built from git on first use."""
+    folder = ROOT / "build" / f"release-{LAST_RELEASE}"
+    python = os.environ.get("RELEASE_PYTHON") or str(folder / "bin" / "python")
+    if not Path(python).with_name("pylife").exists():
+        advice = "set RELEASE_PYTHON to a Python that has pylife 0.2.0 and NumPy"
+        if "RELEASE_PYTHON" in os.environ:
+            sys.exit(advice)
+        print(f"  Building the last release in {folder}", flush=True)
+        install = python, "-m", "pip", "install", "-q", "numpy"
+        for command in (
+            (sys.executable, "-m", "venv", folder),
+            (*install, f"git+{ROOT.as_uri()}@{LAST_RELEASE}"),
+        ):
+            if subprocess.run(command).returncode:
+                sys.exit(f"the last release could not be built from git: {advice}")
+    return python
+
+
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
     """The least of several timings, which is the one least disturbed."""
     times = []
@@ -49,11 +80,13 @@ def best_time(work: Callable[[], object], repeats: int = 5) -> float:
 
 def run_process(*command: object, repeats: int = 3, timeout: float = 600) -> Process:
     """The fastest of several runs, with its peak memory. One that runs out of time takes `inf`."""
+    if not shutil.which("time") or not shutil.which("timeout"):
+        sys.exit("this benchmark needs GNU time and timeout: apt install time coreutils")
     runs = []
     for _ in range(repeats):
         words = ["timeout", str(timeout), "time", "-f", "\n%M", *map(str, command)]
         started = time.perf_counter()
-        done = subprocess.run(words, capture_output=True, text=True, env=ENVIRONMENT)
+        done = subprocess.run(words, capture_output=True, text=True, env=ENVIRONMENT, input="")
         seconds = time.perf_counter() - started
         if done.returncode == 124:
             return Process(math.inf, math.nan, "")
@@ -93,9 +126,10 @@ def report(
     what: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
 ) -> None:
     """One figure, beside its target if it has one."""
+    FIGURES.append(Figure(what, value, unit))
     verdict = ""
     if least is not None:
         verdict = f"target at least {least:g}: {'met' if value >= least else 'MISSED'}"
     if most is not None:
         verdict = f"target at most {most:g}: {'met' if value <= most else 'MISSED'}"
-    print(f"  {what:<62}{value:>10.4g} {unit:<14}{verdict}".rstrip())
+    print(f"  {what:<62}{value:>10.4g} {unit:<14}{verdict}".rstrip(), flush=True)

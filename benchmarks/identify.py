@@ -2,18 +2,33 @@
 
 BASELINE_PYTHON names the Python of an earlier pylife to compare with, and FAMOUS a folder that has
 10hd-demonoid.mc.gz. Golly's patterns are found as harness.py says.
+
+If COLLECTIONS names folders, separated as in PATH, it only times `pylife info` on each pattern in
+them. The times are the processor's, with the command's start-up measured once and added.
 """
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import random
 import sys
+import time
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from harness import GOLLY_PATTERNS, best_time, heading, report, run_process
+import click
+from harness import (
+    GOLLY_PATTERNS,
+    PATTERN_SUFFIXES,
+    PYLIFE,
+    best_time,
+    heading,
+    report,
+    run_process,
+)
 
 import pylife
 
@@ -104,7 +119,39 @@ def find_gliders() -> None:
     )
 
 
+def info_seconds(path: Path) -> float | None:
+    """None if the command refuses the file."""
+    from pylife.cli.info import info
+
+    started = time.process_time()
+    try:
+        with redirect_stdout(io.StringIO()):
+            info.main([str(path), "--threads", "1"], standalone_mode=False)
+    except (pylife.LifeError, click.ClickException):
+        return None
+    return time.process_time() - started
+
+
+def info_on(folder: Path) -> None:
+    heading(f"pylife info on {folder}")
+    paths = [path for path in sorted(folder.rglob("*")) if path.suffix in PATTERN_SUFFIXES]
+    start_up = run_process(PYLIFE, "info", "block", repeats=5).seconds
+    times = sorted((start_up + taken, path.name) for path in paths if (taken := info_seconds(path)))
+    if not times:
+        sys.exit(f"COLLECTIONS names {folder}, which has no pattern that can be read")
+    quick = 100 * sum(seconds < 0.5 for seconds, _ in times) / len(times)
+    what = f"Under 0.5 s, of {len(times):,} files; {len(paths) - len(times):,} more were refused"
+    report(what, quick, "in 100", least=95)
+    report("Over 3 s", sum(seconds > 3 for seconds, _ in times), "files", most=0)
+    for seconds, name in times[:-11:-1]:
+        report(f"  {name}", seconds, "s")
+
+
 def main() -> None:
+    if folders := os.environ.get("COLLECTIONS"):
+        for folder in folders.split(os.pathsep):
+            info_on(Path(folder))
+        return
     heading("Identifying and finding")
     analyze_small()
     for name, kind in IDENTIFIED.items():

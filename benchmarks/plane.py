@@ -25,6 +25,8 @@ from harness import PYLIFE, Process, geometric_mean, golly5, heading, report, ru
 import pylife
 
 ONE_CORE = "taskset", "-c", min(os.sched_getaffinity(0))
+GOL_ENGINES = os.environ.get("GOL_ENGINES")
+UNIT = "x the better" if GOL_ENGINES else "x Golly alone"
 PEER_MEGABYTES = 12_000  # as much as we allow ourselves
 GOLLY_STEPS = 1, 8, 256  # how many steps it may take the generations in
 
@@ -57,13 +59,13 @@ LARGE = (
 STREAMS = (Workload("10hd-demonoid", 21), Workload("linear-propagator", 25))
 
 
-def setting(variable: str) -> str:
-    return os.environ.get(variable) or sys.exit(f"set {variable}: see this script's first lines")
-
-
 def find_file(work: Workload) -> Path:
-    folders = Path(setting("FAMOUS")), Path(golly5()).with_name("Patterns") / "HashLife"
-    return next(path for folder in folders for path in sorted(folder.rglob(f"{work.name}*")))
+    folders = [Path(golly5()).with_name("Patterns") / "HashLife"]
+    folders = [Path(famous), *folders] if (famous := os.environ.get("FAMOUS")) else folders
+    paths = (path for folder in folders for path in sorted(folder.rglob(f"{work.name}*")))
+    return next(paths, None) or sys.exit(
+        f"{work.name} is not in Patterns beside GOLLY5: set FAMOUS to a folder that has it"
+    )
 
 
 def run_golly(path: Path, generations: int, repeats: int) -> tuple[Process, int]:
@@ -90,7 +92,7 @@ def run_gol_engines(path: Path, work: Workload, engine: str, repeats: int) -> tu
             pattern, path = pylife.read(path), Path(folder, "start.mc")
             pylife.write(pattern, path)
         options = "-o", Path(folder, "end.mc"), "-m", 3, "-g", work.log_generations, "-e", engine
-        command = *ONE_CORE, setting("GOL_ENGINES"), "update", path, *options, "-p"
+        command = *ONE_CORE, GOL_ENGINES, "update", path, *options, "-p"
         outputs = "".join(run_process(*command, repeats=1).output for _ in range(repeats))
     seconds = min(map(float, re.findall(r"generations in ([\d.]+) secs", outputs)))
     return seconds, int(re.sub(r"\D", "", re.findall(r"Population: (.+)", outputs)[-1]))
@@ -125,11 +127,13 @@ def compare_large(work: Workload, repeats: int) -> float:
     path = find_file(work)
     ours, population = run_pylife(path, work, repeats)
     golly, golly_population = run_golly(path, 2**work.log_generations, repeats)
-    seconds, engines_population = run_gol_engines(path, work, "hashlife-st", repeats)
+    seconds, engines_population = math.inf, population
+    if GOL_ENGINES:
+        seconds, engines_population = run_gol_engines(path, work, "hashlife-st", repeats)
     assert population == golly_population == engines_population
     ratio = min(golly.seconds, seconds) / ours.seconds
-    what = f"  {ours.seconds:.2f} s; Golly {golly.seconds:.2f} s, gol_engines {seconds:.1f} s"
-    report(what, ratio, "x the better", least=1.5)
+    what = f"  {ours.seconds:.2f} s; Golly {golly.seconds:.2f} s"
+    report(what + f", gol_engines {seconds:.1f} s" * bool(GOL_ENGINES), ratio, UNIT, least=1.5)
     what = f"  {ours.megabytes:.0f} MB; Golly {golly.megabytes:.0f} MB"
     report(what, ours.megabytes / golly.megabytes, "x Golly", most=1)
     return ratio
@@ -150,11 +154,13 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     names = tuple(options.names)
+    if not GOL_ENGINES:
+        print("\ngol_engines is missing, so only Golly is raced: set GOL_ENGINES to its path.")
     if large := [work for work in LARGE if work.name.startswith(names)]:
         heading("Large patterns; * was held out of tuning")
         ratios = [compare_large(work, options.repeats) for work in large]
-        report("Geometric mean", geometric_mean(ratios), "x the better", least=2.5)
-    if streams := [work for work in STREAMS if work.name.startswith(names)]:
+        report("Geometric mean", geometric_mean(ratios), UNIT, least=2.5)
+    if GOL_ENGINES and (streams := [work for work in STREAMS if work.name.startswith(names)]):
         heading("Opposed streams of gliders")
         for work in streams:
             compare_streams(work, options.repeats)

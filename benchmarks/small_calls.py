@@ -1,19 +1,18 @@
 """Small calls, and three loops made of them, beside what a user would write in plain Python.
 
-BASELINE_PYTHON names the Python of an earlier pylife, to compare the calls that have no such peer.
+The calls that have no such peer race our last release: see harness.py.
 """
 
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
 import numpy as np
-from harness import best_time, heading, report, run_process
+from harness import best_time, heading, last_release, report, run_process
 
 import pylife
 
@@ -88,12 +87,9 @@ def main() -> None:
     )
     race("200 noisy steps of an array", lambda: noisy(pylife.evolve), lambda: noisy(step_array))
 
-    baseline = os.environ.get("BASELINE_PYTHON")
-    before = json.loads(run_process(baseline, __file__, "--json").output) if baseline else {}
+    before = json.loads(run_process(last_release(), __file__, "--json").output)
     for name, taken in set_operations().items():
-        report(name, taken * 1e6, "us")
-        if before:
-            report("  against the baseline", before[name] / taken, "x", least=5)
+        report(f"{name}: {taken * 1e6:,.1f} us", before[name] / taken, "x 0.2.0", least=5)
 
     sides = ["".join(str(n) for n in range(8) if bits >> n & 1) for bits in range(256)]
     rules = [f"B{birth}/S{survive}" for birth, survive in product(sides, repeat=2)]
