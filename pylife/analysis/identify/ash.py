@@ -25,7 +25,7 @@ BECOMES_OBJECTS = "it becomes objects that each recur, and no two of which can e
 MOST_CELLS, WIDEST = 1_000_000, 1 << 56
 FIRST_CROWD = 4000  # cells gained, after which other methods get their first turn
 # A pattern that is known to settle is run on for its objects, within each of these.
-MOST_GENERATIONS, MOST_WORK = 40_000, 1_000_000
+MOST_GENERATIONS, MOST_TRIALS, MOST_WORK = 40_000, 400_000, 1_000_000
 
 
 def fits_a_settler(cells: Pattern) -> bool:
@@ -41,7 +41,11 @@ def by_settling(subject: Subject) -> Iterator[Analysis | None]:
     with subject.settler() as settler:
         settler.load(start)
         for horizon in subject.horizons:
-            limits = Limits(horizon, int(min(crowd, subject.most_cells)), stop_at_replicators)
+            # What HashLife has taken past the last horizon has its long periods found there.
+            trials = MOST_TRIALS if max(subject.ages, default=0) > subject.generations else 0
+            limits = Limits(
+                horizon, int(min(crowd, subject.most_cells)), stop_at_replicators, trials
+            )
             outcome = settler.run(limits)
             if outcome == Outcome.ACTIVE and horizon == FIRST_HORIZON and _is_soup(cells, settler):
                 further = min(4 * horizon, subject.generations)
@@ -97,7 +101,7 @@ def with_objects(subject: Subject, found: Analysis) -> Analysis:
     generations = min(MOST_GENERATIONS, int(MOST_WORK / subject.work_per_generation(ash)))
     with subject.settler() as settler:
         settler.load(tree_of(ash))
-        limits = Limits(generations, MOST_CELLS, trials=10 * MOST_GENERATIONS)
+        limits = Limits(generations, MOST_CELLS, trials=MOST_TRIALS)
         if settler.run(limits) != Outcome.SETTLED:
             return found
         codes = [settler.apgcode(shape) for shape, _, _ in settler.objects()]
