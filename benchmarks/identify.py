@@ -135,7 +135,9 @@ def info_seconds(path: Path) -> float | None:
 def info_on(folder: Path) -> None:
     heading(f"pylife info on {folder}")
     paths = [path for path in sorted(folder.rglob("*")) if path.suffix in PATTERN_SUFFIXES]
-    start_up = run_process(PYLIFE, "info", "block", repeats=5).seconds
+    before = os.times()
+    run_process(PYLIFE, "info", "block", repeats=10)
+    start_up = (sum(os.times()[2:4]) - sum(before[2:4])) / 10  # the children's
     times = sorted((start_up + taken, path.name) for path in paths if (taken := info_seconds(path)))
     if not times:
         sys.exit(f"COLLECTIONS names {folder}, which has no pattern that can be read")

@@ -103,7 +103,7 @@ class Pattern(Drawable, Arrayed):
     @classmethod
     def from_array(cls, array: ArrayLike, origin: Cell = (0, 0)) -> Pattern:
         """The cells of a 2-D array of states, indexed [y, x], with [0, 0] at `origin`."""
-        return cls._of(tree_from_array(array).moved(*as_cell(origin)))
+        return cls(Pattern._of(tree_from_array(array).moved(*as_cell(origin))))
 
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, or of the bounding box, indexed [y, x]."""
@@ -222,7 +222,10 @@ class Pattern(Drawable, Arrayed):
             return NotImplemented
         (own, topology, epoch, _, _, _), its = self._metadata, other._metadata.rule
         rule = its if its is not own and _adds_marks(its, own) else own
-        cells = combined(self._compact(), other._compact(), how, rule)
+        if self._tree.__class__ is other._tree.__class__ is Square:
+            cells = self._tree.combined(other._tree, how)
+        else:
+            cells = combined(self._compact(), other._compact(), how, rule)
         rule = own if how == "MINUS" else rule  # none of the other's marks is left
         return Pattern._of(cells, _new_tuple(_Metadata, (rule, topology, epoch, None, None, ())))
 

@@ -9,12 +9,10 @@ void bitmap_free(Bitmap *bitmap);
 void bitmap_to_array(const Bitmap *bitmap, uint8_t *states);
 Tree *bitmap_to_tree(const Bitmap *bitmap);
 
-/* Each replaces the bitmap's cells with those of a source whose (0, 0) is at the bitmap's (x, y).
- * The bitmap has enough planes, and a tree's level is at most 62. */
+/* Replaces the bitmap's cells with those of a tree whose (0, 0) is at the bitmap's (x, y).
+ * The bitmap has enough planes, and the tree's level is at most 62. */
 void bitmap_copy_tree(Bitmap *bitmap, const Tree *source, int64_t x, int64_t y);
-void bitmap_copy_bitmap(Bitmap *bitmap, const Bitmap *source, int64_t x, int64_t y);
 
-int bitmap_planes(const Bitmap *bitmap);
 uint64_t bitmap_population(const Bitmap *bitmap);
 /* How many 64x64 blocks hold cells. */
 uint64_t bitmap_block_count(const Bitmap *bitmap);

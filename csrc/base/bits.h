@@ -7,6 +7,19 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 /* For the last step of a deep recursion, whose buffers would otherwise be in every frame. */
 #define NEVER_INLINE static __attribute__((noinline))
+/* Calls an inline function, from a copy that is compiled for AVX2 if the processor has it. A file
+ * first makes the copy, and needs system.h. */
+#ifdef __x86_64__
+#define COPY_FOR_AVX2(Result, name, parameters, ...)                                               \
+    __attribute__((target("avx2"))) static Result name##_avx2 parameters {                         \
+        return name(__VA_ARGS__);                                                                  \
+    }
+#define FASTEST(name, ...)                                                                         \
+    (processor_extensions() & HAS_AVX2 ? name##_avx2(__VA_ARGS__) : name(__VA_ARGS__))
+#else
+#define COPY_FOR_AVX2(...)
+#define FASTEST(name, ...) name(__VA_ARGS__)
+#endif
 /* A vector of those elements of two others. */
 #ifdef __clang__
 #define PICK_FROM(Vector, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -54,6 +67,27 @@ static inline uint64_t bits_to_bytes(uint8_t bits) { return BITS_TO_BYTES(bits);
 /* Bit i of the result is the lowest bit of byte i. */
 static inline uint64_t bytes_to_bits(uint64_t bytes) {
     return (bytes & 0x0101010101010101u) * 0x0102040810204080u >> 56;
+}
+
+/* Counting bits without the popcount instruction, which x86-64 cannot assume and Arm has only for
+ * vectors. Up to 31 of these can be added before a byte overflows. */
+ALWAYS_INLINE uint64_t ones_per_byte(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fu;
+}
+
+ALWAYS_INLINE int sum_of_bytes(uint64_t bytes) {
+    uint64_t pairs = (bytes & 0x00ff00ff00ff00ffu) + (bytes >> 8 & 0x00ff00ff00ff00ffu);
+    return pairs * 0x0001000100010001u >> 48;
+}
+
+ALWAYS_INLINE int ones_in(uint64_t word) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* where GCC's builtin is a library call */
+    return ones_per_byte(word) * 0x0101010101010101u >> 56;
+#else
+    return __builtin_popcountll(word);
+#endif
 }
 
 static inline uint64_t load_word(const void *at) {

@@ -43,17 +43,8 @@ static inline uint64_t *batch_group(const Batch *batch, size_t group) {
     return batch->words + group * batch->group_words + batch->layout.pitch + batch->lanes;
 }
 
-/* Sets the bits of a vector that hold those bands of each grid, and clears the rest. */
-static inline void batch_slots(const Batch *batch, int first_band, int last_band, uint64_t *slots) {
-    memset(slots, 0, batch->lanes * sizeof *slots);
-    for (size_t grid = 0; grid < batch->group_size; grid++)
-        for (int band = first_band; band <= last_band; band++) {
-            size_t slot = grid * batch->bands + band;
-            slots[slot / 64] |= (uint64_t)1 << slot % 64;
-        }
-}
-
-Status batch_plan_moves(Batch *batch);
+/* It may leave a state table without a plan. */
+Status batch_plan_diagram(Batch *batch);
 /* `scratch` starts as that many zeroed words, which no two threads share. */
 size_t batch_scratch_words(const Batch *batch);
 void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t *to,
@@ -64,11 +55,6 @@ Status batch_plan_margins(Batch *batch);
 size_t batch_counting_words(const Batch *batch);
 void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, uint64_t *to,
                          uint64_t *scratch);
-
-/* And for a state table. It may be left without a plan. */
-Status batch_plan_diagram(Batch *batch);
-size_t batch_diagram_words(const Batch *batch);
-void batch_step_diagram(const Batch *batch, const uint64_t *from, uint64_t *to, uint64_t *scratch);
 
 /* Each moves the first `grids` of a group from or to an array. Packing is false for a bad state. */
 bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states);

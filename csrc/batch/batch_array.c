@@ -141,8 +141,9 @@ ALWAYS_INLINE void unpack_bundle(Stretch *stretch, int bundle, int planes) {
         uint8_t *states = slots[bit];
         int64_t at = 0;
         for (; at + 48 < last; at += 64)
-            EVERY(i, 4)
-        unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
+            EVERY(i, 4) {
+                unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
+            }
         for (; at < last; at += 16)
             unpack_sixteen(states + at, packed + at, bit, planes, room);
         unpack_sixteen(states + last, packed + last, bit, planes, room);
@@ -228,7 +229,7 @@ static void paste_whole(Batch *batch, const int64_t *grids, size_t count, const 
 
 /* Where a stamp's cell lands in a group. Beyond a dead edge, that is a ghost, which is dead. */
 typedef struct {
-    int32_t word, band;
+    int64_t word, band;
 } Place;
 
 static Place place_of(const Batch *batch, int64_t x, int64_t y) {

@@ -1,10 +1,10 @@
 /* Stepping a group under a rule that counts: sixteen grids at a time, with one in each lane.
  *
  * The grids are laid out flat, with a margin of what lies beyond their edges. Running sums over
- * that, read at the plan's taps, give each cell's count: see counting_plan.h. */
+ * that, read at the plan's taps, give each cell's count: see counting.h. */
 #include "batch/batch.h"
 #include "batch/state_bytes.h"
-#include "kernel/counting_plan.h"
+#include "kernel/counting.h"
 #include <stdlib.h>
 
 typedef uint16_t Eight __attribute__((vector_size(16), aligned(2)));
@@ -85,9 +85,9 @@ ALWAYS_INLINE void step_cells(const Batch *batch, const Sums *sums, const uint64
     const CountingPlan *plan = batch->stepper->counting;
     int64_t pitch = padded(batch, batch->grid.width), lanes = batch->lanes;
     Sums keys[4], below[4] = {0};
-    EVERY(i, count)
-    EACH_HALF keys[i].half[h] =
-        spread(plan, from + i * lanes, bit).half[h] * (uint16_t)plan->alive_key;
+    EVERY(i, count) EACH_HALF {
+        keys[i].half[h] = spread(plan, from + i * lanes, bit).half[h] * (uint16_t)plan->alive_key;
+    }
     for (const Tap *tap = plan->taps.list; tap < plan->taps.list + plan->taps.count; tap++) {
         const Sums *entries = sums + tap->dy * pitch + tap->dx;
         EVERY(i, count) EACH_HALF keys[i].half[h] += entries[i].half[h] * (uint16_t)tap->weight;
@@ -132,6 +132,6 @@ void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, ui
         step_slots(batch, from + slot / 64, to + slot / 64, slot % 64,
                    (Sums *)scratch + leading_zeros(batch));
     if (batch->stepper->planes > 1)
-        decay(batch->stepper, from, to, batch->layout.plane_stride,
+        decay(batch->stepper, batch->stepper->planes, from, to, batch->layout.plane_stride,
               batch->grid.height * batch->layout.pitch);
 }

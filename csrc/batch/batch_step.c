@@ -1,8 +1,131 @@
 /* Stepping one group by one generation. */
 #include "batch/batch.h"
+#include "batch/state_bytes.h"
 #include "kernel/state_table.h"
+#include <stdlib.h>
 
-enum { STRIP_ROWS = 32 };
+/* Under a small state table, the cells flow down the decision diagram together, as a mask of those
+ * that reach each node. That costs what the diagram does, so a large one is walked instead. */
+enum { MOST_STATES = 16, MOST_NODES = 160, MOST_BRANCHES = 400, VECTORS = 8, WORDS = 2 * VECTORS };
+
+/* Nodes are numbered from MOST_STATES. A lower number is a next state. */
+struct DiagramPlan {
+    int node_count;
+    struct {
+        int32_t offset;    /* of the cell that it asks about, in words */
+        uint8_t otherwise; /* where state 0 leads */
+        uint8_t branch_count;
+    } nodes[MOST_NODES];
+    struct {
+        uint8_t state, to;
+    } branches[MOST_BRANCHES]; /* for the states that lead elsewhere, node by node */
+};
+
+/* Where a state leads from a node of the table, numbered as in a plan. */
+static uint32_t follow(const Stepper *stepper, int node, int state, bool is_last) {
+    int states = stepper->states;
+    int entry = stepper->table->entries[node * states + state_to_byte(state, states)];
+    return !is_last ? MOST_STATES + entry / states : entry == states - 1 ? 1 : entry + (entry != 0);
+}
+
+static bool fill_plan(const Batch *batch, DiagramPlan *plan) {
+    const Stepper *stepper = batch->stepper;
+    const StateTable *table = stepper->table;
+    uint32_t end = MOST_STATES + 1; /* of the nodes that have been led to */
+    int node = 0, branches = 0;
+    for (int depth = 0; depth < table->place_count; depth++) {
+        bool is_last = depth + 1 == table->place_count;
+        int dx = table->places[depth] % 3 - 1, dy = table->places[depth] / 3 - 1;
+        for (int layer_end = end - MOST_STATES; node < layer_end; node++) {
+            uint32_t otherwise = follow(stepper, node, 0, is_last);
+            plan->nodes[node].offset = dy * (int64_t)batch->layout.pitch + dx * batch->lanes;
+            plan->nodes[node].otherwise = otherwise;
+            for (int state = 0; state < stepper->states; state++) {
+                uint32_t to = follow(stepper, node, state, is_last);
+                end = MAX(end, to + 1);
+                if (end > MOST_STATES + MOST_NODES || branches == MOST_BRANCHES)
+                    return false;
+                plan->branches[branches].state = state, plan->branches[branches].to = to;
+                branches += to != otherwise, plan->nodes[node].branch_count += to != otherwise;
+            }
+        }
+    }
+    plan->node_count = node;
+    return true;
+}
+
+Status batch_plan_diagram(Batch *batch) {
+    const Stepper *stepper = batch->stepper;
+    if (stepper->method != METHOD_STATES || stepper->table->base || stepper->table->list.words ||
+        stepper->states > MOST_STATES)
+        return STATUS_OK;
+    if (!(batch->diagram = calloc(1, sizeof *batch->diagram)))
+        return STATUS_NO_MEMORY;
+    if (!fill_plan(batch, batch->diagram))
+        free(batch->diagram), batch->diagram = NULL;
+    return STATUS_OK;
+}
+
+static size_t diagram_words(const Batch *batch) {
+    return (batch->stepper->states - 1) * batch->layout.plane_stride + WORDS;
+}
+
+/* Writes a plane of the cells in each state but 0. */
+static void find_states(const Batch *batch, const uint64_t *planes, uint64_t *restrict found) {
+    size_t stride = batch->layout.plane_stride;
+    memcpy(found, planes, stride * sizeof *found);
+    for (int state = 2; state < batch->stepper->states; state++) {
+        found = memset(found + stride, 255, stride * sizeof *found);
+        for (int plane = 1; plane < batch->stepper->planes; plane++) {
+            uint64_t flip = state_to_code(state) >> plane & 1 ? 0 : ~(uint64_t)0;
+            for (size_t at = 0; at < stride; at++)
+                found[at] &= planes[plane * stride + at] ^ flip;
+        }
+    }
+}
+
+static void step_words(const Batch *batch, const uint64_t *in_state, uint64_t *to, size_t count) {
+    const DiagramPlan *plan = batch->diagram;
+    size_t stride = batch->layout.plane_stride;
+    Bytes reached[MOST_STATES + MOST_NODES][VECTORS];
+    memset(reached, 0, (MOST_STATES + plan->node_count) * sizeof *reached);
+    memset(reached[MOST_STATES], 255, sizeof *reached);
+    for (int node = 0, branch = 0; node < plan->node_count; node++) {
+        Bytes rest[VECTORS];
+        EVERY(i, VECTORS) rest[i] = reached[MOST_STATES + node][i];
+        for (int end = branch + plan->nodes[node].branch_count; branch < end; branch++) {
+            const uint64_t *cells =
+                in_state + (plan->branches[branch].state - 1) * stride + plan->nodes[node].offset;
+            Bytes *next = reached[plan->branches[branch].to];
+            EVERY(i, VECTORS) {
+                Bytes taken = rest[i] & load_bytes(cells + 2 * i);
+                next[i] |= taken, rest[i] ^= taken;
+            }
+        }
+        Bytes *next = reached[plan->nodes[node].otherwise];
+        EVERY(i, VECTORS) next[i] |= rest[i];
+    }
+    for (int plane = 0; plane < batch->stepper->planes; plane++) {
+        Bytes cells[VECTORS] = {0};
+        for (int state = 1; state < batch->stepper->states; state++)
+            if (state_to_code(state) >> plane & 1)
+                EVERY(i, VECTORS) cells[i] |= reached[state][i];
+        memcpy(to + plane * stride, cells, count * sizeof *to);
+    }
+}
+
+static void step_diagram(const Batch *batch, const uint64_t *from, uint64_t *to,
+                         uint64_t *scratch) {
+    size_t pitch = batch->layout.pitch, ghosts = pitch + batch->lanes, sides = 2 * batch->lanes;
+    size_t total = batch->band_rows * pitch - sides;
+    find_states(batch, from - ghosts, scratch);
+    for (size_t at = 0; at < total; at += WORDS)
+        step_words(batch, scratch + ghosts + at, to + at, MIN(total - at, WORDS));
+    /* The ghosts between rows were stepped too, and beside a dead edge nothing else clears them. */
+    for (int plane = 0; plane < batch->stepper->planes; plane++)
+        for (size_t at = pitch - sides; at < total; at += pitch)
+            memset(to + plane * batch->layout.plane_stride + at, 0, sides * sizeof *to);
+}
 
 static const Stepper *marked_base(const Stepper *stepper) {
     return stepper->method == METHOD_STATES ? stepper->table->base : NULL;
@@ -12,7 +135,7 @@ size_t batch_scratch_words(const Batch *batch) {
     if (batch->stepper->method == METHOD_COUNTING)
         return batch_counting_words(batch);
     if (batch->diagram)
-        return batch_diagram_words(batch);
+        return diagram_words(batch);
     return marked_base(batch->stepper) ? batch->layout.plane_stride : 0;
 }
 
@@ -28,6 +151,7 @@ static void walk_table(const Batch *batch, const uint64_t *from, uint64_t *to, i
 
 static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t *rules,
                       const uint64_t *from, uint64_t *to) {
+    enum { STRIP_ROWS = 32 };
     const RowLayout *layout = &batch->layout;
     for (int64_t top = 0; top < batch->band_rows; top += STRIP_ROWS) {
         int64_t at = top * layout->pitch, rows = MIN(STRIP_ROWS, batch->band_rows - top);
@@ -81,7 +205,7 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
                                      batch->band_rows, batch->moves, batch->move_count);
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;
     if (batch->diagram)
-        batch_step_diagram(batch, from, to, scratch);
+        step_diagram(batch, from, to, scratch);
     else if (!marked_base(stepper) || !step_marks(batch, from, to, scratch))
         step_rows(batch, stepper, batch->rules ? batch->rules + rules_at : NULL, from, to);
 }

@@ -31,9 +31,9 @@ static void pack_row(const Dense *dense, const uint8_t *states, uint64_t *row, B
                 bundles[bundle] = join_bits(bits);
             }
             transpose_bytes(bundles);
-            EVERY(i, 16)
-            if (first + i < run)
+            EVERY(i, 16) if (first + i < run) {
                 store_bytes(row + (first + i) * lanes + lane, bundles[i]);
+            }
         }
     *seen = any;
 }

@@ -52,4 +52,9 @@ void slice_recruit(Slice *slice, double work_now, double work_ahead);
 /* Steps until that generation, or pauses at the slice's deadline. */
 Status slice_step_to(Slice *slice, Flat *flat, uint64_t end);
 
+/* The tiled engine as a dense one, with every tile of a finite grid, so that dead cells may come
+ * alive; and what that would take of the budget. */
+Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+double tiles_covering_bytes(const Stepper *stepper, const Grid *grid);
+
 #endif

@@ -1,7 +1,6 @@
 /* Adding up what a zoomed-out pixel holds, piece by piece and in any order. */
 #ifndef PYLIFE_SHARES_H
 #define PYLIFE_SHARES_H
-#include "base/ones.h"
 #include "tree/block.h"
 
 /* Boyer and Moore's vote: it needs no count for each state, and finds any that has a majority. */

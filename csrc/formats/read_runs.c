@@ -1,8 +1,9 @@
 /* Rows of runs, each an optional count and a tag: RLE, MCell, plaintext and Life 1.05.
  *
  * Runs of up to nine cells are read sixteen characters at a time. The rest go through take_item. */
+#include "base/system.h"
+#include "batch/state_bytes.h"
 #include "formats/reader.h"
-#include "formats/short_runs.h"
 
 enum { NO_STATE = -1, LETTERS = 24, WORDS_FOR_ANY_TEXT = 1 << 22 };
 
@@ -133,6 +134,71 @@ static bool find_cells(Runs *runs) {
     return true;
 }
 
+/* Sixteen characters of runs at once, where each run is one letter and at most one digit.
+ *
+ * Each letter takes its length from the character before it. Neighbouring runs are then joined in
+ * pairs, three times over, which leaves a word of at most 37 cells for each half of the text. */
+
+typedef uint16_t Pairs __attribute__((vector_size(16)));
+typedef uint32_t Fours __attribute__((vector_size(16)));
+
+typedef struct {
+    int characters; /* that come before anything else; the last may be a count or a line end */
+    Bytes states;
+    Pairs lengths; /* in cells, of each character, and then of larger groups */
+    Fours pair_lengths;
+    Words four_lengths, half_lengths;
+} ShortRuns;
+
+/* It looks at the character before `at` too. Only the first `letters` from A on are taken. */
+ALWAYS_INLINE ShortRuns find_short_runs(const uint8_t *at, Syntax syntax, uint8_t letters) {
+    Bytes text = load_bytes(at), count = load_bytes(at - 1) - '0', states;
+    Bytes dead = (Bytes)(text == '.'), passed = (Bytes)(text - '1' < 9);
+    if (is_picture(syntax))
+        states = (Bytes)((text == 'O') | (text == 'o') | (text == '*') | (text == 'X')) & 1;
+    else
+        states = (Bytes)(text - 'A' < letters) & (text - 'A' + 1);
+    if (syntax == SYNTAX_RLE) {
+        dead |= (Bytes)(text == 'b'), passed |= (Bytes)(text == '\n');
+        states |= (Bytes)(text == 'o') & 1;
+    }
+    Bytes tags = dead | (Bytes)(states != 0), counted = (Bytes)(count < 10);
+    Words others = (Words) ~(tags | (passed & ~counted));
+
+    ShortRuns runs = {.characters = 16, .states = states};
+    if (others[0] | others[1]) {
+        const Bytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        uint8_t first =
+            (others[0] ? 0 : 8) + __builtin_ctzll(others[0] ? others[0] : others[1]) / 8;
+        runs.characters = first;
+        tags &= (Bytes)(places < first);
+    }
+    runs.lengths = (Pairs)(tags & ((counted & count) | (~counted & 1)));
+    runs.pair_lengths = (Fours)((runs.lengths & 0xff) + (runs.lengths >> 8));
+    runs.four_lengths = (Words)((runs.pair_lengths & 0xffff) + (runs.pair_lengths >> 16));
+    runs.half_lengths = (runs.four_lengths & 0xffffffff) + (runs.four_lengths >> 32);
+    return runs;
+}
+
+/* x86-64 cannot shift 16-bit numbers each by its own distance. */
+ALWAYS_INLINE Pairs two_to_the(Pairs powers) {
+#ifdef __x86_64__
+    return (Pairs)(((Fours){0} + 1) << ((Fours)powers & 0xffff) | ((Fours){0} + 0x10000)
+                                                                      << ((Fours)powers >> 16));
+#else
+    return ((Pairs){0} + 1) << powers;
+#endif
+}
+
+/* One plane of the cells of each half. */
+ALWAYS_INLINE Words short_run_cells(const ShortRuns *runs, int plane, int planes) {
+    Pairs set = (Pairs)plane_of_states(runs->states, plane, planes);
+    Pairs middle = two_to_the(runs->lengths & 0xff), end = two_to_the((Pairs)runs->pair_lengths);
+    Fours pairs = (Fours)((middle - 1) * (set & 1) + (end - middle) * (set >> 8));
+    Words fours = (Words)((pairs & 0xffff) | pairs >> 16 << (runs->pair_lengths & 0xffff));
+    return (fours & 0xffffffff) | fours >> 32 << (runs->four_lengths & 0xffffffff);
+}
+
 ALWAYS_INLINE bool take_short_runs_of(Runs *runs, Syntax syntax, int planes) {
     Reader *reader = runs->reader;
     const uint8_t *first = reader->at, *at = first;
@@ -155,7 +221,7 @@ ALWAYS_INLINE bool take_short_runs_of(Runs *runs, Syntax syntax, int planes) {
 }
 
 /* Reads runs of one letter and at most one digit, until something else comes. */
-static bool take_short_runs(Runs *runs) {
+ALWAYS_INLINE bool take_short_runs(Runs *runs) {
     const Reader *reader = runs->reader;
     if (!runs->plain_letters || reader->at == reader->start)
         return true;
@@ -163,6 +229,8 @@ static bool take_short_runs(Runs *runs) {
                ? take_short_runs_of(runs, SYNTAX_RLE, 1)
                : take_short_runs_of(runs, reader->syntax, reader->planes);
 }
+
+COPY_FOR_AVX2(bool, take_short_runs, (Runs * runs), runs)
 
 /* Reads the digits before a tag. Outside pictures, blanks and line ends may come among them. */
 static bool take_count(Runs *runs, const uint8_t **first_digit, int64_t *count) {
@@ -238,7 +306,7 @@ Status read_runs(Reader *reader) {
     list_tags(&runs);
     bool going = canvas_init(&runs.canvas, reader->planes) && find_cells(&runs);
     while (going)
-        going = take_short_runs(&runs) && take_item(&runs);
+        going = FASTEST(take_short_runs, &runs) && take_item(&runs);
     if (!reader->reading->fault && !runs.canvas.blocks.failed && paint_word(&runs))
         reader->reading->rows = runs.y + (runs.x != runs.left);
     return reader_finish(reader, &runs.canvas);

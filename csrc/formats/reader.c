@@ -3,6 +3,23 @@
 /* In blocks of one plane, which take up to half a kilobyte each. */
 enum { BLOCKS_FOR_ANY_TEXT = 1 << 18, MOST_BLOCKS = 1 << 22 };
 
+/* Life 1.06: a line of "x y" for each live cell. */
+static Status read_pairs(Reader *reader) {
+    Canvas canvas;
+    canvas_init(&canvas, 1);
+    uint32_t block_limit = reader_block_limit(reader);
+    int64_t x, y;
+    while (!canvas.blocks.failed && reader_find_data_line(reader) &&
+           reader_take_pair(reader, &x, &y)) {
+        canvas_set_state(&canvas, x, y, 1);
+        if (canvas.blocks.count > block_limit) {
+            reader_fail(reader, FAULT_TOO_LARGE, reader->at, 0);
+            break;
+        }
+    }
+    return reader_finish(reader, &canvas);
+}
+
 Status text_read(Syntax syntax, const char *text, size_t size, const int16_t *states,
                  Reading *reading) {
     int highest = 1;

@@ -16,7 +16,6 @@ typedef struct {
 } Reader;
 
 Status read_runs(Reader *reader);
-Status read_pairs(Reader *reader);
 Status read_macrocell(Reader *reader);
 
 /* Records a fault at `where`. Returns false, as every step of a reader does when it must stop. */

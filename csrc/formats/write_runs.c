@@ -1,4 +1,4 @@
-/* RLE, plaintext and Life 1.06: three ways to spell the runs of each row. */
+/* RLE, plaintext and Life 1.06: three ways to spell cells row by row. */
 #include "formats/text.h"
 #include "tree/tree.h"
 
@@ -11,8 +11,8 @@ typedef struct {
     Text *text;
     int64_t origin_x, origin_y, width;
     int64_t y;       /* the row being written */
-    int64_t x;       /* where its open run starts */
-    int state;       /* of that run */
+    int64_t x;       /* how far it is written */
+    int state;       /* of RLE's run that starts there */
     int line_length; /* of RLE */
     char tags[256][2];
 } Writer;
@@ -70,19 +70,12 @@ static void add_pair(Text *text, int64_t x, int64_t y) {
     text_commit(text, at);
 }
 
-/* Ends the open run before `x`, and opens one of `state` there. */
-static void change_state(Writer *writer, int64_t x, int state) {
-    if (state == writer->state)
+/* Ends RLE's open run before `x`, unless its cells are dead. */
+static void end_run(Writer *writer, int64_t x) {
+    if (!writer->state)
         return;
-    if (writer->syntax == SYNTAX_LIFE_106) {
-        for (; writer->state && writer->x < x && !writer->text->status; writer->x++)
-            add_pair(writer->text, writer->x, writer->y);
-    } else if (writer->syntax == SYNTAX_PLAINTEXT) {
-        add_repeats(writer->text, x - writer->x, writer->state ? 'O' : '.');
-    } else if (x > writer->x) {
-        add_item(writer, x - writer->x, writer->tags[writer->state]);
-    }
-    writer->x = x, writer->state = state;
+    add_item(writer, x - writer->x, writer->tags[writer->state]);
+    writer->x = x, writer->state = 0;
 }
 
 static void go_to_row(Writer *writer, int64_t y) {
@@ -96,14 +89,17 @@ static void go_to_row(Writer *writer, int64_t y) {
     writer->x = 0, writer->y = y;
 }
 
-/* As change_state would for each of `changes`, but with the writer held in registers. */
-ALWAYS_INLINE void add_rle_changes(Writer *writer, const uint64_t *word, size_t stride, int planes,
-                                   int64_t left, uint64_t changes) {
+/* Holds the writer in registers. */
+ALWAYS_INLINE void add_rle_word(Writer *writer, const uint64_t *word, size_t stride, int planes,
+                                int64_t left) {
     char *at = text_reserve(writer->text, RLE_WORD_ROOM);
     if (!at)
         return;
     int64_t start = writer->x;
     int state = writer->state, line_length = writer->line_length;
+    uint64_t changes = 0, before = state_to_code(state);
+    for (int plane = 0; plane < planes; plane++)
+        changes |= word[plane * stride] ^ (word[plane * stride] << 1 | (before >> plane & 1));
     for (; changes; changes &= changes - 1) {
         int bit = __builtin_ctzll(changes);
         if (left + bit > start)
@@ -115,22 +111,26 @@ ALWAYS_INLINE void add_rle_changes(Writer *writer, const uint64_t *word, size_t 
     text_commit(writer->text, at);
 }
 
+/* The dots up to a word's last live cell, and then its live cells over them. */
+static void add_picture_word(Writer *writer, uint64_t cells, int64_t left) {
+    int64_t end = left + bit_length(cells);
+    add_repeats(writer->text, end - writer->x, '.');
+    for (; cells && !writer->text->status; cells &= cells - 1)
+        writer->text->bytes[writer->text->size - (end - left - __builtin_ctzll(cells))] = 'O';
+    writer->x = end;
+}
+
 static void add_word(Writer *writer, const Block *block, int y, int64_t left) {
-    const uint64_t *word = block->rows + y;
-    size_t stride = block->plane_stride;
-    uint64_t changes = 0, before = state_to_code(writer->state);
-    for (int plane = 0; plane < block->planes; plane++)
-        changes |= word[plane * stride] ^ (word[plane * stride] << 1 | (before >> plane & 1));
-    if (writer->syntax != SYNTAX_RLE) {
-        for (; changes; changes &= changes - 1) {
-            int bit = __builtin_ctzll(changes);
-            change_state(writer, left + bit, planes_state(word, stride, block->planes, bit));
-        }
-    } else if (block->planes == 1) {
-        add_rle_changes(writer, word, stride, 1, left, changes);
-    } else {
-        add_rle_changes(writer, word, stride, block->planes, left, changes);
-    }
+    uint64_t cells = block_occupied(block, y);
+    if (writer->syntax == SYNTAX_PLAINTEXT)
+        add_picture_word(writer, cells, left);
+    else if (writer->syntax == SYNTAX_LIFE_106)
+        for (; cells; cells &= cells - 1)
+            add_pair(writer->text, left + __builtin_ctzll(cells), writer->y);
+    else if (block->planes == 1)
+        add_rle_word(writer, block->rows + y, block->plane_stride, 1, left);
+    else
+        add_rle_word(writer, block->rows + y, block->plane_stride, block->planes, left);
 }
 
 static Status add_strip(void *context, const Block *blocks, size_t count) {
@@ -144,11 +144,11 @@ static Status add_strip(void *context, const Block *blocks, size_t count) {
             if (row != writer->y)
                 go_to_row(writer, row);
             if (left != reached)
-                change_state(writer, reached, 0);
+                end_run(writer, reached);
             add_word(writer, block, y, left);
             reached = left + BLOCK_SIDE;
         }
-        change_state(writer, reached, 0);
+        end_run(writer, reached);
     }
     return writer->text->status;
 }

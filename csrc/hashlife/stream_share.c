@@ -1,5 +1,4 @@
 /* Judging from a sample of the nodes stepped lately whether parting streams would pay. */
-#include "base/ones.h"
 #include "hashlife/flow.h"
 #include "hashlife/hashlife.h"
 

@@ -64,7 +64,8 @@ typedef struct {
     case table:                                                                                    \
         UNROLLED for (int i = 0; i < count; i++) {                                                 \
             vec outcome = of_two(table, totals->centre[i], totals->odd[i]);                        \
-            next[i] = mask ? choose(mask[i], outcome, next[i]) : outcome;                          \
+            next[i] = mask ? overlaid(next[i], mask[i], outcome) : outcome;                        \
+            next[i] = count > 2 ? made_here(next[i]) : next[i];                                    \
         }                                                                                          \
         break;
 #define FOUR_OUTCOMES(first) OUTCOME(first) OUTCOME(first + 1) OUTCOME(first + 2) OUTCOME(first + 3)
@@ -145,17 +146,19 @@ VECTOR_INLINE void find_windows(Triple *row) {
 /* The two middle rows pick a byte of the table, and the row above or below picks its bit. */
 VECTOR_INLINE void run_table(const Stepper *stepper, Triple rows[4][MAX_COLUMNS], vec *next) {
     static const uint8_t bit_for[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    vec lives[2] = {0};
     UNROLLED for (int cell = 0; cell < 8; cell++) {
         int i = cell % 4, nibble = cell - i;
-        vec pair = choose(each_byte(7), (vec)((vec8)rows[1][0].windows[i] >> nibble),
-                          moved_up(rows[2][0].windows[i], 3 - nibble));
+        vec lower = moved_up(rows[2][0].windows[i], 3 - nibble) & each_byte(070);
+        vec pair = xor_cleared(lower, rows[1][0].windows[i] >> nibble, ~each_byte(7));
         UNROLLED for (int y = 0; y < 2; y++) {
             vec8 outer = (vec8)rows[3 * y][0].windows[i] >> nibble & 15;
-            vec8 fates = look_up(stepper->by_pair[y], 64, (vec8)pair & 63);
-            vec lives = (vec)((fates & look_up(bit_for, 16, outer)) != 0);
-            next[y] = cell ? choose(each_byte(1 << cell), lives, next[y]) : lives;
+            vec8 fates = look_up(stepper->by_pair[y], 64, (vec8)pair);
+            vec found = has_bit(fates, look_up(bit_for, 16, outer));
+            lives[y] = made_here(xor_cleared(lives[y], found, ~each_byte(1 << cell)));
         }
     }
+    next[0] = lives[0], next[1] = lives[1];
 }
 
 /* Steps the middle two of four rows. `next` receives the upper row's columns, then the lower's.

@@ -1,7 +1,17 @@
 /* Walking a circuit down columns of vectors, which every layout's loops build on. */
 #include "kernel/circuits.h"
 
-TARGETED DEFINE_DECAY(decay, vec)
+TARGETED DEFINE_DECAY(decay_planes, vec)
+
+TARGETED NEVER_INLINE void decay(const Stepper *stepper, const vec *restrict from, vec *restrict to,
+                                 size_t stride, size_t count) {
+    if (stepper->planes == 2)
+        decay_planes(stepper, 2, from, to, stride, count);
+    else if (stepper->planes == 3)
+        decay_planes(stepper, 3, from, to, stride, count);
+    else
+        decay_planes(stepper, stepper->planes, from, to, stride, count);
+}
 
 VECTOR_INLINE bool decays(const Stepper *stepper, Circuit circuit) {
     return circuit != CIRCUIT_LIFE && stepper->planes > 1;

@@ -1,10 +1,8 @@
-/* Counting neighbours of any shape with a table of running sums: see counting_plan.h. */
-#include "base/ones.h"
+/* Counting neighbours of any shape with a table of running sums: see counting.h. */
+#include "base/system.h"
+#include "batch/state_bytes.h"
 #include "kernel/counting.h"
-#include "kernel/counting_plan.h"
 #include <stdlib.h>
-
-typedef uint8_t EightBytes __attribute__((vector_size(8)));
 
 enum { WEIGHT_BITS = 4 };
 /* Above the sums are two rows for the last pass to start from, and two for each other pass. */
@@ -66,12 +64,15 @@ void counter_clear(Counter *counter) {
 void counter_add(Counter *counter, int plane, int64_t x, int64_t y, uint64_t cells) {
     uint64_t *row = bits_row(counter, plane, y + counter->margin);
     x += counter->margin;
-    for (int64_t word = MAX(x >> 6, 0); word <= (x + 63) >> 6 && word < (int64_t)counter->pitch;
-         word++)
-        row[word] |= shifted(cells, x - 64 * word);
+    uint64_t word = x >> 6; /* vast if it is negative */
+    if (word < counter->pitch)
+        row[word] |= cells << (x & 63);
+    if (word + 1 < counter->pitch)
+        row[word + 1] |= cells >> 1 >> (~x & 63);
 }
 
-static Extent find_extent(const Counter *counter, const Stepper *stepper, int width, int height) {
+ALWAYS_INLINE Extent find_extent(const Counter *counter, const Stepper *stepper, int width,
+                                 int height) {
     const CountingPlan *plan = stepper->counting;
     if (plan->births_from_nothing || plan->weighs_states)
         return (Extent){0, 0, width, height, SIZE_MAX};
@@ -111,16 +112,29 @@ static void weigh_states(const Counter *counter, const Stepper *stepper) {
     }
 }
 
-void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
-                  const uint64_t *from, uint64_t *to) {
+ALWAYS_INLINE void step(Counter *counter, const Stepper *stepper, int width, int height,
+                        const uint64_t *from, uint64_t *to) {
     const CountingPlan *plan = stepper->counting;
     size_t plane_words = (size_t)counter->side * counter->side / 64;
     memset(to, 0, plane_words * sizeof *to);
     Extent extent = find_extent(counter, stepper, width, height);
     if (plan->weighs_states)
         weigh_states(counter, stepper);
-    if (extent.left < extent.right && extent.top < extent.bottom)
-        (plan->short_keys ? step_extent_16 : step_extent_32)(counter, plan, extent, from, to);
+    bool any = extent.left < extent.right && extent.top < extent.bottom;
+    if (any && plan->short_keys)
+        step_extent_16(counter, plan, extent, from, to);
+    else if (any)
+        step_extent_32(counter, plan, extent, from, to);
     if (stepper->planes > 1)
-        decay(stepper, from, to, plane_words, plane_words);
+        decay(stepper, stepper->planes, from, to, plane_words, plane_words);
+}
+
+COPY_FOR_AVX2(void, step,
+              (Counter * counter, const Stepper *stepper, int width, int height,
+               const uint64_t *from, uint64_t *to),
+              counter, stepper, width, height, from, to)
+
+void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
+                  const uint64_t *from, uint64_t *to) {
+    FASTEST(step, counter, stepper, width, height, from, to);
 }

@@ -3,6 +3,8 @@
  * Sums may wrap, and may start from anything, because only their differences make a count. */
 #define Eight TYPED(Eight)
 typedef Count Eight __attribute__((vector_size(8 * sizeof(Count)), aligned(sizeof(Count))));
+#define Sixteen TYPED(Sixteen)
+typedef Count Sixteen __attribute__((vector_size(16 * sizeof(Count))));
 
 /* A row of sums has 8 spare entries, then one for each bit of a row of cells. */
 static Count *TYPED(sums_row)(const Counter *counter, int y) {
@@ -64,42 +66,36 @@ static void TYPED(scatter)(const Counter *counter, const CountingPlan *plan, Ext
 }
 
 /* The next states of the 64 cells whose own entries start at `sums`. */
-static uint64_t TYPED(step_word)(const CountingPlan *plan, const Taps *taps,
-                                 const ptrdiff_t *offsets, const Count *sums, uint64_t alive) {
+ALWAYS_INLINE uint64_t TYPED(step_word)(const CountingPlan *plan, const Taps *taps,
+                                        const ptrdiff_t *offsets, const Count *sums,
+                                        uint64_t alive) {
     const Eight *cells = (const Eight *)plan->TYPED(tables) + CELLS;
     Eight keys[8], below[8] = {{0}};
-#pragma GCC unroll 8
-    for (int at = 0; at < 8; at++)
-        keys[at] = cells[alive >> 8 * at & 255] * (Count)plan->alive_key;
+    EVERY(at, 8) { keys[at] = cells[alive >> 8 * at & 255] * (Count)plan->alive_key; }
     for (size_t tap = 0; tap < taps->paired; tap += 2) {
         const Eight *plus = (const Eight *)(sums + offsets[tap]);
         const Eight *minus = (const Eight *)(sums + offsets[tap + 1]);
-#pragma GCC unroll 8
-        for (int at = 0; at < 8; at++)
-            keys[at] += plus[at] - minus[at];
+        EVERY(at, 8) { keys[at] += plus[at] - minus[at]; }
     }
     for (size_t tap = taps->paired; tap < taps->count; tap++) {
         const Eight *entries = (const Eight *)(sums + offsets[tap]);
-#pragma GCC unroll 8
-        for (int at = 0; at < 8; at++)
-            keys[at] += entries[at] * (Count)taps->list[tap].weight;
+        EVERY(at, 8) { keys[at] += entries[at] * (Count)taps->list[tap].weight; }
     }
     /* A cell lives if its key is below an odd number of thresholds: the sign bits say which. */
     for (size_t threshold = 0; threshold < plan->threshold_count; threshold++)
-#pragma GCC unroll 8
-        for (int at = 0; at < 8; at++)
-            below[at] ^= keys[at] - (Count)plan->thresholds[threshold];
-    uint64_t next = 0;
-#pragma GCC unroll 8
-    for (int at = 0; at < 8; at++)
-        next |= bytes_to_bits((uint64_t) __builtin_convertvector(
-                    below[at] >> (8 * sizeof(Count) - 1), EightBytes))
-                << 8 * at;
-    return next;
+        EVERY(at, 8) { below[at] ^= keys[at] - (Count)plan->thresholds[threshold]; }
+    Bytes lives[4];
+    EVERY(at, 8) below[at] >>= 8 * sizeof(Count) - 1;
+    EVERY(at, 4) {
+        Sixteen both;
+        memcpy(&both, &below[2 * at], sizeof both);
+        lives[at] = __builtin_convertvector(both, Bytes);
+    }
+    return word_of_bytes(lives);
 }
 
-static void TYPED(step_extent)(const Counter *counter, const CountingPlan *plan, Extent extent,
-                               const uint64_t *from, uint64_t *to) {
+ALWAYS_INLINE void TYPED(step_extent)(const Counter *counter, const CountingPlan *plan,
+                                      Extent extent, const uint64_t *from, uint64_t *to) {
     double area = (double)(extent.right - extent.left) * (extent.bottom - extent.top);
     /* Both are in processor cycles, roughly. */
     double to_scatter = 4.0 * extent.population * plan->row_edges.count + 2 * area;
@@ -128,5 +124,6 @@ static void TYPED(step_extent)(const Counter *counter, const CountingPlan *plan,
 }
 
 #undef Eight
+#undef Sixteen
 #undef Count
 #undef TYPED

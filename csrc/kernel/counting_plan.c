@@ -1,6 +1,5 @@
 /* Compiling rules for the counting kernel. */
-#include "base/ones.h"
-#include "kernel/counting_plan.h"
+#include "kernel/counting.h"
 #include <stdlib.h>
 
 static const Scheme ALONG_ROWS = {1, 0, {{0}}};

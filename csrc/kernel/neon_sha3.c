@@ -10,6 +10,7 @@
 #elif !defined(__ARM_FEATURE_SHA3)
 #define TARGET "arch=armv8.2-a+sha3"
 #endif
+#define LOGIC_NEON
 #define LOGIC_NEON_SHA3
 #include "kernel/loops.h"
 #endif

@@ -81,9 +81,9 @@ static inline const Stepper *stepper_at(const Stepper *first, uint64_t generatio
 
 /* Moves decaying cells on, given the old planes and a new plane 0 that knew nothing of decay. */
 #define DEFINE_DECAY(name, Bits)                                                                   \
-    ALWAYS_INLINE void name(const Stepper *stepper, const Bits *from, Bits *to,                    \
+    ALWAYS_INLINE void name(const Stepper *stepper, int planes, const Bits *from, Bits *to,        \
                             size_t plane_stride, size_t count) {                                   \
-        int planes = stepper->planes, last_code = state_to_code(stepper->states - 1);              \
+        int last_code = state_to_code(stepper->states - 1);                                        \
         for (size_t at = 0; at < count; at++) {                                                    \
             Bits decaying = {0}, lingering = {0};                                                  \
             for (int plane = 1; plane < planes; plane++) {                                         \

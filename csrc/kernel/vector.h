@@ -1,9 +1,9 @@
 /* The thin layer between circuits and an instruction set: a vector type and its gates.
- * The including file sets LANES, and may set TARGET and one LOGIC_ macro. For x86 it also names the
+ * The including file sets LANES, and may set TARGET and LOGIC_ macros. For x86 it also names the
  * instructions that are spelled differently at each width. */
 #if defined(__x86_64__) && defined(TARGET)
 #include <immintrin.h>
-#elif defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+#elif defined(LOGIC_NEON)
 #include <arm_neon.h>
 #endif
 
@@ -27,7 +27,7 @@ VECTOR_INLINE vec choose(vec mask, vec a, vec b) { return TERNARY(mask, a, b, 0x
 VECTOR_INLINE vec xor3(vec a, vec b, vec c) { return TERNARY(a, b, c, 0x96); }
 VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return TERNARY(a, b, c, 0xb4); }
 #else
-#if defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+#if defined(LOGIC_NEON)
 VECTOR_INLINE vec choose(vec mask, vec a, vec b) {
 #ifdef __clang__ /* which makes three instructions of the intrinsic */
     __asm__("bsl %0.16b, %1.16b, %2.16b" : "+w"(mask) : "w"(a), "w"(b));
@@ -53,6 +53,28 @@ VECTOR_INLINE vec xor_cleared(vec a, vec b, vec c) { return a ^ (b & ~c); }
 #endif
 #endif
 
+/* As choose, for when it is `under` that is not needed again. */
+VECTOR_INLINE vec overlaid(vec under, vec mask, vec over) {
+#if defined(__clang__) && defined(LOGIC_NEON)
+    if (__builtin_constant_p(under[0]) || __builtin_constant_p(over[0]))
+        return (over & mask) | (under & ~mask);
+    __asm__("bit %0.16b, %1.16b, %2.16b" : "+w"(under) : "w"(over), "w"(mask));
+    return under;
+#else
+    return choose(mask, over, under);
+#endif
+}
+
+/* Keeps a compiler from moving the work for a vector elsewhere, where it would tie up registers. */
+VECTOR_INLINE vec made_here(vec bits) {
+#if defined(LOGIC_NEON)
+    __asm__ volatile("" : "+w"(bits));
+#elif defined(__x86_64__) && defined(TARGET)
+    __asm__ volatile("" : "+v"(bits));
+#endif
+    return bits;
+}
+
 VECTOR_INLINE vec each_byte(uint8_t byte) { return (vec){0} + byte * 0x0101010101010101u; }
 
 /* Each lane's bits, moved down if the distance is negative. */
@@ -62,8 +84,17 @@ VECTOR_INLINE vec moved_up(vec bits, int distance) {
 
 typedef uint8_t vec8 __attribute__((vector_size(8 * LANES)));
 
+/* All ones in each byte that has that byte's one bit. Each spelling is its processor's shortest. */
+VECTOR_INLINE vec has_bit(vec8 bytes, vec8 bit) {
+#ifdef __x86_64__
+    return (vec)((bytes & bit) == bit);
+#else
+    return (vec)((bytes & bit) != 0);
+#endif
+}
+
 /* look_up: the entry of a table of 16 or 64 bytes for each byte of `places`. */
-#if defined(LOGIC_NEON) || defined(LOGIC_NEON_SHA3)
+#if defined(LOGIC_NEON)
 VECTOR_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
     return size == 16 ? vqtbl1q_u8(vld1q_u8(table), places)
                       : vqtbl4q_u8(vld1q_u8_x4(table), places);
@@ -103,12 +134,7 @@ typedef uint32_t vec32 __attribute__((vector_size(8 * LANES)));
 #define FROM_NEXT 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0
 #endif
 
-#ifdef __clang__
-#define SHUFFLE(v, ...) (vec) __builtin_shufflevector((vec32)v, (vec32)v, __VA_ARGS__)
-#else
-#define SHUFFLE(v, ...) (vec) __builtin_shuffle((vec32)v, (vec32){__VA_ARGS__})
-#endif
-
 VECTOR_INLINE vec rotate_rows(vec rows, bool from_next) {
-    return from_next ? SHUFFLE(rows, FROM_NEXT) : SHUFFLE(rows, FROM_PREVIOUS);
+    return (vec)(from_next ? PICK_FROM(vec32, (vec32)rows, (vec32)rows, FROM_NEXT)
+                           : PICK_FROM(vec32, (vec32)rows, (vec32)rows, FROM_PREVIOUS));
 }

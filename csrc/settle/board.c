@@ -1,4 +1,3 @@
-#include "base/ones.h"
 #include "settle/board.h"
 
 enum { BOARD_WIDTH = BOARD_STRIPS * BOARD_CORE, BOARD_HEIGHT = BOARD_BANDS * BAND_ROWS };

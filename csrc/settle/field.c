@@ -1,4 +1,3 @@
-#include "base/ones.h"
 #include "settle/field.h"
 
 /* Patterns start in the middle of a strip, and of a band. */

@@ -14,7 +14,7 @@
  * for period 6, at which a round is three generations and the two slots hold two of the phases. */
 #ifndef PYLIFE_TILES_H
 #define PYLIFE_TILES_H
-#include "dense/tiles.h"
+#include "dense/flat.h"
 #include "kernel/glider.h"
 #include "kernel/counting.h"
 

@@ -1,5 +1,4 @@
 #include "tree/block.h"
-#include "base/ones.h"
 
 #ifdef __ARM_NEON
 #include <arm_neon.h>

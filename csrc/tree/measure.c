@@ -1,5 +1,4 @@
 /* Counts and extents of trees, in time that follows their distinct nodes. */
-#include "base/ones.h"
 #include "tree/tree.h"
 
 /* Counting. An entry is a node's number followed by its count, in `words` words. */

@@ -51,7 +51,7 @@ class PackedGrids:
 
     def paste_bytes(self, grids: Any, stamps: Any, box: Bounds, how: str, *, marks: bool) -> None:
         """`grids` are int64 indices, and `stamps` is [k, y, x] with one for all or one for each."""
-        count, area, mode = len(grids), box[2] * box[3], getattr(lib, f"PASTE_{how}")
+        count, area, mode = len(grids), box[2] * box[3], getattr(lib, f"PASTE_{how.upper()}")
         chosen, given = ffi.from_buffer("int64_t[]", grids), ffi.from_buffer("uint8_t[]", stamps)
         stride = area if len(stamps) > 1 else 0
         arguments = chosen, count, box, given, stride, mode, marks
@@ -66,17 +66,14 @@ class PackedGrids:
     def run(self, every: int, frames: Any, *, long: bool) -> None:
         """Steps `every` generations before each frame of states or populations, or else once.
 
-        The frames may be a slice of the grids of a contiguous array.
+        The frames may be a slice of the grids of a contiguous array. `long` says that it may take
+        too long to keep Ctrl-C waiting.
         """
-        states, populations = (
-            (frames, None) if frames is None or frames.ndim == 4 else (None, frames)
-        )
         count, stride = (1, 0) if frames is None else (len(frames), frames.strides[0])
         stride //= 1 if frames is None else frames[0, :1].nbytes
-        arrays = address("uint8_t *", states), address("int64_t *", populations)
-        self._call(
-            long, lambda batch, _: lib.batch_run(batch, every, count, *arrays, stride), frames
-        )
+        states, counts = (frames, None) if frames is None or frames.ndim == 4 else (None, frames)
+        given = every, count, address("uint8_t *", states), address("int64_t *", counts), stride
+        self._call(long, lambda batch, _: lib.batch_run(batch, *given), frames)
 
     def _call(self, long: bool, function: Callable[..., object], *given: Any) -> None:
         """`function` of the C batch and the rest, which all live until it ends, despite Ctrl-C."""

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from pylife._core.status import ffi, lib, owned
+from pylife._core.stepper import Stepper
 from pylife._core.threads import aside_if, is_long
-from pylife._core.tree import Bounds, Tree, level_for
+from pylife._core.tree import EMPTY, MIN_LEVEL, Bounds, Combination, Tree, level_for
 
 
 class Bitmap:
@@ -111,11 +112,11 @@ def bitmap_of(tree: Tree, box: Bounds) -> Bitmap:
     if source and box == (tree.x, tree.y, source.width, source.height):
         return source
     if tree.level > 60 or max(abs(tree.x - x), abs(tree.y - y)) >> 60:
-        tree, source = tree.window(x, y, level_for(max(width, height))), None
-    if source:
-        copy, pointer, planes = lib.bitmap_copy_bitmap, source.pointer, lib.bitmap_planes
-    else:
-        copy, pointer, planes = lib.bitmap_copy_tree, tree.pointer, lib.tree_planes
-    bitmap = Bitmap.blank(width, height, planes(pointer))
-    aside_if(bitmap.heavy, copy, bitmap.pointer, pointer, tree.x - x, tree.y - y)
+        tree = tree.window(x, y, level_for(max(width, height)))
+    bitmap = Bitmap.blank(width, height, lib.tree_planes(tree.pointer))
+    aside_if(
+        bitmap.heavy, lib.bitmap_copy_tree, bitmap.pointer, tree.pointer, tree.x - x, tree.y - y
+    )
     return bitmap
+
+

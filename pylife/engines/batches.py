@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache, lru_cache, partial
 from math import prod
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from pylife._core.batch import PackedGrids, can_pack
 from pylife._core.flat import FlatEngine
@@ -40,32 +40,6 @@ _FRAME_COST = 10  # of writing a cell to new memory, in steps of Life
 _CYCLING_STEP = 1 << 16  # generations; in a longer step, grids may skip their cycles
 
 
-class Part(Protocol):
-    """Arrays given to a part hold only its own grids."""
-
-    settings: Settings
-    grids: Grids
-    count: int
-    cost: float  # of a generation, in cell steps of Life
-
-    @property
-    def generation(self) -> int: ...
-
-    def load(self, grids: NDArray[Any]) -> bool:
-        """False if a cell is in no state of the rule."""
-
-    def store(self, grids: NDArray[Any]) -> None: ...
-
-    def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
-        """`chosen` are rising indices, and the stamps have been checked."""
-
-    def run(self, every: int, frames: Any, *, long: bool) -> None:
-        """Steps `every` generations before each frame of states or populations, or else once.
-
-        `long` says that it may take too long to keep Ctrl-C waiting.
-        """
-
-
 def _chunks(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, NDArray[Any]]]:
     """Slices along the first axis, whose lengths are multiples of that, and where they start."""
     plain = array.flags.c_contiguous and array.itemsize == 1
@@ -89,15 +63,14 @@ def _chunks_to_fill(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, N
 class PackedPart(PackedGrids):
     """Small grids, many to a vector."""
 
-    cost: float
-
     def __init__(self, settings: Settings, grids: Grids, count: int) -> None:
         stepper = settings.stepper
         super().__init__(stepper, settings.topology.edges, count, settings.threads)
-        self.settings, self.grids, self.count = settings, grids, count
-        self.cost = stepper.cost * max(count * _padded_area(settings), _LEAST_CELLS)
+        self.settings, self.grids = settings, grids
+        self.cost: float = stepper.cost * max(count * _padded_area(settings), _LEAST_CELLS)
 
     def load(self, grids: NDArray[Any]) -> bool:
+        """False if a cell is in no state of the rule."""
         return all(
             (states := as_bytes(chunk)) is not None and self.load_bytes(first, states)
             for first, chunk in _chunks(grids, self.group_size)
@@ -113,20 +86,14 @@ class PackedPart(PackedGrids):
             area = Box(*edges.near(area.x, area.y), area.width, area.height)
         elif not (-area.width < area.x < edges.width and -area.height < area.y < edges.height):
             return
-        if mode == "copy":
-            solid = load_numpy().ones_like(stamps[:1])
-            self.paste_bytes(chosen, solid, area, "ERASE", marks=False)
         marks = bool(self.settings.rule.kind.base) and mode in ("or", "xor")
-        self.paste_bytes(
-            chosen, stamps, area, "OR" if mode == "copy" else mode.upper(), marks=marks
-        )
+        if mode == "copy":
+            self.paste_bytes(chosen, load_numpy().ones_like(stamps[:1]), area, "erase", marks=False)
+        self.paste_bytes(chosen, stamps, area, "or" if mode == "copy" else mode, marks=marks)
 
 
 class DensePart:
     """One grid on the dense engine: a large one, or one under a rule that reaches very far."""
-
-    cost: float
-    count = 1
 
     def __init__(self, settings: Settings, grids: Grids) -> None:
         engine = settings.make("dense", EMPTY, 0)
@@ -155,6 +122,7 @@ class DensePart:
         self._engine.paste(edits_for(self._engine, self.settings, cells, area, mode))
 
     def run(self, every: int, frames: Any, *, long: bool) -> None:
+        """As `PackedGrids.run`. The engine keeps to short slices by itself."""
         engine, done = self._engine, 0
         first, count = engine.epoch + every, 1 if frames is None else len(frames)
         while done < count:
@@ -163,6 +131,10 @@ class DensePart:
             if frames is None:
                 return
             done += engine.record(every, frames[done:], self._box if frames.ndim == 4 else None)
+
+
+# A part's arrays hold only its own grids. Its `cost` is a generation's, in cell steps of Life.
+Part = PackedPart | DensePart
 
 
 def life_like_bits(rule: Rule | str) -> int:

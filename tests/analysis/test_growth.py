@@ -150,4 +150,4 @@ def test_a_settled_machine_has_its_final_period():
 def test_growth_at_an_uneven_rate_is_given_no_order_and_no_gun():
     found = analyze(pylife.parse(SAWTOOTH_177) | lookup("gun").shift(300, -200), seconds=600)
     assert (found.kind, found.order, found.period) == ("grows", None, None)
-    assert "unevenly" in found.evidence
+    assert "uneven rate" in found.evidence

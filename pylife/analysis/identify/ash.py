@@ -12,6 +12,7 @@ from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import (
     FIRST_HORIZON,
     SMALL_POPULATION,
+    WIDEST,
     Subject,
     dead,
     recurring,
@@ -22,7 +23,7 @@ from pylife.analysis.objects import count_apgcodes
 from pylife.pattern import Pattern, from_tree, tree_of
 
 BECOMES_OBJECTS = "it becomes objects that each recur, and no two of which can ever meet"
-MOST_CELLS, WIDEST = 1_000_000, 1 << 56
+MOST_CELLS = 1_000_000
 FIRST_CROWD = 4000  # cells gained, after which other methods get their first turn
 # A pattern that is known to settle is run on for its objects, within each of these.
 MOST_GENERATIONS, MOST_TRIALS, MOST_WORK = 40_000, 400_000, 1_000_000

@@ -13,9 +13,9 @@ from functools import partial
 from math import inf, isnan
 from numbers import Real
 
-from pylife.analysis.identify import ash, cycles, growth, oscillators, replicators
+from pylife.analysis.identify import ash, cycles, growth, replicators
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import OutOfTime, Subject, dead, result, unknown
+from pylife.analysis.identify.subject import Subject, dead, result, unknown
 from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.arguments import whole_number
 from pylife.errors import ArgumentError
@@ -28,12 +28,12 @@ USUAL_SECONDS = 10
 WHERE_OBJECTS_STAND_ALONE: tuple[Method, ...] = (
     replicators.under_b1,
     cycles.short_cycle,
-    oscillators.short_periods,
+    cycles.short_periods,
     ash.by_settling,
     growth.by_doubling,
     replicators.by_copying,
     cycles.long_cycle,
-    oscillators.long_periods,
+    cycles.long_periods,
 )
 AS_A_WHOLE: tuple[Method, ...] = (cycles.by_watching, replicators.by_copying, growth.by_doubling)
 
@@ -58,6 +58,10 @@ def findings(subject: Subject) -> Iterator[Analysis]:
         if best:
             return
     yield unknown(subject)
+
+
+class _OutOfTime(Exception):
+    """The seconds are used up."""
 
 
 def analyze(
@@ -88,7 +92,7 @@ def analyze(
         if progress:
             progress()
         if time.monotonic() >= deadline:
-            raise OutOfTime
+            raise _OutOfTime
 
     # A flashing background makes the epoch's parity part of the pattern.
     epoch = cells.epoch % 2 if rule.births_from_nothing else 0
@@ -98,7 +102,7 @@ def analyze(
     subject, found = Subject(cells, rule, generations, checkpoint, {}, *limits), list[Analysis]()
     try:
         found += [cycles.with_period(subject, period)] if period else findings(subject)
-    except OutOfTime:
+    except _OutOfTime:
         if not found:
             return result(subject, "unknown", "the time ran out first")
         return replace(found[-1], evidence=f"{found[-1].evidence}; then the time ran out")

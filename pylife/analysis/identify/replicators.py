@@ -8,7 +8,7 @@ from itertools import islice
 
 from pylife._core.settle import Limits, Outcome
 from pylife.analysis.find import Target
-from pylife.analysis.identify.guns import TIME_TO_MOVE
+from pylife.analysis.identify.growth import TIME_TO_MOVE
 from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import (
     FIRST_HORIZON,

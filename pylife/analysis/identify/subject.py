@@ -26,6 +26,7 @@ from pylife.world import World
 
 FIRST_HORIZON = 2048  # generations
 BLOCKS_PER_UNIT = 2  # 64x64 cells each, stepped by one generation of Life on tiles
+WIDEST = 1 << 56  # cells, for a settler
 SMALL_POPULATION = 200  # a larger pattern is seldom a soup
 
 
@@ -93,10 +94,6 @@ class Subject(NamedTuple):
         # Which cells share a block depends on where an engine put its tree.
         blocks = changing.tight().block_count
         return max(blocks, 1) * self.rule.kind.stepper(cells.epoch).cost / BLOCKS_PER_UNIT
-
-
-class OutOfTime(Exception):
-    """The seconds are used up."""
 
 
 class _Spent(Exception):
