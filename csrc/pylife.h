@@ -2,8 +2,7 @@
  *
  * Nothing here aborts, prints or keeps global state. Trees never change once made, so threads may
  * share them; an engine takes one caller at a time. x grows rightward and y downward. */
-#ifndef PYLIFE_H
-#define PYLIFE_H
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,5 +21,3 @@
 #include "api/hashlife.h"
 #include "api/search.h"
 // clang-format on
-
-#endif

@@ -1,7 +1,5 @@
 """WireWorld and Langton's ant, as Python functions. Their states are the ones that Golly uses."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import pylife

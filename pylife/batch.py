@@ -8,7 +8,6 @@ from math import prod
 from threading import RLock
 from typing import TYPE_CHECKING, Any, overload
 
-from pylife.arguments import public, whole_number
 from pylife.conversions import (
     Arrayed,
     as_numbers,
@@ -20,8 +19,9 @@ from pylife.conversions import (
 from pylife.engines.batches import BatchDriver, life_like_bits, step_few_cells
 from pylife.engines.bulk import PasteMode, checked_span, new_frames
 from pylife.engines.settings import Settings
-from pylife.errors import ArgumentError, GridError
+from pylife.errors import ArgumentError, GridError, whole_number
 from pylife.geometry import Box, Cell, as_cell
+from pylife.old_pickles import public
 from pylife.pattern import Pattern, step_small
 from pylife.rules.rule import Rule
 from pylife.text import brief_number

@@ -1,4 +1,7 @@
-"""Every error that a user can cause is a `LifeError`."""
+"""Every error that a user can cause is a `LifeError`. The commonest check is here too."""
+
+import operator
+from typing import Any
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130  # exit statuses
 
@@ -44,3 +47,14 @@ class FileError(LifeError, OSError):
 
 class MissingFileError(FileError, FileNotFoundError):
     """A file, or the folder for one, does not exist."""
+
+
+def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
+    """`value` as an int, or an error that calls it `what`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise ArgumentError(f"{what} must be a whole number, not {value!r}") from None
+    if least is not None and number < least:
+        raise ArgumentError(f"{what} must be at least {least}, not {number}")
+    return number

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from pylife._core.status import MAX_LEVEL
-from pylife.arguments import public, whole_number
-from pylife.errors import ArgumentError, LimitError
+from pylife.errors import ArgumentError, LimitError, whole_number
+from pylife.old_pickles import public
 from pylife.text import brief_number
 
 Cell = tuple[int, int]

@@ -1,4 +1,4 @@
-"""Opening pickles that name a class by the module that it was in.
+"""How pickles name our classes: by their public names now, and earlier by their modules.
 
 Pickles now hold only public names, so `OLD_HOMES` never grows. Where one of its modules is gone,
 importing it gives a stand-in. Where one is still there but has lost a name, it must end with
@@ -11,10 +11,18 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
+
+Class = TypeVar("Class", bound=type)
 
 
-def _public(name: str) -> Any:
+def public(kind: Class) -> Class:
+    """Has pickles name a class as `pylife.Name`, so that they outlast any move of its file."""
+    kind.__module__ = "pylife"
+    return kind
+
+
+def _named(name: str) -> Any:
     return getattr(sys.modules["pylife"], name)
 
 
@@ -26,7 +34,7 @@ class _Fields(tuple[Any, ...]):
 
 
 def _first_pattern(tree: _Fields, metadata: dict[str, Any]) -> Any:
-    pattern = _public("Pattern")()
+    pattern = _named("Pattern")()
     pattern.__setstate__({"tree": tree, **metadata})
     return pattern
 
@@ -35,7 +43,7 @@ class _FirstCensus:
     """Becomes a Census. It had one run of soups without symmetry, and one sample of each object."""
 
     def __setstate__(self: Any, state: dict[str, Any]) -> None:
-        self.__class__ = _public("Census")
+        self.__class__ = _named("Census")
         self.__setstate__(
             {
                 "rule": state["rule"],
@@ -54,7 +62,7 @@ class _FirstCamera:
     """Becomes a Camera. It had only its view."""
 
     def __setstate__(self: Any, state: dict[str, Any]) -> None:
-        self.__class__ = _public("Camera")
+        self.__class__ = _named("Camera")
         view = state["_view"]
         sizes, distance = ([(view.width, view.height)], view.zoom) if view else ((), 0)
         vars(self).update(state, _sizes=sizes, _distance=distance)
@@ -99,7 +107,7 @@ def moved_from(module: str) -> Callable[[str], Any]:
     def find(name: str) -> Any:
         if name not in (known.split() if isinstance(known, str) else known):
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        return _public(name) if isinstance(known, str) else known[name]
+        return _named(name) if isinstance(known, str) else known[name]
 
     return find
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from pylife._core.bitmap import bitmap_of
 from pylife._core.square import MOST_GENERATIONS, Square, as_square
 from pylife._core.tree import Combination, Tree, unpack
-from pylife.arguments import public, whole_number
 from pylife.conversions import (
     Arrayed,
     bitmap_to_array,
@@ -19,8 +18,9 @@ from pylife.conversions import (
     tree_from_cells,
 )
 from pylife.drawable import Drawable
-from pylife.errors import ArgumentError, LimitError
+from pylife.errors import ArgumentError, LimitError, whole_number
 from pylife.geometry import Box, Cell, Raster, View, as_cell
+from pylife.old_pickles import public
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Bounded, Topology, as_topology

@@ -1,7 +1,5 @@
 """Counts, sizes, boxes and grids, as people type them in the command and the app."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

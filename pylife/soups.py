@@ -1,15 +1,12 @@
 """Random patterns: soups from a number, and Catagolue's from the hash of a text."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from functools import cache
 from numbers import Real
 
 from pylife._core.tree import Tree
-from pylife.arguments import whole_number
-from pylife.errors import ArgumentError, LimitError
+from pylife.errors import ArgumentError, LimitError, whole_number
 from pylife.geometry import Cell
 from pylife.pattern import Pattern
 

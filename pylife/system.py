@@ -8,8 +8,10 @@ from __future__ import annotations
 import errno
 import os
 import re
+import signal
 import stat
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -109,8 +111,6 @@ def golly_homes() -> list[Path]:
 
 @contextmanager
 def _handling(handlers: dict[int, Any]) -> Iterator[None]:
-    import signal
-
     with ExitStack() as cleanup:
         for number, handler in handlers.items():
             cleanup.callback(signal.signal, number, signal.getsignal(number) or signal.SIG_DFL)
@@ -121,8 +121,6 @@ def _handling(handlers: dict[int, Any]) -> Iterator[None]:
 @contextmanager
 def on_ending(handler: Handler, *, ctrl_c: bool = False) -> Iterator[None]:
     """Calls a signal handler when the process is told to end, unless that is being ignored."""
-    import signal
-
     names = "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", *["SIGINT"] * ctrl_c
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
@@ -131,8 +129,6 @@ def on_ending(handler: Handler, *, ctrl_c: bool = False) -> Iterator[None]:
 
 
 def _on_main_thread() -> bool:
-    import threading
-
     return threading.current_thread() is threading.main_thread()
 
 
@@ -247,7 +243,6 @@ if sys.platform == "win32":
     @contextmanager
     def _signal_when_window_closes() -> Iterator[None]:
         """The process dies as soon as Windows' own handler returns, before Python's could run."""
-        import signal
 
         def on_event(event: int) -> bool:
             if event == _WINDOW_CLOSED:
@@ -365,8 +360,6 @@ else:
 
     def on_suspend(leave: Callable[[], object], resume: Callable[[], object]) -> ExitStack:
         """Calls `leave` at Ctrl-Z and `resume` after `fg`, until the result is closed."""
-        import signal
-
         earlier, cleanup = signal.getsignal(signal.SIGTSTP) or signal.SIG_DFL, ExitStack()
 
         def suspend(number: int, frame: Any) -> None:
@@ -419,7 +412,6 @@ else:
         Ctrl-C and Ctrl-Z keep their meaning, and the terminal is always given back as it was.
         """
         import select
-        import signal
 
         terminal = sys.stdin.fileno()
         unbuffer, restore = _mode_setters(terminal)

@@ -1,14 +1,12 @@
 """The spaces that cells live in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Literal, NoReturn
 
 from pylife._core.edges import MAX_COORDINATE, Edges
-from pylife.arguments import public, whole_number
-from pylife.errors import GridError
+from pylife.errors import GridError, whole_number
 from pylife.geometry import Box, Cell
+from pylife.old_pickles import public
 from pylife.text import brief_number
 
 MAX_SIDE = MAX_COORDINATE // 4

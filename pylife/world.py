@@ -8,15 +8,15 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NoReturn
 from weakref import ref
 
-from pylife.arguments import public, whole_number
 from pylife.conversions import Arrayed, as_state, load_numpy, refuse_cell_lists, tree_from_array
 from pylife.drawable import Drawable
 from pylife.engines.bulk import PasteMode, box_of_run, checked_span, edits_for, new_frames
 from pylife.engines.driver import Driver, Progress
 from pylife.engines.recurrence import Cycle, Recurrence
 from pylife.engines.settings import Settings
-from pylife.errors import ArgumentError, GridError, RuleError
+from pylife.errors import ArgumentError, GridError, RuleError, whole_number
 from pylife.geometry import Box, Cell, Raster, View, as_cell
+from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 from pylife.text import brief_number

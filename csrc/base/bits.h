@@ -1,6 +1,5 @@
 /* Arithmetic on words, rows of bits and big integers. */
-#ifndef PYLIFE_BITS_H
-#define PYLIFE_BITS_H
+#pragma once
 #include "pylife.h"
 #include <string.h>
 
@@ -125,5 +124,3 @@ static inline int64_t big_low_bits(Big number, int count) {
         low = low << 1 | big_bit(number, count);
     return low;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * Records are numbered from 1 in the order they came. Record 0 is all zeros and stands for "none".
  * Adding may move records, so hold numbers, not pointers. A failed addition returns 0 and sets
  * `failed`, so that a whole job can check once, at its end. */
-#ifndef PYLIFE_POOL_H
-#define PYLIFE_POOL_H
+#pragma once
 #include "base/bits.h"
 #include "base/team.h"
 
@@ -118,5 +117,3 @@ static inline uint64_t memo_put(Pool *memo, uint64_t key, uint64_t value) {
         ((Memo *)memo->records)[number].value = value;
     return value;
 }
-
-#endif

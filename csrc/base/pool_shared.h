@@ -1,7 +1,6 @@
 /* Adding to one pool from several threads at once, and looking up many keys at once. Records stay
  * in place meanwhile: the threads must stop and release their claims before the pool is full. */
-#ifndef PYLIFE_POOL_SHARED_H
-#define PYLIFE_POOL_SHARED_H
+#pragma once
 #include "base/pool.h"
 
 /* Loads a record's number that another thread may have published. */
@@ -82,5 +81,3 @@ static inline void pool_prefetch(const Pool *pool, uint32_t number, size_t size)
     const char *record = pool_at(pool, number);
     __builtin_prefetch(record), __builtin_prefetch(record + size - 1);
 }
-
-#endif

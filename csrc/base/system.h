@@ -1,6 +1,5 @@
 /* What the core asks of the operating system. */
-#ifndef PYLIFE_SYSTEM_H
-#define PYLIFE_SYSTEM_H
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -27,5 +26,3 @@ void *aligned_realloc(void *memory, size_t *offset, size_t kept, size_t size);
 void aligned_free(void *memory, size_t offset);
 /* A hint for large allocations, where page faults and TLB misses cost more than the work. */
 void prefer_huge_pages(void *memory, size_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /* Threads that share numbered items of work. A team lives within one call from Python, so no
  * thread outlasts a step or meets a fork. */
-#ifndef PYLIFE_TEAM_H
-#define PYLIFE_TEAM_H
+#pragma once
 #include "base/system.h"
 #include <stdatomic.h>
 
@@ -46,5 +45,3 @@ void team_recruit(Team *team, int threads);
 /* Returns the first item that was not done, which is `count` unless the deadline passed. */
 size_t team_run(Team *team, Job job);
 void team_dismiss(Team *team);
-
-#endif

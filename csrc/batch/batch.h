@@ -12,8 +12,7 @@
  *     row 1     A1  A3  A0  B1  B3  B0
  *     ghost     A2  A4   ?  B2  B4   ?
  */
-#ifndef PYLIFE_BATCH_H
-#define PYLIFE_BATCH_H
+#pragma once
 #include "kernel/stepper.h"
 
 typedef struct DiagramPlan DiagramPlan;
@@ -59,5 +58,3 @@ void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, ui
 /* Each moves the first `grids` of a group from or to an array. Packing is false for a bad state. */
 bool batch_pack(const Batch *batch, uint64_t *cells, int grids, const uint8_t *states);
 void batch_unpack(const Batch *batch, uint64_t *cells, int grids, uint8_t *states);
-
-#endif

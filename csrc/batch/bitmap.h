@@ -1,6 +1,5 @@
 /* A bitmap holds each plane as plain rows of words. The bits beyond its width are 0. */
-#ifndef PYLIFE_BITMAP_H
-#define PYLIFE_BITMAP_H
+#pragma once
 #include "tree/tree.h"
 
 struct Bitmap {
@@ -22,5 +21,3 @@ void bitmap_add_block(void *placed_bitmap, const Block *block);
 Block bitmap_block(const Bitmap *bitmap, int64_t x, int64_t y, uint64_t *rows);
 /* As tree_strips. */
 Status bitmap_strips(const Bitmap *bitmap, StripVisitor visit, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* Sixteen cells at a time, between a byte for each cell's state and the planes of its code. */
-#ifndef PYLIFE_STATE_BYTES_H
-#define PYLIFE_STATE_BYTES_H
+#pragma once
 #include "tree/block.h"
 #if defined(__ARM_NEON)
 #include <arm_neon.h>
@@ -87,5 +86,3 @@ ALWAYS_INLINE Bytes join_bits(Bytes bits[8]) {
 }
 
 ALWAYS_INLINE Bytes bit_of_bytes(Bytes bytes, int bit) { return (Bytes)((Words)bytes >> bit) & 1; }
-
-#endif

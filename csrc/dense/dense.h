@@ -1,6 +1,5 @@
 /* The dense engine: every cell of a finite grid, twice over, in the rows that rows.h draws. */
-#ifndef PYLIFE_DENSE_H
-#define PYLIFE_DENSE_H
+#pragma once
 #include "dense/flat.h"
 
 typedef struct {
@@ -41,5 +40,3 @@ const Dense *as_dense(const Flat *flat);
 Status dense_step(Flat *flat, uint64_t most, Slice *slice);
 void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
 Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);
-
-#endif

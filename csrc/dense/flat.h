@@ -1,6 +1,5 @@
 /* What the dense and tiled engines have in common. Each starts with a Flat. */
-#ifndef PYLIFE_FLAT_H
-#define PYLIFE_FLAT_H
+#pragma once
 #include "base/team.h"
 #include "kernel/stepper.h"
 
@@ -56,5 +55,3 @@ Status slice_step_to(Slice *slice, Flat *flat, uint64_t end);
  * alive; and what that would take of the budget. */
 Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
 double tiles_covering_bytes(const Stepper *stepper, const Grid *grid);
-
-#endif

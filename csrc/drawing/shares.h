@@ -1,6 +1,5 @@
 /* Adding up what a zoomed-out pixel holds, piece by piece and in any order. */
-#ifndef PYLIFE_SHARES_H
-#define PYLIFE_SHARES_H
+#pragma once
 #include "tree/block.h"
 
 /* Boyer and Moore's vote: it needs no count for each state, and finds any that has a majority. */
@@ -44,5 +43,3 @@ ALWAYS_INLINE int commonest_state(uint64_t *cells, int count, const uint64_t *wo
     }
     return code ? code_to_state(code) : 1;
 }
-
-#endif

@@ -1,5 +1,5 @@
 /* Macrocell: a quadtree with a line for each node. It goes into a tree without being expanded. */
-#include "formats/patch.h"
+#include "formats/small_node.h"
 #include "formats/reader.h"
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@ typedef struct {
     Node node; /* from LEAF_LEVEL up */
     uint16_t level;
     bool has_parent;
-    uint64_t words[]; /* the patch up to PATCH_LEVEL; above that, a Quad of line numbers */
+    uint64_t words[]; /* the cells up to SMALL_LEVEL; above that, a Quad of line numbers */
 } Line;
 
 typedef struct {
@@ -38,10 +38,10 @@ static Line *next_line(Macrocell *file) {
 }
 
 static void paint_line(const Macrocell *file, const Line *line, LeafRow *rows, int x) {
-    if (line->level <= PATCH_LEVEL) {
+    if (line->level <= SMALL_LEVEL) {
         for (int plane = 0; plane < file->tree->planes; plane++)
-            for (int y = 0; y < PATCH_SIDE; y++)
-                rows[plane * LEAF_SIDE + y] |= (line->words[plane] >> PATCH_SIDE * y & 0xff) << x;
+            for (int y = 0; y < SMALL_SIDE; y++)
+                rows[plane * LEAF_SIDE + y] |= (line->words[plane] >> SMALL_SIDE * y & 0xff) << x;
         return;
     }
     Quad quad;
@@ -76,13 +76,13 @@ static uint64_t take_row(Reader *reader) {
 static bool take_picture(Reader *reader, Line *line) {
     Reader local = *reader; /* stays in registers */
     uint64_t cells = 0;
-    for (int y = 0; y < PATCH_SIDE; y++, local.at++) {
-        cells |= take_row(&local) << PATCH_SIDE * y;
+    for (int y = 0; y < SMALL_SIDE; y++, local.at++) {
+        cells |= take_row(&local) << SMALL_SIDE * y;
         if (reader_peek(&local) != '$')
             break;
     }
     reader->at = local.at;
-    line->level = PATCH_LEVEL;
+    line->level = SMALL_LEVEL;
     line->words[0] = cells;
     return reader_at_line_end(reader) || reader_fail(reader, FAULT_NOT_A_NODE, reader->at, 0);
 }
@@ -91,7 +91,7 @@ static bool set_states(const Reader *reader, Line *line, const int64_t *states) 
     for (int q = 0; q < 4; q++) {
         if (states[q] > 255 || reader->states[states[q]] < 0)
             return reader_fail(reader, FAULT_STATE, reader->at, states[q]);
-        planes_set_state(line->words, 1, reader->planes, patch_quadrant_bit(1, q),
+        planes_set_state(line->words, 1, reader->planes, quadrant_bit(1, q),
                          reader->states[states[q]]);
     }
     return true;
@@ -108,10 +108,10 @@ static bool set_children(Macrocell *file, Line *line, const int64_t *children) {
             return reader_fail(reader, FAULT_CHILD_LEVEL, reader->at, children[q]);
         child->has_parent = true;
         numbers.child[q] = children[q], nodes.child[q] = child->node;
-        for (int plane = 0; line->level <= PATCH_LEVEL && plane < reader->planes; plane++)
-            line->words[plane] |= child->words[plane] << patch_quadrant_bit(line->level, q);
+        for (int plane = 0; line->level <= SMALL_LEVEL && plane < reader->planes; plane++)
+            line->words[plane] |= child->words[plane] << quadrant_bit(line->level, q);
     }
-    if (line->level > PATCH_LEVEL)
+    if (line->level > SMALL_LEVEL)
         memcpy(line->words, &numbers, sizeof numbers);
     if (line->level >= LEAF_LEVEL)
         line->node =

@@ -1,6 +1,5 @@
 /* What the readers share: a place in the text, and the reporting of faults. */
-#ifndef PYLIFE_READER_H
-#define PYLIFE_READER_H
+#pragma once
 #include "tree/canvas.h"
 
 #define MAX_TEXT_COORDINATE ((int64_t)1 << MAX_TEXT_COORDINATE_BITS)
@@ -78,5 +77,3 @@ static inline bool reader_take_number(Reader *reader, int64_t *number) {
     *number = value;
     return at != from;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Growing text. Writers reserve room, fill it through a pointer, then commit that pointer. */
-#ifndef PYLIFE_TEXT_H
-#define PYLIFE_TEXT_H
+#pragma once
 #include "base/bits.h"
 
 enum { LONGEST_NUMBER = 20 };
@@ -31,5 +30,3 @@ static inline char *put_number(char *at, int64_t number) {
         *--digit = '0' + rest % 10;
     return end;
 }
-
-#endif

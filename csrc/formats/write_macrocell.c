@@ -1,16 +1,16 @@
 /* Macrocell: a line for each distinct node, children first. */
-#include "formats/patch.h"
+#include "formats/small_node.h"
 #include "formats/text.h"
 #include <stdlib.h>
 
 enum { LONGEST_LINE = 128 };
 
-/* What a line holds: a level and four numbers, or level 0 and a two-state patch. */
+/* What a line holds: a level and four numbers, or level 0 and 8x8 cells of two states. */
 typedef struct {
     uint64_t level;
     union {
         Quad numbers;
-        uint64_t patch[2];
+        uint64_t cells[2];
     };
 } Line;
 
@@ -28,11 +28,11 @@ typedef struct {
     uint64_t number;
 } Written;
 
-static char *put_patch(char *at, uint64_t patch) {
-    for (; patch; patch >>= PATCH_SIDE) {
-        uint64_t row = EACH_BYTE * '.' - bits_to_bytes(patch) * ('.' - '*');
+static char *put_picture(char *at, uint64_t cells) {
+    for (; cells; cells >>= SMALL_SIDE) {
+        uint64_t row = EACH_BYTE * '.' - bits_to_bytes(cells) * ('.' - '*');
         memcpy(at, &row, sizeof row);
-        at += bit_length(patch & 0xff);
+        at += bit_length(cells & 0xff);
         *at++ = '$';
     }
     return at;
@@ -43,7 +43,7 @@ static uint32_t add_line(Writer *writer, const Line *line) {
     char *at = text_reserve(writer->text, LONGEST_LINE);
     if (!at)
         return 0;
-    at = line->level ? put_number(at, line->level) : put_patch(at, line->patch[0]);
+    at = line->level ? put_number(at, line->level) : put_picture(at, line->cells[0]);
     for (int q = 0; line->level && q < 4; q++) {
         *at++ = ' ';
         at = put_number(at, line->numbers.child[q]);
@@ -65,30 +65,30 @@ static uint32_t add_small_line(Writer *writer, const Line *line) {
     return written->number;
 }
 
-static uint32_t add_multistate_part(Writer *writer, const uint64_t *patch, int bit, int level) {
+static uint32_t add_multistate_part(Writer *writer, const uint64_t *cells, int bit, int level) {
     Line line = {.level = level};
     for (int q = 0; q < 4; q++) {
-        int part = bit + patch_quadrant_bit(level, q);
+        int part = bit + quadrant_bit(level, q);
         line.numbers.child[q] = level == 1
-                                    ? (uint32_t)planes_state(patch, 1, writer->tree->planes, part)
-                                    : add_multistate_part(writer, patch, part, level - 1);
+                                    ? (uint32_t)planes_state(cells, 1, writer->tree->planes, part)
+                                    : add_multistate_part(writer, cells, part, level - 1);
     }
     return add_small_line(writer, &line);
 }
 
-static uint32_t add_patch(Writer *writer, const LeafRow *rows, int x) {
-    uint64_t patch[MAX_PLANES] = {0}, any = 0;
-    for (int plane = 0; plane < writer->tree->planes; any |= patch[plane++])
-        for (int y = 0; y < PATCH_SIDE; y++)
-            patch[plane] |= (uint64_t)(rows[plane * LEAF_SIDE + y] >> x & 0xff) << PATCH_SIDE * y;
+static uint32_t add_small_node(Writer *writer, const LeafRow *rows, int x) {
+    uint64_t cells[MAX_PLANES] = {0}, any = 0;
+    for (int plane = 0; plane < writer->tree->planes; any |= cells[plane++])
+        for (int y = 0; y < SMALL_SIDE; y++)
+            cells[plane] |= (uint64_t)(rows[plane * LEAF_SIDE + y] >> x & 0xff) << SMALL_SIDE * y;
     if (any && writer->multistate)
-        return add_multistate_part(writer, patch, 0, PATCH_LEVEL);
-    return add_small_line(writer, &(Line){.patch = {any}});
+        return add_multistate_part(writer, cells, 0, SMALL_LEVEL);
+    return add_small_line(writer, &(Line){.cells = {any}});
 }
 
 NEVER_INLINE uint32_t add_leaf_part(Writer *writer, const LeafRow *rows, int x, int level) {
-    if (level == PATCH_LEVEL)
-        return add_patch(writer, rows, x);
+    if (level == SMALL_LEVEL)
+        return add_small_node(writer, rows, x);
     int half = 1 << (level - 1);
     Line line = {.level = level};
     for (int q = 0; q < 4; q++)

@@ -33,7 +33,7 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], in
                       LeafRow *region) {
     enum { MARGIN = LEAF_SIDE / 2 };
     SquareTrace trace;
-    stepper->run.leaves.trace(stepper, leaves, &trace);
+    stepper->run.trace(stepper, leaves, &trace);
     uint32_t strays[SIDE], back[SIDE] = {0};
 #pragma GCC unroll 4
     for (int axis = 0; axis < AXES; axis++) {
@@ -49,7 +49,7 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], in
 
 int two_way_axes(const Stepper *stepper, const LeafRow *const leaves[4]) {
     SquareTrace trace;
-    stepper->run.leaves.trace(stepper, leaves, &trace);
+    stepper->run.trace(stepper, leaves, &trace);
     for (int axis = 0; axis < AXES; axis++) {
         uint32_t front[SIDE], back[SIDE], unexplained = 0, cells = 0;
         find_strays(&trace, 2 * axis, front), find_strays(&trace, 2 * axis + 1, back);
@@ -108,7 +108,7 @@ static void add_traced_lanes(Flow *flow, const SquareTrace *trace, int axis) {
 
 Flow square_flow(const Stepper *stepper, const LeafRow *const leaves[4]) {
     SquareTrace trace;
-    stepper->run.leaves.trace(stepper, leaves, &trace);
+    stepper->run.trace(stepper, leaves, &trace);
     Flow flow = {0};
     uint32_t strays[SIDE];
 #pragma GCC unroll 8

@@ -5,8 +5,7 @@
  * leave the lanes, lines along the heading, that they visit in generations 0 to 3. So two squares
  * that flow along one axis, in lanes far enough apart, can be laid over each other and never
  * interact. */
-#ifndef PYLIFE_FLOW_H
-#define PYLIFE_FLOW_H
+#pragma once
 #include "kernel/stepper.h"
 
 /* Heading 2 * axis is for the front layer, and the next, its opposite, for the back. */
@@ -39,5 +38,3 @@ void find_back_region(const Stepper *stepper, const LeafRow *const leaves[4], in
 void flow_add(Flow *whole, const Flow *part, int64_t x, int64_t y);
 /* Whether they have opposite headings and cannot meet. */
 bool flows_pass(const Flow *front, const Flow *back);
-
-#endif

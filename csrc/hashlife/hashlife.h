@@ -5,8 +5,7 @@
  * a bit set. Those partial results hold for one n only, so they are kept apart.
  *
  * tasks.h says how results are found, and streams.c how opposed streams are kept apart. */
-#ifndef PYLIFE_HASHLIFE_H
-#define PYLIFE_HASHLIFE_H
+#pragma once
 #include "hashlife/quad_index.h"
 #include "kernel/stepper.h"
 
@@ -143,5 +142,3 @@ bool hashlife_has_room(const HashLife *life, int which, uint32_t extra);
 /* Between descents. */
 void hashlife_forget_partials(HashLife *life);
 void hashlife_forget_results(HashLife *life);
-
-#endif

@@ -7,8 +7,7 @@
  *
  * Threads add without a lock. One that replaces a table first closes its empty slots, so that no
  * addition is lost, and the old table is not reused while another thread might be reading it. */
-#ifndef PYLIFE_QUAD_INDEX_H
-#define PYLIFE_QUAD_INDEX_H
+#pragma once
 #include "base/pool_shared.h"
 #include "tree/tree.h"
 
@@ -177,5 +176,3 @@ ALWAYS_INLINE Node quad_index_intern(QuadIndex *index, IndexView view, bool shar
     } while (quad_index_grow(index, table, seen, shared));
     return 0;
 }
-
-#endif

@@ -129,7 +129,7 @@ NEVER_INLINE void step_squares(Worker *worker, Round *round) {
         NewLeaf *leaf = &round->leaves[at];
         const LeafRow *leaves[4];
         find_leaves(life->tree, task->node, leaves);
-        stepper->run.leaves.step(stepper, leaves, square_generations(life, task), leaf->rows);
+        stepper->run.leaves(stepper, leaves, square_generations(life, task), leaf->rows);
         leaf->hash = hash_leaf(pool, leaf->rows);
         pool_prefetch_slot(pool_view(pool), leaf->hash);
     }

@@ -83,7 +83,7 @@ static void step_and_sort(Worker *worker, uint32_t number) {
     for (int q = 0; q < 4; q++)
         merge_leaves(tree, tree_quad(tree, layers.front).child[q],
                      tree_quad(tree, layers.back).child[q], merged[q]);
-    life->stepper->run.leaves.step(life->stepper, leaves, square_generations(life, task), front);
+    life->stepper->run.leaves(life->stepper, leaves, square_generations(life, task), front);
     if (!all_zeros(front, LEAF_BYTES))
         find_back_region(life->stepper, leaves, life->parted_axes, back);
     for (int y = 0; y < LEAF_SIDE; y++)

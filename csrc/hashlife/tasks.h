@@ -7,8 +7,7 @@
  *
  * Each thread is a worker with tasks of its own. One that needs an answer from another's task
  * watches the place where it will be kept. If two begin on one node at once, both get it right. */
-#ifndef PYLIFE_TASKS_H
-#define PYLIFE_TASKS_H
+#pragma once
 #include "base/pool_shared.h"
 #include "hashlife/hashlife.h"
 
@@ -353,5 +352,3 @@ int run_wide_batches(Worker *worker);
 
 /* streams.c: takes tasks at the stage STREAMING further. */
 void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted);
-
-#endif

@@ -4,8 +4,7 @@
  * that can be repeated with more directions. Added over a neighbourhood, nearly all those terms
  * cancel, and the few left are its taps. Summing right and down leaves 4 for a square of any size;
  * summing along the diagonals leaves 8 for a diamond. */
-#ifndef PYLIFE_COUNTING_H
-#define PYLIFE_COUNTING_H
+#pragma once
 #include "kernel/stepper.h"
 
 enum { MOST_PASSES = 3, TAP_REACH = 3 }; /* taps lie up to this far outside the neighbourhood */
@@ -72,5 +71,3 @@ void counter_add(Counter *counter, int plane, int64_t x, int64_t y, uint64_t cel
  * `side` words, and `to` is zero elsewhere in the square. */
 void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
                   const uint64_t *from, uint64_t *to);
-
-#endif

@@ -1,6 +1,5 @@
 /* Gliders that are flown by arithmetic, as tiles and the settler do while nothing is near them. */
-#ifndef PYLIFE_GLIDER_H
-#define PYLIFE_GLIDER_H
+#pragma once
 #include "kernel/stepper.h"
 
 enum { GLIDER_SIDE = 3, NEAREST_PASS = 8 /* between the corners of two */ };
@@ -54,5 +53,3 @@ static inline bool gliders_may_meet(const Glider *one, const Glider *other, uint
     while_near(its.y - pose.y, other->forms->dy - one->forms->dy, cycles);
     return cycles[0] <= cycles[1];
 }
-
-#endif

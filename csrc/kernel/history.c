@@ -78,8 +78,7 @@ bool history_advance(const Stepper *stepper, Square square, int generations, uin
             write_square(stepper, square, &history, from, earlier);
         int top = done + 1, bottom = MAX(height - top, top);
         if (top < bottom)
-            base->run.stack.step(base, from + top * lanes, to + top * lanes,
-                                 (bottom - top + 1) & ~1);
+            base->run.stack(base, from + top * lanes, to + top * lanes, (bottom - top + 1) & ~1);
         for (int y = top; walls && y < bottom; y++)
             to[y * lanes] &= ~(walls_of(&history, y) | (walled[y] & from[y * lanes]));
         for (int y = top; y < bottom; y++)

@@ -103,5 +103,3 @@ TARGETED NEVER_INLINE void trace_leaves(const Stepper *stepper, StepSquare *step
                                          SquareTrace *trace) {                                     \
         trace_leaves(stepper, square_##circuit, leaves, trace);                                    \
     }
-#define LIST_LEAF_ROUTINES(circuit)                                                                \
-    { leaves_##circuit, trace_##circuit }

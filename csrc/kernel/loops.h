@@ -12,7 +12,7 @@ EACH_CIRCUIT(DEFINE_LEAF_ROUTINES)
 EACH_CIRCUIT(DEFINE_BOARD_ROUTINES)
 
 #define LIST_ROUTINES(circuit)                                                                     \
-    [CIRCUIT_##circuit] = {LIST_ROW_ROUTINES(circuit), LIST_STACK_ROUTINES(circuit),               \
-                           LIST_LEAF_ROUTINES(circuit), LIST_BOARD_ROUTINES(circuit)},
+    [CIRCUIT_##circuit] = {LIST_ROW_ROUTINES(circuit), stack_##circuit, leaves_##circuit,          \
+                           trace_##circuit, board_##circuit},
 
 const Kernel KERNEL = {KERNEL_NAME, LANES, {EACH_CIRCUIT(LIST_ROUTINES)}};

@@ -1,7 +1,6 @@
 /* The marks of History and Super rules. Odd states are alive, and a set of states has a bit for
  * each. */
-#ifndef PYLIFE_MARKS_H
-#define PYLIFE_MARKS_H
+#pragma once
 #include "base/bits.h"
 
 enum { MARKED_STATES = 26, WALL = 6, LIVE_STATES = 0x2aaaaaa };
@@ -39,5 +38,3 @@ static inline int next_marked(int state, bool lives, uint32_t seen) {
     default: return state;
     }
 }
-
-#endif

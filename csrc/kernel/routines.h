@@ -1,17 +1,11 @@
 /* What a kernel offers for one circuit: routines for each layout of cells. */
-#ifndef PYLIFE_ROUTINES_H
-#define PYLIFE_ROUTINES_H
+#pragma once
 #include "kernel/rows.h"
 #include "kernel/settle.h"
 #include "tree/tree.h"
 
 /* A stack is a column of vectors in which each 32 bits hold rows of a different tile. */
 enum { STACK_ROWS = 72 };
-
-typedef struct {
-    /* Steps an even number of rows of a stack. Planes are STACK_ROWS vectors apart. */
-    void (*step)(const Stepper *stepper, const uint64_t *from, uint64_t *to, int rows);
-} StackRoutines;
 
 /* The 32 rows of four leaves in generations 0 to TRACED. Cells nearer to the rim than the number of
  * their generation are wrong. */
@@ -21,18 +15,15 @@ typedef struct {
 } SquareTrace;
 
 typedef struct {
-    /* The middle of four leaves, at most LEAF_SIDE / 2 generations on. */
-    void (*step)(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
-                 LeafRow *middle);
+    RowRoutines rows;
+    /* Steps an even number of rows of a stack. Planes are STACK_ROWS vectors apart. */
+    void (*stack)(const Stepper *stepper, const uint64_t *from, uint64_t *to, int rows);
+    /* Finds the middle of four leaves, at most LEAF_SIDE / 2 generations on. */
+    void (*leaves)(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
+                   LeafRow *middle);
     /* Of plane 0 alone. */
     void (*trace)(const Stepper *stepper, const LeafRow *const leaves[4], SquareTrace *trace);
-} LeafRoutines;
-
-typedef struct {
-    RowRoutines rows;
-    StackRoutines stack;
-    LeafRoutines leaves;
-    BoardRoutines board;
+    /* Steps what is awake by `stride`, 1 or 2 generations, up to `rounds` times, and wakes what is
+     * near a change. It stops once the rim or a guarded pair wakes. Returns the rounds done. */
+    int (*board)(const Stepper *stepper, Board *board, int stride, int rounds);
 } Routines;
-
-#endif

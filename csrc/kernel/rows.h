@@ -1,6 +1,5 @@
 /* The dense engine's layout, and what kernels do with it. */
-#ifndef PYLIFE_ROWS_H
-#define PYLIFE_ROWS_H
+#pragma once
 #include "base/bits.h"
 
 /* A dense row is `vectors` vectors of `lanes` words, with a ghost vector at each end. Cell x is in
@@ -105,5 +104,3 @@ typedef struct {
     void (*count_slots)(const RowLayout *layout, int planes, const uint64_t *cells, int64_t rows,
                         int64_t short_rows, const uint64_t *short_slots, uint32_t *counts);
 } RowRoutines;
-
-#endif

@@ -1,6 +1,5 @@
 /* The settling engine's layout, and what kernels do with it. */
-#ifndef PYLIFE_KERNEL_SETTLE_H
-#define PYLIFE_KERNEL_SETTLE_H
+#pragma once
 #include "base/bits.h"
 
 /* A board is a fixed area for one small pattern of two states, cut into upright strips. A row of a
@@ -49,12 +48,3 @@ static inline void board_set_add(BoardSet *set, int band, int strip, uint64_t pa
     set->strips[band] |= (uint64_t)(pairs != 0) << strip;
     set->bands |= (uint64_t)(pairs != 0) << band;
 }
-
-typedef struct {
-    /* Steps what is awake by `stride`, 1 or 2 generations, in each of up to `rounds`, and wakes
-     * what is near a change. It stops once the rim or a guarded pair wakes. Returns the rounds
-     * done. */
-    int (*step)(const Stepper *stepper, Board *board, int stride, int rounds);
-} BoardRoutines;
-
-#endif

@@ -207,5 +207,3 @@ VECTOR_INLINE int step_board_rounds(const Stepper *stepper, Circuit circuit, Boa
                    ? step_board_rounds(stepper, CIRCUIT_LIFE, board, 2, rounds)                    \
                    : step_board_rounds(stepper, CIRCUIT_##circuit, board, stride, rounds);         \
     }
-#define LIST_BOARD_ROUTINES(circuit)                                                               \
-    { board_##circuit }

@@ -35,5 +35,3 @@ VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uin
                                          uint64_t *to, int rows) {                                 \
         step_stack(stepper, CIRCUIT_##circuit, from, to, rows);                                    \
     }
-#define LIST_STACK_ROUTINES(circuit)                                                               \
-    { stack_##circuit }

@@ -121,7 +121,7 @@ static Stepper *new_stepper(const Kernel *kernel, int states, const uint8_t *pla
         table->spread[byte] = bits_to_bytes(byte);
     *stepper = (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
                          .cost = 200,   .next = stepper, .table = table,     .kernel = kernel};
-    stepper->run.leaves.step = states_step_leaves;
+    stepper->run.leaves = states_step_leaves;
     return stepper;
 }
 

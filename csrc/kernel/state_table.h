@@ -2,8 +2,7 @@
  *
  * To a table, a cell is a byte: its planes above the first, or `states - 1`, which those never
  * hold, for state 1. */
-#ifndef PYLIFE_STATE_TABLE_H
-#define PYLIFE_STATE_TABLE_H
+#pragma once
 #include "kernel/stepper.h"
 
 enum { MOST_CODES = 8 };
@@ -79,11 +78,9 @@ void states_step_block(const Stepper *stepper, uint8_t *cells);
 /* Between a leaf and its 16x16 bytes. */
 void states_unpack_leaf(const Stepper *stepper, const LeafRow *rows, uint8_t *cells);
 void states_pack_leaf(const Stepper *stepper, const uint8_t *cells, LeafRow *rows);
-/* As a circuit's `leaves.step`. */
+/* As a circuit's `leaves`. */
 void states_step_leaves(const Stepper *stepper, const LeafRow *const leaves[4], int generations,
                         LeafRow *middle);
 
 /* As states_advance, but much faster. It declines a square with a state that History lacks. */
 bool history_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier);
-
-#endif

@@ -1,6 +1,5 @@
 /* A rule in the form that kernels run. */
-#ifndef PYLIFE_STEPPER_H
-#define PYLIFE_STEPPER_H
+#pragma once
 #include "kernel/routines.h"
 
 typedef enum {
@@ -100,5 +99,3 @@ static inline const Stepper *stepper_at(const Stepper *first, uint64_t generatio
             }                                                                                      \
         }                                                                                          \
     }
-
-#endif

@@ -1,8 +1,7 @@
 /* A search as a puzzle. Each cell of each generation is a variable, which symmetric cells share. A
  * constraint ties a 3x3 block to its centre's next state. The state of a constraint is a number
  * with a base-3 digit for each of those ten places, and a table says what follows from it. */
-#ifndef PYLIFE_SEARCH_PLAN_H
-#define PYLIFE_SEARCH_PLAN_H
+#pragma once
 #include "base/bits.h"
 #include <stdlib.h>
 
@@ -59,5 +58,3 @@ Plan *plan_new(const Goal *goal, const Room *room);
 void plan_free(Plan *plan);
 /* For x and y from the box's corner, and generations 0 to twice the period. */
 int32_t plan_variable(const Plan *plan, int x, int y, int generation);
-
-#endif

@@ -1,6 +1,5 @@
 /* One thread's depth-first walk through the guesses of a plan, dead before alive. */
-#ifndef PYLIFE_SEARCH_WALKER_H
-#define PYLIFE_SEARCH_WALKER_H
+#pragma once
 #include "search/plan.h"
 #include <stdatomic.h>
 
@@ -48,5 +47,3 @@ WalkResult walker_run(Walker *walker, uint64_t until);
 int32_t walker_first_open(const Walker *walker);
 /* A new walker, which takes over the other branch of that guess. */
 Walker *walker_split(Walker *walker, int32_t depth);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading and writing the board of kernel/settle.h, in cells from its top-left corner. */
-#ifndef PYLIFE_SETTLE_BOARD_H
-#define PYLIFE_SETTLE_BOARD_H
+#pragma once
 #include "settle/cells.h"
 
 enum { BAND_ROWS = 2 * BAND_PAIRS };
@@ -49,5 +48,3 @@ uint64_t board_heat(const Board *board);
 uint64_t board_population(const Board *board);
 /* Appends the cells in reading order, moved by (dx, dy). */
 bool board_append_cells(Work *work, const Board *board, int64_t dx, int64_t dy, Cells *cells);
-
-#endif

@@ -65,7 +65,7 @@ static void step_board(Field *field, uint64_t most) {
         leave_board(field);
         return;
     }
-    int rounds = stepper->run.board.step(stepper, board, stride, generations / stride);
+    int rounds = stepper->run.board(stepper, board, stride, generations / stride);
     field->generation += rounds * stride;
     if (stepper->has_glider && stride == 2 && field->generation % REVIEW_STRIDE == 0)
         gliders_lift(field);

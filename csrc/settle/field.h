@@ -1,7 +1,6 @@
 /* A field steps cells on the plane: on the board while the rule and their size allow, and otherwise
  * on the tiles engine. */
-#ifndef PYLIFE_SETTLE_FIELD_H
-#define PYLIFE_SETTLE_FIELD_H
+#pragma once
 #include "kernel/glider.h"
 #include "settle/board.h"
 
@@ -48,5 +47,3 @@ bool gliders_guard(Field *field);
 bool gliders_have_left(const Field *field);
 /* Merges them into the cells from `first` on. */
 bool gliders_merge(const Field *field, Cells *cells, size_t first);
-
-#endif

@@ -1,6 +1,5 @@
 /* Separating cells into objects, and proving that they will never meet. */
-#ifndef PYLIFE_SETTLE_SEPARATE_H
-#define PYLIFE_SETTLE_SEPARATE_H
+#pragma once
 #include "settle/shapes.h"
 
 typedef struct {
@@ -39,5 +38,3 @@ size_t separate(Separator *separator, CellSpan cells, Thoroughness thoroughness)
 int64_t next_parting(Separator *separator);
 /* Whether a replicator has got clear of all the objects that stand still. */
 bool replicator_has_left(const Separator *separator);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of a settler, which its files share. */
-#ifndef PYLIFE_SETTLER_H
-#define PYLIFE_SETTLER_H
+#pragma once
 #include "settle/separate.h"
 
 enum { STEADY_PERIODS = 64 };
@@ -44,5 +43,3 @@ void settler_restart(Settler *settler);
 /* As settler_run and settler_find_lifespan, within a longer call. False on a failure or a pause. */
 bool settle(Settler *settler, SettleLimits limits);
 bool find_lifespan(Settler *settler);
-
-#endif

@@ -1,6 +1,5 @@
 /* Shapes: groups of cells, remembered with what they do when left alone. */
-#ifndef PYLIFE_SETTLE_SHAPES_H
-#define PYLIFE_SETTLE_SHAPES_H
+#pragma once
 #include "base/pool.h"
 #include "settle/field.h"
 
@@ -56,5 +55,3 @@ static inline CellSpan object_cells(AshObject object, int64_t generations, int64
 
 /* split.c: fills in the parts of a shape that recurs. */
 bool shape_split(Shapes *shapes, AshShape *shape);
-
-#endif

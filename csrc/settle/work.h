@@ -1,8 +1,7 @@
 /* What every part of a settler shares: its status, its time, and lists that keep their memory.
  *
  * The first failure or pause stays in `status`, so that a whole job can check once, at its end. */
-#ifndef PYLIFE_SETTLE_WORK_H
-#define PYLIFE_SETTLE_WORK_H
+#pragma once
 #include "kernel/stepper.h"
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -42,5 +41,3 @@ bool work_grow_list(Work *work, void *items, size_t *capacity, size_t count, siz
 #define APPEND(work, list, ...)                                                                    \
     (RESERVE(work, list, (list).count + 1) && ((list).at[(list).count++] = __VA_ARGS__, true))
 #define RELEASE(work, list) ((work)->bytes -= (list).capacity * sizeof *(list).at, free((list).at))
-
-#endif

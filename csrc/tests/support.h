@@ -1,6 +1,5 @@
 /* What the C tests share: checks, seeded numbers, rules and comparisons. */
-#ifndef PYLIFE_TESTS_SUPPORT_H
-#define PYLIFE_TESTS_SUPPORT_H
+#pragma once
 #include "kernel/stepper.h"
 #include "tree/soup.h"
 #include <stdio.h>
@@ -59,5 +58,3 @@ static inline Status hash_fully(HashLife *life, int64_t generations, int threads
         status = hashlife_step(life, BIG(generations), threads, 0.001);
     return status;
 }
-
-#endif

@@ -12,8 +12,7 @@
  * Many rules leave oscillators of period 4 too. On a long step, their changes are measured from
  * four generations before. Stale tiles must then be woken before any shorter round. The same goes
  * for period 6, at which a round is three generations and the two slots hold two of the phases. */
-#ifndef PYLIFE_TILES_H
-#define PYLIFE_TILES_H
+#pragma once
 #include "dense/flat.h"
 #include "kernel/glider.h"
 #include "kernel/counting.h"
@@ -245,5 +244,3 @@ ALWAYS_INLINE void wake(TileState *states, TileList *awake, uint32_t number, Ban
 static inline Bands all_bands(const Layout *layout) { return (1 << layout->band_count) - 1; }
 
 #include "tiles/parts.h"
-
-#endif

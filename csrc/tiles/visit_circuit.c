@@ -216,8 +216,8 @@ ALWAYS_INLINE void visit_stack(Plan plan, const Lane *each, int count) {
     for (int left = plan.generations; left--; stepper = stepper->next, from = to) {
         to = stacks[left % 2 ? 1 : left && !keeps_first ? 0 : 2];
         int first = (HALO - left) * plan.lanes;
-        stepper->run.stack.step(stepper, (uint64_t *)(from + first), (uint64_t *)(to + first),
-                                HALO * plan.bands + 2 * left);
+        stepper->run.stack(stepper, (uint64_t *)(from + first), (uint64_t *)(to + first),
+                           HALO * plan.bands + 2 * left);
         if (at_edge && (!left || !tiles->flat.grid.wraps))
             mend_edges(plan, each, at_edge, to, false);
     }

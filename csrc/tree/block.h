@@ -3,8 +3,7 @@
  * A row of 64 cells is a word, with the leftmost cell in the lowest bit. A cell's state is spread
  * over bit planes as its code: plane 0 marks state 1, the only state that counts as a neighbour,
  * and the planes above hold state - 1 for the decaying states. Two states need one plane. */
-#ifndef PYLIFE_BLOCK_H
-#define PYLIFE_BLOCK_H
+#pragma once
 #include "base/bits.h"
 
 enum { BLOCK_SIDE = 1 << BLOCK_LEVEL, MAX_PLANES = 9 };
@@ -70,5 +69,3 @@ void raster_add_block(void *placed_raster, const Block *block);
 /* The sum modulo FINGERPRINT_PRIME, and the fingerprint of a block in its place. */
 uint64_t fingerprint_add(uint64_t a, uint64_t b);
 uint64_t block_fingerprint(const Block *block);
-
-#endif

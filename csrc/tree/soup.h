@@ -1,6 +1,5 @@
 /* Random cells that depend on the seed alone. Users keep seeds, so this must never change. */
-#ifndef PYLIFE_SOUP_H
-#define PYLIFE_SOUP_H
+#pragma once
 #include "base/bits.h"
 
 enum { DENSITY_BITS = 16 };
@@ -25,5 +24,3 @@ static inline uint64_t soup_word(uint64_t seed, uint32_t density, uint64_t x, ui
     }
     return cells;
 }
-
-#endif

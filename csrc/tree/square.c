@@ -31,7 +31,7 @@ void square_step(const Stepper *stepper, const uint8_t *cells, int width, int he
         for (int x = 0; x < width + 2 * generations; x += LEAF_SIDE) {
             const LeafRow *west = &leaves[x / LEAF_SIDE][y], *east = &leaves[x / LEAF_SIDE + 1][y];
             const LeafRow *around[4] = {west, east, west + LEAF_SIDE, east + LEAF_SIDE};
-            stepper->run.leaves.step(stepper, around, generations, middle);
+            stepper->run.leaves(stepper, around, generations, middle);
             for (int row = 0; row < LEAF_SIDE; row++)
                 rows[y + row] |= (uint64_t)middle[row] << x;
         }

@@ -3,8 +3,7 @@
  * A node of level k is a square of side 2^k. Node 0 is the empty square at every level, and may be
  * read like any other. A node's level is not stored: walkers count down from the root's. Each tree
  * owns its nodes. In a finished tree, children have lower numbers than their parents. */
-#ifndef PYLIFE_TREE_H
-#define PYLIFE_TREE_H
+#pragma once
 #include "base/pool.h"
 #include "tree/block.h"
 
@@ -109,5 +108,3 @@ void tree_scan_node(const Tree *tree, Node node, int level, int64_t x, int64_t y
 typedef Status (*StripVisitor)(void *context, const Block *blocks, size_t count);
 /* Visits each strip that holds cells, from the top. Level 62 at most. */
 Status tree_strips(const Tree *tree, StripVisitor visit, void *context);
-
-#endif

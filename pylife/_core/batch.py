@@ -1,7 +1,5 @@
 """Many small grids under one stepper, packed so that a vector holds one cell of each."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Iterable
 from typing import Any

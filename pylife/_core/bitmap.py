@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from pylife._core.status import ffi, lib, owned
-from pylife._core.stepper import Stepper
 from pylife._core.threads import aside_if, is_long
-from pylife._core.tree import EMPTY, MIN_LEVEL, Bounds, Combination, Tree, level_for
+from pylife._core.tree import Bounds, Tree, level_for
 
 
 class Bitmap:
@@ -118,5 +117,3 @@ def bitmap_of(tree: Tree, box: Bounds) -> Bitmap:
         bitmap.heavy, lib.bitmap_copy_tree, bitmap.pointer, tree.pointer, tree.x - x, tree.y - y
     )
     return bitmap
-
-

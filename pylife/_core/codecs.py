@@ -1,7 +1,5 @@
 """The cells of pattern files, read and written in C."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple

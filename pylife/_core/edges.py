@@ -1,7 +1,5 @@
 """What lies beyond a grid's edges."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pylife._core.status import ffi, lib

@@ -1,7 +1,5 @@
 """The raw bindings, and the turning of their statuses into exceptions."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from pylife._core._native import ffi, lib

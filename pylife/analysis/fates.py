@@ -1,7 +1,5 @@
 """What becomes of each of many patterns."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,9 +11,9 @@ from pylife.analysis.identify.result import PERIODIC_KINDS
 from pylife.analysis.identify.subject import Subject
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.analysis.objects import count_apgcodes
-from pylife.arguments import public, whole_number
 from pylife.engines.settlers import SettlingThreads
-from pylife.errors import ArgumentError, LimitError
+from pylife.errors import ArgumentError, LimitError, whole_number
+from pylife.old_pickles import public
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.rule import Rule
 from pylife.system import usable_cores

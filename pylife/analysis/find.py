@@ -1,7 +1,5 @@
 """Finding, and replacing, the copies of one pattern in another."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter

@@ -1,7 +1,5 @@
 """What the functions in this package take as a pattern, and which rule they run it under."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from pylife.errors import ArgumentError, GridError, RuleError

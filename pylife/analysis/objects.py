@@ -1,7 +1,5 @@
 """The objects that a settled pattern is made of, and their names in the library."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,10 +7,10 @@ from functools import lru_cache
 
 from pylife._core.settle import PlacedShape, Settler, Shape, placed_cells
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
-from pylife.arguments import public
 from pylife.engines.settlers import borrow_settler
 from pylife.errors import ArgumentError, LifeError
 from pylife.geometry import Box, Cell, as_cell
+from pylife.old_pickles import public
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed

@@ -1,7 +1,5 @@
 """The `pylife` command. A subcommand's module is imported only when it is needed."""
 
-from __future__ import annotations
-
 import gc
 import sys
 from typing import NoReturn

@@ -1,7 +1,5 @@
 """What a user probably meant."""
 
-from __future__ import annotations
-
 import os
 import re
 from difflib import get_close_matches

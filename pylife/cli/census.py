@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 import click
 
@@ -20,9 +20,6 @@ from pylife.cli.output import ProgressBar, mid_run, print_table, say
 from pylife.formats.files import check_writable, replacing, reporting
 from pylife.soups import as_symmetry
 from pylife.system import command_line
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 CONNECT_SECONDS = 10
 SAVE_SECONDS = 1

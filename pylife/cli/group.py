@@ -1,7 +1,5 @@
 """Choosing the subcommand, and turning the way it ends into a message and an exit status."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from importlib import import_module

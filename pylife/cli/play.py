@@ -1,7 +1,5 @@
 """`pylife play`."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

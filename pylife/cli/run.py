@@ -1,12 +1,10 @@
 """`pylife run`."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,13 +14,10 @@ from pylife.cli.output import ProgressBar, mid_run, say
 from pylife.cli.worlds import USUAL_GRID, WorldOptions, image_settings
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
-from pylife.plugin_api.records import options_of_plugin
+from pylife.plugin_api.records import Renderer, options_of_plugin
 from pylife.plugin_api.registry import installed
 from pylife.system import command_line
 from pylife.text import brief_number, plain_text
-
-if TYPE_CHECKING:
-    from pylife.plugin_api.records import Renderer
 
 SETTLING_BUDGET = 20_000
 

@@ -1,7 +1,5 @@
 """`pylife step` and `pylife convert`, which write a pattern."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pylife.arguments import public
 from pylife.geometry import Box, View
+from pylife.old_pickles import public
 
 if TYPE_CHECKING:
     from pylife.drawable import Drawable

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pylife._core.raster import Glyphs
-from pylife.arguments import public
 from pylife.drawing.palette import LEVELS, Palette
 from pylife.drawing.shading import ColorRaster, density_levels, shade
 from pylife.geometry import Raster, View
+from pylife.old_pickles import public
 
 if TYPE_CHECKING:
     from pylife.drawable import Drawable

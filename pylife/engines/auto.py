@@ -8,8 +8,6 @@ a quarter longer than the flat engine was expected to. HashLife is missed only w
 alone costs more than the seventh.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from math import inf, sqrt
 from typing import Protocol

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pylife._core.engine import Edit, Engine
 from pylife._core.tree import EMPTY, Tree
-from pylife.arguments import whole_number
 from pylife.conversions import load_numpy
 from pylife.engines.driver import Driver
 from pylife.engines.settings import Settings
-from pylife.errors import ArgumentError, GridError, OutOfMemoryError
+from pylife.errors import ArgumentError, GridError, OutOfMemoryError, whole_number
 from pylife.geometry import Box
 from pylife.pattern import combined
 from pylife.system import usable_memory

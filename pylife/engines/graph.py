@@ -1,7 +1,5 @@
 """The engine for `Graph`, the only one written in Python: its neighbours come from Python."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import cache
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pylife._core.engine import Engine
 from pylife._core.tree import Tree
-from pylife.arguments import public
 from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 from pylife.geometry import Cell
+from pylife.old_pickles import public
 from pylife.text import brief_number
 from pylife.topology import Graph
 

@@ -13,8 +13,14 @@ from pylife._core.flat import FLAT_REACH, FlatEngine, dense_bytes
 from pylife._core.hashlife import HashEngine
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree
-from pylife.arguments import whole_number
-from pylife.errors import ArgumentError, GridError, LifeError, OutOfMemoryError, RuleError
+from pylife.errors import (
+    ArgumentError,
+    GridError,
+    LifeError,
+    OutOfMemoryError,
+    RuleError,
+    whole_number,
+)
 from pylife.rules.rule import Rule
 from pylife.system import usable_cores, usable_memory
 from pylife.topology import Graph, Infinite, Topology

@@ -4,8 +4,6 @@ After the prefix come strips five rows tall, joined by `z`, with a base-32 digit
 The settling engine spells them, as that takes an object's phases.
 """
 
-from __future__ import annotations
-
 import re
 
 from pylife.errors import FormatError, LimitError

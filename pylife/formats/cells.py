@@ -1,7 +1,5 @@
 """The bulk of a file, which C reads and writes. Here its faults become messages."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pylife._core import codecs

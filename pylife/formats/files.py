@@ -1,7 +1,5 @@
 """Moving bytes in and out of files: all of them, and without losing what was there."""
 
-from __future__ import annotations
-
 import errno
 import io
 import os

@@ -1,7 +1,5 @@
 """Golly's grids: the suffix on a rule, as in `B3/S23:T30,20`, and the origin at their centre."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

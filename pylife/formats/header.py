@@ -1,7 +1,5 @@
 """What a file says about its cells, gathered line by line: its rule, grid, name and comments."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

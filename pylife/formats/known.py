@@ -1,17 +1,15 @@
 """The formats that there are, bundled or from plugins, and what each refuses to write."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from importlib import import_module
 from typing import Any, Literal, TypeVar
 
-from pylife.arguments import public
 from pylife.errors import ArgumentError, FormatError
 from pylife.formats import apgcode, grids, life10x, macrocell, mcell, plaintext, rle
 from pylife.formats.content import Content
+from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 

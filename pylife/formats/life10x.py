@@ -1,7 +1,5 @@
 """Life 1.05, which places pictures with `#P x y`, and Life 1.06, which lists each cell."""
 
-from __future__ import annotations
-
 import re
 from types import SimpleNamespace
 

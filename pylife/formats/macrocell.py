@@ -1,7 +1,5 @@
 """Macrocell (`.mc`): Golly's quadtree format, for patterns too large to spell out."""
 
-from __future__ import annotations
-
 from pylife._core.tree import level_for
 from pylife.errors import FormatError
 from pylife.formats import grids

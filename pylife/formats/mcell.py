@@ -1,7 +1,5 @@
 """MCell (`.mcl`): the format of Mirek's Cellebration, with a keyword at the start of each line."""
 
-from __future__ import annotations
-
 import re
 
 from pylife.errors import FormatError, RuleError

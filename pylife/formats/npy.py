@@ -1,7 +1,5 @@
 """NumPy's own files, as `numpy.save` writes them."""
 
-from __future__ import annotations
-
 import io
 
 from pylife._core.threads import Aside

@@ -1,7 +1,5 @@
 """Plaintext (`.cells`): a picture in `.` and `O`, under comments that start with `!`."""
 
-from __future__ import annotations
-
 import re
 
 from pylife.formats import grids

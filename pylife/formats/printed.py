@@ -1,7 +1,5 @@
 """The frames that the `ascii` renderer prints: a caption, then a picture."""
 
-from __future__ import annotations
-
 import re
 
 from pylife.errors import FormatError

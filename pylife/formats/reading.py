@@ -1,7 +1,5 @@
 """From a file or a paste to a Pattern. The content decides the format."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence

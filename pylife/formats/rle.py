@@ -1,7 +1,5 @@
 """Run-length encoding, the usual format: `x = 3, y = 3, rule = B3/S23` and `bo$2bo$3o!`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """From a Pattern to text or a file."""
 
-from __future__ import annotations
-
 import os
 
 from pylife.errors import ArgumentError, FormatError, PluginError

@@ -1,7 +1,5 @@
 """The board: zooming and panning, turning pointer and keys into edits, and what to try next."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from pylife.engines.recurrence import Cycle

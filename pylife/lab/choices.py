@@ -1,7 +1,5 @@
 """What the user chooses among: a rule's switches, generations, grids, states and shapes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

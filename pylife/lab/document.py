@@ -1,7 +1,5 @@
 """The world that the app has open, with its history, its drawings and its file."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The cursor, the selection and the shape in hand, and the changes that they make to the cells."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal

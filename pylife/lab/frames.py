@@ -1,7 +1,5 @@
 """What a front end is told, as it never reads the world: frames, and why cells will change."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

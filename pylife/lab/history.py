@@ -4,8 +4,6 @@ Life is deterministic, so a run needs only its start and some checkpoints: any g
 them is stepped to again.
 """
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from sys import getsizeof
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Every command, once: each front end makes its keys, buttons and help from this table."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

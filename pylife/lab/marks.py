@@ -1,7 +1,5 @@
 """The board's colours, and the grid's edges and the editor's marks that are laid over the cells."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Saying what the selection, or the object under the cursor, is."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from pylife.analysis.identify.pipeline import analyze

@@ -1,7 +1,5 @@
 """Saving and exporting: what is offered, and what is asked before anything is lost."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

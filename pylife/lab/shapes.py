@@ -1,7 +1,5 @@
 """The geometry of edits: lines, turns, and keeping things on a grid."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal
 

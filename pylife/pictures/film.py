@@ -5,8 +5,6 @@ in a temporary file. Every view starts at a multiple of its scale, so a shot can
 zoomed out by adding up its pixels. Ships that have left a shot's view are kept as cells.
 """
 
-from __future__ import annotations
-
 import pickle
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,22 +12,19 @@ from contextlib import closing
 from dataclasses import replace
 from functools import reduce
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from PIL import Image
 
+from pylife.drawable import Drawable
 from pylife.drawing.shading import ColorRaster, Densities
 from pylife.geometry import Box, Cell, View
+from pylife.pattern import Pattern
 from pylife.pictures.framing import Framing, snapshot
 from pylife.pictures.painter import Painter, png_bytes
 from pylife.pictures.style import PictureStyle
+from pylife.rules.rule import Rule
 from pylife.text import brief_number
-
-if TYPE_CHECKING:
-    from pylife.drawable import Drawable
-    from pylife.pattern import Pattern
-    from pylife.rules.rule import Rule
-
 
 MOST_BYTES_IN_MEMORY = 8 << 20
 _MOST_BYTES_UNCOMPRESSED = 128 << 20

@@ -1,22 +1,18 @@
 """Which cells a picture should hold: all but the ships that have left the rest behind."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 from sys import getsizeof
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pylife.drawable import Drawable
 from pylife.errors import LifeError
 from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern, union
+from pylife.rules.rule import Rule
 from pylife.topology import Infinite
 from pylife.world import World
-
-if TYPE_CHECKING:
-    from pylife.drawable import Drawable
-    from pylife.rules.rule import Rule
 
 Motion = tuple[int, int, int]  # a ship's period, dx and dy
 

@@ -1,7 +1,5 @@
 """The player: one offline page, for files and for notebooks."""
 
-from __future__ import annotations
-
 import json
 import os
 from base64 import b64encode
@@ -14,9 +12,9 @@ from pathlib import Path
 from string import Template
 from typing import Any, BinaryIO, NamedTuple
 
-from pylife.arguments import public
 from pylife.drawable import Drawable
 from pylife.errors import ArgumentError, LimitError
+from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.pictures.film import Film
 from pylife.pictures.framing import snapshot

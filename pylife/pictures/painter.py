@@ -1,7 +1,5 @@
 """Turning a pixel for each cell into a finished picture, of squares or hexagons."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from io import BytesIO

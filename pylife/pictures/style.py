@@ -1,12 +1,10 @@
 """The sizes and colours of a picture."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
-from pylife.arguments import public, whole_number
 from pylife.drawing.palette import Color, Palette, is_dark, mix
-from pylife.errors import ArgumentError
+from pylife.errors import ArgumentError, whole_number
+from pylife.old_pickles import public
 from pylife.plugin_api.records import Option
 from pylife.rules.rule import Rule
 

@@ -15,9 +15,8 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pylife.arguments import whole_number
 from pylife.drawable import Drawable
-from pylife.errors import ArgumentError
+from pylife.errors import ArgumentError, whole_number
 from pylife.geometry import Box, Raster, View
 from pylife.pattern import Pattern
 from pylife.plugin_api.records import Renderer

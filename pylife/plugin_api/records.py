@@ -1,15 +1,13 @@
 """What plugins provide: renderers and seeds, and their options."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from pylife.arguments import public
 from pylife.errors import ArgumentError, PluginError
 from pylife.geometry import Cell
+from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
-from pylife.arguments import public
 from pylife.errors import PluginError
+from pylife.old_pickles import public
 
 if TYPE_CHECKING:
     from pylife.rules.rule import Rule

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from pylife.arguments import public, whole_number
-from pylife.errors import ArgumentError, LifeError, RuleError
+from pylife.errors import ArgumentError, LifeError, RuleError, whole_number
 from pylife.geometry import Cell, as_cell
+from pylife.old_pickles import public
 from pylife.rules.files import SUFFIXES
 from pylife.rules.kinds import Color, Kind, Legend, Symmetry
 from pylife.rules.kinds.life_like import Block, LifeLike

@@ -1,7 +1,5 @@
 """Looking for patterns. Here is what both searches start from: the rule as a table, and a clock."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from functools import lru_cache

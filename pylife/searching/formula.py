@@ -4,8 +4,6 @@ Variables are numbered from 1, and a negative number is a variable's opposite. A
 in unary: its nth variable says that it is at least n.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache

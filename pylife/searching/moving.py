@@ -1,7 +1,5 @@
 """Moving objects whose motion is known: back in time, or apart so that they never meet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
@@ -11,9 +9,8 @@ from pylife.analysis.identify.pipeline import analyze
 from pylife.analysis.identify.result import PERIODIC_KINDS
 from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.analysis.objects import objects
-from pylife.arguments import whole_number
 from pylife.batch import evolve
-from pylife.errors import ArgumentError
+from pylife.errors import ArgumentError, whole_number
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, tree_of, union
 from pylife.rules.rule import Rule

@@ -5,13 +5,10 @@ takes turns with attempts that allow cells only near the pattern's own. Those ar
 and what they find is sparse.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from pylife.analysis.inputs import PatternLike, cells_and_rule
-from pylife.arguments import whole_number
-from pylife.errors import GridError, LimitError
+from pylife.errors import GridError, LimitError, whole_number
 from pylife.geometry import Box
 from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.rule import Rule

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from pylife._core.search import MAX_CELLS, MAX_PERIOD, Matrix, Searcher
-from pylife.arguments import whole_number
 from pylife.batch import evolve
 from pylife.engines.settings import Settings
-from pylife.errors import ArgumentError, LimitError, OutOfMemoryError
+from pylife.errors import ArgumentError, LimitError, OutOfMemoryError, whole_number
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, union
 from pylife.rules.rule import Rule

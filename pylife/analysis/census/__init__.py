@@ -1,7 +1,5 @@
 """The soup census."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections import Counter, deque
@@ -20,9 +18,8 @@ from pylife.analysis.census.result import (
     RunningTotal,
     SoupRange,
 )
-from pylife.arguments import whole_number
 from pylife.engines.settlers import SettlingThreads, borrow_settler
-from pylife.errors import ArgumentError, LifeError, RuleError
+from pylife.errors import ArgumentError, LifeError, RuleError, whole_number
 from pylife.rules.rule import Rule
 from pylife.soups import as_symmetry, hashed_bits, hashed_soup, soup, soup_layout
 from pylife.system import usable_cores

@@ -1,7 +1,5 @@
 """Soups that last: telling which of them grow, and giving that growth its code."""
 
-from __future__ import annotations
-
 from hashlib import md5
 
 from pylife._core.settle import Limits, Outcome, PlacedShape, Settler, placed_cells

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT
 from pylife.analysis.objects import names_of_apgcodes
-from pylife.arguments import public
 from pylife.errors import ArgumentError, FormatError
+from pylife.old_pickles import public
 from pylife.rules.notation.birth_survival import spell_letters
 from pylife.rules.rule import Rule
 from pylife.soups import as_symmetry

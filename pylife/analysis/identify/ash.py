@@ -1,7 +1,5 @@
 """Running a pattern on a settler, until it is objects that can never meet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from math import lcm

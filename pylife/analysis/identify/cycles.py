@@ -1,7 +1,5 @@
 """Whether a pattern comes back: as a whole, after a given period, or in parts that keep apart."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What a still life, an oscillator, a spaceship, a gun or a puffer does over one period."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cache, reduce
 from itertools import product

@@ -4,8 +4,6 @@ A method is a generator. It yields what it finds, and None to end its turn in a 
 from there in the next, unless it has returned.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -17,8 +15,7 @@ from pylife.analysis.identify import ash, cycles, growth, replicators
 from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import Subject, dead, result, unknown
 from pylife.analysis.inputs import PatternLike, cells_and_rule
-from pylife.arguments import whole_number
-from pylife.errors import ArgumentError
+from pylife.errors import ArgumentError, whole_number
 from pylife.rules.rule import Rule
 from pylife.world import World
 

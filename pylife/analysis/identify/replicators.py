@@ -1,7 +1,5 @@
 """Recognising a pattern that turns into copies of itself."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice

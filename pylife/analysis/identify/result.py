@@ -1,7 +1,5 @@
 """What `analyze` found: as fields, and in words for the command and the lab."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -10,8 +8,8 @@ from typing import Any
 
 from pylife.analysis.identify.one_period import PeriodFacts, emitted, period_facts
 from pylife.analysis.objects import names_of_apgcodes
-from pylife.arguments import public
 from pylife.geometry import Box, Cell
+from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.rules.rule import Rule
 from pylife.text import MOST_TABLE_ROWS, brief_number, html_table

@@ -4,8 +4,6 @@ Limits count work, so that no answer depends on the clock. The one unit of work 
 by HashLife, which takes about 0.2 µs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from math import inf

@@ -5,8 +5,6 @@ size lines, as a grid and as coordinates. If those that account for every line a
 is read. If they differ, it is refused with their names.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from itertools import product

@@ -1,7 +1,5 @@
 """The reading as coordinates: a pair of numbers for each live cell, perhaps under names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The reading as a grid: rows of any two marks or of numbered states."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

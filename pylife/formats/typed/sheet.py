@@ -1,7 +1,5 @@
 """From typed text to the lines that could be cells, apart from the words around them."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Sequence

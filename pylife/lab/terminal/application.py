@@ -1,7 +1,5 @@
 """The Textual app: its colours, and how it gives each key its turn."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """The board's widget: it turns frames into coloured characters, and passes the mouse on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import repeat

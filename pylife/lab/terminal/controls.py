@@ -1,7 +1,5 @@
 """Small widgets that the bars, the panel and the dialogs share."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content

@@ -1,7 +1,5 @@
 """Starting the app, and leaving the terminal and the drawing safe however it ends."""
 
-from __future__ import annotations
-
 import gc
 import io
 import os

@@ -1,7 +1,5 @@
 """Picking a shape from the seeds of every plugin."""
 
-from __future__ import annotations
-
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding

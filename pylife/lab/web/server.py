@@ -1,7 +1,5 @@
 """Serves the page to this computer alone, at an address that nobody can guess."""
 
-from __future__ import annotations
-
 import json
 import secrets
 import signal

@@ -1,7 +1,5 @@
 """The lab as a notebook widget."""
 
-from __future__ import annotations
-
 import weakref
 from pathlib import Path
 from typing import Any

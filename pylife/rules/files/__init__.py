@@ -1,7 +1,5 @@
 """Golly's rule files, and the lines of their sections."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Reading the text of a .rule file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """@TREE sections, which are decision diagrams already; and writing any state table as a file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from zlib import crc32

@@ -1,7 +1,5 @@
 """Rule strings. Each family of notation has a module that can `parse` it and `spell` it."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,8 +1,6 @@
 """`B3/S23` and its kin: `23/3`, Generations, the suffixes V and H, and the letters that tell apart
 the arrangements of a count, which are Hensel's or those for hexagons."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from itertools import combinations, pairwise

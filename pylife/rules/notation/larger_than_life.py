@@ -1,7 +1,5 @@
 """Totalistic rules of any range: Larger than Life, and HROT, which allows lists of counts."""
 
-from __future__ import annotations
-
 import re
 
 from pylife.errors import RuleError

@@ -1,7 +1,5 @@
 """`MAP` strings: a range-1 rule's whole truth table in base64."""
 
-from __future__ import annotations
-
 import binascii
 import re
 

@@ -4,8 +4,6 @@ Bit i is the next state of a 3x3 block i, where bit k of i is the cell at dx = k
 dy = k // 3 - 1. A table is also a set of blocks, so & and | combine conditions.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from pylife.geometry import Cell
