@@ -153,7 +153,7 @@ VECTOR_INLINE void run_table(const Stepper *stepper, Triple rows[4][MAX_COLUMNS]
         vec pair = xor_cleared(lower, rows[1][0].windows[i] >> nibble, ~each_byte(7));
         UNROLLED for (int y = 0; y < 2; y++) {
             vec8 outer = (vec8)rows[3 * y][0].windows[i] >> nibble & 15;
-            vec8 fates = look_up(stepper->by_pair[y], 64, (vec8)pair);
+            vec8 fates = look_up(pair_table(stepper, y), 64, (vec8)pair);
             vec found = has_bit(fates, look_up(bit_for, 16, outer));
             lives[y] = made_here(xor_cleared(lives[y], found, ~each_byte(1 << cell)));
         }

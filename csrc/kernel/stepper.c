@@ -64,9 +64,9 @@ static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) 
 }
 
 static void compile_table(Stepper *stepper, const uint8_t *table) {
-    memcpy(stepper->by_pair[0], table, sizeof stepper->by_pair[0]);
+    memcpy(pair_table(stepper, 0), table, 64);
     for (int index = 0; index < 512; index++)
-        stepper->by_pair[1][index % 64] |= table_bit(table, index) << index / 64;
+        pair_table(stepper, 1)[index % 64] |= table_bit(table, index) << index / 64;
     stepper->circuit = CIRCUIT_TABLE;
 }
 

@@ -57,9 +57,7 @@ struct Stepper {
     Routines run;
     /* For each half of the total, centre included: a truth table over (centre, total is odd). */
     uint8_t outcomes[5];
-    /* For the upper and the lower of two rows, by six cells of theirs: a bit for each value of the
-     * three cells above or below. */
-    uint8_t by_pair[2][64];
+    uint8_t pair_tables[2 * 64 + MAX_VECTOR_BYTES]; /* see pair_table */
 
     bool has_glider;
     GliderForm glider[GLIDER_FORMS]; /* each heading's four phases in turn */
@@ -67,6 +65,12 @@ struct Stepper {
     /* METHOD_COUNTING */
     CountingPlan *counting;
 };
+
+/* For the upper or the lower of two rows, by six cells of theirs: a bit for each value of the three
+ * cells above or below. It is aligned, since one that spans two pages is half as fast. */
+static inline uint8_t *pair_table(const Stepper *stepper, int row) {
+    return (uint8_t *)vector_aligned((void *)stepper->pair_tables) + 64 * row;
+}
 
 /* The places of a 3x3 block that a shape counts, as bits in reading order. */
 static inline int shape_neighbors(Shape shape) {
