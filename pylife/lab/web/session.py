@@ -113,7 +113,12 @@ class PageCommands(Commands):
         self.effects["report"] = report._asdict()
 
     def reply(self, reply: Reply) -> None:
-        if self.dialog:
+        """One that does not fit is ignored, since it may answer a dialog that has gone."""
+        if not (form := self.dialog):
+            return
+        offered = range(len(form.get("cards") or form["options"]) or 1)
+        fits = reply.chosen in offered and len(reply.texts) == len(form["fields"])
+        if fits or reply.button == "cancel":
             self.dialog = None
             self._replies.put_nowait(reply)
 
