@@ -137,11 +137,7 @@ def test_a_failure_mid_run_is_status_1_and_overwrites_nothing():
 def test_the_old_file_survives_a_full_disk(line, tmp_path):
     (tmp_path / "old.gif").write_bytes(b"old")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    done = pylife_command(
-        *line.split(),
-        status=1,
-        preexec_fn=limiting_files_to(9000),
-    )
+    done = pylife_command(*line.split(), status=1, **limiting_files_to(9000))
     assert done.stderr.count("\n") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 

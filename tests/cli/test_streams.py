@@ -34,8 +34,7 @@ def test_a_short_write_is_a_failure(unbuffered):
             capture_output=False,
             stdout=file,
             stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
-            preexec_fn=limiting_files_to(9000),
+            **limiting_files_to(9000, PYTHONUNBUFFERED=unbuffered),
         )
     assert done.stderr == "pylife: cannot write to standard output: File too large\n"
 

@@ -24,17 +24,21 @@ def open_terminal():
 
 
 def terminal_mode(descriptor):
-    """Less the unused places in its list of special keys, where musl leaves rubbish."""
+    """Less what musl leaves in the unused special keys, and a flag that macOS sets by itself."""
     import termios
 
     *flags, keys = termios.tcgetattr(descriptor)
+    flags[3] &= ~termios.PENDIN
     return *flags, keys[:17]
 
 
-def limiting_files_to(size):
-    """A `preexec_fn` that makes the disk seem full."""
+def limiting_files_to(size, **variables):
+    """Options for a subprocess whose disk seems full. Python would cache truncated bytecode."""
     resource = pytest.importorskip("resource")
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"} | variables,
+    }
 
 
 def make_link(target, link):
