@@ -143,10 +143,7 @@ def keyboard_available() -> bool:
 @contextmanager
 def _opening_keyboard() -> Iterator[int]:
     """That of the terminal on standard output, since standard input may hold a pattern."""
-    if sys.platform == "win32":
-        keyboard = os.open("CONIN$", os.O_RDWR)
-    else:
-        keyboard = os.open(os.ttyname(1), os.O_RDWR)
+    keyboard = os.open("CONIN$" if sys.platform == "win32" else os.ttyname(1), os.O_RDWR)
     try:
         yield keyboard
     finally:
@@ -349,6 +346,11 @@ else:
                 for attribute in os.listxattr(source):
                     with suppress(OSError):
                         os.setxattr(descriptor, attribute, os.getxattr(source, attribute))
+        elif sys.platform == "darwin":
+            from ctypes import CDLL
+
+            with suppress(OSError), open(source, "rb") as file:
+                CDLL(None).fcopyfile(file.fileno(), descriptor, None, 5)  # COPYFILE_ACL and _XATTR
         if os.fstat(descriptor).st_mode != old.st_mode:
             os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
 

@@ -84,7 +84,7 @@ static Extensions ask_for_extensions(void) {
     if (!__get_cpuid(1, &a, &b, &c, &d) || (c & avx) != avx ||
         !__get_cpuid_count(7, 0, &a, &b, &c, &d))
         return 0;
-    /* Registers may be used only if the system saves them when it switches threads. */
+    /* Registers may be used only if the system saves them. macOS admits only to those of AVX2. */
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     if (!(b & bit_AVX2) || (saved & AVX_REGISTERS) != AVX_REGISTERS)
         return 0;
