@@ -13,8 +13,10 @@ CORE = (
     *("analysis/test_analyze", "analysis/test_objects"),
 )
 
-# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
+# Background jobs ignore Ctrl-C and nohup ignores hang-ups, and the tests would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session", autouse=True)
