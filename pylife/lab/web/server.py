@@ -95,7 +95,7 @@ def serve(document: Document, port: int, *, opens: bool) -> int:
             if opens:  # a browser of the terminal's own would not return
                 Thread(target=webbrowser.open, args=[site.address], daemon=True).start()
             while True:
-                time.sleep(3600)
+                time.sleep(0.2)  # on Windows, no signal but Ctrl-C ends a sleep
         except KeyboardInterrupt:
             return INTERRUPTED
         finally:
