@@ -4,11 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 from command import PYLIFE, in_process, pylife_command
 from samples import GLIDER
-from systems import WINDOWS
+from systems import WINDOWS, move_user_folders
 
 import pylife
 
@@ -65,10 +66,22 @@ def pylife_renderers():
     return [pylife.Renderer("lines", "", Lines)]
 """
 
+# Closes the window at generation 1 as Windows does, by calling CtrlRoutine on a new thread.
+CLOSER = """
+import ctypes
+
+@pylife.hookimpl
+def pylife_frame(frame):
+    if frame.epoch == 1:
+        routine = ctypes.WinDLL("kernelbase").CtrlRoutine
+        ctypes.windll.kernel32.CreateThread(None, None, routine, ctypes.c_void_p(2), 0, None)
+"""
+
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    move_user_folders(monkeypatch, tmp_path)
 
 
 def on_a_console(line, *script, **variables):
@@ -106,6 +119,33 @@ def test_ctrl_c_ends_a_wait_and_long_work(line, awaited):
 @windows_only
 def test_play_opens_and_quits():
     assert on_a_console("play glider", ("Quit", "q"))[0] == 0
+
+
+def recovered(folder):
+    return [pylife.read(path).population for path in folder.rglob("recovered-*")]
+
+
+@windows_only
+def test_closing_the_window_saves_the_drawing(install, tmp_path):
+    on_a_console("play", ("Quit", "\rn"), **install("closer", CLOSER))
+    assert recovered(tmp_path) == [1]
+
+
+@windows_only
+def test_closing_the_servers_window_saves_the_drawing(install, tmp_path):
+    from websockets.sync.client import connect
+
+    words, variables = [PYLIFE, "play", "--web", "--no-open"], install("closer", CLOSER)
+    with subprocess.Popen(words, stdout=subprocess.PIPE, env=os.environ | variables) as server:
+        try:
+            _, host, path, _, _ = urlsplit(server.stdout.readline().decode().split()[-1])
+            with connect(f"ws://{host}{path}socket", origin=f"http://{host}", proxy=None) as page:
+                events = [["size", 99, 99], ["do", "apply"], ["do", "step 1"]]
+                page.send(json.dumps({"page": "a", "events": events}))
+                server.wait(120)
+        finally:
+            server.kill()
+    assert recovered(tmp_path) == [1]
 
 
 @windows_only
