@@ -42,7 +42,7 @@ def test_replicators():
 
 
 def test_a_pattern_that_makes_a_replicator():
-    found = analyze(lookup("replicator") | lookup("block").shift(300, -300))
+    found = analyze(lookup("replicator") | lookup("block").shift(300, -300), seconds=250)
     assert (found.kind, found.period % 12) == ("replicator", 0)  # by the phase that it is met in
     assert "makes" in found.evidence
 

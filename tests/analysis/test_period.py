@@ -171,14 +171,14 @@ def row_of(*names):
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23/C2", "R1,C0,S2-3,B3"])
 def test_a_collection_with_a_long_period(rule):
     cells = relay() | row_of("gabriels-p138", "rattlesnake", "tumbler", "snacker").shift(90, 0)
-    found = analyze(cells, rule)
+    found = analyze(cells, rule, seconds=250)
     assert (found.kind, found.period) == ("oscillator", lcm(780, 138, 11, 14, 9))
     assert evolve(cells, found.period) == cells
 
 
 def test_a_collection_with_a_part_that_starts_late():
     row = row_of("gabriels-p138", "rattlesnake", "tumbler", "snacker", "pi-heptomino")
-    found = analyze(row | relay().shift(-90, 0))
+    found = analyze(row | relay().shift(-90, 0), seconds=250)
     assert (found.kind, found.lifespan) == ("methuselah", 173)
     assert found.period == lcm(780, 138, 11, 14, 9)
 

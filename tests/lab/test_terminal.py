@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 
 import pyte
-from systems import open_terminal, terminal_mode
+from systems import open_terminal, terminal_mode, unix_only
 
 import pylife
 
@@ -137,6 +137,7 @@ def test_without_a_terminal_it_points_to_run():
     assert b"needs a terminal" in done.stderr and b"pylife run" in done.stderr
 
 
+@unix_only("pseudo-terminals")
 def test_in_a_notebook_it_refuses_although_it_is_given_a_terminal():
     from jupyter_client.manager import run_kernel
 
