@@ -34,7 +34,7 @@ PLOT_SIZE = 100, 14  # characters, at most
 @click.option(
     "--seconds",
     type=click.FloatRange(min=0),
-    help="And this long.  [default: 10, or no limit with --period]",
+    help="Stop after this long.  [default: 10, or no limit with --period]",
 )
 @click.option(
     "--period", type=count, metavar="N", help="Only check this period, however large it is."

@@ -15,8 +15,8 @@ from pylife.text import brief_number
 
 PANS_ACROSS = 8  # key presses to pan by a whole board
 _TOOL_HINTS = {
-    "select": "Drag a box to select · d draws again",
-    "pan": "Drag to pan · d draws again",
+    "select": "Drag a box to select · d returns to drawing",
+    "pan": "Drag to pan · d returns to drawing",
 }
 
 

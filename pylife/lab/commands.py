@@ -349,7 +349,7 @@ class Commands(ABC):
         await self._pause()
         now = await self._ask(lambda document: document.world.epoch)
         text = f"This is generation {brief_number(now)}."
-        fields = [("Type another, such as 5000 or 1e9, or a distance: +100 or -100", "")]
+        fields = [("A generation, such as 5000 or 1e9, or a distance, such as +100 or -100", "")]
         form = Form("Jump to a generation", {"ok": "Jump"}, text, fields=fields)
         epoch = await self._fill_in(form, lambda reply: choices.epoch_from(reply.texts[0], now))
         if epoch is not None:

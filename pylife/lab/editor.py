@@ -140,7 +140,7 @@ class Editor:
     def selected(self) -> Box:
         if not self.selection:
             raise ArgumentError(
-                "select some cells first: press s and drag, or shift and the arrows"
+                "select some cells first: press s and drag, or hold shift and press the arrows"
             )
         return self.selection
 

@@ -31,7 +31,7 @@ GROUPS = {
         Key("[", "Slower", "[", "speed -1", "Slower"),
         Key("]", "Faster", "]", "speed 1", "Faster"),
         Key("g", "Go to generation", "g", "jump", "Jump"),
-        Key("esc", "Cancel, or let go", "escape", "cancel"),
+        Key("esc", "Cancel, deselect", "escape", "cancel"),
     ],
     "Draw": [
         Key("d", "Draw tool", "d", "tool draw", "Draw"),
@@ -45,7 +45,7 @@ GROUPS = {
     ],
     "Select": [
         Key("s", "Select tool", "s", "tool select", "Select"),
-        *_arrows("shift", "With the arrows", "extend", *(f"shift+{way}" for way in _ARROWS)),
+        *_arrows("shift", "Select by arrows", "extend", *(f"shift+{way}" for way in _ARROWS)),
         Key("ctrl+a", "Select all", "ctrl+a", "select_all", "All"),
         Key("c", "Copy", "c", "copy", "Copy"),
         Key("x", "Cut", "x ctrl+x", "cut", "Cut"),
@@ -57,7 +57,7 @@ GROUPS = {
         Key("delete", "Delete", "delete backspace", "delete", "Delete"),
         Key("O", "Clear outside", "O", "clear_outside", "Crop"),
         Key("%", "Fill at random", "%", "fill", "Fill"),
-        Key("N", "Step only these", "N", "advance", "Advance"),
+        Key("N", "Step a selection", "N", "advance", "Advance"),
     ],
     "Learn": [
         Key("I", "Identify", "I", "identify", "Identify"),
@@ -72,9 +72,9 @@ GROUPS = {
         Key("f", "Fit the pattern", "f", "fit", "Fit"),
         Key("F", "Keep all in view", "F", "follow", "Follow"),
         Key("a", "Colour by age", "a", "by_age", "By age"),
-        Key("P", "Hide the panel", "P", "toggle_panel", "Panel"),
+        Key("P", "Toggle the panel", "P", "toggle_panel", "Panel"),
     ],
-    "World, files": [
+    "World and files": [
         Key("e", "Type a rule", "e", "type_rule"),
         Key("tab", "Reach the panel"),
         Key("w", "Size, topology", "w", "set_grid", "Grid"),

@@ -104,7 +104,7 @@ def before_discarding(document: Document, doing: str) -> Form | None:
         return None
     text = f"Save your drawing ({generation_of(unsaved[0])}) before {doing}?"
     if len(unsaved) > 1:
-        text += f" {len(unsaved):,} drawings are unsaved. Discard drops them all."
+        text += f" {len(unsaved):,} drawings are unsaved. Discard loses all of them."
     return Form("Unsaved drawing", {"discard": "Discard", "save": "Save"}, text)
 
 

@@ -110,7 +110,7 @@ WELCOME = (
     "i       insert a shape",
     "R       random soup   ",
     "space   start and stop",
-    "t       show the rules",
+    "t       explain cells ",
     "?       all the keys  ",
 )
 

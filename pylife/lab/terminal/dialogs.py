@@ -170,7 +170,7 @@ class FormDialog(Dialog[Answer]):
 
 class HelpDialog(Dialog[None]):
     BINDINGS = [Binding("question_mark,q,f1", "cancel", show=False)]  # noqa: RUF012
-    COLUMNS = ("Run", "Draw"), ("Select", "Learn"), ("View", "World, files")
+    COLUMNS = ("Run", "Draw"), ("Select", "Learn"), ("View", "World and files")
 
     def __init__(self) -> None:
         super().__init__("Keys", cancel="Close")
@@ -220,7 +220,7 @@ class FileDialog(Dialog[Answer]):
     def body(self) -> ComposeResult:
         (advice, path), *others = self._form.fields
         if len(self._form.options) > 1:
-            yield Static("What do you want to save? Tab or a click chooses.")
+            yield Static("Choose what to save, with Tab or a click.")
         if labels := [plain(f"○ {label}") for label, _ in self._form.options]:
             options = Choices(*labels, id="options", compact=True)
             options.highlighted = 0
