@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pylife.geometry import Box, Raster, View
+from pylife.rules.rule import Rule
+from pylife.topology import Topology
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
     from rich.measure import Measurement
     from rich.segment import Segment
-
-    from pylife.rules.rule import Rule
-    from pylife.topology import Topology
 
 LARGEST_DRAWING = 4096  # characters a side; beyond it, draw() zooms out
 

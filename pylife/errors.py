@@ -1,6 +1,8 @@
-"""Every error that a user can cause is a `LifeError`. The commonest check is here too."""
+"""Every error that a user can cause is a `LifeError`. The commonest checks are here too."""
 
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130  # exit statuses
@@ -58,3 +60,15 @@ def whole_number(value: Any, what: str, *, least: int | None = None) -> int:
     if least is not None and number < least:
         raise ArgumentError(f"{what} must be at least {least}, not {number}")
     return number
+
+
+@contextmanager
+def reporting(action: str, name: str) -> Iterator[None]:
+    """Turns the system's errors into ours. A closed pipe is left for the command to end on."""
+    try:
+        yield
+    except (BrokenPipeError, FileError):
+        raise
+    except OSError as error:
+        kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
+        raise kind(error.errno, f"cannot {action} {name!r}: {error.strerror or error}") from error

@@ -6,7 +6,6 @@ import operator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from pylife._core.status import MAX_LEVEL
 from pylife.errors import ArgumentError, LimitError, whole_number
 from pylife.old_pickles import public
 from pylife.text import brief_number
@@ -79,7 +78,7 @@ def grown(box: Box, margin: int) -> Box:
 
 
 MAX_PIXELS = 1 << 33
-MAX_ZOOM = MAX_LEVEL
+MAX_ZOOM = 4096  # at which the widest pattern is one pixel
 
 
 @public

@@ -86,13 +86,9 @@ class Pattern(Drawable, Arrayed):
 
     @staticmethod
     def _of(tree: Tree, metadata: _Metadata = _Metadata()) -> Pattern:  # noqa: B008
-        """Wraps a tree: for engines and readers."""
         pattern = object.__new__(Pattern)
         pattern._tree, pattern._metadata = tree, metadata
         return pattern
-
-    def _with(self, tree: Tree) -> Pattern:
-        return Pattern._of(tree, self._metadata)
 
     def _compact(self) -> Tree:
         """Its cells, which from now on are a Square if they can be."""
@@ -252,24 +248,23 @@ class Pattern(Drawable, Arrayed):
         turns, remainder = divmod(whole_number(degrees, "the angle") % 360, 90)
         if remainder:
             raise ArgumentError(f"a pattern turns by multiples of 90 degrees, not {degrees}")
-        return self._with(self._tree.oriented(*TURNS[turns]))
+        return from_tree(self._tree.oriented(*TURNS[turns]), self)
 
     def flip(self, axis: Literal["x", "y"] = "x") -> Pattern:
         """Mirrored left to right ("x") or top to bottom ("y"), within the same box."""
         if axis not in ("x", "y"):
             raise ArgumentError(f"a pattern flips along 'x' or 'y', not {axis!r}")
-        return self._with(self._tree.oriented(False, axis == "x", axis == "y"))
+        return from_tree(self._tree.oriented(False, axis == "x", axis == "y"), self)
 
     def orientations(self) -> list[Pattern]:
         """Its distinct turns and mirrors, itself first. All keep the box's top-left corner."""
-        return list(map(self._with, distinct_orientations(self._tree)))
+        return [from_tree(tree, self) for tree in distinct_orientations(self._tree)]
 
     def canonical(self) -> Pattern:
         """A standard form at (0, 0), shared by every shift, turn and mirror image of it."""
         tree = self._compact()
-        return self._with(
-            tree.canonical() if isinstance(tree, Square) else canonical_orientation(tree)
-        )
+        tree = tree.canonical() if isinstance(tree, Square) else canonical_orientation(tree)
+        return Pattern._of(tree, self._metadata)
 
     def centered(self, width: int | None, height: int | None) -> Pattern:
         """Moved to the middle of a grid of that size. Along a side of None it stays put."""
@@ -283,7 +278,7 @@ class Pattern(Drawable, Arrayed):
 
     def crop(self, box: tuple[int, int, int, int]) -> Pattern:
         """Only the cells inside `box`: (x, y, width, height)."""
-        return self._with(self._tree.cropped(*Box.of(box)))
+        return from_tree(self._tree.cropped(*Box.of(box)), self)
 
     def __sizeof__(self) -> int:
         """The bytes that its cells take, for `sys.getsizeof`."""
@@ -323,7 +318,13 @@ def tree_of(pattern: Pattern) -> Tree:
 
 def from_tree(tree: Tree, like: Pattern | None = None) -> Pattern:
     """The core's cells as a Pattern, with the metadata of `like`."""
-    return Pattern._of(tree) if like is None else like._with(tree)
+    return Pattern._of(tree) if like is None else Pattern._of(tree, like._metadata)
+
+
+def moved_to(pattern: Pattern, x: int = 0, y: int = 0) -> Pattern:
+    """With the top-left corner of its cells at (x, y)."""
+    left, top, _, _ = pattern._tree.bounds or (x, y, 0, 0)
+    return pattern.shift(x - left, y - top)
 
 
 def union(patterns: Iterable[Pattern]) -> Pattern:

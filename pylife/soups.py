@@ -8,7 +8,7 @@ from numbers import Real
 from pylife._core.tree import Tree
 from pylife.errors import ArgumentError, LimitError, whole_number
 from pylife.geometry import Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, from_tree
 
 MAX_SOUP_BLOCKS = 1 << 20  # of 64x64 cells: 65536x65536
 
@@ -72,7 +72,7 @@ def soup(width: int, height: int, density: float = 0.5, seed: int | None = None)
     )
     tree = Tree.from_soup(width, height, density, seed)
     recipe = f"{width}x{height} at density {density}, seed {seed}"
-    return Pattern._of(tree).replace(name="soup", comments=[recipe])
+    return from_tree(tree).replace(name="soup", comments=[recipe])
 
 
 def hashed_soup(seed: str, symmetry: str = "C1") -> Pattern:

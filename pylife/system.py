@@ -1,11 +1,12 @@
 """Every call that differs between operating systems: limits, files, signals and the terminal.
 
-Every start imports this, so each function imports what only it needs.
+Every start imports this, so what is slow to import waits until it is needed.
 """
 
 from __future__ import annotations
 
 import errno
+import io
 import os
 import re
 import signal
@@ -173,17 +174,29 @@ def write_all(descriptor: int, data: bytes | memoryview) -> None:
         left = left[write_some(descriptor, left) :]
 
 
+class Output(io.FileIO):
+    """An open descriptor that stays open. Writing waits while a non-blocking file is full."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(descriptor, "w", closefd=False)
+
+    def write(self, data: Any) -> int:
+        return write_some(self.fileno(), memoryview(data)[: 1 << 20])  # so Ctrl-C can come between
+
+    def isatty(self) -> bool:
+        return is_terminal(self.fileno())
+
+
 def wait_for_file(descriptor: int, *, writing: bool) -> None:
     """Returns when a non-blocking file is worth trying again."""
     if sys.platform == "win32":
         time.sleep(_POLL_SECONDS)
     else:
-        import select
-
         select.select([] if writing else [descriptor], [descriptor] if writing else [], [])
 
 
 if sys.platform == "win32":
+    import atexit
     import ctypes
     import msvcrt
 
@@ -272,8 +285,6 @@ if sys.platform == "win32":
     @cache
     def allow_escape_codes() -> None:
         """Has the console on standard output obey them, until the process ends."""
-        import atexit
-
         if os.isatty(1) and (usual := _console_mode(1)) is not None:
             atexit.register(_set_console_mode, 1, usual)
             _set_console_mode(1, usual | _ESCAPE_CODES_OUT)
@@ -315,14 +326,18 @@ if sys.platform == "win32":
             _set_console_mode(keyboard, usual)
 
 else:
+    import fcntl
+    import resource
+    import select
+    import shlex
+    import termios
+
     replace_file, is_terminal, _signal_when_window_closes = os.replace, os.isatty, ExitStack
 
     def _physical_memory() -> int:
         return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
     def _room_under_limits() -> Iterable[int]:
-        import resource
-
         # Each limit, and the field of /proc/self/statm that counts the pages used of it.
         for kind, field in (resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5):
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
@@ -356,8 +371,6 @@ else:
 
     def command_line(words: Iterable[str]) -> str:
         """The words, quoted for a shell."""
-        import shlex
-
         return shlex.join(words)
 
     def on_suspend(leave: Callable[[], object], resume: Callable[[], object]) -> ExitStack:
@@ -384,9 +397,6 @@ else:
 
     def window_pixels() -> tuple[int, int]:
         """The width and height of the terminal on standard output, or zeros if it does not say."""
-        import fcntl
-        import termios
-
         sides = memoryview(fcntl.ioctl(sys.stdout, termios.TIOCGWINSZ, bytes(8))).cast("H")
         return sides[2], sides[3]
 
@@ -395,8 +405,6 @@ else:
 
     def _mode_setters(terminal: int) -> tuple[Callable[[], None], Callable[[], None]]:
         """One to have keys come at once and without an echo, and one to undo that."""
-        import termios
-
         usual, unbuffered = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
         unbuffered[3] &= ~(termios.ICANON | termios.ECHO)
         unbuffered[6][termios.VMIN], unbuffered[6][termios.VTIME] = 1, 0
@@ -413,8 +421,6 @@ else:
 
         Ctrl-C and Ctrl-Z keep their meaning, and the terminal is always given back as it was.
         """
-        import select
-
         terminal = sys.stdin.fileno()
         unbuffer, restore = _mode_setters(terminal)
         redrawing = {signal.SIGWINCH, signal.SIGCONT, signal.SIGTSTP}
@@ -445,8 +451,6 @@ else:
 
     @contextmanager
     def _reading_answers(keyboard: int) -> Iterator[ReadKeys]:
-        import select
-
         def read(seconds: float | None) -> bytes:
             """One byte, since keys may follow the answers."""
             return os.read(keyboard, 1) if select.select([keyboard], [], [], seconds)[0] else b""

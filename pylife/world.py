@@ -11,13 +11,15 @@ from weakref import ref
 from pylife.conversions import Arrayed, as_state, load_numpy, refuse_cell_lists, tree_from_array
 from pylife.drawable import Drawable
 from pylife.engines.bulk import PasteMode, box_of_run, checked_span, edits_for, new_frames
-from pylife.engines.driver import Driver, Progress
+from pylife.engines.driver import Driver
+from pylife.engines.graph import related_cells
 from pylife.engines.recurrence import Cycle, Recurrence
 from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, GridError, RuleError, whole_number
 from pylife.geometry import Box, Cell, Raster, View, as_cell
 from pylife.old_pickles import public
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
+from pylife.progress import Progress
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Graph, Infinite, Topology, as_topology
@@ -55,8 +57,8 @@ class World(Drawable, Arrayed):
         settings = Settings.checked(rule, topology, engine, threads, max_memory)
         if not stored:
             settings.check_rows()
-        settings.check_cells(pattern._tree)
-        self._driver = Driver(settings, pattern._tree, pattern.epoch)
+        settings.check_cells(tree_of(pattern))
+        self._driver = Driver(settings, tree_of(pattern), pattern.epoch)
         self._options: dict[str, Any]
         self._options = {"engine": engine, "threads": threads, "max_memory": max_memory}
         self._metadata = pattern._metadata._replace(rule=rule, topology=topology)
@@ -172,7 +174,7 @@ class World(Drawable, Arrayed):
         """
         x, y = as_cell(at)
         if isinstance(cells, Pattern):
-            tree = Pattern(cells, rule=self.rule)._tree.moved(x, y)
+            tree = tree_of(Pattern(cells, rule=self.rule)).moved(x, y)
             area = Box(*tree.bounds) if tree.bounds else None
         else:
             refuse_cell_lists(cells)
@@ -255,8 +257,6 @@ class World(Drawable, Arrayed):
     def _neighbor_states(self, x: int, y: int) -> list[int]:
         x, y = as_cell((x, y))
         if isinstance(self.topology, Graph):
-            from pylife.engines.graph import related_cells
-
             places = related_cells(self.topology.neighbors, (x, y))
         else:
             x, y = self.topology.locate(x, y) or (x, y)

@@ -1,13 +1,13 @@
 """Many small grids under one stepper, packed so that a vector holds one cell of each."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from pylife._core.edges import Edges
 from pylife._core.status import address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
-from pylife._core.threads import Aside, is_long
+from pylife._core.threads import Shared, is_long
 from pylife._core.tree import Bounds
 
 
@@ -22,30 +22,26 @@ class PackedGrids:
     def __init__(self, stepper: Stepper, edges: Edges, count: int, threads: int) -> None:
         made = ffi.new("Batch **")
         check(lib.batch_new(stepper.pointer, ffi.new("Grid *", edges), count, threads, made))
-        self._pointer, self._stepper = owned(made[0], lib.batch_free), stepper
-        self._aside = Aside()
-        self.group_size = int(lib.batch_group_size(self._pointer))
-
-    @property
-    def _batch(self) -> Any:
-        self._aside.wait()
-        return self._pointer
+        self._batch = Shared(owned(made[0], lib.batch_free), stepper)
+        self.group_size = int(lib.batch_group_size(made[0]))
 
     @property
     def generation(self) -> int:
-        return int(lib.batch_generation(self._batch))
+        return int(lib.batch_generation(self._batch.pointer))
 
     def set_rules(self, rules: Iterable[int]) -> None:
         """For each grid: bit n is birth with n neighbours, and bit 9 + n is survival."""
-        check(lib.batch_set_rules(self._batch, ffi.from_buffer("uint32_t[]", array("I", rules))))
+        given = ffi.from_buffer("uint32_t[]", array("I", rules))
+        check(lib.batch_set_rules(self._batch.pointer, given))
 
     def load_bytes(self, first: int, states: Any) -> bool:
         """Fills the grids from a multiple of `group_size`. False if the rule lacks a state."""
         given = ffi.from_buffer("uint8_t[]", states)
-        return bool(lib.batch_load(self._batch, first, len(states), given))
+        return bool(lib.batch_load(self._batch.pointer, first, len(states), given))
 
     def store_bytes(self, first: int, states: Any) -> None:
-        lib.batch_store(self._batch, first, len(states), ffi.from_buffer("uint8_t[]", states))
+        result = ffi.from_buffer("uint8_t[]", states)
+        lib.batch_store(self._batch.pointer, first, len(states), result)
 
     def paste_bytes(self, grids: Any, stamps: Any, box: Bounds, how: str, *, marks: bool) -> None:
         """`grids` are int64 indices, and `stamps` is [k, y, x] with one for all or one for each."""
@@ -53,13 +49,12 @@ class PackedGrids:
         chosen, given = ffi.from_buffer("int64_t[]", grids), ffi.from_buffer("uint8_t[]", stamps)
         stride = area if len(stamps) > 1 else 0
         arguments = chosen, count, box, given, stride, mode, marks
-        self._call(is_long(count * area), lib.batch_paste, *arguments)
+        self._batch.call(is_long(count * area), lib.batch_paste, *arguments)
 
     def step_to(self, generations: int, states: Any) -> None:
         """A short step, whose result goes to the array."""
-        lib.batch_run(
-            self._pointer, generations, 1, ffi.from_buffer("uint8_t[]", states), ffi.NULL, 0
-        )
+        result = ffi.from_buffer("uint8_t[]", states)
+        lib.batch_run(self._batch.pointer, generations, 1, result, ffi.NULL, 0)
 
     def run(self, every: int, frames: Any, *, long: bool) -> None:
         """Steps `every` generations before each frame of states or populations, or else once.
@@ -71,11 +66,4 @@ class PackedGrids:
         stride //= 1 if frames is None else frames[0, :1].nbytes
         states, counts = (frames, None) if frames is None or frames.ndim == 4 else (None, frames)
         given = every, count, address("uint8_t *", states), address("int64_t *", counts), stride
-        self._call(long, lambda batch, _: lib.batch_run(batch, *given), frames)
-
-    def _call(self, long: bool, function: Callable[..., object], *given: Any) -> None:
-        """`function` of the C batch and the rest, which all live until it ends, despite Ctrl-C."""
-        if long:
-            self._aside.run(lambda: function(self._pointer, *given))
-        else:
-            function(self._batch, *given)
+        self._batch.call(long, lambda batch, _: lib.batch_run(batch, *given), frames)

@@ -1,17 +1,13 @@
 """What every engine offers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pylife._core.bitmap import bitmap_of
 from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Bounds, Tree
 from pylife.errors import LimitError
-
-if TYPE_CHECKING:
-    from pylife.geometry import View
+from pylife.geometry import View
 
 Result = TypeVar("Result")
 Edit = tuple[Tree, Literal["OR", "XOR", "ERASE"]]  # cells on the grid, in the rule's states

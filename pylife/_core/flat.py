@@ -1,11 +1,9 @@
 """The dense and tiled engines, which C serves through one interface."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pylife._core.bitmap import Bitmap, LazyTree
 from pylife._core.edges import Edges
@@ -13,12 +11,10 @@ from pylife._core.engine import BLOCK_CELLS, Edit, Engine
 from pylife._core.raster import new_raster
 from pylife._core.status import SLICE_SECONDS, address, check, ffi, lib, owned
 from pylife._core.stepper import Stepper
-from pylife._core.threads import Aside, is_long
+from pylife._core.threads import Shared, is_long
 from pylife._core.tree import Bounds, Tree, movable_fingerprint
 from pylife.errors import LimitError
-
-if TYPE_CHECKING:
-    from pylife.geometry import View
+from pylife.geometry import View
 
 FLAT_REACH = 1 << 60  # from the engine's origin
 _INSET_X, _INSET_Y = 8, 20  # so that a small pattern starts in one tile, not on a corner of four
@@ -57,23 +53,10 @@ class FlatEngine(Engine):
         made = ffi.new("Flat **")
         make = lib.dense_new if name == "dense" else lib.tiles_new
         check(make(stepper.pointer, ffi.new("Grid *", edges), max_memory, made))
-        self._pointer, self._aside = owned(made[0], lib.flat_free), Aside()
+        self._flat = Shared(owned(made[0], lib.flat_free), stepper)
         self._edges, self._max_memory = edges, max_memory
         self._most_cells = edges.width * edges.height if name == "dense" else 0  # held at any time
         self._paste(cells, "OR")
-
-    @property
-    def _flat(self) -> Any:
-        """The C engine, once any call that Ctrl-C walked away from has ended."""
-        if self._aside.busy:
-            self._aside.wait()
-        return self._pointer
-
-    def _call(self, heavy: bool, function: Callable[..., Any], *given: Any) -> Any:
-        """`function` of the C engine and the rest."""
-        if not heavy:
-            return function(self._flat, *given)
-        return self._aside.run(lambda: function(self._pointer, *given))  # which keeps the stepper
 
     @property
     def _heavy(self) -> bool:
@@ -93,11 +76,11 @@ class FlatEngine(Engine):
     @property
     def epoch(self) -> int:
         # C keeps the count, so that Ctrl-C cannot come between a step and its record.
-        return self._first_epoch + int(lib.flat_generation(self._flat))
+        return self._first_epoch + int(lib.flat_generation(self._flat.pointer))
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
         most = generations if generations < _MOST_PER_CALL else _MOST_PER_CALL
-        if status := lib.flat_step(self._flat, most, self._threads, seconds):
+        if status := lib.flat_step(self._flat.pointer, most, self._threads, seconds):
             check(status)
 
     def skip(self, generations: int, dx: int, dy: int) -> bool:
@@ -106,27 +89,27 @@ class FlatEngine(Engine):
         return True
 
     def close(self) -> None:
-        self._pointer = None
+        del self._flat
 
     @property
     def stored_bytes(self) -> int:
-        return int(lib.flat_bytes(self._flat))
+        return int(lib.flat_bytes(self._flat.pointer))
 
     @property
     def activity(self) -> int:
-        return int(lib.flat_activity(self._flat))
+        return int(lib.flat_activity(self._flat.pointer))
 
     @property
     def population(self) -> int:
-        return int(lib.flat_population(self._flat))
+        return int(lib.flat_population(self._flat.pointer))
 
     @property
     def bounds(self) -> Bounds | None:
-        box = self._call(self._heavy, lib.flat_bounds)
+        box = self._flat.call(self._heavy, lib.flat_bounds)
         return (box.x + self._x, box.y + self._y, box.width, box.height) if box.width else None
 
     def fingerprint(self, corner: tuple[int, int] | None) -> int:
-        value = int(self._call(self._heavy, lib.flat_fingerprint, corner is not None))
+        value = int(self._flat.call(self._heavy, lib.flat_fingerprint, corner is not None))
         if corner is None:
             return value
         return movable_fingerprint(value, corner[0] - self._x, corner[1] - self._y)
@@ -141,12 +124,12 @@ class FlatEngine(Engine):
     def state_at(self, x: int, y: int) -> int:
         if not self._reaches(x, y):
             return 0
-        return int(lib.flat_state_at(self._flat, x - self._x, y - self._y))
+        return int(lib.flat_state_at(self._flat.pointer, x - self._x, y - self._y))
 
     def set_state(self, x: int, y: int, state: int) -> None:
         if not self._reaches(x, y):
             check(lib.STATUS_TOO_FAR)
-        check(lib.flat_set_state(self._flat, x - self._x, y - self._y, state))
+        check(lib.flat_set_state(self._flat.pointer, x - self._x, y - self._y, state))
 
     def raster(self, view: View) -> bytearray:
         box = view.box
@@ -154,7 +137,7 @@ class FlatEngine(Engine):
             return super().raster(view)
         pixels, raster = new_raster(view)
         heavy = self._heavy and is_long(box.width * box.height / 64)
-        self._call(heavy, lib.flat_raster, view.x - self._x, view.y - self._y, raster)
+        self._flat.call(heavy, lib.flat_raster, view.x - self._x, view.y - self._y, raster)
         return pixels
 
     def paste(self, edits: Sequence[Edit]) -> bool:
@@ -184,12 +167,13 @@ class FlatEngine(Engine):
         bitmap = cells.bitmap if isinstance(cells, LazyTree) else None
         paste = lib.flat_paste_bitmap if bitmap else lib.flat_paste_tree
         place, mode = (cells.x - self._x, cells.y - self._y), getattr(lib, f"PASTE_{edit}")
-        check(self._call(self._admit(cells), paste, (bitmap or cells).pointer, *place, mode))
+        check(self._flat.call(self._admit(cells), paste, (bitmap or cells).pointer, *place, mode))
 
     def load_rows(self, top: int, states: Any, state_count: int) -> bool:
         """Fills empty rows from a contiguous array. False if the rule lacks one of its states."""
         height, width = states.shape
-        if lib.dense_from_array(self._flat, top, height, ffi.from_buffer("uint8_t[]", states)):
+        given = ffi.from_buffer("uint8_t[]", states)
+        if lib.dense_from_array(self._flat.pointer, top, height, given):
             return True
         cells = LazyTree.from_states(states, width, height)
         if fits := cells.highest_state < state_count:
@@ -202,9 +186,9 @@ class FlatEngine(Engine):
             super().fill(states, box)
             return
         heavy, given = is_long(width * height / 8), ffi.from_buffer("uint8_t[]", states)
-        if self.name != "dense" or not self._call(heavy, lib.dense_to_array, box, given):
+        if self.name != "dense" or not self._flat.call(heavy, lib.dense_to_array, box, given):
             bitmap = Bitmap.blank(width, height, self._stepper.planes)
-            self._call(heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
+            self._flat.call(heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
             bitmap.fill(states)
 
     def record(self, every: int, frames: Any, box: Bounds | None) -> int:
@@ -212,7 +196,7 @@ class FlatEngine(Engine):
         if box and not self._reaches_all(box):
             return super().record(every, frames, box)
         size = frames.itemsize * (box[2] * box[3] if box else 1)
-        first, stride = lib.flat_generation(self._flat), frames.strides[0] // max(size, 1)
+        first, stride = lib.flat_generation(self._flat.pointer), frames.strides[0] // max(size, 1)
         recording = ffi.new("Recording *", (first, every % 2**64, 0, len(frames), stride))
         bitmap = box and Bitmap.blank(*box[2:], self._stepper.planes)
         if box and bitmap:
@@ -225,7 +209,7 @@ class FlatEngine(Engine):
             # A limit that ends it early is met again by the caller's next step.
             lib.flat_record(flat, recording, self._threads, SLICE_SECONDS)
 
-        self._call(bool(bitmap and bitmap.heavy), record, frames, bitmap)
+        self._flat.call(bool(bitmap and bitmap.heavy), record, frames, bitmap)
         return int(recording.done)
 
     def snapshot(self) -> Tree:
@@ -234,5 +218,4 @@ class FlatEngine(Engine):
             pointer = lib.flat_to_tree(flat, origin)
             return Tree.adopt(pointer, origin[0] + self._x, origin[1] + self._y)
 
-        tree: Tree = self._call(self._heavy, read)
-        return tree
+        return self._flat.call(self._heavy, read)

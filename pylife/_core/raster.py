@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pylife._core.status import check, ffi, lib
-
-if TYPE_CHECKING:
-    from pylife.geometry import View
+from pylife.geometry import View
 
 Bytes = bytes | bytearray
 

@@ -15,7 +15,7 @@ from pylife._core.threads import Call, is_long
 from pylife._core.tree import Tree
 from pylife.errors import LimitError
 
-Progress = Callable[[], object]  # called many times a second; raising from it cancels
+Checkpoint = Callable[[], object]  # called many times a second; raising from it cancels
 
 WIDEST_LEVEL = 60
 FATE_GROWTH: int = lib.FATE_GROWTH
@@ -117,7 +117,7 @@ class Settler:
         self.interrupted = False
         self.allow(1, 1 << 62, None)
 
-    def allow(self, threads: int, max_memory: int, progress: Progress | None) -> None:
+    def allow(self, threads: int, max_memory: int, progress: Checkpoint | None) -> None:
         """Without `progress`, a long call ends early only if another thread interrupts it."""
         self._resources, self._progress = (threads, max_memory), progress
         lib.settler_allow(self._settler, *self._resources, SLICE_SECONDS if progress else 0)
@@ -145,19 +145,18 @@ class Settler:
         self.checkpoint()
         check(status)
 
-    def _call_aside(self, progress: Progress, function: Any, *arguments: Any) -> Any:
+    def _call_aside(self, progress: Checkpoint, function: Any, *arguments: Any) -> Any:
         """Some long calls cannot go on from a pause, so they are left to finish on a thread."""
         progress()
         lib.settler_allow(self._settler, *self._resources, 0)
         try:
             call = Call(lambda: function(self._settler, *arguments)).start()  # keeps all alive
-            while not call.wait(SLICE_SECONDS):
-                progress()
+            status = call.result(progress)
         except BaseException:
             self.interrupt()
             raise
         self.allow(*self._resources, progress)
-        return call.result()
+        return status
 
     def _shape(self, address: int) -> Shape:
         shape = self._shapes.get(address)

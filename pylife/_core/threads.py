@@ -11,6 +11,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from pylife._core.status import SLICE_SECONDS
+
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
@@ -65,10 +67,10 @@ class Call(Generic[Result]):
         """Whether it has ended within that long."""
         return self._ended.wait(seconds)
 
-    def result(self) -> Result:
-        """Waits for what it returns or raises."""
-        while not self.wait(0.05):  # on Windows, Ctrl-C does not end a wait
-            pass
+    def result(self, meanwhile: Callable[[], object] = lambda: None) -> Result:
+        """Waits for what it returns or raises, and calls `meanwhile` many times a second."""
+        while not self.wait(SLICE_SECONDS):  # on Windows, Ctrl-C does not end a wait
+            meanwhile()
         if self._error:
             raise self._error
         return self._result
@@ -111,21 +113,27 @@ def as_future(work: Callable[[], Result]) -> tuple[Callable[[], None], Future[Re
     return run, future
 
 
-class Aside:
-    """Makes calls aside for something that takes one caller at a time."""
+class Shared:
+    """A C object that takes one caller at a time. What it has `borrowed` lives as long as it."""
 
-    busy: Call[Any] | None = None  # the latest call, until it is known to have ended
+    def __init__(self, pointer: Any, borrowed: object) -> None:
+        self._pointer, self._borrowed = pointer, borrowed
+        self._busy: Call[Any] | None = None  # the latest call, until it is known to have ended
 
-    def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        self.wait()
-        call = Call(function, *arguments)
-        self.busy = call
+    @property
+    def pointer(self) -> Any:
+        """The object, once any call that Ctrl-C walked away from has ended."""
+        if self._busy:
+            self._busy.drop()
+            self._busy = None
+        return self._pointer
+
+    def call(self, aside: bool, function: Callable[..., Result], *given: Any) -> Result:
+        """`function` of the object and the rest, which all live until it ends, despite Ctrl-C."""
+        pointer = self.pointer
+        if not aside:
+            return function(pointer, *given)
+        self._busy = call = Call(lambda: function(self._pointer, *given))
         result = call.start().result()
-        self.busy = None
+        self._busy = None
         return result
-
-    def wait(self) -> None:
-        """Returns once any call that Ctrl-C walked away from has ended."""
-        if self.busy:
-            self.busy.drop()
-            self.busy = None

@@ -5,17 +5,14 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pylife._core.raster import new_raster
 from pylife._core.status import MAX_LEVEL, big, check, ffi, lib, owned
 from pylife._core.threads import DEEP_LEVEL, aside_if, is_long
 from pylife.errors import FormatError, LimitError
+from pylife.geometry import View
 from pylife.old_pickles import moved_from
-
-if TYPE_CHECKING:
-    from pylife.geometry import View
-
 
 Bounds = tuple[int, int, int, int]
 Combination = Literal["OR", "AND", "MINUS", "XOR", "DIFFER"]

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from concurrent.futures import Future
+from typing import NamedTuple
 
 from pylife._core.settle import FATE_GROWTH, Limits, Outcome, Settler, settle_trees
 from pylife._core.tree import Tree
@@ -18,9 +19,6 @@ from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.rule import Rule
 from pylife.system import usable_cores
 from pylife.world import World
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 FIRST_GENERATIONS = 8192
 SPARE_CELLS = 100_000  # that a pattern may have beyond its share, which follows its size

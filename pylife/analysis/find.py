@@ -8,7 +8,7 @@ from pylife._core.tree import MIN_LEVEL, WIDEST_TO_MATCH, Tree, matching_shifts
 from pylife.analysis.inputs import PatternLike, as_pattern
 from pylife.errors import ArgumentError, GridError, LimitError
 from pylife.geometry import Box
-from pylife.pattern import TURNS, Pattern, from_tree, tree_of, union
+from pylife.pattern import TURNS, Pattern, from_tree, moved_to, tree_of, union
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Infinite, Torus
@@ -111,18 +111,13 @@ MOST_CELLS_IN_PHASES = 20_000_000
 LARGEST_REMEMBERED = 1000  # cells in a part whose forms are kept for the next search
 
 
-def _at_origin(cells: Pattern) -> Pattern:
-    x, y, _, _ = cells.bbox or (0, 0, 0, 0)
-    return cells.shift(-x, -y)
-
-
 def _phases(part: Pattern, rule: Rule, part_epoch: int, background: int) -> list[Pattern]:
     """Those that are seen against that background, for only B0 has two."""
     plain = rule.base if tree_of(part).highest_state <= 1 else rule
     world, phases = World(part.replace(epoch=part_epoch), plain, Infinite()), list[Pattern]()
     for generation in world.generations(MOST_PHASES, until_settled=True):
         if world.background == background:
-            phases.append(_at_origin(generation.cells))
+            phases.append(moved_to(generation.cells))
         if len(phases) * generation.population > MOST_CELLS_IN_PHASES:
             break
     if (cycle := world.watch()) and not cycle.dead and cycle.since == part_epoch:
@@ -159,7 +154,7 @@ def find(
     With `orientations` a copy may be turned or mirrored, and with `phases` it may be any phase of
     the part, under the pattern's rule. An `isolated` copy has no other cell touching it.
     """
-    whole, part = as_pattern(pattern), _at_origin(as_pattern(part, "the part"))
+    whole, part = as_pattern(pattern), moved_to(as_pattern(part, "the part"))
     rule = whole.rule or part.rule or LIFE
     run = (rule, part.epoch % 2, rule.background(whole.epoch)) if phases and part else None
     make = _remembered_targets if part.population <= LARGEST_REMEMBERED else _targets
@@ -214,8 +209,7 @@ def substitute(
     forms: dict[Pattern, tuple[Pattern, Pattern]] = {}
     for way in _WAYS if orientations else _WAYS[:1]:
         form = _turned(old, way)
-        x, y, _, _ = form.bbox or (0, 0, 0, 0)
-        forms.setdefault(form.shift(-x, -y), (form, _turned(new, way)))
+        forms.setdefault(moved_to(form), (form, _turned(new, way)))
     removed, added = [], []
     for form, replacement in forms.values():
         shifts = Target(form, isolated).shifts_in(cells)

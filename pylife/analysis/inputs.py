@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pylife.engines.settings import check_state
 from pylife.errors import ArgumentError, GridError, RuleError
 from pylife.geometry import Cell
 from pylife.pattern import Pattern, tree_of
@@ -21,18 +22,16 @@ def as_pattern(given: PatternLike, what: str = "the pattern") -> Pattern:
     return given.cells if isinstance(given, World) else Pattern(given)
 
 
-def cells_and_rule(given: PatternLike, rule: Rule | None) -> tuple[Pattern, Rule]:
+def cells_and_rule(given: PatternLike, rule: Rule | str | None) -> tuple[Pattern, Rule]:
     """The rule is the one given, else the pattern's, else Life. History's marks are left out."""
     cells = as_pattern(given)
-    rule = rule or cells.rule or LIFE
+    if not isinstance(rule, Rule):
+        rule = (cells.rule or LIFE) if rule is None else Rule(rule)
     if cells.rule not in (None, rule):
         cells = cells.replace(rule=rule)
     if rule.states > 2 and rule.base != rule:
         cells, rule = cells.replace(rule=rule).live, rule.base
-    if (highest := tree_of(cells).highest_state) >= rule.states:
-        raise RuleError(
-            f"the pattern has cells in state {highest}, but {rule} has only {rule.states} states"
-        )
+    check_state(rule, tree_of(cells).highest_state)
     return cells, rule
 
 

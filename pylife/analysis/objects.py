@@ -11,7 +11,7 @@ from pylife.engines.settlers import borrow_settler
 from pylife.errors import ArgumentError, LifeError
 from pylife.geometry import Box, Cell, as_cell
 from pylife.old_pickles import public
-from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.pattern import Pattern, from_tree, moved_to, tree_of
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
 from pylife.rules import names as rule_names
@@ -86,10 +86,9 @@ def name_of_cells(pattern: Pattern, rule: Rule) -> str | None:
     """The library's name for these very cells, anywhere and in any orientation."""
     box = pattern.bbox
     for seed, cells in _library(rule).get(pattern.population, ()):
-        if box and cells.bbox and sorted(cells.bbox[2:]) == sorted(box[2:]):
-            moved = cells.shift(box.x - cells.bbox.x, box.y - cells.bbox.y)
-            if pattern in moved.orientations():
-                return seed.name
+        same_size = box and cells.bbox and sorted(cells.bbox[2:]) == sorted(box[2:])
+        if same_size and moved_to(pattern) in moved_to(cells).orientations():
+            return seed.name
     return None
 
 
@@ -143,7 +142,7 @@ def objects(pattern: PatternLike, rule: Rule | str | None = None) -> list[AshObj
 
     Their cells add up to the pattern. Ships count even if they will hit something later.
     """
-    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    cells, rule = cells_and_rule(pattern, rule)
     check_has_objects(cells, rule, "objects()")
     known: dict[Shape, AshObject] = {}
     with borrow_settler(rule) as settler:

@@ -17,7 +17,8 @@ from pylife.analysis.census.result import from_json, to_haul, to_json
 from pylife.analysis.objects import period_of_apgcode
 from pylife.cli.options import count, json_option, rule_option
 from pylife.cli.output import ProgressBar, mid_run, print_table, say
-from pylife.formats.files import check_writable, replacing, reporting
+from pylife.errors import reporting
+from pylife.formats.files import check_writable, replacing
 from pylife.soups import as_symmetry
 from pylife.system import command_line
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import sys
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +14,8 @@ import click
 import pylife
 from pylife.cli.options import count, json_option, pattern_argument, world_options
 from pylife.cli.output import mid_run, print_table
+from pylife.cli.worlds import WorldOptions
+from pylife.progress import Clock, OutOfTimeError
 
 PLOT_POINTS = 200
 PLOT_SECONDS = 2
@@ -60,14 +62,11 @@ def info(
       pylife info demonoid.mc.gz --period 2097152
     """
     from pylife.analysis.identify.result import as_plain_data, facts, leaves
-    from pylife.cli.worlds import WorldOptions
 
     world = WorldOptions(**options).world(pattern)
     with mid_run():
         found = pylife.analyze(world, period=period, generations=generations, seconds=seconds)
         if as_json:
-            import json
-
             print(json.dumps(as_plain_data(found)))
             return
         *lines, (basis, evidence) = facts(found, world)
@@ -91,16 +90,10 @@ def _plot(world: pylife.World, found: pylife.Analysis) -> None:
         span = 1000
     elif span > LONGEST_PLOT:
         return
-    stride, deadline = -(-span // PLOT_POINTS), time.monotonic() + PLOT_SECONDS
-
-    def watch_the_time(done: int, total: int) -> None:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-
-    populations = [world.population]
-    with suppress(TimeoutError):
+    stride, clock, populations = -(-span // PLOT_POINTS), Clock(PLOT_SECONDS), [world.population]
+    with suppress(OutOfTimeError):
         while len(populations) * stride <= span:
-            world.step(stride, watch_the_time)
+            world.step(stride, clock.tick)
             populations.append(world.population)
     if len(set(populations)) == 1 or max(populations) > 10**15:
         return

@@ -38,8 +38,8 @@ def mid_run() -> Iterator[None]:
         raise FailedMidRun from error
 
 
-class _Output(io.FileIO):
-    """Waits while a non-blocking file is full. The buffer above it goes on after short writes."""
+class _Output(system.Output):
+    """Remembers a failure. The buffer above it goes on after short writes."""
 
     failure: OSError | None = None
     discarding = False
@@ -48,12 +48,9 @@ class _Output(io.FileIO):
         if self.discarding:
             return len(data)
         try:
-            return system.write_some(self.fileno(), data)
+            return super().write(data)
         except OSError as error:
             return self._fail(error, len(data))
-
-    def isatty(self) -> bool:
-        return system.is_terminal(self.fileno())
 
     def _fail(self, error: OSError, length: int) -> int:
         if not isinstance(error, BrokenPipeError):
@@ -93,9 +90,9 @@ def with_safe_streams(command: Callable[[], int]) -> int:
             _hold_place(descriptor)
     sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
     system.allow_escape_codes()
-    output = _Output(1, "w", closefd=False)
+    output = _Output(1)
     sys.stdout = _as_text(output, sys.stdout, "replace")
-    sys.stderr = _as_text(_Messages(2, "w", closefd=False), sys.stderr, "backslashreplace")
+    sys.stderr = _as_text(_Messages(2), sys.stderr, "backslashreplace")
     try:
         status = command()
         with suppress(OSError):

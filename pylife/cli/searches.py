@@ -17,7 +17,7 @@ from pylife.cli.worlds import WorldOptions, check_target
 from pylife.errors import FAILED
 from pylife.geometry import grown
 from pylife.pattern import union
-from pylife.searching import OutOfTimeError
+from pylife.progress import OutOfTimeError
 from pylife.searching.moving import laid_out
 from pylife.searching.parents import usual_margin
 

@@ -1,15 +1,10 @@
 """Following a pattern as it moves and grows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from pylife.drawable import Drawable
 from pylife.geometry import Box, View
 from pylife.old_pickles import public
-
-if TYPE_CHECKING:
-    from pylife.drawable import Drawable
 
 Size = tuple[int, int]
 

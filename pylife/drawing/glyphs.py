@@ -1,18 +1,13 @@
 """Rasters as rows of characters, for every renderer and the app."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pylife._core.raster import Glyphs
+from pylife.drawable import Drawable
 from pylife.drawing.palette import LEVELS, Palette
 from pylife.drawing.shading import ColorRaster, density_levels, shade
 from pylife.geometry import Raster, View
 from pylife.old_pickles import public
-
-if TYPE_CHECKING:
-    from pylife.drawable import Drawable
-
 
 GlyphStyle = Literal["square", "half", "braille"]
 

@@ -6,12 +6,10 @@ from colorsys import hsv_to_rgb
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from math import dist
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pylife.errors import ArgumentError
-
-if TYPE_CHECKING:
-    from pylife.rules.rule import Rule
+from pylife.rules.rule import Rule
 
 Color = tuple[int, ...]
 

@@ -1,16 +1,15 @@
 """Patterns and worlds as rich prints them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from rich.color import Color as RichColor
+from rich.console import Console, ConsoleOptions
 from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 
+from pylife.drawable import Drawable
 from pylife.drawing.glyphs import (
     GlyphRun,
     GlyphStyle,
@@ -22,11 +21,6 @@ from pylife.drawing.glyphs import (
 )
 from pylife.drawing.palette import SHADE_COLORS, Color, Palette
 from pylife.geometry import View
-
-if TYPE_CHECKING:
-    from rich.console import Console, ConsoleOptions
-
-    from pylife.drawable import Drawable
 
 
 @lru_cache(maxsize=4096)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pylife._core.raster import (
     add_finer,
@@ -14,14 +15,9 @@ from pylife._core.raster import (
     scale_shares,
     states_and_densities,
 )
+from pylife.drawable import Drawable
 from pylife.drawing.palette import LEVELS, Color, Palette, parse_color
 from pylife.geometry import CountingView, Raster, View
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pylife.drawable import Drawable
-
 
 # Where each level after the first begins. Ash is 3% alive, and Life at its busiest 10% to 20%.
 _LEAST_SHARES = 0, 0.003, 0.012, 0.05, 0.09, 0.18, 0.36

@@ -8,11 +8,16 @@ a quarter longer than the flat engine was expected to. HashLife is missed only w
 alone costs more than the seventh.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from math import inf, sqrt
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from pylife._core.engine import BLOCK_CELLS
+
+if TYPE_CHECKING:
+    from pylife.engines.driver import Gauges
 
 TRIAL_SHARE = 1 / 7
 SMALL_SHARE = 1 / 32  # for measuring, and for a trial on cells that look like chaos
@@ -24,30 +29,6 @@ REPETITIVE_BYTES, CHAOTIC_BYTES = 128, 520
 DENSE_SPEEDUP = 2  # over tiles, for each cell stepped
 SMALL_GRID = 1 << 16  # cells; dense whatever is on it
 LEAST_PASSING_SHARE = 0.01  # below it, the streams have gone
-
-
-class Gauges(Protocol):
-    """What can be measured of a world. The first five are as an `Engine` has them."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def activity(self) -> int: ...
-    @property
-    def population(self) -> int: ...
-    @property
-    def stream_share(self) -> float: ...
-    @property
-    def passing_share(self) -> float: ...
-
-    def may_use(self, name: str) -> bool:
-        """Whether that engine takes this rule, grid and pattern."""
-
-    def bytes_per_block(self) -> float:
-        """Of the cells as a tree, for each plane."""
-
-    def pace_on(self, name: str, seconds: float) -> float:
-        """The seconds for a generation of a copy on that engine, timed for about that long."""
 
 
 def first_choice(area: float, blocks: int, tree_bytes: Callable[[], int]) -> str:

@@ -21,6 +21,7 @@ from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError
 from pylife.geometry import Box
 from pylife.pattern import Pattern, tree_of
+from pylife.progress import Clock, OutOfTimeError
 from pylife.rules.rule import Rule
 from pylife.topology import Torus
 
@@ -326,12 +327,12 @@ class BatchDriver:
         """
         grids, started, others = self.to_array(), perf_counter(), []
         for index, grid in enumerate(grids):
-            deadline = started + seconds * (index + 1) / len(grids)
-            with suppress(TimeoutError):
-                _keep_to(deadline)
+            clock = Clock(max(started + seconds * (index + 1) / len(grids) - perf_counter(), 0))
+            with suppress(OutOfTimeError):
+                clock.tick()
                 settings = self.settings._replace(rule=self._rule_of(index))
                 alone = Driver(settings, tree_from_array(grid), 0)
-                alone.step(generations, partial(_keep_to, deadline))
+                alone.step(generations, clock.tick)
                 alone.engine.fill(grid, (0, 0, self.shape[2], self.shape[1]))
                 started += seconds / SMALL_SHARE / len(grids) / 2  # of the time that it has saved
                 continue
@@ -384,11 +385,6 @@ def step_few_cells(grids: NDArray[Any], generations: int, rule: Rule) -> NDArray
 @lru_cache(maxsize=8)
 def _idle_packings(*stepper_and_shape: object) -> list[PackedGrids]:
     return []
-
-
-def _keep_to(deadline: float, *_: int) -> None:
-    if perf_counter() > deadline:
-        raise TimeoutError
 
 
 def _fill(

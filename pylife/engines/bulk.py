@@ -9,7 +9,7 @@ from pylife._core.engine import Edit, Engine
 from pylife._core.tree import EMPTY, Tree
 from pylife.conversions import load_numpy
 from pylife.engines.driver import Driver
-from pylife.engines.settings import Settings
+from pylife.engines.settings import Settings, check_state
 from pylife.errors import ArgumentError, GridError, OutOfMemoryError, whole_number
 from pylife.geometry import Box
 from pylife.pattern import combined
@@ -31,7 +31,7 @@ def checked_paste(settings: Settings, cells: Tree, area: Box | None, mode: Paste
     if mode not in get_args(PasteMode):
         raise ArgumentError(f"the mode is one of {', '.join(get_args(PasteMode))}, not {mode!r}")
     if mode != "erase":
-        settings.check_state(cells.highest_state)
+        check_state(settings.rule, cells.highest_state)
     elif cells.highest_state > 1:
         cells = cells.selected(range(1, 256))
     grid = settings.topology

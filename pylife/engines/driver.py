@@ -15,11 +15,11 @@ from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
 from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, has_recurred
 from pylife.engines.settings import ENGINE_KINDS, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
+from pylife.progress import Progress
 from pylife.system import stopwatch
 from pylife.topology import Graph, Torus
 
 Result = TypeVar("Result")
-Progress = Callable[[int, int], object]
 
 SHORT_STEP = 256  # generations; of shorter steps, only one in so many generations is timed
 FIRST_LOOK = 512  # generations before the first look for a cycle
@@ -186,7 +186,7 @@ class Driver:
             return
         # No other engine would gain on a loop of very quick steps.
         looped = self._looped if seconds > steps * SMALL_SHARE * GRACE_SECONDS else 0
-        gauges = _Gauges(engine, self.settings, self._failures)
+        gauges = Gauges(engine, self.settings, self._failures)
         with suppress(LimitError):  # there is no memory for a change, and no need of one
             left = min(target - engine.epoch, ENDLESS)
             if name := policy.review(gauges, left, min(looped, ENDLESS)):
@@ -249,8 +249,8 @@ class Driver:
         return Driver(self.settings.beside(self.engine), cells, epoch)
 
 
-class _Gauges:
-    """Takes the measurements that `auto` asks for."""
+class Gauges:
+    """Takes the measurements that `auto` asks for. Other readings are the engine's own."""
 
     def __init__(self, engine: Engine, settings: Settings, failures: dict[str, int]) -> None:
         self._engine, self._settings, self._failures = engine, settings, failures
@@ -266,11 +266,13 @@ class _Gauges:
         return name not in self._failures and self._settings.may_use(name, self._engine.bounds)
 
     def bytes_per_block(self) -> float:
+        """Of the cells as a tree, for each plane."""
         cells = self._engine.snapshot()
         # A few blocks say nothing, as even an empty tree takes some bytes.
         return cells.stored_bytes / self._settings.stepper.planes / (cells.block_count + 8)
 
     def pace_on(self, name: str, seconds: float) -> float:
+        """The seconds for a generation of a copy on that engine, timed for about that long."""
         engine, deadline = self._engine, perf_counter() + seconds
         try:
             copy = self._settings.beside(engine).make(name, engine.snapshot(), engine.epoch)

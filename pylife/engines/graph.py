@@ -7,7 +7,7 @@ from pylife._core.engine import Engine
 from pylife._core.tree import Tree
 from pylife.errors import GridError
 from pylife.geometry import Cell, as_cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.rules.rule import Rule
 from pylife.topology import Graph
 
@@ -28,7 +28,7 @@ class GraphEngine(Engine):
     def __init__(self, cells: Tree, epoch: int, rule: Rule, graph: Graph) -> None:
         self._rule, self._graph = rule, graph
         # One value, so that Ctrl-C cannot part the cells from their epoch.
-        self._present = epoch, dict(Pattern._of(cells).items())
+        self._present = epoch, dict(from_tree(cells).items())
 
     @property
     def epoch(self) -> int:
@@ -77,4 +77,4 @@ class GraphEngine(Engine):
             self._states.pop((x, y), None)
 
     def snapshot(self) -> Tree:
-        return Pattern(self._states)._tree
+        return tree_of(Pattern(self._states))

@@ -13,11 +13,12 @@ from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 from pylife.geometry import Cell
 from pylife.old_pickles import public
+from pylife.progress import Progress
 from pylife.text import brief_number
 from pylife.topology import Graph
 
 if TYPE_CHECKING:
-    from pylife.engines.driver import Driver, Progress
+    from pylife.engines.driver import Driver
 
 
 MOST_SIGHTINGS = 1 << 14

@@ -13,6 +13,7 @@ from pylife._core.flat import FLAT_REACH, FlatEngine, dense_bytes
 from pylife._core.hashlife import HashEngine
 from pylife._core.stepper import Stepper
 from pylife._core.tree import Bounds, Tree
+from pylife.engines.graph import GraphEngine
 from pylife.errors import (
     ArgumentError,
     GridError,
@@ -53,7 +54,6 @@ def _hash(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
 
 
 def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
-    from pylife.engines.graph import GraphEngine
 
     assert isinstance(settings.topology, Graph)
     return GraphEngine(cells, epoch, settings.rule, settings.topology)
@@ -209,19 +209,19 @@ class Settings(NamedTuple):
 
     def check_cells(self, cells: Tree) -> None:
         """Refuses cells that the rule or the grid would lose."""
-        self.check_state(cells.highest_state)
+        check_state(self.rule, cells.highest_state)
         if self.topology.width or self.topology.height:
             self.topology.check_fits(cells.bounds)
-
-    def check_state(self, highest: int) -> None:
-        """Refuses cells in a state that the rule lacks."""
-        if highest >= self.rule.states:
-            raise RuleError(
-                f"the pattern has cells in state {highest}, "
-                f"but {self.rule} has only {self.rule.states} states"
-            )
 
     def make(self, name: str, cells: Tree, epoch: int) -> Engine:
         """A new engine of that name."""
         self.check_rows()
         return ENGINE_KINDS[name].make(self, cells, epoch)
+
+
+def check_state(rule: Rule, highest: int) -> None:
+    """Refuses cells in a state that the rule lacks."""
+    if highest >= rule.states:
+        raise RuleError(
+            f"the pattern has cells in state {highest}, but {rule} has only {rule.states} states"
+        )

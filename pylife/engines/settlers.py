@@ -9,7 +9,7 @@ from functools import partial
 from threading import Condition
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pylife._core.settle import Progress, Settler
+from pylife._core.settle import Checkpoint, Settler
 from pylife._core.stepper import Stepper
 from pylife._core.threads import Call, as_future
 from pylife.rules.rule import Rule
@@ -44,7 +44,7 @@ def _take_idle(stepper: Stepper) -> Settler | None:
 @contextmanager
 def borrow_settler(
     rule: Rule,
-    progress: Progress | None = _carry_on,
+    progress: Checkpoint | None = _carry_on,
     threads: int = 1,
     max_memory: int | None = None,
 ) -> Iterator[Settler]:

@@ -9,7 +9,7 @@ import re
 from pylife.errors import FormatError, LimitError
 from pylife.formats.content import Content, quoted
 from pylife.geometry import Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 
 MAX_SIDE = 10_000
@@ -83,7 +83,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     if max(box.width, box.height) > MAX_SIDE or pattern.population > MAX_LENGTH:
         raise too_large
     with borrow_settler(rule) as settler:
-        settler.load(pattern._tree)
+        settler.load(tree_of(pattern))
         if not (shape := settler.whole_shape(MAX_PERIOD)):
             raise FormatError(
                 "only a still life, an oscillator or a spaceship has an apgcode, and this pattern "

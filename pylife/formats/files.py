@@ -5,12 +5,18 @@ import io
 import os
 import stat
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any, BinaryIO
+from typing import IO, BinaryIO
 
 from pylife import system
-from pylife.errors import ArgumentError, FileError, FormatError, LimitError, MissingFileError
+from pylife.errors import (
+    ArgumentError,
+    FormatError,
+    LimitError,
+    reporting,
+)
 
 Path = str | os.PathLike[str]
 
@@ -27,18 +33,6 @@ def path_text(path: Path) -> str:
     if not name or "\0" in name:
         raise ArgumentError(f"{name!r} is not a path")
     return name
-
-
-@contextmanager
-def reporting(action: str, name: str) -> Iterator[None]:
-    """Turns the system's errors into ours. A closed pipe is left for the command to end on."""
-    try:
-        yield
-    except (BrokenPipeError, FileError):
-        raise
-    except OSError as error:
-        kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
-        raise kind(error.errno, f"cannot {action} {name!r}: {error.strerror or error}") from error
 
 
 def descriptor_named(name: str) -> int | None:
@@ -74,7 +68,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     name = path_text(path)
     with reporting("write", name):
         if (descriptor := descriptor_named(name)) is not None:
-            with io.BufferedWriter(_Descriptor(descriptor)) as file:
+            if printed := {1: sys.stdout, 2: sys.stderr}.get(descriptor):
+                printed.flush()
+            with io.BufferedWriter(system.Output(descriptor)) as file:
                 yield file
         elif _is_replaceable(old := _existing(name)):
             with _swapping_in(_links_from(name)[-1], old) as scratch:
@@ -82,21 +78,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         else:
             with open(name, "wb") as device:
                 yield device
-
-
-class _Descriptor(io.RawIOBase):
-    """An open descriptor that stays open, and waits while it is full."""
-
-    def __init__(self, number: int) -> None:
-        self._number = number
-        if printed := {1: sys.stdout, 2: sys.stderr}.get(number):
-            printed.flush()
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        return system.write_some(self._number, memoryview(data)[:_PIECE])
 
 
 @contextmanager
@@ -158,7 +139,6 @@ def write_in_pieces(file: IO[bytes], data: bytes, *, gzipped: bool) -> None:
     if not gzipped:
         file.writelines(pieces)
         return
-    import zlib
 
     # Higher levels take several times as long on a soup, and save a few percent.
     compressor = zlib.compressobj(level=4, wbits=16 + zlib.MAX_WBITS)
@@ -202,7 +182,6 @@ def decompressed(data: bytes) -> bytes:
         return data
 
     import gzip
-    import zlib
 
     try:
         return read_all(gzip.GzipFile(fileobj=io.BytesIO(data)))

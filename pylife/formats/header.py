@@ -10,7 +10,7 @@ from pylife._core.tree import Tree
 from pylife.errors import FormatError, LimitError, RuleError
 from pylife.formats import grids
 from pylife.formats.content import Content, lines_opening_with, quoted
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, from_tree
 from pylife.rules.rule import Rule, find_rule
 from pylife.text import plain_text
 from pylife.topology import Topology
@@ -106,7 +106,7 @@ class Header:
     def pattern(self, tree: Tree, x: int = 0, y: int = 0) -> Pattern:
         """The pattern of cells that have their (0, 0) at (x, y) in Golly's coordinates."""
         left, top = grids.golly_corner(self.topology)
-        pattern = Pattern._of(tree.moved(x - left, y - top)).replace(
+        pattern = from_tree(tree.moved(x - left, y - top)).replace(
             rule=self.rule,
             topology=self.topology,
             epoch=self.epoch,

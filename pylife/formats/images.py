@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pylife._core.bitmap import LazyTree
 from pylife.errors import ArgumentError, FormatError, LifeError, LimitError
 from pylife.formats.content import Content
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, from_tree
 from pylife.text import plain_text
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def _read_pixels(image: Image, alive: str | None, *, is_pbm: bool) -> Pattern:
     if live is None or live not in counts:
         return Pattern()
     states = b"".join([_where(strip, live, counts) for strip in _strips(image)])
-    return Pattern._of(LazyTree.from_states(states, *image.size))
+    return from_tree(LazyTree.from_states(states, *image.size))
 
 
 def _where(strip: Image, live: Color, colors: Iterable[Color]) -> bytes:

@@ -10,7 +10,7 @@ from pylife.errors import ArgumentError, FormatError
 from pylife.formats import apgcode, grids, life10x, macrocell, mcell, plaintext, rle
 from pylife.formats.content import Content
 from pylife.old_pickles import public
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 
 
@@ -47,7 +47,7 @@ _HOLD_STATES_AND_EPOCH = ("rle", "macrocell")
 
 
 def _write_checked(name: str, write: Callable[[Pattern, Rule], bytes], pattern: Pattern) -> bytes:
-    rule, state = pattern.rule or Rule("B3/S23"), pattern._tree.highest_state
+    rule, state = pattern.rule or Rule("B3/S23"), tree_of(pattern).highest_state
     # Even a format without rules must not quietly pass these off as Life on the plane.
     grids.join_rule(rule, pattern.topology)
     if pattern.topology:

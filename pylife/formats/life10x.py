@@ -8,7 +8,7 @@ from pylife.formats import grids, plaintext
 from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content, at_line, picture
 from pylife.formats.header import Header, marked_lines, note_lines
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 
 _BLOCK = r"(?m)^[ \t]*#P(?:[ \t]+[-+]?[0-9]|[ \t]*$)"
@@ -55,7 +55,7 @@ def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
     # Many readers of this format know no line but the first.
     if (spelling := grids.join_rule(rule, pattern.topology)) != "B3/S23":
         lines.append(f"#R {spelling}")
-    tree = pattern._tree.moved(*grids.golly_corner(pattern.topology))
+    tree = tree_of(pattern).moved(*grids.golly_corner(pattern.topology))
     return write_cells("LIFE_106", lines, tree)
 
 

@@ -7,7 +7,7 @@ from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content, at_line
 from pylife.formats.header import Header, marked_lines, note_lines, to_decimal
 from pylife.geometry import Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 
 
@@ -37,7 +37,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     if pattern.epoch:
         lines.append(f"#G {to_decimal(pattern.epoch)}")
     lines += note_lines(pattern, name="#N ", author="#O ", comment="#C ")
-    tree = pattern._tree.moved(*grids.golly_corner(pattern.topology))
+    tree = tree_of(pattern).moved(*grids.golly_corner(pattern.topology))
     x, y, width, height = tree.bounds or (0, 0, 0, 0)
     level = level_for(2 * max(-x, x + width, 1 - y, y + height - 1))
     root = tree.window(*_root_corner(level), level)

@@ -2,7 +2,7 @@
 
 import io
 
-from pylife._core.threads import Aside
+from pylife._core.threads import aside_if
 from pylife.errors import FormatError
 from pylife.formats.content import Content
 from pylife.pattern import Pattern
@@ -19,7 +19,7 @@ def read(content: Content) -> Pattern:
         raise FormatError("reading a .npy file needs NumPy: pip install numpy") from None
     try:
         # Python's parser reads the header, and may recurse too deeply for a small stack.
-        array = Aside().run(lambda: numpy.load(io.BytesIO(content.data), allow_pickle=False))
+        array = aside_if(True, lambda: numpy.load(io.BytesIO(content.data), allow_pickle=False))
         if array.ndim == 3 and 1 in array.shape[::2]:  # one frame, or one channel
             array = array[0] if len(array) == 1 else array[..., 0]
         if array.shape[1:] != (2,) or array.dtype == bool:

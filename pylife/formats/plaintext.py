@@ -7,7 +7,7 @@ from pylife.formats.cells import read_cells, write_cells
 from pylife.formats.content import Content, at_line, picture, pieces
 from pylife.formats.header import Header, marked_lines, note_lines
 from pylife.geometry import Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, moved_to, tree_of
 from pylife.rules.rule import Rule
 
 # dblife places a picture with its keys for moving the cursor: 19k47h is 19 up and 47 left.
@@ -61,8 +61,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     lines = note_lines(pattern, name="!Name: ", author="!Author: ", comment="!")
     if rule != Rule("B3/S23"):
         lines.append(f"!Rule: {rule}")
-    x, y, _, _ = pattern.bbox or (0, 0, 0, 0)
-    return write_cells("PLAINTEXT", lines, pattern._tree.moved(-x, -y))
+    return write_cells("PLAINTEXT", lines, tree_of(moved_to(pattern)))
 
 
 def _has_words(content: Content) -> bool:

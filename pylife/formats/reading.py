@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import IO
 
-from pylife.errors import ArgumentError, FormatError, LifeError, PluginError
+from pylife.errors import ArgumentError, FormatError, LifeError, PluginError, reporting
 from pylife.formats import files, known, rle
 from pylife.formats.content import (
     Content,
@@ -49,13 +49,13 @@ def read(
     """
     if hasattr(source, "read"):
         name = str(getattr(source, "name", "input"))
-        with files.reporting("read", name), prefixing_errors(name):
+        with reporting("read", name), prefixing_errors(name):
             data = decompressed(read_all(source))  # type: ignore[arg-type]
             return _read_content(Content(data, name, warn, rule, alive), format)
     name = files.path_text(source)
     if ("\n" in name or name.endswith("!")) and not os.path.lexists(name):
         raise ArgumentError("read() takes a path; use parse() for the text of a pattern")
-    with files.reporting("read", name), open(name, "rb") as file:
+    with reporting("read", name), open(name, "rb") as file:
         return read(file, format, warn=warn, rule=rule, alive=alive)
 
 

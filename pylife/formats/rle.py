@@ -20,7 +20,7 @@ from pylife.formats.header import (
     to_decimal,
 )
 from pylife.geometry import Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, tree_of
 from pylife.rules.rule import Rule
 from pylife.topology import Topology
 
@@ -109,7 +109,7 @@ def write(pattern: Pattern, rule: Rule) -> bytes:
     lines += note_lines(pattern, name="#N ", author="#O ", comment="#C ")
     size = f"x = {to_decimal(width)}, y = {to_decimal(height)}"
     lines.append(f"{size}, rule = {grids.join_rule(rule, pattern.topology)}")
-    data = write_cells("RLE", lines, pattern._tree.moved(-x, -y), multistate=rule.states > 2)
+    data = write_cells("RLE", lines, tree_of(pattern).moved(-x, -y), multistate=rule.states > 2)
     return data + table.encode() if (table := rule.rule_file) else data
 
 

@@ -86,6 +86,13 @@ class Form(NamedTuple):
     fields: Sequence[tuple[str, str]] = ()
 
 
+class Report(NamedTuple):
+    """Rows of a label and its text."""
+
+    subject: str
+    rows: list[tuple[str, str]]
+
+
 GRIDS = {
     "infinite": "Infinite plane: no edges",
     "torus": "Torus: opposite edges are joined",

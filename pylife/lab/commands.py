@@ -1,13 +1,11 @@
 """What each command does. A front end adds its dialogs, and its own way to reach files."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from asyncio import wrap_future
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pylife import formats
 from pylife.errors import ArgumentError, FormatError, LifeError, RuleError
@@ -15,7 +13,7 @@ from pylife.formats.grids import split_rule
 from pylife.geometry import Box
 from pylife.lab import choices, saving
 from pylife.lab.board import Board
-from pylife.lab.choices import Form, Reply, Side, with_toggled
+from pylife.lab.choices import Form, Reply, Report, Side, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
 from pylife.lab.runner import Job, JobCancelled, Runner
@@ -29,9 +27,6 @@ from pylife.rules.rule import Rule
 from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
 from pylife.text import brief_number, plain_text
 from pylife.topology import Infinite, Topology
-
-if TYPE_CHECKING:
-    from pylife.lab.reports import Report
 
 Result = TypeVar("Result")
 

@@ -7,12 +7,12 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from pylife import formats
-from pylife.engines.driver import Progress
 from pylife.errors import GridError, LifeError
 from pylife.lab import shapes
 from pylife.lab.drawings import Drawings, StoredFile, each_once, is_same_board
 from pylife.lab.history import Change, History, Snapshot
 from pylife.pattern import Pattern
+from pylife.progress import Progress
 from pylife.rules.rule import Rule
 from pylife.text import plain_text
 from pylife.topology import Topology

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from tempfile import gettempdir
 from typing import NamedTuple
 
 from platformdirs import user_state_path
@@ -168,7 +169,5 @@ def _write(cells: Pattern, stem: str) -> Path:
     try:
         formats.write(cells, path := user_state_path("pylife", ensure_exists=True) / name)
     except (OSError, LifeError):
-        from tempfile import gettempdir
-
         formats.write(cells, path := Path(gettempdir(), f"pylife-{name}"))
     return path

@@ -1,27 +1,21 @@
 """Saying what the selection, or the object under the cursor, is."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pylife.analysis.identify.pipeline import analyze
 from pylife.analysis.identify.result import facts, leaves
 from pylife.analysis.objects import group_at
-from pylife.engines.driver import Progress
 from pylife.errors import ArgumentError
 from pylife.geometry import Box, Cell
+from pylife.lab.choices import Report
 from pylife.pattern import Pattern
+from pylife.progress import Progress
 from pylife.text import brief_number
 from pylife.world import World
 
 NEAR = 2  # lines of the board, from the cursor to a cell that it points at
 GENERATIONS_TO_MEET = 32
 MOST_MEETINGS = 6
-
-
-class Report(NamedTuple):
-    """Rows of a label and its text."""
-
-    subject: str
-    rows: list[tuple[str, str]]
 
 
 def identify(

@@ -10,11 +10,11 @@ from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
 from pylife._core.threads import Call, as_future
-from pylife.engines.driver import Progress
 from pylife.engines.recurrence import Cycle
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame, FrameMaker, ViewSettings
 from pylife.plugin_api.loop import Run
+from pylife.progress import Progress
 from pylife.text import brief_number
 
 FRAMES_A_SECOND = 64

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pylife.engines.driver import Progress
 from pylife.formats.known import Format, known_formats
 from pylife.geometry import Box
 from pylife.lab.choices import Form
@@ -17,6 +16,7 @@ from pylife.pattern import Pattern
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry
+from pylife.progress import Progress
 from pylife.text import brief_number
 from pylife.world import World
 

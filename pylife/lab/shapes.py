@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from pylife.geometry import Box, Cell
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, moved_to
 from pylife.rules.rule import Rule
 from pylife.topology import Topology, clipped
 
@@ -36,11 +36,6 @@ def nudged(box: Box, grid: Topology) -> Box:
 
     x, y, width, height = box
     return Box(along(x, width, grid.width), along(y, height, grid.height), width, height)
-
-
-def moved_to(shape: Pattern, x: int, y: int) -> Pattern:
-    """With the top-left corner of its cells at (x, y)."""
-    return shape.shift(x - shape.bbox.x, y - shape.bbox.y) if shape.bbox else shape
 
 
 def held_at(shape: Pattern, cell: Cell, grid: Topology) -> Pattern:

@@ -6,7 +6,7 @@ from io import BytesIO
 from itertools import chain
 from math import dist
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from pylife.drawing.palette import Color, Palette
 from pylife.drawing.shading import ColorRaster
@@ -69,8 +69,6 @@ class Painter:
         return min(range(256), key=lambda number: dist(self.colors[number], color))
 
     def _make_room(self, captions: Sequence[str], most: int | None) -> None:
-        from PIL import ImageFont
-
         longest = max(captions, key=len, default="").translate(dict.fromkeys(b"123456789", "0"))
         for self.font_size in range(CAPTION_FONT_SIZE, 0, -1):
             self._font = ImageFont.load_default(self.font_size)

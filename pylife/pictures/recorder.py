@@ -7,18 +7,17 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from pylife.engines.recurrence import Cycle
 from pylife.errors import ArgumentError, LimitError
 from pylife.formats.files import check_writable
 from pylife.pictures.style import STYLE_OPTIONS, PictureStyle, check_flag
 from pylife.plugin_api.hookspecs import hookimpl
-from pylife.plugin_api.loop import Frame
+from pylife.plugin_api.loop import Frame, Run
 from pylife.plugin_api.records import Option
 from pylife.text import brief_number
 
 if TYPE_CHECKING:
-    from pylife.engines.recurrence import Cycle
     from pylife.pictures.film import Film
-    from pylife.plugin_api.loop import Run
 
 MOST_FRAMES = 100_000
 

@@ -1,21 +1,17 @@
 """Stills as SVG."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from html import escape
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from pylife.drawing.palette import hex_color
+from pylife.drawing.shading import ColorRaster
+from pylife.pictures.film import Film
 from pylife.pictures.painter import CAPTION_CONTRAST, CAPTION_PADDING, Hexagons, Squares
 from pylife.pictures.style import CAPTION_HEIGHT, contrasting
+from pylife.plugin_api.loop import Run
 from pylife.text import plain_text
-
-if TYPE_CHECKING:
-    from pylife.drawing.shading import ColorRaster
-    from pylife.pictures.film import Film
-    from pylife.plugin_api.loop import Run
 
 _RUNS = re.compile(rb"([^\0])\1*")
 Paths = dict[int, list[str]]  # the pieces of each colour

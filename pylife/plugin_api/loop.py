@@ -13,25 +13,23 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pluggy
 
 from pylife.drawable import Drawable
+from pylife.engines.recurrence import Cycle
 from pylife.errors import ArgumentError, whole_number
 from pylife.geometry import Box, Raster, View
 from pylife.pattern import Pattern
 from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import Registry, installed
+from pylife.progress import Progress
+from pylife.rules.rule import Rule
 from pylife.system import REDRAW, ReadKeys, keyboard_available, reading_keys
 from pylife.text import brief_number
+from pylife.topology import Topology
 from pylife.world import World
-
-if TYPE_CHECKING:
-    import pluggy
-
-    from pylife.engines.driver import Progress
-    from pylife.engines.recurrence import Cycle
-    from pylife.rules.rule import Rule
-    from pylife.topology import Topology
 
 
 class Frame(Drawable):

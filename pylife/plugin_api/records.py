@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from pylife.errors import ArgumentError, PluginError
+from pylife.formats import parse
 from pylife.geometry import Cell
 from pylife.old_pickles import public
 from pylife.pattern import Pattern
@@ -56,8 +58,6 @@ class Option:
 
 def unknown_option(owner: str, name: str, known: Sequence[Option]) -> PluginError:
     """The error for an option that `owner` lacks."""
-    from difflib import get_close_matches
-
     names = [option.name for option in known]
     close = get_close_matches(name.lower(), names, n=1)
     advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(names) or 'none'}"
@@ -156,8 +156,6 @@ class Seed:
             raise unknown_option(self.name, name, self.options)
         cells = self.cells(**values) if callable(self.cells) else self.cells
         if isinstance(cells, str):
-            from pylife.formats import parse
-
             cells = parse(cells, rule=self.rule)
         pattern = Pattern(cells)
         return pattern.replace(

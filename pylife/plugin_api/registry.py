@@ -7,10 +7,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import pluggy
 
 from pylife.errors import ArgumentError, PluginError
 from pylife.formats import apgcode, parse
@@ -19,12 +22,10 @@ from pylife.formats.known import Format
 from pylife.pattern import Pattern
 from pylife.plugin_api.manager import Manager, NamedPlugin, blame, collect, describe
 from pylife.plugin_api.records import Renderer, Seed
+from pylife.rules.names import NamedRule
 
 if TYPE_CHECKING:
     import click
-    import pluggy
-
-    from pylife.rules.names import NamedRule
 
 
 Record = TypeVar("Record")
@@ -83,8 +84,6 @@ class Catalog(Generic[Record]):
 
     def suggestions(self, name: str) -> str:
         """The end of a sentence about a wrong name."""
-        from difflib import get_close_matches
-
         close = get_close_matches(folded(name), self._by_name, n=4, cutoff=0.55)
         if names := list(dict.fromkeys(self._by_name[key][0][1].name for key in close)):
             return f"; the nearest: {', '.join(names)}"
@@ -215,8 +214,6 @@ class Registry:
     @property
     def rules(self) -> Catalog[NamedRule]:
         """Those that plugins add to the built-in ones."""
-        from pylife.rules.names import NamedRule
-
         return self._catalog("pylife_rules", NamedRule, "rule")
 
     @property

@@ -24,7 +24,6 @@ TRUE, FALSE = 1, -1
 CENTRE = 4
 BYTES_PER_LITERAL = 24  # in the solver, with its watches and lists of occurrences
 LITERALS_AT_ONCE = 1 << 18  # what the solver takes in within some 20 ms
-WAIT_SECONDS = 0.05
 # Keep to one order of guessing, and to the values of the best try so far: both suit a formula in
 # which each cell matters only to those around it.
 SOLVER_OPTIONS = {"branchstr": "vsids", "target": "2"}
@@ -186,9 +185,7 @@ class Formula:
         self.add([next(self._variables), 0])  # so that the model has those in no clause too
         self._flush()
         call = Call(lambda: self._solver.solve(confl_limit=conflicts)).start()
-        while not call.wait(WAIT_SECONDS):
-            self._tick()
-        solved, self._model = call.result()
+        solved, self._model = call.result(self._tick)
         return None if solved is None else bool(solved)
 
     def live_cells(self, layer: Layer) -> list[Cell]:

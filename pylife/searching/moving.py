@@ -12,7 +12,7 @@ from pylife.analysis.objects import objects
 from pylife.batch import evolve
 from pylife.errors import ArgumentError, whole_number
 from pylife.geometry import Box, Cell
-from pylife.pattern import Pattern, from_tree, tree_of, union
+from pylife.pattern import Pattern, from_tree, moved_to, tree_of, union
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Infinite, Topology, clipped
@@ -45,7 +45,7 @@ def rewind(pattern: PatternLike, generations: int, *, rule: Rule | str | None = 
 
     It raises ArgumentError unless stepping those forward gives the pattern.
     """
-    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    cells, rule = cells_and_rule(pattern, rule)
     generations = whole_number(generations, "the number of generations", least=0)
     cells, parts = cells.replace(rule=rule), []
     for part, period, (dx, dy) in _recurring_parts(cells, rule):
@@ -105,9 +105,7 @@ def laid_out(finds: Iterable[tuple[Pattern, int]], rule: Rule) -> Pattern:
             cells.shift(x + at % across * pitch, y + at // across * pitch)
             for at, cells in enumerate(fleet)
         ]
-    whole = union(placed)
-    x, y, _, _ = whole.bbox or (0, 0, 0, 0)
-    return whole.shift(-x, -y).replace(rule=rule)
+    return moved_to(union(placed)).replace(rule=rule)
 
 
 def _track(cells: Pattern, period: int) -> tuple[Velocity, Box]:

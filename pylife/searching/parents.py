@@ -11,8 +11,9 @@ from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.errors import GridError, LimitError, whole_number
 from pylife.geometry import Box
 from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.progress import Clock, Progress
 from pylife.rules.rule import Rule
-from pylife.searching import Clock, Progress, table_of
+from pylife.searching import table_of
 from pylife.searching.formula import TRUE, Formula, Layer, solver_class, transition_of
 from pylife.searching.moving import earlier, on_grid
 from pylife.soups import soup
@@ -52,7 +53,7 @@ def parent(
     proves a Garden of Eden. It raises LimitError when `seconds` run out.
     """
     clock = Clock(seconds, progress)
-    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    cells, rule = cells_and_rule(pattern, rule)
     generations = whole_number(generations, "the number of generations", least=0)
     margin = usual_margin(generations) if margin is None else margin
     margin = whole_number(margin, "the margin", least=0)

@@ -12,8 +12,9 @@ from pylife.engines.settings import Settings
 from pylife.errors import ArgumentError, LimitError, OutOfMemoryError, whole_number
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, union
+from pylife.progress import Clock, Progress
 from pylife.rules.rule import Rule
-from pylife.searching import Clock, Progress, table_of
+from pylife.searching import table_of
 from pylife.topology import Infinite
 from pylife.world import LIFE
 

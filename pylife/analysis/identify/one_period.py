@@ -9,7 +9,7 @@ from pylife._core.tree import EMPTY, Tree, neighborhoods
 from pylife.analysis.objects import FIRST_TRIES, count_apgcodes
 from pylife.engines.settlers import borrow_settler
 from pylife.geometry import Box, Cell, grown
-from pylife.pattern import Pattern, from_tree, tree_of
+from pylife.pattern import Pattern, from_tree, moved_to, tree_of
 from pylife.rules.kinds import moved
 from pylife.rules.notation import truth_tables
 from pylife.rules.notation.birth_survival import spell_letters
@@ -56,11 +56,7 @@ def _is_turned_copy(first: Pattern, later: Pattern, rule: Rule) -> bool:
     else:
         ways = product((False, True), repeat=3)
         images = (from_tree(tree_of(later).oriented(*way), later) for way in ways)
-    return any(
-        image.shift(box.x - its.x, box.y - its.y) == first
-        for image in images
-        if (its := image.bbox)
-    )
+    return any(moved_to(image, box.x, box.y) == first for image in images)
 
 
 def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:

@@ -4,18 +4,16 @@ A method is a generator. It yields what it finds, and None to end its turn in a 
 from there in the next, unless it has returned.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from math import inf, isnan
-from numbers import Real
 
 from pylife.analysis.identify import ash, cycles, growth, replicators
 from pylife.analysis.identify.result import Analysis
 from pylife.analysis.identify.subject import Subject, dead, result, unknown
 from pylife.analysis.inputs import PatternLike, cells_and_rule
-from pylife.errors import ArgumentError, whole_number
+from pylife.errors import whole_number
+from pylife.progress import Clock, OutOfTimeError
 from pylife.rules.rule import Rule
 from pylife.world import World
 
@@ -57,10 +55,6 @@ def findings(subject: Subject) -> Iterator[Analysis]:
     yield unknown(subject)
 
 
-class _OutOfTime(Exception):
-    """The seconds are used up."""
-
-
 def analyze(
     pattern: PatternLike,
     rule: Rule | str | None = None,
@@ -76,21 +70,11 @@ def analyze(
     it needs unless `seconds` is given. Otherwise `seconds` is 10. A World's `threads` and
     `max_memory` hold here too. `progress()` is called many times a second; raising from it cancels.
     """
-    cells, rule = cells_and_rule(pattern, None if rule is None else Rule(rule))
+    cells, rule = cells_and_rule(pattern, rule)
     generations = whole_number(generations, "generations", least=1)
     period = None if period is None else whole_number(period, "the period", least=1)
-    if seconds is None:
-        seconds = inf if period else USUAL_SECONDS
-    elif not isinstance(seconds, Real) or isnan(seconds):
-        raise ArgumentError(f"seconds must be a number, not {seconds!r}")
-    deadline = time.monotonic() + seconds
-
-    def checkpoint(*_: object) -> None:
-        if progress:
-            progress()
-        if time.monotonic() >= deadline:
-            raise _OutOfTime
-
+    seconds = USUAL_SECONDS if seconds is None and not period else seconds
+    checkpoint = Clock(seconds, progress and (lambda done, total: progress())).tick
     # A flashing background makes the epoch's parity part of the pattern.
     epoch = cells.epoch % 2 if rule.births_from_nothing else 0
     if cells.rule is not rule or cells.epoch != epoch:
@@ -99,7 +83,7 @@ def analyze(
     subject, found = Subject(cells, rule, generations, checkpoint, {}, *limits), list[Analysis]()
     try:
         found += [cycles.with_period(subject, period)] if period else findings(subject)
-    except _OutOfTime:
+    except OutOfTimeError:
         if not found:
             return result(subject, "unknown", "the time ran out first")
         return replace(found[-1], evidence=f"{found[-1].evidence}; then the time ran out")

@@ -15,7 +15,7 @@ from pylife.formats.content import EXAMPLE_GRID, Content, showing_example
 from pylife.formats.header import Header
 from pylife.formats.typed import coordinates, grid
 from pylife.formats.typed.sheet import MisfitError, Reading, Sheet, is_words
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, from_tree
 
 _Reader = Callable[[Sheet, str, int, bool], Reading]
 _EXAMPLE_PAIRS = "x,y\n1,0\n2,1"
@@ -96,4 +96,4 @@ def _are_alike(one: Reading, other: Reading) -> bool:
         return False
     (x, y, _, _), (left, top, _, _) = (tree.bounds or (0,) * 4 for tree in (one.tree, other.tree))
     moved = other.tree.moved(x - left, y - top) if "grid" in other.name else other.tree
-    return Pattern._of(one.tree) == Pattern._of(moved)
+    return from_tree(one.tree) == from_tree(moved)

@@ -21,19 +21,19 @@ from pylife.plugin_api.registry import installed
 COLLECTION_THRESHOLD = 20_000
 
 
-class _Terminal(io.FileIO):
+class _Terminal(system.Output):
     """Textual waits for ever on its writing thread if that dies, as it would after a hang-up."""
 
     def write(self, data: Any) -> int:
         with suppress(OSError):
-            system.write_all(self.fileno(), data)
+            return super().write(data)
         return len(data)
 
 
 @contextmanager
 def _drawing_on_standard_output() -> Iterator[None]:
     """Textual draws on `sys.__stderr__`, which may be redirected or gone."""
-    terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno(), "w", closefd=False))
+    terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno()))
     original = sys.__stderr__
     setattr(sys, "__stderr__", io.TextIOWrapper(terminal, "utf-8", "replace"))  # noqa: B010
     try:

@@ -1,9 +1,6 @@
 """All around the board: the toolbar, the lines below, the panel, and a report over that."""
 
-from __future__ import annotations
-
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -15,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Select, Sparkline, Static
 
 from pylife.lab.board import settled_as
-from pylife.lab.choices import Side, counts_of, rule_presets, state_option, switch_count
+from pylife.lab.choices import Report, Side, counts_of, rule_presets, state_option, switch_count
 from pylife.lab.commands import Commands
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import KEYS
@@ -26,9 +23,6 @@ from pylife.lab.terminal.controls import KeyButton, Line, plain
 from pylife.lab.terminal.dialogs import option_label
 from pylife.rules.rule import Rule
 from pylife.text import brief_number, plain_text
-
-if TYPE_CHECKING:
-    from pylife.lab.reports import Report
 
 SWITCHES = 9
 

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -19,7 +18,7 @@ from textual.timer import Timer
 
 from pylife.errors import ArgumentError
 from pylife.geometry import Box
-from pylife.lab.choices import Form, Reply
+from pylife.lab.choices import Form, Reply, Report
 from pylife.lab.commands import Commands, Result, error_text
 from pylife.lab.drawings import recent_recovery
 from pylife.lab.frames import BoardFrame
@@ -35,9 +34,6 @@ from pylife.lab.terminal.panel import Footer, Panel, ReportCard, Toolbar, status
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
-
-if TYPE_CHECKING:
-    from pylife.lab.reports import Report
 
 
 class TerminalCommands(Commands):

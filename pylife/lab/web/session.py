@@ -5,8 +5,6 @@ the `state` of the controls and the `picture`, each only if it is new, and is `b
 again would show more.
 """
 
-from __future__ import annotations
-
 import asyncio
 import re
 import zlib
@@ -20,7 +18,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PIL import Image
 
@@ -30,7 +28,7 @@ from pylife.errors import ArgumentError, LifeError
 from pylife.geometry import Raster, View
 from pylife.lab import choices
 from pylife.lab.board import Board, settled_as
-from pylife.lab.choices import Form, Reply
+from pylife.lab.choices import Form, Reply, Report
 from pylife.lab.commands import Commands, Result, error_text
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame
@@ -44,9 +42,6 @@ from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
 from pylife.text import brief_number
-
-if TYPE_CHECKING:
-    from pylife.lab.reports import Report
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import webencodings
 
 from pylife import system
-from pylife.errors import FileError, MissingFileError, RuleError
+from pylife.errors import RuleError, reporting
 from pylife.rules.files import SUFFIXES
 from pylife.rules.kinds import Parts
 
@@ -70,12 +70,8 @@ def _text_if_any(path: Path) -> str:
 
 
 def _text_of(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
-        raise kind(error.errno, f"cannot read {path}: {error.strerror}") from None
+    with reporting("read", str(path)), path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
     if data.startswith(b"PK\3\4"):
         raise RuleError("it is a zip file, and those are not supported: unpack it first")
     if len(data) > MAX_BYTES:
