@@ -1,13 +1,16 @@
-/* Arithmetic on words, rows of bits and big integers. */
+/* What every part of the core includes, and arithmetic on words, rows of bits and big integers. */
 #pragma once
+#include "base/system.h"
 #include "pylife.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 /* For the last step of a deep recursion, whose buffers would otherwise be in every frame. */
 #define NEVER_INLINE static __attribute__((noinline))
 /* Calls an inline function, from a copy that is compiled for AVX2 if the processor has it. A file
- * first makes the copy, and needs system.h. */
+ * first makes the copy. */
 #ifdef __x86_64__
 #define COPY_FOR_AVX2(Result, name, parameters, ...)                                               \
     __attribute__((target("avx2"))) static Result name##_avx2 parameters {                         \

@@ -1,6 +1,4 @@
 #include "base/pool_shared.h"
-#include "base/system.h"
-#include <stdlib.h>
 
 enum { FIRST_SLOTS = 32, SMALL_POOL_SLOTS = 1 << 17 };
 /* Records fill slowly, so a smaller pool would waste much of a huge page. */

@@ -1,7 +1,5 @@
-#include "base/system.h"
 #include "base/bits.h"
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum { STACK_BYTES = 8 << 20 }; /* more than macOS, Windows and musl give by default */
 

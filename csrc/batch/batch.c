@@ -1,8 +1,6 @@
 /* Making batches, with the plan for their edges; and stepping them a group at a time. */
 #include "batch/batch.h"
-#include "base/system.h"
 #include "dense/flat.h"
-#include <stdlib.h>
 
 enum { ARRAY_COST = 6 }; /* of packing or unpacking a cell, in steps of Life */
 

@@ -5,7 +5,6 @@
 #include "batch/batch.h"
 #include "batch/state_bytes.h"
 #include "kernel/counting.h"
-#include <stdlib.h>
 
 typedef uint16_t Eight __attribute__((vector_size(16), aligned(2)));
 typedef uint8_t EightBytes __attribute__((vector_size(8)));

@@ -2,7 +2,6 @@
 #include "batch/batch.h"
 #include "batch/state_bytes.h"
 #include "kernel/state_table.h"
-#include <stdlib.h>
 
 /* Under a small state table, the cells flow down the decision diagram together, as a mask of those
  * that reach each node. That costs what the diagram does, so a large one is walked instead. */

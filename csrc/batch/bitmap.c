@@ -2,8 +2,6 @@
 #include "batch/bitmap.h"
 #include "batch/state_bytes.h"
 #include "tree/canvas.h"
-#include "base/system.h"
-#include <stdlib.h>
 
 Bitmap *bitmap_new(int64_t width, int64_t height, int planes) {
     size_t pitch = ceil_div(width, 64);

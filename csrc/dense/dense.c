@@ -1,7 +1,5 @@
 /* Making dense grids, and what can be read from their rows as they are. */
 #include "dense/dense.h"
-#include "base/system.h"
-#include <stdlib.h>
 
 static void dense_free(Flat *flat) {
     free(((Dense *)flat)->memory);

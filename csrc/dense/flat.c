@@ -1,6 +1,5 @@
 /* The flat engines' entry points: stepping, what a scan can answer, pasting and recording. */
 #include "dense/flat.h"
-#include "base/system.h"
 #include "batch/bitmap.h"
 #include "tree/canvas.h"
 

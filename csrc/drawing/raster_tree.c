@@ -1,7 +1,6 @@
 /* Trees to pixels, in time that follows the view and the distinct nodes in it. */
 #include "drawing/shares.h"
 #include "tree/tree.h"
-#include <stdlib.h>
 
 /* Far out, a pixel is as large as a node, but the view's grid cuts each such node into four parts
  * that belong to four pixels. The cut is at the same place in every node of a level, so what a node

@@ -1,7 +1,6 @@
 /* Pictures as sixels. A band is six rows, written once for each colour in it, with a character for
  * each column: 63 plus a bit for each of its pixels that has that colour. */
 #include "formats/text.h"
-#include <stdlib.h>
 
 enum { BAND_ROWS = 6, COLORS = 256, SHORTEST_REPEAT = 4 };
 

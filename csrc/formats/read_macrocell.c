@@ -1,7 +1,6 @@
 /* Macrocell: a quadtree with a line for each node. It goes into a tree without being expanded. */
 #include "formats/small_node.h"
 #include "formats/reader.h"
-#include <stdlib.h>
 
 /* What a line describes. Line 0 is the empty node. */
 typedef struct {

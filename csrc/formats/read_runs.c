@@ -1,7 +1,6 @@
 /* Rows of runs, each an optional count and a tag: RLE, MCell, plaintext and Life 1.05.
  *
  * Runs of up to nine cells are read sixteen characters at a time. The rest go through take_item. */
-#include "base/system.h"
 #include "batch/state_bytes.h"
 #include "formats/reader.h"
 

@@ -1,5 +1,4 @@
 #include "formats/text.h"
-#include <stdlib.h>
 
 /* Writers reserve for their longest item, so they may ask for a little more than the limit. */
 enum { SLACK = 4096 };

@@ -1,7 +1,6 @@
 /* Macrocell: a line for each distinct node, children first. */
 #include "formats/small_node.h"
 #include "formats/text.h"
-#include <stdlib.h>
 
 enum { LONGEST_LINE = 128 };
 

@@ -1,7 +1,6 @@
 /* HashLife's garbage collector. It allocates nothing: the pools' indexes, which must be rebuilt
  * anyway, hold first the marks and then each node's new number. */
 #include "hashlife/tasks.h"
-#include <stdlib.h>
 
 enum { SMALL_POOL_BYTES = 1 << 20, SPARE_BYTES = 48 << 20 };
 

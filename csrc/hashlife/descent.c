@@ -1,8 +1,6 @@
 /* Running a descent: its workers, their threads, and the limits that make them pause. */
-#include "base/system.h"
 #include "hashlife/tasks.h"
 #include "kernel/state_table.h"
-#include <stdlib.h>
 
 enum { FIRST_TASKS = 4 * TASKS_PER_TURN, TURNS_BETWEEN_CHECKS = 128 };
 enum { BYTES_PER_WORKER = 1 << 17 }; /* of budget: its tasks hold nodes back from collection */

@@ -5,10 +5,8 @@
  * gives the patch in their middle, two generations on. Each worker has a cache of its own.
  *
  * Squares are stepped in batches, one layer at a time, so that their cache misses overlap. */
-#include "base/system.h"
 #include "hashlife/tasks.h"
 #include "kernel/state_table.h"
-#include <stdlib.h>
 
 /* Layer n is the patches of generation 2 * n, which are n fewer across than those of layer 0. */
 enum { PATCH_SIDE = 4, PER_LEAF = LEAF_SIDE / PATCH_SIDE, PER_SQUARE = 2 * PER_LEAF };

@@ -1,6 +1,4 @@
 #include "hashlife/quad_index.h"
-#include "base/system.h"
-#include <stdlib.h>
 
 #define CLOSED 0x80000000u /* a slot that is not empty, and names record 0 under any mask */
 enum { LEAST_MASK = (1 << 22) - 1, REINDEX_LOOKAHEAD = 8, RECORDS_PER_RESERVATION = 128 };

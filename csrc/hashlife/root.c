@@ -1,7 +1,6 @@
 /* HashLife's root: padding it, stepping it and editing it. */
 #include "hashlife/flow.h"
 #include "hashlife/hashlife.h"
-#include <stdlib.h>
 
 enum { MOST_BULK_LEVEL = 16, FEW_NODES = 2000 };
 

@@ -1,8 +1,6 @@
 /* Counting neighbours of any shape with a table of running sums: see counting.h. */
-#include "base/system.h"
 #include "batch/state_bytes.h"
 #include "kernel/counting.h"
-#include <stdlib.h>
 
 enum { WEIGHT_BITS = 4 };
 /* Above the sums are two rows for the last pass to start from, and two for each other pass. */

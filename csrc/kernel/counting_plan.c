@@ -1,6 +1,5 @@
 /* Compiling rules for the counting kernel. */
 #include "kernel/counting.h"
-#include <stdlib.h>
 
 static const Scheme ALONG_ROWS = {1, 0, {{0}}};
 static const Scheme SCHEMES[] = {

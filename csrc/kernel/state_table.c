@@ -1,7 +1,6 @@
 /* Compiling decision diagrams, lists of transitions, and History and Super rules. */
 #include "kernel/marks.h"
 #include "kernel/state_table.h"
-#include <stdlib.h>
 
 /* Rubbish bits make bytes that are no state, and with them a walk may stray past the last node. */
 enum { SPARE_ENTRIES = 512 };

@@ -1,8 +1,6 @@
 /* Listing the kernels that this processor runs, and compiling range-1 rules for them. */
-#include "base/system.h"
 #include "kernel/stepper.h"
 #include "kernel/counting.h"
-#include <stdlib.h>
 
 extern const Kernel kernel_portable, kernel_avx2, kernel_avx512, kernel_neon, kernel_neon_sha3;
 

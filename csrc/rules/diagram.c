@@ -1,6 +1,5 @@
 /* Building decision diagrams, so that those of one function come out the same. */
 #include "base/pool.h"
-#include <stdlib.h>
 
 enum { MOST_STATES = 256, MOST_PLACES = 9 };
 

@@ -3,7 +3,6 @@
  * with a base-3 digit for each of those ten places, and a table says what follows from it. */
 #pragma once
 #include "base/bits.h"
-#include <stdlib.h>
 
 enum { UNKNOWN, DEAD, ALIVE };
 enum { PLACES = 10, STATES = 59049 }; /* 3^PLACES */

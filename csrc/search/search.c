@@ -2,7 +2,6 @@
  *
  * Threads walk in short rounds. Between rounds, the caller's thread splits walkers until there is
  * one for each thread, so nothing needs a lock. */
-#include "base/system.h"
 #include "base/team.h"
 #include "search/walker.h"
 #include "tree/soup.h"

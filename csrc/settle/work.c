@@ -1,5 +1,4 @@
 #include "settle/work.h"
-#include "base/system.h"
 
 enum { EFFORT_BETWEEN_CLOCKS = 1 << 13 };
 

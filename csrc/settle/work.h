@@ -4,7 +4,6 @@
 #pragma once
 #include "kernel/stepper.h"
 #include <stdatomic.h>
-#include <stdlib.h>
 
 typedef struct {
     const Stepper *stepper;

@@ -2,7 +2,6 @@
  * glider is lifted out of the tiles and flown by arithmetic, and put back before anything, moving
  * at the speed of light, could reach it. Gliders in flight are never on course to meet. */
 #include "tiles/tiles.h"
-#include <stdlib.h>
 
 enum {
     REVIEW_EVERY = 16, /* generations */

@@ -1,7 +1,5 @@
 /* Which tiles exist, and how they neighbour each other. */
-#include "base/system.h"
 #include "tiles/tiles.h"
-#include <stdlib.h>
 
 enum { KEY_BYTES = 2 * sizeof(int64_t) };
 static const TileRange NO_TILES = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};

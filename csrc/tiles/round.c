@@ -4,7 +4,6 @@
  * from round to round, so that a tile stays in one core's cache. Each round goes through a share in
  * the opposite direction to the last, and so starts with the tiles that are still cached. */
 #include "tiles/tiles.h"
-#include <stdlib.h>
 
 enum { LEAST_PER_BATCH = 16 }; /* of a circuit: the lanes of the widest kernel */
 enum { STRIPS = 256, ROUNDS_PER_SORT = 32 };

@@ -1,5 +1,4 @@
 /* Between rounds: dropping idle tiles, and choosing the period and the next round. */
-#include "base/system.h"
 #include "tiles/tiles.h"
 
 /* Sweeping: dropping the tiles that are empty and asleep. */

@@ -1,6 +1,5 @@
 /* Making and freeing tiled worlds. */
 #include "tiles/tiles.h"
-#include <stdlib.h>
 
 static void tiles_free(Flat *flat) {
     Tiles *tiles = (Tiles *)flat;

@@ -1,5 +1,4 @@
 /* Changes, and the tiles that they wake. */
-#include "base/system.h"
 #include "tiles/tiles.h"
 
 enum { SPREADS_PER_CLOCK_READING = 1024 };

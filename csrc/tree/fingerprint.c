@@ -1,6 +1,5 @@
 /* Fingerprints of blocks and trees; api/tree.h has the formula. */
 #include "tree/tree.h"
-#include <stdlib.h>
 
 enum { PRIME_GAP = 59 };
 const uint64_t FINGERPRINT_PRIME = -(uint64_t)PRIME_GAP, FINGERPRINT_ROW_BASE = 0x9e3779b97f4a7c15u;

@@ -1,7 +1,6 @@
 /* Trees as bytes, for pickling: a header, the leaves, then the branches. Stored pickles must keep
  * opening, so any change to this layout needs a new version. */
 #include "tree/tree.h"
-#include <stdlib.h>
 
 enum { PACK_VERSION = 1 };
 

@@ -1,6 +1,5 @@
 /* New trees from the cells of one: cropped to a box, turned, or chosen by state. */
 #include "tree/tree.h"
-#include <stdlib.h>
 
 enum { LEFT, TOP, RIGHT, BOTTOM };
 

@@ -1,6 +1,5 @@
 /* Reading a tree's cells by place: those under a square at any offset, or all of them in turn. */
 #include "tree/tree.h"
-#include <stdlib.h>
 
 Quad tree_cover(const Tree *tree, Big x, Big y, int level) {
     int top = MAX(MAX(level, tree->level), 8 * (int)MAX(x.size, y.size));

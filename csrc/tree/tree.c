@@ -1,6 +1,5 @@
 /* Making trees and their nodes. */
 #include "tree/tree.h"
-#include <stdlib.h>
 
 Tree *tree_new(int planes) {
     Tree *tree = calloc(1, sizeof *tree);
