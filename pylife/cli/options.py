@@ -56,7 +56,7 @@ def _complete_pattern(
     return [CompletionItem(name) for name in (*names, *sorted(glob(escape(start) + "*")))]
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     """RLE needs single quotes in every shell but cmd, which passes them on."""
     return text[1:-1] if re.fullmatch(r"'[^']*[$!][^']*'", text) else text
 
@@ -68,7 +68,7 @@ def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
         nargs=-1,
         required=required,
         metavar="PATTERN" if required else "[PATTERN]",
-        callback=lambda context, parameter, words: _unquoted(" ".join(words)) if words else None,
+        callback=lambda context, parameter, words: unquoted(" ".join(words)) if words else None,
         shell_complete=_complete_pattern,
     )
 

@@ -11,7 +11,7 @@ import click
 
 import pylife
 from pylife import formats
-from pylife.cli.options import count, pattern_argument, rule_option, size, world_options
+from pylife.cli.options import count, pattern_argument, rule_option, size, unquoted, world_options
 from pylife.cli.output import FailedMidRun, ProgressBar, mid_run, say
 from pylife.cli.worlds import WorldOptions, check_target
 from pylife.errors import FAILED
@@ -186,7 +186,7 @@ def search(
 
 def _centred(alive: str | None, dead: str | None, width: int, height: int) -> dict[str, Any]:
 
-    sources = {"alive": alive, "dead": dead}
+    sources = {"alive": unquoted(alive or ""), "dead": unquoted(dead or "")}
     given = {name: WorldOptions().pattern(text).live for name, text in sources.items() if text}
     if box := union(given.values()).bbox:
         dx, dy = (width - box.width) // 2 - box.x, (height - box.height) // 2 - box.y

@@ -12,6 +12,7 @@ from pylife.cli.options import (
     pattern_argument,
     rule_option,
     settings_option,
+    unquoted,
     world_options,
 )
 from pylife.cli.output import ProgressBar, mid_run
@@ -91,7 +92,7 @@ def convert(
 
     if len(words) < 2:
         raise click.UsageError("convert takes a pattern IN and a file OUT")
-    source, target = " ".join(words[:-1]), words[-1]
+    source, target = unquoted(" ".join(words[:-1])), words[-1]
     if target != "-" and not target_format:
         check_target(source, target)
     pattern = WorldOptions(rule=rule, format=source_format, settings=settings).pattern(source)

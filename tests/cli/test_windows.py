@@ -172,6 +172,8 @@ def test_the_null_device_takes_a_pattern():
 
 def test_rle_may_keep_the_single_quotes_that_cmd_leaves():
     assert pylife.parse(in_process("step", "'bo$2bo$3o!'", "-g", 0).stdout) == GLIDER
+    assert pylife.parse(in_process("convert", "'bo$2bo$3o!'", "-").stdout) == GLIDER
+    assert "xs4_33" in in_process("search", "--size", "2x2", "--alive", "'2o$2o!'").stdout
 
 
 def test_a_rule_file_may_have_a_colon_in_its_path(tmp_path):

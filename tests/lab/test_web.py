@@ -221,6 +221,14 @@ def test_the_server_needs_its_token_host_and_origin(site):
         talk.recv(PATIENCE)
 
 
+def test_only_the_tab_that_asked_gets_what_comes_of_it(document):
+    with closing(Session(document)) as session:
+        settled(session, ["size", 200, 100])
+        session.post_news("for the first tab")  # as when slow work ends between its messages
+        assert "news" not in session.answer({"page": "b", "events": []})
+        assert settled(session)["news"] == "for the first tab"
+
+
 def test_nonsense_gets_an_error_and_the_lab_goes_on(document, tmp_path):
     (rule := tmp_path / "Mine.rule").write_text(
         "@RULE Mine\n@TABLE\nn_states:2\nneighborhood:Moore"

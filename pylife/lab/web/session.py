@@ -179,6 +179,7 @@ class Session:
         self._commands = PageCommands(self._board, self._runner, folder)
         self._newest: BoardFrame | None = None
         self._busy = False
+        self._acted_last: str | None = None  # the page that a download or a message is for
         self._told: dict[object, Json] = {}  # what each of the latest pages has been sent
         self._effect: Future[Any] = self._runner.ask(lambda document: None)
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
@@ -226,6 +227,7 @@ class Session:
             answer: Json = {}
             try:
                 answer |= {"page": str(message["page"]), "acted": bool(message["events"])}
+                self._acted_last = answer["page"] if answer["acted"] else self._acted_last
                 self._keep_awake()
                 if self._document.is_lent and (answer["acted"] or not self._busy):
                     self._effect = self._runner.ask(Document.lend)
@@ -241,8 +243,9 @@ class Session:
             await asyncio.sleep(0)  # takes in the news that was posted before that
             if self._newest:
                 self._board.show(self._newest)
-            effects, commands.effects = commands.effects, {}
-            return answer | self._news_for(answer.get("page")) | effects | {"busy": self._busy}
+            if (page := answer.get("page")) in (self._acted_last, None):
+                answer, commands.effects = answer | commands.effects, {}
+            return answer | self._news_for(page) | {"busy": self._busy}
 
     def _keep_awake(self) -> None:
         if self._doze.when() <= self._loop.time() and not self._commands.in_command:
