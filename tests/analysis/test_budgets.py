@@ -7,10 +7,9 @@ from functools import partial
 import pytest
 
 import pylife
-from pylife import Torus, World, analyze, lookup, soup
+from pylife import Torus, World, analyze, lookup, progress, soup
 from pylife._core.hashlife import HashEngine
 from pylife._core.settle import Limits, Outcome
-from pylife.analysis.identify import pipeline
 from pylife.engines import settlers as settling
 
 BLOCKED_GUN = lookup("gun") | lookup("eater-1").shift(113, 100)
@@ -33,13 +32,13 @@ def test_a_slow_machine_gives_the_same_answer(cells, monkeypatch):
     monkeypatch.setattr(HashEngine, "advance", lambda self, count, *_: advance(self, count, 2e-4))
     for name in "monotonic", "process_time":
         monkeypatch.setattr(time, name, partial(lambda clock: 1000 * clock(), getattr(time, name)))
+    monkeypatch.setattr(progress, "perf_counter", time.monotonic)
     assert analyze(World(cells, threads=1), seconds=600_000) == usual
 
 
 def test_an_answer_that_was_cut_short_says_so(monkeypatch):
     def analysis_within(checks):
-        clock = type("Clock", (), {"monotonic": itertools.count().__next__})
-        monkeypatch.setattr(pipeline, "time", clock)
+        monkeypatch.setattr(progress, "perf_counter", itertools.count().__next__)
         return analyze(lookup("gun"), seconds=checks)
 
     *cut_short, whole = map(analysis_within, [*range(0, 400, 20), 10**6])
