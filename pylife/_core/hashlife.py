@@ -62,7 +62,7 @@ class HashEngine(Engine):
             left -= left % 2
         # The count's low bits go first, so that long strides are powers of two, in phase with the
         # results known.
-        reach = 1 << max(done // 4, self._first_stride).bit_length() - 1
+        reach = 1 << max(done // 2, self._first_stride).bit_length() - 1
         return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
