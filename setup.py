@@ -73,7 +73,10 @@ def works(compiler: list[str]) -> bool:
 
 
 def choose_compiler() -> list[str]:
-    offered = [] if SYSTEM == "win" else [setting("CC"), ["cc"], ["gcc"], ["clang"]]
+    # Another system's clang would accept a Mac's flags, and build for its own system all the same.
+    if SYSTEM == "win" or (SYSTEM == "macosx" and platform.system() != "Darwin"):
+        return ZIG
+    offered = setting("CC"), ["cc"], ["gcc"], ["clang"]
     return next((cc for cc in offered if cc and shutil.which(cc[0]) and works(cc)), ZIG)
 
 
