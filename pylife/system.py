@@ -329,7 +329,6 @@ else:
     import fcntl
     import resource
     import select
-    import shlex
     import termios
 
     replace_file, is_terminal, _signal_when_window_closes = os.replace, os.isatty, ExitStack
@@ -371,6 +370,8 @@ else:
 
     def command_line(words: Iterable[str]) -> str:
         """The words, quoted for a shell."""
+        import shlex
+
         return shlex.join(words)
 
     def on_suspend(leave: Callable[[], object], resume: Callable[[], object]) -> ExitStack:

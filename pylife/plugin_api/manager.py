@@ -9,7 +9,6 @@ import inspect
 import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from functools import partial, wraps
 from typing import Any, NamedTuple
 
@@ -181,6 +180,8 @@ class Manager(pluggy.PluginManager):
         hooks = [hook for hook, caller in vars(self.hook).items() if caller.has_spec()]
         for own in (own for own in dir(plugin) if "life" in own.lower() and own not in hooks):
             if inspect.isroutine(getattr(plugin, own)):
+                from difflib import get_close_matches
+
                 close = get_close_matches(own.lower(), hooks, n=1, cutoff=0.85)
                 if close and not hasattr(plugin, close[0]):
                     raise ValueError(f"unknown hook {own!r} in {name}: did you mean {close[0]}?")

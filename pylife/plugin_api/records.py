@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from difflib import get_close_matches
 from typing import Any
 
 from pylife.errors import ArgumentError, PluginError
@@ -58,6 +57,8 @@ class Option:
 
 def unknown_option(owner: str, name: str, known: Sequence[Option]) -> PluginError:
     """The error for an option that `owner` lacks."""
+    from difflib import get_close_matches
+
     names = [option.name for option in known]
     close = get_close_matches(name.lower(), names, n=1)
     advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(names) or 'none'}"

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from threading import RLock
@@ -84,6 +83,8 @@ class Catalog(Generic[Record]):
 
     def suggestions(self, name: str) -> str:
         """The end of a sentence about a wrong name."""
+        from difflib import get_close_matches
+
         close = get_close_matches(folded(name), self._by_name, n=4, cutoff=0.55)
         if names := list(dict.fromkeys(self._by_name[key][0][1].name for key in close)):
             return f"; the nearest: {', '.join(names)}"
