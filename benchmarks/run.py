@@ -1,6 +1,6 @@
 """Runs the benchmarks.
 
-    python benchmarks/run.py --quick            the README's ratios and the small calls: 5 minutes
+    python benchmarks/run.py --quick            the README's ratios and the small calls: 3 minutes
     python benchmarks/run.py NAME [ARGUMENTS]   one benchmark, in full
     python benchmarks/run.py --all              every one, which takes over an hour
 
