@@ -13,7 +13,7 @@ from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Bounds, Tree
 from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
 from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, has_recurred
-from pylife.engines.settings import ENGINE_KINDS, LEAST_ROOM, Settings
+from pylife.engines.settings import HASHED, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
 from pylife.progress import Progress
 from pylife.system import stopwatch
@@ -118,7 +118,7 @@ class Driver:
         """Steps exactly that far. Any exception leaves a whole generation."""
         target = self.engine.epoch + generations
         self._untimed += generations
-        if self._untimed < SHORT_STEP and ENGINE_KINDS[self.engine.name].edges:
+        if self._untimed < SHORT_STEP and self.engine.name not in HASHED:
             try:  # noqa: SIM105 (suppress would take as long as a small step)
                 self.engine.advance(generations)
             except LimitError:
@@ -204,14 +204,14 @@ class Driver:
         grid = self.settings.topology
         # Cells may go round a plain torus for ever without meeting themselves.
         plain = isinstance(grid, Torus) and not grid.shift_x and not grid.shift_y
-        sliding = plain and not ENGINE_KINDS[self.engine.name].whole_grid
+        sliding = plain and self.engine.name != "dense"
         seen, gap = SeenStates(self.settings, sliding=sliding), FIRST_LOOK
         populations: set[int] = set()
         while target - self.engine.epoch > gap:
             started, stop = perf_counter(), self.engine.epoch + gap - gap % WHOLE_ROUNDS
-            while self.engine.epoch < stop and not ENGINE_KINDS[self.engine.name].skips_cycles:
+            while self.engine.epoch < stop and self.engine.name not in HASHED:
                 run_to(stop)
-            if ENGINE_KINDS[self.engine.name].skips_cycles:
+            if self.engine.name in HASHED:
                 run_to(target)
                 continue
             stepped = perf_counter()
