@@ -12,12 +12,12 @@ from pylife._core.engine import Edit, Engine, edited
 from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Bounds, Tree
 from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
-from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, has_recurred
+from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, recurs_moved_by
 from pylife.engines.settings import HASHED, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
 from pylife.progress import Progress
 from pylife.system import stopwatch
-from pylife.topology import Graph, Torus
+from pylife.topology import Graph, Infinite, Torus
 
 Result = TypeVar("Result")
 
@@ -202,10 +202,10 @@ class Driver:
         two share a phase after about the square root of its period.
         """
         grid = self.settings.topology
-        # Cells may go round a plain torus for ever without meeting themselves.
         plain = isinstance(grid, Torus) and not grid.shift_x and not grid.shift_y
-        sliding = plain and self.engine.name != "dense"
-        seen, gap = SeenStates(self.settings, sliding=sliding), FIRST_LOOK
+        if plain and self.engine.name != "dense":
+            grid = Infinite()  # cells may go round it for ever without meeting themselves
+        seen, gap = SeenStates(self.settings.rule, grid), FIRST_LOOK
         populations: set[int] = set()
         while target - self.engine.epoch > gap:
             started, stop = perf_counter(), self.engine.epoch + gap - gap % WHOLE_ROUNDS
@@ -217,19 +217,18 @@ class Driver:
             stepped = perf_counter()
             # A look costs several generations, and a state can recur only if its population does.
             population = self.engine.population
-            earlier = seen.note(self.engine) if population in populations else None
+            period = seen.note(self.engine) if population in populations else 0
             if len(populations) > MOST_SIGHTINGS:
                 populations.clear()
             populations.add(population)
             costly = perf_counter() - stepped > SMALL_SHARE * (stepped - started)
             gap += 1 + (gap // 4 if costly else 0)
-            period = self.engine.epoch - earlier.epoch if earlier else 0
-            if earlier and 0 < 2 * period <= target - self.engine.epoch:
+            if 0 < 2 * period <= target - self.engine.epoch:
                 before, stop = self.engine.snapshot(), self.engine.epoch + period
                 while self.engine.epoch < stop:
                     run_to(stop)
-                if has_recurred(before, self.engine.snapshot(), earlier.displacement):
-                    cycles, (dx, dy) = (target - stop) // period, earlier.displacement
+                if moved := recurs_moved_by(before, self.engine.snapshot(), grid):
+                    cycles, (dx, dy) = (target - stop) // period, moved
                     self._skip(cycles * period, cycles * dx, cycles * dy)
                     return
 

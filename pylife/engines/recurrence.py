@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from math import gcd
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pylife._core.engine import Engine
 from pylife._core.tree import Tree
-from pylife.engines.settings import Settings
 from pylife.errors import LimitError
 from pylife.geometry import Cell
 from pylife.old_pickles import public
 from pylife.progress import Progress
+from pylife.rules.rule import Rule
 from pylife.text import brief_number
-from pylife.topology import Graph
+from pylife.topology import Graph, Topology
 
 if TYPE_CHECKING:
     from pylife.engines.driver import Driver
@@ -45,32 +46,26 @@ class Cycle:
         )
 
 
-class Sighting(NamedTuple):
-    """An earlier state that looked like the present one. Only `has_recurred` makes it certain."""
-
-    epoch: int
-    displacement: Cell
+def _free_axes(grid: Topology) -> tuple[bool, bool]:
+    """Along an endless axis, a state that has only moved counts as the same."""
+    return (False, False) if isinstance(grid, Graph) else (not grid.width, not grid.height)
 
 
-def has_recurred(before: Tree, after: Tree, displacement: Cell) -> bool:
-    """Whether `after` is exactly `before`, moved."""
-    return before.moved(*displacement).same_cells(after)
+def recurs_moved_by(before: Tree, after: Tree, grid: Topology) -> Cell | None:
+    """How far `before` has moved, if `after` is exactly the same state."""
+    (x, y, _, _), (new_x, new_y, _, _) = (tree.bounds or (0, 0, 0, 0) for tree in (before, after))
+    free_x, free_y = _free_axes(grid)
+    moved = new_x - x if free_x else 0, new_y - y if free_y else 0
+    return moved if before.moved(*moved).same_cells(after) else None
 
 
 class SeenStates:
-    """Fingerprints of past states. When full it forgets every other one, and records half as often.
+    """Fingerprints of past states. When full it forgets every other, and records half as often."""
 
-    Along an endless axis, a state that has only moved counts as the same. With `sliding`, so it
-    does along any axis.
-    """
-
-    def __init__(self, settings: Settings, *, sliding: bool = False) -> None:
-        topology = settings.topology
-        self.flashes = settings.rule.flashes and not topology.box
-        free = not isinstance(topology, Graph)
-        self._free_x = free and (sliding or not topology.width)
-        self._free_y = free and (sliding or not topology.height)
-        self._seen: dict[object, tuple[int, int, int]] = {}
+    def __init__(self, rule: Rule, grid: Topology) -> None:
+        self.flashes = rule.flashes and not grid.box
+        self._free_x, self._free_y = _free_axes(grid)
+        self._seen: dict[object, int] = {}
         self._count, self._stride = 0, 1
 
     @property
@@ -78,9 +73,8 @@ class SeenStates:
         """Whether some states that it was shown are not on record."""
         return self._stride > 1
 
-    def note(self, engine: Engine) -> Sighting | None:
-        """Records the present state, and returns the last time that it was seen, if any."""
-        x = y = 0
+    def note(self, engine: Engine) -> int:
+        """Records the present state. Returns how long ago one like it was seen, or else 0."""
         key: object
         if self._free_x or self._free_y:
             x, y, width, height = engine.bounds or (0, 0, 0, 0)
@@ -89,14 +83,14 @@ class SeenStates:
         else:
             key = engine.fingerprint(None)
         key = key, self.flashes and engine.epoch % 2  # the background is part of the state
-        earlier = self._seen.get(key)
+        age = engine.epoch - self._seen.get(key, engine.epoch)
         if self._count % self._stride == 0:
             if len(self._seen) >= MOST_SIGHTINGS:
                 self._seen = dict(list(self._seen.items())[::2])
                 self._stride *= 2
-            self._seen[key] = engine.epoch, x, y
+            self._seen[key] = engine.epoch
         self._count += 1
-        return Sighting(earlier[0], (x - earlier[1], y - earlier[2])) if earlier else None
+        return age
 
 
 class Recurrence:
@@ -105,12 +99,12 @@ class Recurrence:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._first = driver.engine.epoch, driver.engine.snapshot()
-        self._seen_states = SeenStates(driver.settings)
+        self._seen_states = SeenStates(driver.settings.rule, driver.settings.topology)
         self._latest = driver.engine.epoch - 1
         self._engine_name = driver.engine.name
         self._unbroken = True  # every generation was seen, and by one engine's fingerprints
         self._unfinished = False  # the latest look was cancelled
-        self._earlier: Sighting | None = None  # what that look found
+        self._suspected = 0  # the period that it found
         self._progress: Progress | None = None
         self.cycle: Cycle | None = None
 
@@ -124,14 +118,14 @@ class Recurrence:
             follows = engine.epoch == self._latest + 1 and engine.name == self._engine_name
             self._unbroken &= follows and not self._unfinished
             self._unfinished = True
-            self._latest, self._earlier = engine.epoch, self._seen_states.note(engine)
+            self._latest, self._suspected = engine.epoch, self._seen_states.note(engine)
         if self._unbroken and self._driver.settings.topology.box:
             self._driver.stays_until = engine.epoch + 1
         if not self._driver.settings.fills_the_grid and not engine.population:
-            since = engine.epoch if self._unbroken else self._first_in(Cycle(1, engine.epoch))
+            since = engine.epoch if self._unbroken else self._first_in(1, engine.epoch)
             self.cycle = Cycle(1, since, dead=True)
-        elif self._earlier and self._earlier.epoch < engine.epoch:
-            self.cycle = self._confirm(self._earlier)
+        elif self._suspected:
+            self.cycle = self._confirm(self._suspected)
         self._unfinished = False
         return self.cycle
 
@@ -140,37 +134,30 @@ class Recurrence:
         copy.step(generations, self._progress)
         return copy.engine.snapshot()
 
-    def _follows(self, cells: Tree, epoch: int, cycle: Cycle) -> bool:
-        if cells and cycle.period % 2 and self._seen_states.flashes:
-            return False
-        return has_recurred(cells, self._after(cells, epoch, cycle.period), cycle.displacement)
-
-    def _confirm(self, earlier: Sighting) -> Cycle | None:
-        cells = self._driver.engine.snapshot()
-        cycle = Cycle(self._latest - earlier.epoch, earlier.epoch, earlier.displacement)
-        if not self._follows(cells, self._latest, cycle):
+    def _recurs(self, cells: Tree, epoch: int, period: int) -> Cell | None:
+        """How far the cells have moved, if they are back after that period."""
+        if cells and period % 2 and self._seen_states.flashes:
             return None
-        if self._unbroken and not self._seen_states.forgets:
-            return cycle
-        (dx, dy), longest = cycle.displacement, cycle.period
+        later = self._after(cells, epoch, period)
+        return recurs_moved_by(cells, later, self._driver.settings.topology)
 
-        def with_period(period: int) -> Cycle:
-            return Cycle(period, earlier.epoch, (dx * period // longest, dy * period // longest))
+    def _confirm(self, period: int) -> Cycle | None:
+        moved_at = cache(partial(self._recurs, self._driver.engine.snapshot(), self._latest))
+        since = self._latest - period
+        if moved_at(period) and (self._seen_states.forgets or not self._unbroken):
+            period = least_period(period, moved_at)
+            since = self._first_in(period, since)
+        return Cycle(period, since, moved) if (moved := moved_at(period)) else None
 
-        cycle = with_period(
-            least_period(longest, lambda age: self._follows(cells, self._latest, with_period(age)))
-        )
-        return Cycle(cycle.period, self._first_in(cycle), cycle.displacement)
-
-    def _first_in(self, cycle: Cycle) -> int:
-        """Bisects for the first generation of a cycle that is known to hold at `cycle.since`."""
-        (outside, cells), inside = self._first, cycle.since
-        if self._follows(cells, outside, cycle):
+    def _first_in(self, period: int, inside: int) -> int:
+        """Bisects for the first generation of a cycle that is known to hold at `inside`."""
+        outside, cells = self._first
+        if self._recurs(cells, outside, period):
             return outside
         while inside - outside > 1:
             middle = (outside + inside) // 2
             later = self._after(cells, outside, middle - outside)
-            if self._follows(later, middle, cycle):
+            if self._recurs(later, middle, period):
                 inside = middle
             else:
                 outside, cells = middle, later

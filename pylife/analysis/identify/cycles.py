@@ -20,7 +20,7 @@ from pylife.analysis.identify.subject import (
     settled,
     unknown,
 )
-from pylife.engines.recurrence import Cycle, least_period
+from pylife.engines.recurrence import Cycle, least_period, recurs_moved_by
 from pylife.errors import RuleError
 from pylife.geometry import Cell, grown
 from pylife.pattern import Pattern, from_tree, tree_of, union
@@ -105,21 +105,16 @@ def by_watching(subject: Subject) -> Iterator[Analysis | None]:
 def with_period(subject: Subject, period: int) -> Analysis:
     """Runs it for just that long. If it is back, the result has its least period."""
     world, start = subject.world(), subject.cells
+    background = world.background
 
     @cache
     def moved_at(age: int) -> Cell | None:
         nonlocal world
         world = subject.world() if world.epoch > start.epoch + age else world
         world.step(start.epoch + age - world.epoch, subject.checkpoint)
-        before, now, grid = start.bbox, world.bbox, world.topology
-        if not before or not now or world.population != start.population:
+        if not start or world.population != start.population or world.background != background:
             return None
-        if not grid.box and world.background != world.rule.background(start.epoch):
-            return None
-        slides = not isinstance(grid, Graph)
-        dx = now.x - before.x if slides and not grid.width else 0
-        dy = now.y - before.y if slides and not grid.height else 0
-        return (dx, dy) if start.shift(dx, dy) == world.cells else None
+        return recurs_moved_by(tree_of(start), tree_of(world.cells), world.topology)
 
     if moved := moved_at(least := least_period(period, moved_at)):
         return recurring(subject, least, moved)
