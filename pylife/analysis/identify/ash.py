@@ -7,16 +7,7 @@ from math import lcm
 from pylife._core.settle import Limits, Outcome, Settler
 from pylife.analysis.identify.replicators import first_replicator
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import (
-    FIRST_HORIZON,
-    SMALL_POPULATION,
-    WIDEST,
-    Subject,
-    dead,
-    recurring,
-    settled,
-    unknown,
-)
+from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, WIDEST, Subject
 from pylife.analysis.objects import count_apgcodes
 from pylife.pattern import Pattern, from_tree, tree_of
 
@@ -52,7 +43,7 @@ def by_settling(subject: Subject) -> Iterator[Analysis | None]:
             if outcome == Outcome.SETTLED:
                 found: Analysis | None = _from_settler(subject, settler)
             elif settler.population > subject.most_cells:
-                found = unknown(subject)
+                found = subject.unknown()
             elif outcome == Outcome.REPLICATES:  # if only for a while, it is not stopped again
                 shapes = dict.fromkeys(shape for shape, _, _ in settler.objects())
                 copies = [from_tree(shape.tree(), cells) for shape in shapes if not shape.period]
@@ -79,16 +70,16 @@ def _from_settler(subject: Subject, settler: Settler) -> Analysis:
     shapes = [shape for shape, _, _ in settler.objects()]
     lifespan, population = settler.lifespan()
     if not shapes:
-        return dead(subject, lifespan)
+        return subject.dead(lifespan)
     period, spelled = lcm(*{shape.period for shape in shapes}), subject.rule.states == 2
     moves = {(dx * period // own, dy * period // own) for _, own, (dx, dy), _ in set(shapes)}
     if not lifespan and len(moves) == 1:
         code = settler.apgcode(shapes[0]) if len(shapes) == 1 and spelled else None
-        return recurring(subject, period, moves.pop(), code=code)
+        return subject.recurring(period, moves.pop(), code=code)
     staying = lcm(*{shape.period for shape in shapes if not any(shape.displacement)})
     objects = count_apgcodes(list(map(settler.apgcode, shapes)) if spelled else [])
     machine = staying if staying > 2 else None  # plain ash has no period worth telling
-    return settled(subject, lifespan, BECOMES_OBJECTS, population, objects=objects, period=machine)
+    return subject.settled(lifespan, BECOMES_OBJECTS, population, objects=objects, period=machine)
 
 
 def with_objects(subject: Subject, found: Analysis) -> Analysis:

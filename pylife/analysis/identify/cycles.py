@@ -9,17 +9,7 @@ from math import inf, isqrt, lcm
 from pylife._core.settle import PlacedShape, Settler, placed_cells
 from pylife.analysis.identify.one_period import occupied
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import (
-    FIRST_HORIZON,
-    SMALL_POPULATION,
-    WIDEST,
-    Subject,
-    in_cycle,
-    recurring,
-    result,
-    settled,
-    unknown,
-)
+from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, WIDEST, Subject
 from pylife.engines.recurrence import Cycle, least_period, recurs_moved_by
 from pylife.errors import RuleError
 from pylife.geometry import Cell, grown
@@ -60,7 +50,7 @@ def cycle_within(
 def _as_cycle(subject: Subject, limit: int) -> Analysis | None:
     limit, most = min(limit, subject.generations), 4 * subject.cells.population + 8 * LEAST_GAIN
     cycle = cycle_within(subject, subject.cells, limit, limit // 4, most)
-    return in_cycle(subject, cycle) if cycle else None
+    return subject.in_cycle(cycle) if cycle else None
 
 
 def short_cycle(subject: Subject) -> Iterator[Analysis | None]:
@@ -95,7 +85,7 @@ def by_watching(subject: Subject) -> Iterator[Analysis | None]:
     for gap in gaps():
         world.step(gap, subject.checkpoint)
         if cycle := world.watch(subject.checkpoint):
-            yield in_cycle(subject, cycle)
+            yield subject.in_cycle(cycle)
             return
         if horizons and (world.epoch - start >= horizons[0] or world.population > crowd):
             yield None
@@ -117,8 +107,8 @@ def with_period(subject: Subject, period: int) -> Analysis:
         return recurs_moved_by(tree_of(start), tree_of(world.cells), world.topology)
 
     if moved := moved_at(least := least_period(period, moved_at)):
-        return recurring(subject, least, moved)
-    return result(subject, "unknown", f"it is not back after {brief_number(period)} generations")
+        return subject.recurring(least, moved)
+    return subject.result("unknown", f"it is not back after {brief_number(period)} generations")
 
 
 def first_age(has_come: Callable[[int], bool], last: int) -> int:
@@ -141,8 +131,8 @@ def as_groups(subject: Subject, far: Pattern, horizon: int) -> Analysis | None:
     far_age, reach, left = far.epoch, far.epoch // NEAREST, brief_number(far.population)
     limit = min(4 * horizon, subject.generations)
     last = 1 << (min(subject.generations, far_age) - 1).bit_length()
-    too_late = unknown(
-        subject, f", but at age {brief_number(far_age)} its population is only {left}"
+    too_late = subject.unknown(
+        f", but at age {brief_number(far_age)} its population is only {left}"
     )
 
     def in_its_cycle(group: Subject, cycle: Cycle, age: int) -> Pattern:
@@ -171,10 +161,10 @@ def as_groups(subject: Subject, far: Pattern, horizon: int) -> Analysis | None:
     if lifespan > subject.generations:
         return too_late
     if len(groups) == 1:
-        return in_cycle(subject, replace(groups[0][1], since=lifespan))
+        return subject.in_cycle(replace(groups[0][1], since=lifespan))
     staying = lcm(*(cycle.period for _, cycle in groups if not any(cycle.displacement)))
     evidence = f"it becomes {len(groups)} groups that each recur, and that move apart for ever"
-    return settled(subject, lifespan, evidence, period=staying if staying > 2 else None)
+    return subject.settled(lifespan, evidence, period=staying if staying > 2 else None)
 
 
 # Oscillators side by side. Wherever a cell has been is marked. Regions of marks that are out of
@@ -270,7 +260,7 @@ def _in_regions(subject: Subject, limits: list[int]) -> Iterator[Analysis | None
                     period = lcm(*{cycle.period for cycle in back.values()})
                     since = max(cycle.since for cycle in back.values())
                     evidence = "each part comes back exactly, out of the others' reach"
-                    yield in_cycle(subject, Cycle(period, since), evidence)
+                    yield subject.in_cycle(Cycle(period, since), evidence)
                     return
                 # Still lifes cost nothing to run, and are often needed later, to turn a glider.
                 leaving = {region for region in back.keys() - left_out if back[region].period > 2}

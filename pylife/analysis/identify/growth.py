@@ -13,14 +13,7 @@ from typing import NamedTuple
 from pylife._core.hashlife import HashEngine
 from pylife.analysis.identify.cycles import LEAST_GAIN, as_groups, first_age
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import (
-    FIRST_HORIZON,
-    Allowance,
-    Subject,
-    dead,
-    result,
-    unknown,
-)
+from pylife.analysis.identify.subject import FIRST_HORIZON, Allowance, Subject
 from pylife.engines.settings import Settings
 from pylife.errors import LifeError
 from pylife.geometry import Box, Cell, grown
@@ -69,10 +62,10 @@ def by_doubling(subject: Subject) -> Iterator[Analysis | None]:
             if source and (source.growth or not watch.is_uneven):
                 yield source
         elif not watch.populations[-1] and not subject.rule.births_from_nothing:
-            yield dead(subject, None)
-            yield dead(subject, first_age(lambda age: not subject.at(age), watch.age))
+            yield subject.dead(None)
+            yield subject.dead(first_age(lambda age: not subject.at(age), watch.age))
         elif watch.has_ended and watch.falls:
-            yield unknown(subject, f": up to age {age} its population keeps rising and falling")
+            yield subject.unknown(f": up to age {age} its population keeps rising and falling")
         elif watch.has_ended and subject.has_objects:
             yield from filter(None, [as_groups(subject, watch.latest(), horizon)])
         yield None
@@ -117,7 +110,7 @@ class _Watch:
         order = None if self.is_uneven else self.order
         how = f"follows its age to the power {order}" if order else "rises at an uneven rate"
         evidence = f"its population {how}, up to age {brief_number(self.age)}"
-        return result(self._subject, "grows", evidence, order=order)
+        return self._subject.result("grows", evidence, order=order)
 
     def latest(self) -> Pattern:
         subject, engine = self._subject, self._hashlife
@@ -342,8 +335,7 @@ def _source_in(
         return None
     exact = len(gains) == 1 and not (far.population - populations[like_far]) % periods_to_far
     source = "puffer" if window.dx or window.dy else "gun"
-    return result(
-        subject,
+    return subject.result(
         "grows",
         f"a {source} in it recurs, and still does at age {brief_number(far.epoch)}",
         order=1,

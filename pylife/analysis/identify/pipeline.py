@@ -10,7 +10,7 @@ from functools import partial
 
 from pylife.analysis.identify import ash, cycles, growth, replicators
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import Subject, dead, result, unknown
+from pylife.analysis.identify.subject import Subject
 from pylife.analysis.inputs import PatternLike, cells_and_rule
 from pylife.errors import whole_number
 from pylife.progress import Clock, OutOfTimeError
@@ -36,7 +36,7 @@ AS_A_WHOLE: tuple[Method, ...] = (cycles.by_watching, replicators.by_copying, gr
 def findings(subject: Subject) -> Iterator[Analysis]:
     """Ever better answers, of which the last is the result."""
     if subject.has_objects and not subject.cells:
-        yield dead(subject, 0)
+        yield subject.dead(0)
         return
     subject.checkpoint()
     methods = WHERE_OBJECTS_STAND_ALONE if subject.has_objects else AS_A_WHOLE
@@ -52,7 +52,7 @@ def findings(subject: Subject) -> Iterator[Analysis]:
                 return
         if best:
             return
-    yield unknown(subject)
+    yield subject.unknown()
 
 
 def analyze(
@@ -85,6 +85,6 @@ def analyze(
         found += [cycles.with_period(subject, period)] if period else findings(subject)
     except OutOfTimeError:
         if not found:
-            return result(subject, "unknown", "the time ran out first")
+            return subject.result("unknown", "the time ran out first")
         return replace(found[-1], evidence=f"{found[-1].evidence}; then the time ran out")
     return found[-1]

@@ -8,13 +8,7 @@ from pylife._core.settle import Limits, Outcome
 from pylife.analysis.find import Target
 from pylife.analysis.identify.growth import TIME_TO_MOVE
 from pylife.analysis.identify.result import Analysis
-from pylife.analysis.identify.subject import (
-    FIRST_HORIZON,
-    SMALL_POPULATION,
-    Allowance,
-    Subject,
-    result,
-)
+from pylife.analysis.identify.subject import FIRST_HORIZON, SMALL_POPULATION, Allowance, Subject
 from pylife.analysis.inputs import is_on_plane
 from pylife.pattern import Pattern, from_tree, tree_of
 
@@ -93,7 +87,7 @@ def _replicates(subject: Subject, cells: Pattern, allowance: Allowance) -> Analy
                         f"{maker} has made copies of itself after {period} generations, and is "
                         f"largely such copies as it spreads, up to age {counts[-1] * period:,}"
                     )
-                    return result(subject, "replicator", evidence, period=period)
+                    return subject.result("replicator", evidence, period=period)
             if (tries := tries + 1) == MOST_TRIES:
                 break
         if not tidy:

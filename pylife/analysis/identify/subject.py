@@ -1,4 +1,4 @@
-"""What the methods of one analysis share: the pattern at any age, and their limits.
+"""What the methods of one analysis share: the pattern at any age, their limits and their answers.
 
 Limits count work, so that no answer depends on the clock. The one unit of work is a node stepped
 by HashLife, which takes about 0.2 µs.
@@ -26,6 +26,8 @@ FIRST_HORIZON = 2048  # generations
 BLOCKS_PER_UNIT = 2  # 64x64 cells each, stepped by one generation of Life on tiles
 WIDEST = 1 << 56  # cells, for a settler
 SMALL_POPULATION = 200  # a larger pattern is seldom a soup
+LEAST_METHUSELAH = 100  # generations
+BACK = "the cells come back exactly"
 
 
 class Subject(NamedTuple):
@@ -93,6 +95,58 @@ class Subject(NamedTuple):
         blocks = changing.tight().block_count
         return max(blocks, 1) * self.rule.kind.stepper(cells.epoch).cost / BLOCKS_PER_UNIT
 
+    # What it turns out to be.
+
+    def result(self, kind: str, evidence: str, name: str | None = None, **fields: Any) -> Analysis:
+        cells, rule = self.cells, self.rule
+        name = name or name_of_cells(cells, rule)
+        basics = rule, cells.population, cells.bbox
+        return Analysis(kind, *basics, name=name, evidence=evidence, _cells=cells, **fields)
+
+    def unknown(self, more: str = "") -> Analysis:
+        span = brief_number(self.generations)
+        evidence = f"it does not recur, settle or grow steadily in {span} generations{more}"
+        return self.result("unknown", evidence)
+
+    def dead(self, lifespan: int | None) -> Analysis:
+        return self.result("dies", "no cell is left", lifespan=lifespan, final_population=0)
+
+    def settled(self, lifespan: int, evidence: str, population: int = 0, **fields: Any) -> Analysis:
+        population = population or self.at(lifespan).population
+        kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
+        return self.result(kind, evidence, lifespan=lifespan, final_population=population, **fields)
+
+    def in_cycle(self, cycle: Cycle, evidence: str = BACK) -> Analysis:
+        """For a cycle that the whole is in, or falls into."""
+        lifespan = cycle.since - self.cells.epoch
+        if cycle.dead:
+            return self.dead(lifespan)
+        if not lifespan:
+            return self.recurring(cycle.period, cycle.displacement, evidence)
+        moves = cycle.displacement if any(cycle.displacement) else None
+        evidence = "the whole falls into a cycle"
+        return self.settled(lifespan, evidence, period=cycle.period, displacement=moves)
+
+    def recurring(
+        self, period: int, moves: Cell, evidence: str = BACK, code: str | None = None
+    ) -> Analysis:
+        kind = "spaceship" if any(moves) else "oscillator" if period > 1 else "still life"
+        code = code or self._apgcode(period, moves)
+        name = code and name_of_apgcode(code, self.rule)
+        return self.result(kind, evidence, name, period=period, displacement=moves, apgcode=code)
+
+    def _apgcode(self, period: int, moves: Cell) -> str | None:
+        cells, box = self.cells, self.cells.bbox
+        if not self.has_objects or self.rule.states > 2 or not box:
+            return None
+        # One that is much too large now is not worth running again for a phase that might fit.
+        if box.width * box.height <= 4 * MOST_AREA_TO_SPELL:
+            with self.settler() as settler:
+                settler.load(tree_of(cells))
+                if shape := settler.whole_shape(period):
+                    return settler.apgcode(shape)
+        return oversize_code(period, moves, cells.population)
+
 
 class _Spent(Exception):
     """An allowance is used up."""
@@ -113,68 +167,3 @@ class Allowance(suppress):
     def spend(self, work: float) -> None:
         self._left -= work
         self.check(0)
-
-
-LEAST_METHUSELAH = 100  # generations
-BACK = "the cells come back exactly"
-
-
-def result(
-    subject: Subject, kind: str, evidence: str, name: str | None = None, **fields: Any
-) -> Analysis:
-    cells, rule = subject.cells, subject.rule
-    name = name or name_of_cells(cells, rule)
-    basics = rule, cells.population, cells.bbox
-    return Analysis(kind, *basics, name=name, evidence=evidence, _cells=cells, **fields)
-
-
-def unknown(subject: Subject, more: str = "") -> Analysis:
-    span = brief_number(subject.generations)
-    evidence = f"it does not recur, settle or grow steadily in {span} generations{more}"
-    return result(subject, "unknown", evidence)
-
-
-def dead(subject: Subject, lifespan: int | None) -> Analysis:
-    return result(subject, "dies", "no cell is left", lifespan=lifespan, final_population=0)
-
-
-def settled(
-    subject: Subject, lifespan: int, evidence: str, population: int = 0, **fields: Any
-) -> Analysis:
-    population = population or subject.at(lifespan).population
-    kind = "methuselah" if lifespan >= LEAST_METHUSELAH else "settles"
-    return result(subject, kind, evidence, lifespan=lifespan, final_population=population, **fields)
-
-
-def in_cycle(subject: Subject, cycle: Cycle, evidence: str = BACK) -> Analysis:
-    """For a cycle that the whole is in, or falls into."""
-    lifespan = cycle.since - subject.cells.epoch
-    if cycle.dead:
-        return dead(subject, lifespan)
-    if not lifespan:
-        return recurring(subject, cycle.period, cycle.displacement, evidence)
-    moves = cycle.displacement if any(cycle.displacement) else None
-    evidence = "the whole falls into a cycle"
-    return settled(subject, lifespan, evidence, period=cycle.period, displacement=moves)
-
-
-def recurring(
-    subject: Subject, period: int, moves: Cell, evidence: str = BACK, code: str | None = None
-) -> Analysis:
-    kind = "spaceship" if any(moves) else "oscillator" if period > 1 else "still life"
-    code = code or _apgcode(subject, period, moves)
-    name = code and name_of_apgcode(code, subject.rule)
-    return result(subject, kind, evidence, name, period=period, displacement=moves, apgcode=code)
-
-
-def _apgcode(subject: Subject, period: int, moves: Cell) -> str | None:
-    cells, box = subject.cells, subject.cells.bbox
-    if not subject.has_objects or subject.rule.states > 2 or not box:
-        return None
-    # One that is much too large now is not worth running again for a phase that might fit.
-    if box.width * box.height <= 4 * MOST_AREA_TO_SPELL:
-        with subject.settler() as settler:
-            settler.load(tree_of(cells))
-            if shape := settler.whole_shape(period):
-                return settler.apgcode(shape)
-    return oversize_code(period, moves, cells.population)
