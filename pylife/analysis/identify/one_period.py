@@ -1,8 +1,7 @@
 """What a still life, an oscillator, a spaceship, a gun or a puffer does over one period."""
 
 from collections import Counter
-from functools import cache, reduce
-from itertools import product
+from functools import reduce
 from typing import NamedTuple
 
 from pylife._core.tree import EMPTY, Tree, neighborhoods
@@ -48,14 +47,12 @@ def occupied(cells: Tree) -> Tree:
 def _is_turned_copy(first: Pattern, later: Pattern, rule: Rule) -> bool:
     if later.population != first.population or not (box := first.bbox):
         return False
-    if rule.hexagonal:  # its turns shear the square grid
-        images = (
-            Pattern({moved(cell, symmetry): state for cell, state in later.items()})
-            for symmetry in rule.symmetries
-        )
-    else:
-        ways = product((False, True), repeat=3)
-        images = (from_tree(tree_of(later).oriented(*way), later) for way in ways)
+    if not rule.hexagonal:
+        return later.canonical() == first.canonical()
+    images = (  # its turns shear the square grid
+        Pattern({moved(cell, symmetry): state for cell, state in later.items()})
+        for symmetry in rule.symmetries
+    )
     return any(moved_to(image, box.x, box.y) == first for image in images)
 
 
@@ -69,7 +66,8 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
     world, phase = World(cells), cells
     rule, background = world.rule, world.background
     on_plane = isinstance(world.topology, Infinite)
-    rules = RuleRange(rule) if on_plane else None
+    table, seen = rule.table or 0, 0  # sets of 3x3 blocks
+    is_isotropic = on_plane and rule.table is not None and spell_letters(table)
     mods = [period // turns for turns in TURNS_IN_A_PERIOD if on_plane and period % turns == 0]
     mod, changes, populations, boxes, rotor = period, 0, [], [], EMPTY
     for generation in range(period):
@@ -77,8 +75,9 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
             mod = generation if _is_turned_copy(cells, phase, rule) else mod
         populations.append(phase.population)
         boxes.append(phase.bbox if moves else None)
-        if rules:
-            rules.note(phase)
+        if is_isotropic:
+            blocks = neighborhoods(tree_of(phase))
+            seen |= truth_tables.of_complements(blocks) if world.background else blocks
         world.step()
         before, phase = phase, world.cells
         changed = tree_of(before).combined(tree_of(phase), "DIFFER")
@@ -92,48 +91,20 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
         min(populations),
         max(populations),
         reduce(Box.union, filter(None, [*boxes, cells.bbox, from_tree(rotor).bbox])),
-        *(rules.bounds() if rules else (None, None)),
+        *(_rule_range(table, rule.states, seen) if is_isotropic else (None, None)),
     )
 
 
-_OFFSETS = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
+def _rule_range(table: int, states: int, seen: int) -> tuple[Rule, Rule]:
+    """The least and the greatest isotropic rule that agree with a table on the blocks seen."""
+    fixed = 0
+    while left := seen & ~fixed:
+        fixed |= truth_tables.turns_and_mirrors(left.bit_length() - 1)
 
+    def rule_of(table: int) -> Rule:
+        return Rule("B{}/S{}/C{}".format(*spell_letters(table) or (), states))
 
-@cache
-def _turns_of(block: int) -> int:
-    """The set of a 3x3 block's turns and mirror images."""
-    live = [offset for bit, offset in enumerate(_OFFSETS) if block >> bit & 1]
-    return truth_tables.turns_and_mirrors(live)
-
-
-class RuleRange:
-    """Gathers the neighbourhoods that a pattern meets. A rule is free to change any other."""
-
-    def __init__(self, rule: Rule) -> None:
-        self._rule, self._seen = rule, 0
-        isotropic = rule.table is not None and spell_letters(rule.table)
-        self._table = rule.table if isotropic else None
-
-    def note(self, phase: Pattern) -> None:
-        if self._table is not None:
-            seen = neighborhoods(tree_of(phase))
-            alive_around = self._rule.background(phase.epoch)
-            self._seen |= truth_tables.of_complements(seen) if alive_around else seen
-
-    def bounds(self) -> tuple[Rule, Rule] | tuple[None, None]:
-        """The least and the greatest rule, if Hensel's notation can spell the rule itself."""
-        if self._table is None:
-            return None, None
-        fixed = 0
-        while left := self._seen & ~fixed:
-            fixed |= _turns_of(left.bit_length() - 1)
-        least = self._table & fixed
-        return self._rule_of(least), self._rule_of(least | truth_tables.EVERY_BLOCK ^ fixed)
-
-    def _rule_of(self, table: int) -> Rule:
-        birth, survive = spell_letters(table) or ("", "")
-        states = self._rule.states
-        return Rule(f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else ""))
+    return rule_of(table & fixed), rule_of(table | truth_tables.EVERY_BLOCK ^ fixed)
 
 
 def emitted(cells: Pattern, period: int, displacement: Cell) -> dict[str, int]:

@@ -142,7 +142,7 @@ def _arrangements(count: int) -> dict[str, int]:
     for example in _EXAMPLES[min(count, 8 - count)].split():
         letter, _, points = example.partition("=")
         live = [at for point, at in _COMPASS.items() if (point in points.split(",")) != (count > 4)]
-        arrangements[letter] = truth_tables.turns_and_mirrors(live)
+        arrangements[letter] = truth_tables.turns_and_mirrors(truth_tables.block(live))
     return arrangements
 
 

@@ -4,7 +4,8 @@ Bit i is the next state of a 3x3 block i, where bit k of i is the cell at dx = k
 dy = k // 3 - 1. A table is also a set of blocks, so & and | combine conditions.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cache
 
 from pylife.geometry import Cell
 
@@ -50,8 +51,10 @@ def relative(table: int, background: int, next_background: int) -> int:
     return (of_complements(table) if background else table) ^ EVERY_BLOCK * next_background
 
 
-def turns_and_mirrors(live: Sequence[Cell]) -> int:
-    """The blocks in which just these offsets are alive, however they are turned or mirrored."""
+@cache
+def turns_and_mirrors(index: int) -> int:
+    """The set of a block's turns and mirror images."""
+    live = [(bit % 3 - 1, bit // 3 - 1) for bit in range(9) if index >> bit & 1]
     images = {
         block((sign_x * x, sign_y * y) for x, y in cells)
         for cells in (live, [(y, x) for x, y in live])
