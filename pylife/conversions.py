@@ -10,10 +10,10 @@ from itertools import chain, repeat
 from operator import add
 from typing import TYPE_CHECKING, Any
 
-from pylife._core.bitmap import Bitmap, LazyTree
+from pylife._core.bitmap import LazyTree
 from pylife._core.tree import EMPTY, MAX_FLAT_LEVEL, Tree
 from pylife.errors import ArgumentError, LifeError
-from pylife.geometry import Cell, as_cell
+from pylife.geometry import Box, Cell, View, as_cell
 
 if TYPE_CHECKING:
     import numpy as np
@@ -118,11 +118,10 @@ def tree_from_array(array: ArrayLike) -> LazyTree:
     return tree
 
 
-def bitmap_to_array(bitmap: Bitmap) -> States:
-    """The states, indexed [y, x]."""
-    array: States = load_numpy().empty((bitmap.height, bitmap.width), "uint8")
-    bitmap.fill(array)
-    return array
+def new_array(box: tuple[int, int, int, int] | None) -> tuple[States, Box]:
+    """Room for the states in a box, indexed [y, x]; and the box, checked."""
+    area = View(*Box.of((0, 0, 0, 0) if box is None else box)).box
+    return load_numpy().empty((area.height, area.width), "uint8"), area
 
 
 class Arrayed:

@@ -10,13 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from pylife._core.bitmap import bitmap_of
 from pylife._core.square import MOST_GENERATIONS, Square, as_square
 from pylife._core.tree import Combination, Tree, unpack
-from pylife.conversions import (
-    Arrayed,
-    bitmap_to_array,
-    cell_batches,
-    tree_from_array,
-    tree_from_cells,
-)
+from pylife.conversions import Arrayed, cell_batches, new_array, tree_from_array, tree_from_cells
 from pylife.drawable import Drawable
 from pylife.errors import ArgumentError, LimitError, whole_number
 from pylife.geometry import Box, Cell, Raster, View, as_cell
@@ -103,8 +97,9 @@ class Pattern(Drawable, Arrayed):
 
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, or of the bounding box, indexed [y, x]."""
-        area = Box.of((self.bbox or (0, 0, 0, 0)) if box is None else box)
-        return bitmap_to_array(bitmap_of(self._tree, View(*area).box))
+        states, area = new_array(self.bbox if box is None else box)
+        bitmap_of(self._tree, area).fill(states)
+        return states
 
     def raster(self, view: View) -> Raster:
         """The pixels of a view, at a cost that follows the view's size and not the pattern's."""
@@ -258,7 +253,8 @@ class Pattern(Drawable, Arrayed):
 
     def orientations(self) -> list[Pattern]:
         """Its distinct turns and mirrors, itself first. All keep the box's top-left corner."""
-        return [from_tree(tree, self) for tree in distinct_orientations(self._tree)]
+        turned = (self._tree.oriented(*way) for way in (*TURNS[1:], *_MIRRORS))
+        return list(dict.fromkeys(from_tree(tree, self) for tree in (self._tree, *turned)))
 
     def canonical(self) -> Pattern:
         """A standard form at (0, 0), shared by every shift, turn and mirror image of it."""
@@ -365,17 +361,6 @@ def _adds_marks(marked: Rule | None, rule: Rule | None) -> bool:
 TURNS = (False, False, False), (True, True, False), (False, True, True), (True, False, True)
 _MIRRORS = (False, True, False), (True, True, True), (False, False, True), (True, False, False)
 _SMALL_AREA = 1 << 16  # up to it, comparing every cell is the quicker way to the same choice
-
-
-def distinct_orientations(tree: Tree) -> list[Tree]:
-    """The tree first. Each keeps the top-left corner of its bounds."""
-    found = [tree]
-    for way in (*TURNS[1:], *_MIRRORS):
-        turned = tree.oriented(*way)
-        alike = (other for other in found if other.fingerprint == turned.fingerprint)
-        if not any(map(turned.same_cells, alike)):
-            found.append(turned)
-    return found
 
 
 def canonical_orientation(tree: Tree) -> Tree:

@@ -8,7 +8,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NoReturn
 from weakref import ref
 
-from pylife.conversions import Arrayed, as_state, load_numpy, refuse_cell_lists, tree_from_array
+from pylife.conversions import Arrayed, as_state, new_array, refuse_cell_lists, tree_from_array
 from pylife.drawable import Drawable
 from pylife.engines.bulk import PasteMode, box_of_run, checked_span, edits_for, new_frames
 from pylife.engines.driver import Driver
@@ -127,9 +127,7 @@ class World(Drawable, Arrayed):
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> States:
         """A uint8 copy of `box`, else the whole finite grid, else the bounding box, as [y, x]."""
         with self._lock:
-            area = (self.topology.box or self.bbox or (0, 0, 0, 0)) if box is None else box
-            area = View(*Box.of(area)).box
-            states: States = load_numpy().empty((area.height, area.width), "uint8")
+            states, area = new_array((self.topology.box or self.bbox) if box is None else box)
             self._driver.engine.fill(states, area)
             return states
 

@@ -9,9 +9,9 @@ from pylife._core.settle import PlacedShape, Settler, Shape, placed_cells
 from pylife.analysis.inputs import PatternLike, cells_and_rule, check_has_objects
 from pylife.engines.settlers import borrow_settler
 from pylife.errors import ArgumentError, LifeError
-from pylife.geometry import Box, Cell, as_cell
+from pylife.geometry import Box, Cell, as_cell, grown
 from pylife.old_pickles import public
-from pylife.pattern import Pattern, from_tree, moved_to, tree_of
+from pylife.pattern import Pattern, from_tree, tree_of
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import installed
 from pylife.rules import names as rule_names
@@ -84,10 +84,8 @@ def names_of_apgcodes(codes: Iterable[str], rule: Rule) -> dict[str, str]:
 
 def name_of_cells(pattern: Pattern, rule: Rule) -> str | None:
     """The library's name for these very cells, anywhere and in any orientation."""
-    box = pattern.bbox
     for seed, cells in _library(rule).get(pattern.population, ()):
-        same_size = box and cells.bbox and sorted(cells.bbox[2:]) == sorted(box[2:])
-        if same_size and moved_to(pattern) in moved_to(cells).orientations():
+        if cells.canonical() == pattern.canonical():
             return seed.name
     return None
 
@@ -166,12 +164,11 @@ def group_at(pattern: Pattern, cell: Cell) -> Pattern:
     group = pattern.crop((x, y, 1, 1))
     with borrow_settler(rule) as settler:
         while group:
-            near = Box(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)
+            near = grown(Box(x, y, 1, 1), reach)
             settler.load(tree_of(pattern.crop(near)))
             trees = map(placed_cells, settler.groups())
             group = from_tree(next(tree for tree in trees if tree.state_at(x, y)), pattern)
-            inner = near.x + margin, near.y + margin, *(side - 2 * margin for side in near[2:])
-            if group.crop(Box(*inner)) == group:
+            if group.crop(grown(near, -margin)) == group:
                 break
             reach *= 4
     return group
