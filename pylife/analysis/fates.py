@@ -3,6 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from pylife._core.settle import FATE_GROWTH, Limits, Outcome, Settler, settle_trees
@@ -41,96 +44,83 @@ class Fate(NamedTuple):
     objects: Mapping[str, int]
 
 
-def _analysed_fate(
-    settler: Settler, rule: Rule, pattern: Pattern, tree: Tree, generations: int
-) -> Fate:
+Job = tuple[Rule, Pattern, Tree]  # a pattern as it was given, and the cells that are to be run
+
+
+def _analysed_fate(settler: Settler, job: Job, generations: int) -> Fate:
     """An analysis soon sees a gun or a puffer grow, and never lists the cells of a vast pattern."""
+    rule, pattern, tree = job
     cells = from_tree(tree).replace(rule=rule)
     most = SPARE_CELLS + FATE_GROWTH * cells.population
-    try:
-        *_, found = findings(
-            Subject(cells, rule, generations, settler.checkpoint, {}, 1, None, most)
-        )
-    except LimitError:
-        return Fate(pattern, False, None, None, {})
-    if found.lifespan is not None and found.lifespan <= generations:
-        return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
-    if found.kind in PERIODIC_KINDS:
-        return Fate(pattern, True, 0, found.population, {found.apgcode: 1} if found.apgcode else {})
+    subject = Subject(cells, rule, generations, settler.checkpoint, {}, 1, None, most)
+    with suppress(LimitError):
+        *_, found = findings(subject)
+        if found.lifespan is not None and found.lifespan <= generations:
+            return Fate(pattern, True, found.lifespan, found.final_population, found.objects)
+        if found.kind in PERIODIC_KINDS:
+            objects = {found.apgcode: 1} if found.apgcode else {}
+            return Fate(pattern, True, 0, found.population, objects)
     return Fate(pattern, False, None, None, {})
 
 
-def _settle_batch(
-    settler: Settler, rule: Rule, patterns: list[Pattern], trees: list[Tree], generations: int
-) -> list[Fate]:
+def _settle_batch(settler: Settler, rule: Rule, jobs: list[Job], generations: int) -> list[Fate]:
     limits = Limits(min(generations, FIRST_GENERATIONS), SPARE_CELLS)
     try:
-        ends = settle_trees(settler, trees, limits, rule.states == 2)
+        ends = settle_trees(settler, [tree for _, _, tree in jobs], limits, rule.states == 2)
     except LimitError:  # one of them is too large to take apart
-        if len(trees) == 1:
-            whole = _analysed_fate(settler, rule, patterns[0], trees[0], generations)
-            return [whole._replace(objects={})]
-        alone = zip(patterns, trees, strict=True)
-        return [_settle_batch(settler, rule, [one], [tree], generations)[0] for one, tree in alone]
+        if len(jobs) == 1:
+            return [_analysed_fate(settler, jobs[0], generations)._replace(objects={})]
+        return [_settle_batch(settler, rule, [job], generations)[0] for job in jobs]
     found = []
-    for pattern, tree, end in zip(patterns, trees, ends, strict=True):
+    for job, end in zip(jobs, ends, strict=True):
         if isinstance(end, tuple):
-            found.append(Fate(pattern, True, end[0], end[1], count_apgcodes(end[2])))
+            found.append(Fate(job[1], True, end[0], end[1], count_apgcodes(end[2])))
         elif end == Outcome.ACTIVE and generations > FIRST_GENERATIONS:
-            found.append(_analysed_fate(settler, rule, pattern, tree, generations))
+            found.append(_analysed_fate(settler, job, generations))
         else:
-            found.append(Fate(pattern, False, None, None, {}))
+            found.append(Fate(job[1], False, None, None, {}))
     return found
 
 
-def _batches(
-    patterns: Iterator[PatternLike], rule: Rule | None
-) -> Iterator[tuple[Rule, list[Pattern], list[Tree]]]:
-    """Runs of patterns with one rule. They start short, so that the first fates come at once."""
-    batch: tuple[Rule, list[Pattern], list[Tree]] | None = None
-    taken = room = 0
-    try:
-        for given in patterns:
-            cells, own = cells_and_rule(given, rule)
-            check_has_objects(cells, own, "fates()")
-            if batch and own is not batch[0] and own != batch[0]:
-                yield batch
-                batch = None
-            if not batch:
-                batch, room = (own, [], []), LARGEST_BATCH_BYTES
-            batch[2].append(tree_of(cells))
-            batch[1].append(given if isinstance(given, Pattern) else cells)
-            taken, room = taken + 1, room - tree_of(cells).stored_bytes
-            if len(batch[1]) >= min(taken // 4, LARGEST_BATCH) or room < 0:
-                yield batch
-                batch = None
-    except Exception:
-        if batch and batch[1]:
-            yield batch
-        raise
-    if batch:
-        yield batch
+def _batches(jobs: Iterator[Job]) -> Iterator[tuple[Rule, list[Job]]]:
+    """Runs of jobs with one rule. They start short, so that the first fates come at once."""
+    taken = 0
+    for rule, run in groupby(jobs, itemgetter(0)):
+        batch, size = [], 0
+        for job in run:
+            batch.append(job)
+            taken, size = taken + 1, size + job[2].stored_bytes
+            if len(batch) >= min(taken // 4, LARGEST_BATCH) or size > LARGEST_BATCH_BYTES:
+                yield rule, batch
+                batch, size = [], 0
+        if batch:
+            yield rule, batch
 
 
 def _fates(
     patterns: Iterator[PatternLike], rule: Rule | None, generations: int, threads: int
 ) -> Iterator[Fate]:
     pending: deque[Future[list[Fate]]] = deque()
-    batches, failure = _batches(patterns, rule), None
+    failures: list[Exception] = []
+
+    def jobs() -> Iterator[Job]:
+        try:
+            for given in patterns:
+                cells, own = cells_and_rule(given, rule)
+                check_has_objects(cells, own, "fates()")
+                yield own, given if isinstance(given, Pattern) else cells, tree_of(cells)
+        except Exception as error:  # it comes after the fates of the patterns before it
+            failures.append(error)
+
     with SettlingThreads(threads) as workers:
-        while True:
-            try:
-                batch = next(batches, None)
-            except Exception as error:  # it comes after the fates of the patterns before it
-                batch, failure = None, error
-            if batch:
-                pending.append(workers.submit(_settle_batch, *batch, generations))
-            while pending and (not batch or pending[0].done() or len(pending) > 4 * threads):
+        for batch in _batches(jobs()):
+            pending.append(workers.submit(_settle_batch, *batch, generations))
+            while pending and (pending[0].done() or len(pending) > 4 * threads):
                 yield from pending.popleft().result()
-            if failure:
-                raise failure
-            if not batch:
-                return
+        for future in pending:
+            yield from future.result()
+    if failures:
+        raise failures[0]
 
 
 def fates(
