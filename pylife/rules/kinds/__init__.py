@@ -85,8 +85,8 @@ class Kind(ABC):
         """The transition, given the state at each of `offsets`."""
 
     @abstractmethod
-    def compile(self, kernel: str) -> Stepper:
-        """A new stepper of the true states."""
+    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
+        """A new stepper of the cells that differ from the background, which only B0 makes live."""
 
     @abstractmethod
     def plain(self) -> tuple[Any, ...]:
@@ -94,8 +94,12 @@ class Kind(ABC):
 
     def stepper(self, plane_epoch: int | None = None) -> Stepper:
         """The rule for an engine. On the plane or a tube, give the epoch at which that starts."""
-        relative = plane_epoch is not None and self.births_from_nothing
-        return _compiled(self, kernel_in_use(), (plane_epoch or 0) % 2 if relative else None)
+        if plane_epoch is None or not self.births_from_nothing:
+            return _compiled(self, kernel_in_use(), 0, 0)
+        if self.states > 2:
+            raise GridError("a rule with B0 and more than two states needs a finite grid")
+        now, following = self.background(plane_epoch), self.background(plane_epoch + 1)
+        return _compiled(self, kernel_in_use(), now, following)
 
     @cached_property
     def square_stepper(self) -> Stepper | None:
@@ -106,10 +110,6 @@ class Kind(ABC):
     def background(self, epoch: int) -> int:
         """The state of the plane's background."""
         return 0
-
-    def compile_for_plane(self, kernel: str, epoch: int) -> Stepper:
-        """A new stepper of the cells that differ from the background, starting at `epoch`."""
-        raise GridError("a rule with B0 and more than two states needs a finite grid")
 
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The turns and mirrors of its grid that leave the rule as it is."""
@@ -127,8 +127,11 @@ Parts = tuple[Kind, Legend]  # of a Rule
 
 
 @lru_cache(maxsize=32)
-def _compiled(kind: Kind, kernel: str, parity: int | None) -> Stepper:
-    return kind.compile(kernel) if parity is None else kind.compile_for_plane(kernel, parity)
+def _compiled(kind: Kind, kernel: str, now: int, following: int) -> Stepper:
+    stepper = kind.compile(kernel, now, following)
+    if now != following:
+        stepper.alternate_with(kind.compile(kernel, following, now))
+    return stepper
 
 
 def moved(offset: Cell, symmetry: Symmetry) -> Cell:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -88,31 +87,10 @@ class LifeLike(Kind):
         around = self.definition.neighborhood
         return tuple(weight for _, weight in around.terms()) if around.has_weights else None
 
-    @property
-    @abstractmethod
-    def survives_full(self) -> bool:
-        """Whether a live cell survives when all its neighbours are alive."""
-
-    @abstractmethod
-    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
-        """A stepper of the cells that differ from the background, for two states."""
-
-    def compile(self, kernel: str) -> Stepper:
-        return self.compile_relative(kernel, 0, 0)
-
     def background(self, epoch: int) -> int:
         if not self.births_from_nothing or self.states > 2:
             return 0
-        return 1 if self.survives_full else epoch % 2
-
-    def compile_for_plane(self, kernel: str, epoch: int) -> Stepper:
-        if self.states > 2:
-            return super().compile_for_plane(kernel, epoch)
-        now, following = self.background(epoch), self.background(epoch + 1)
-        stepper = self.compile_relative(kernel, now, following)
-        if now != following:
-            stepper.alternate_with(self.compile_relative(kernel, following, now))
-        return stepper
+        return 1 if self.definition.survives_full else epoch % 2
 
 
 class Block(LifeLike):
@@ -132,10 +110,6 @@ class Block(LifeLike):
         standard = rule.irregular is None and rule.neighborhood in BY_SUFFIX.values()
         return rule.neighborhood.kind if standard else None
 
-    @property
-    def survives_full(self) -> bool:
-        return bool(self.table >> 511)
-
     def lives(self, state: int, neighbors: Sequence[int]) -> bool:
         if self.definition.irregular is None:
             return super().lives(state, neighbors)
@@ -153,23 +127,15 @@ class Block(LifeLike):
             pairs += [(block | bit, image | moved_bit) for block, image in pairs]
         return not any((self.table >> block ^ self.table >> image) & 1 for block, image in pairs)
 
-    def relative_table(self, background: int, next_background: int) -> int:
-        return truth_tables.relative(self.table, background, next_background)
-
-    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
-        table, shape = self.relative_table(background, next_background), Block(self.meaning).shape
-        return Stepper.from_table(kernel, self.states, shape, table)
+    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
+        table = truth_tables.relative(self.table, background, next_background)
+        return Stepper.from_table(kernel, self.states, Block(self.meaning).shape, table)
 
 
 class Wide(LifeLike):
     """A weighted count at any range decides. The counting kernel steps it."""
 
     method = "counting"
-
-    @property
-    def survives_full(self) -> bool:
-        rule = self.definition
-        return holds(rule.survive, rule.neighborhood.size() * (rule.state_weights or (0, 1))[1])
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:
         around = self.meaning.neighborhood
@@ -178,7 +144,7 @@ class Wide(LifeLike):
         terms = around.terms()
         return Counter(terms) == Counter((moved(at, symmetry), weight) for at, weight in terms)
 
-    def compile_relative(self, kernel: str, background: int, next_background: int) -> Stepper:
+    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
         rule = self.definition
         around, by_state, sides = rule.neighborhood, rule.state_weights, [rule.birth, rule.survive]
         if background and by_state:

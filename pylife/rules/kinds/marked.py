@@ -76,10 +76,9 @@ class Marked(Kind):
             base = Block(definition)
         elif around not in BY_SUFFIX.values() or not re.search("(?i)[vh]$|,N", spelled):
             around = MOORE
-        if base.births_from_nothing and not base.survives_full:
+        if (background := base.background(0)) != base.background(1):
             raise RuleError(f"a rule whose background flashes (B0 without S8) cannot take {suffix}")
-        background = int(base.births_from_nothing)
-        return Marked(suffix, base.relative_table(background, background), around)
+        return Marked(suffix, truth_tables.relative(base.table, background, background), around)
 
     @staticmethod
     def from_plain(suffix: str, table: int, shape: str) -> Marked:
@@ -127,8 +126,8 @@ class Marked(Kind):
             return _NEXT_LABEL[state]
         return 0 if state == 14 else state
 
-    def compile(self, kernel: str) -> Stepper:
-        return self.base.compile(kernel).with_marks(self.states, self.around.kind, self.table)
+    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
+        return self.base.compile(kernel, 0, 0).with_marks(self.states, self.around.kind, self.table)
 
 
 def _newborn(parents: set[int]) -> int:

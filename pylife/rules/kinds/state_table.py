@@ -81,7 +81,7 @@ class StateTable(Kind):
         states = {CENTER: state, **dict(zip(self._offsets, neighbors, strict=True))}
         return self.compiled.next_state(states.__getitem__)
 
-    def compile(self, kernel: str) -> Stepper:
+    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
         return self.compiled.compile(kernel)
 
 

@@ -233,6 +233,13 @@ class Definition(NamedTuple):
         return holds(self.birth, dead_weight and dead_weight * self.neighborhood.size())
 
     @property
+    def survives_full(self) -> bool:
+        """Whether a live cell survives when all its neighbours are alive."""
+        if self.irregular is not None:
+            return bool(self.irregular >> 511)
+        return holds(self.survive, self.neighborhood.size() * (self.state_weights or (0, 1))[1])
+
+    @property
     def has_table(self) -> bool:
         """Whether which cells of a 3x3 block are in state 1 is all that matters."""
         return self.neighborhood.range == 1 and not self.state_weights
