@@ -225,13 +225,13 @@ class Rule:
     @cached_property
     def birth(self) -> frozenset[int] | None:
         """The counts at which a dead cell is born; None if counts alone do not decide."""
-        rule = self.kind.definition
+        rule = self.kind.definition if isinstance(self.kind, LifeLike) else None
         return frozenset(members(rule.birth)) if rule and rule.irregular is None else None
 
     @cached_property
     def survive(self) -> frozenset[int] | None:
         """The counts at which a live cell survives; None if counts alone do not decide."""
-        rule = self.kind.definition
+        rule = self.kind.definition if isinstance(self.kind, LifeLike) else None
         return frozenset(members(rule.survive)) if rule and rule.irregular is None else None
 
     @property

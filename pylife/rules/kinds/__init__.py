@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 from pylife._core.stepper import Stepper, kernel_in_use
 from pylife.errors import GridError
 from pylife.geometry import Cell
-from pylife.rules.notation.definition import Definition
 
 Color = tuple[int, int, int]
 
@@ -40,6 +39,10 @@ class Kind(ABC):
 
     states: int
     method: Method
+    meaning: Hashable
+    """Equal for rules that do the same."""
+    offsets: tuple[Cell, ...]
+    """The (dx, dy) of each neighbour, in reading order."""
     range = 1
     hexagonal = False
     births_from_nothing = False
@@ -49,13 +52,6 @@ class Kind(ABC):
     live_states = frozenset({1})
     colors: tuple[Color, ...] | None = None
     state_names: tuple[str, ...] = ("dead", "alive")
-    definition: Definition | None = None
-    """The birth and survival of a rule that has nothing else but decay."""
-
-    @cached_property
-    @abstractmethod
-    def meaning(self) -> Hashable:
-        """Equal for rules that do the same."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Kind) and self.meaning == other.meaning)
@@ -74,11 +70,6 @@ class Kind(ABC):
     def rule_file(self, legend: Legend) -> str | None:
         """The text of a .rule file, if it needs one."""
         return None
-
-    @cached_property
-    @abstractmethod
-    def offsets(self) -> tuple[Cell, ...]:
-        """The (dx, dy) of each neighbour, in reading order."""
 
     @abstractmethod
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:

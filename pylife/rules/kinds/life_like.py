@@ -26,8 +26,6 @@ from pylife.rules.notation.definition import (
 class LifeLike(Kind):
     """What the two kinds share."""
 
-    definition: Definition
-
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self.states, self.range = definition.states, definition.neighborhood.range
@@ -51,7 +49,7 @@ class LifeLike(Kind):
         return "life-like", states, tuple(neighborhood), *rest
 
     @cached_property
-    def meaning(self) -> Definition:
+    def meaning(self) -> Definition:  # type: ignore[override]
         return self.definition.simplified()
 
     @cached_property
@@ -64,7 +62,7 @@ class LifeLike(Kind):
         return notation.spell(self.meaning) or larger_than_life.spell(self.definition)
 
     @cached_property
-    def offsets(self) -> tuple[Cell, ...]:
+    def offsets(self) -> tuple[Cell, ...]:  # type: ignore[override]
         return self.definition.neighborhood.offsets()
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from pylife._core.stepper import Stepper
 from pylife.errors import RuleError
-from pylife.geometry import Cell
 from pylife.rules.kinds import Kind, Legend, Symmetry, moved
 from pylife.rules.kinds.life_like import Block
 from pylife.rules.notation import birth_survival, map_string, truth_tables
@@ -60,6 +58,7 @@ class Marked(Kind):
     def __init__(self, suffix: str, table: int, around: Neighborhood) -> None:
         self.suffix, self.table, self.around = suffix, table, around
         self.base = Block(Definition.from_table(2, table))
+        self.meaning, self.offsets = self.plain(), around.offsets()
         self.states, self.hexagonal = STATES[suffix], around == HEXAGONAL
         self.live_states = frozenset(range(1, self.states, 2))
         self.state_names, colors = zip(*_LEGEND[: self.states], strict=True)
@@ -87,10 +86,6 @@ class Marked(Kind):
     def plain(self) -> tuple[Any, ...]:
         return "marked", self.suffix, self.table, self.around.kind
 
-    @cached_property
-    def meaning(self) -> tuple[Any, ...]:
-        return self.plain()
-
     def spelling(self, legend: Legend) -> str:
         as_table = Definition(2, self.around, irregular=self.table)
         counted = Definition.totalistic(2, self.around, self.table)
@@ -99,10 +94,6 @@ class Marked(Kind):
         )
         text = "Life" if text == "B3/S23" else text or map_string.spell(as_table, marked=True)
         return text + self.suffix
-
-    @cached_property
-    def offsets(self) -> tuple[Cell, ...]:
-        return self.around.offsets()
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:
         felt = set(self.offsets)

@@ -6,7 +6,6 @@ import operator
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import chain, combinations_with_replacement, cycle, product
 from math import comb
 from typing import Any
@@ -36,7 +35,8 @@ class StateTable(Kind):
     state_names = ("empty",)
 
     def __init__(self, compiled: Compiled, offsets: tuple[Cell, ...]) -> None:
-        self.compiled, self._offsets, self.states = compiled, offsets, compiled.states
+        self.meaning = self.compiled = compiled
+        self.offsets, self.states = offsets, compiled.states
         self.births_from_nothing = compiled.next_state(lambda place: 0) != 0
         # A rule tree cannot say that it is hexagonal, but by what it ignores.
         used, hexagon = set(compiled.places) - {CENTER}, set(HEXAGONAL.offsets())
@@ -61,24 +61,16 @@ class StateTable(Kind):
         return StateTable(form(*fields), offsets)
 
     def plain(self) -> tuple[Any, ...]:
-        return "state table", self._offsets, *self.compiled
-
-    @cached_property
-    def meaning(self) -> Compiled:
-        return self.compiled
+        return "state table", self.offsets, *self.compiled
 
     def spelling(self, legend: Legend) -> str:
         return file_name(self.compiled, legend)
 
     def rule_file(self, legend: Legend) -> str:
-        return file_text(self.compiled, self._offsets, legend)
-
-    @cached_property
-    def offsets(self) -> tuple[Cell, ...]:
-        return self._offsets
+        return file_text(self.compiled, self.offsets, legend)
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:
-        states = {CENTER: state, **dict(zip(self._offsets, neighbors, strict=True))}
+        states = {CENTER: state, **dict(zip(self.offsets, neighbors, strict=True))}
         return self.compiled.next_state(states.__getitem__)
 
     def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
