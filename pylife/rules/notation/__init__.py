@@ -11,15 +11,19 @@ from pylife.rules.notation.definition import Definition
 @lru_cache(maxsize=256)
 def parse(text: str) -> Definition | None:
     """What a rule string without spaces means. None if it does not even start like one."""
-    if text[:3].upper() == "MAP":
-        return map_string.parse(text)[0]
     if re.match(r"(?i)(g[0-9]+)?r[0-9]|[0-9]+,", text):
         return larger_than_life.parse(text)
-    if re.match(r"(?i)g[0-9]|[bs]{0,2}([0-9/_]|[vh]?$)", text):
-        return birth_survival.parse(text)
     if number := re.fullmatch(r"(?i)(?:w|rule)([0-9]+)", text):
         return _parse_wolfram(number[1])
-    return None
+    if text[:3].upper() == "MAP":
+        rule, _ = map_string.parse(text)
+    elif re.match(r"(?i)g[0-9]|[bs]{0,2}([0-9/_]|[vh]?$)", text):
+        rule = birth_survival.parse(text)
+    else:
+        return None
+    if rule.states > 2 and rule.births_from_nothing:  # here as in Golly
+        raise RuleError("a Generations rule cannot have B0")
+    return rule
 
 
 def spell(meaning: Definition) -> str | None:

@@ -15,7 +15,6 @@ from pylife.rules.notation.definition import (
     as_ranges,
     check,
     members,
-    refuse_generations_b0,
 )
 
 # Any letter may follow a count here, unless it has another job; `_parse_side` names the wrong ones.
@@ -41,9 +40,8 @@ def parse(text: str) -> Definition:
     if (tag and tag == other_tag) or (leading_states and states) or (early_suffix and suffix):
         raise RuleError("it gives one of its parts twice")
     birth, survive = (side, other_side) if tag == "b" or other_tag == "s" else (other_side, side)
-    return refuse_generations_b0(
-        _define(birth, survive, int(leading_states or states or 2), (early_suffix + suffix).upper())
-    )
+    suffix = (early_suffix + suffix).upper()
+    return _define(birth, survive, int(leading_states or states or 2), suffix)
 
 
 def spell(definition: Definition) -> str | None:

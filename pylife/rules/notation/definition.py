@@ -288,10 +288,3 @@ def checked_states(states: int) -> int:
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a rule has from 2 to {MAX_STATES} states, not {states}")
     return states
-
-
-def refuse_generations_b0(definition: Definition) -> Definition:
-    """Generations notation has no B0, here as in Golly."""
-    if definition.states > 2 and definition.births_from_nothing:
-        raise RuleError("a Generations rule cannot have B0")
-    return definition

@@ -6,14 +6,7 @@ import re
 from pylife.errors import RuleError
 from pylife.geometry import Cell
 from pylife.rules.notation import truth_tables
-from pylife.rules.notation.definition import (
-    HEXAGONAL,
-    MOORE,
-    VON_NEUMANN,
-    Definition,
-    Neighborhood,
-    refuse_generations_b0,
-)
+from pylife.rules.notation.definition import HEXAGONAL, MOORE, VON_NEUMANN, Definition, Neighborhood
 
 _BY_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
 _DIGIT = "[A-Za-z0-9+/]"
@@ -33,7 +26,7 @@ def parse(text: str, *, marked: bool = False) -> tuple[Definition, Neighborhood]
     bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(match[1] + "=="))
     entries = zip(bits, _blocks_by_index(cells), strict=True)
     table = sum(blocks for bit, blocks in entries if bit == "1")
-    return refuse_generations_b0(Definition.from_table(states, table)), neighborhood
+    return Definition.from_table(states, table), neighborhood
 
 
 def spell(definition: Definition, *, marked: bool = False) -> str:
