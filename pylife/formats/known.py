@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from importlib import import_module
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pylife.errors import ArgumentError, FormatError
-from pylife.formats import apgcode, grids, life10x, macrocell, mcell, plaintext, rle
+from pylife.formats import grids
 from pylife.formats.content import Content
 from pylife.old_pickles import public
 from pylife.pattern import Pattern, tree_of
@@ -55,7 +55,17 @@ def _write_checked(name: str, write: Callable[[Pattern, Rule], bytes], pattern: 
     if state >= rule.states:
         raise FormatError(f"the pattern has cells in state {state}, which the rule {rule} lacks")
     check_state(name, rule, state)
-    _check_rule_is_kept(name, pattern, rule)
+    if name != "rle" and not rule.found_by_name:
+        raise FormatError(
+            f"{name} can only name a rule, and {rule} cannot be found by its name; "
+            "use RLE, which holds the rule itself"
+        )
+    is_finite = pattern.topology and pattern.topology.box
+    if rule.flashes and pattern.epoch % 2 and not is_finite and name not in _HOLD_STATES_AND_EPOCH:
+        raise FormatError(
+            f"{name} holds no generation, so it would lose that the background of {rule} is alive "
+            "at this odd one; use RLE or macrocell"
+        )
     return write(pattern, rule)
 
 
@@ -69,68 +79,46 @@ def check_state(name: str, rule: Rule, state: int) -> None:
         )
 
 
-def _check_rule_is_kept(name: str, pattern: Pattern, rule: Rule) -> None:
-    if name != "rle" and not rule.found_by_name:
-        raise FormatError(
-            f"{name} can only name a rule, and {rule} cannot be found by its name; "
-            "use RLE, which holds the rule itself"
-        )
-    is_finite = pattern.topology and pattern.topology.box
-    if rule.flashes and pattern.epoch % 2 and not is_finite and name not in _HOLD_STATES_AND_EPOCH:
-        raise FormatError(
-            f"{name} holds no generation, so it would lose that the background of {rule} is alive "
-            "at this odd one; use RLE or macrocell"
-        )
-
-
-_Result = TypeVar("_Result")
-
-
-def _on_bytes(function: Callable[[Content], _Result]) -> Callable[[bytes | Content], _Result]:
-    return lambda data: function(data if isinstance(data, Content) else Content(data))
-
-
 def input_for(format: Format, content: Content) -> Any:
     """What to give a format's `detect` and `read`. The bundled ones share the decoded text."""
     return content if format in BUNDLED else content.data
 
 
-def _bundled(name: str, description: str, module: Any, *suffixes: str) -> Format:
-    """From a module's `detect` and `read`, and its `write` if the format has suffixes."""
-    detect, read = _on_bytes(module.detect), _on_bytes(module.read)
-    write = partial(_write_checked, name, module.write) if suffixes else None
+def _loading(module: str, function: str) -> Callable[..., Any]:
+    """A function whose module loads on first use, so that the command starts quickly."""
+    return lambda *given: getattr(import_module(f"pylife.formats.{module}"), function)(*given)
+
+
+def _on_bytes(module: str, function: str) -> Callable[[bytes | Content], Any]:
+    on_content = _loading(module, function)
+    return lambda data: on_content(data if isinstance(data, Content) else Content(data))
+
+
+def _bundled(name: str, description: str, module: str, *suffixes: str, ending: str = "") -> Format:
+    """From a module's `detect`, `read` and, given suffixes, `write`, each with that `ending`."""
+    detect, read = _on_bytes(module, f"detect{ending}"), _on_bytes(module, f"read{ending}")
+    write = partial(_write_checked, name, _loading(module, f"write{ending}")) if suffixes else None
     return Format(name, description, suffixes=suffixes, detect=detect, read=read, write=write)
-
-
-def _on_demand(name: str, description: str, module: str, reader: str = "read") -> Format:
-    """A format that is only read, whose module is left out of the command's start.
-
-    One that is not its module's own `read` is used only when it is asked for by name.
-    """
-    path = f"pylife.formats.{module}"
-    detect = _on_bytes(lambda content: reader == "read" and import_module(path).detect(content))
-    read = _on_bytes(lambda content: getattr(import_module(path), reader)(content))
-    return Format(name, description, detect=detect, read=read)
 
 
 # These say what they are. Both lists are in the order in which the formats are tried.
 STANDARD = (
-    _bundled("rle", "Run-length encoding.", rle, ".rle"),
-    _bundled("macrocell", "Golly's quadtrees.", macrocell, ".mc"),
-    _bundled("mcell", "Mirek's Cellebration.", mcell),
-    _bundled("life106", "Life 1.06: a line for each cell.", life10x.PAIRS, ".lif", ".life"),
-    _bundled("life105", "Life 1.05: placed pictures.", life10x.BLOCKS),
-    _bundled("plaintext", "A picture in . and O.", plaintext, ".cells", ".txt"),
-    _bundled("apgcode", "Catagolue's name for an object.", apgcode, ".apgcode", ".apg"),
+    _bundled("rle", "Run-length encoding.", "rle", ".rle"),
+    _bundled("macrocell", "Golly's quadtrees.", "macrocell", ".mc"),
+    _bundled("mcell", "Mirek's Cellebration.", "mcell"),
+    _bundled("life106", "Life 1.06: listed cells.", "life10x", ".lif", ".life", ending="_pairs"),
+    _bundled("life105", "Life 1.05: placed pictures.", "life10x", ending="_blocks"),
+    _bundled("plaintext", "A picture in . and O.", "plaintext", ".cells", ".txt"),
+    _bundled("apgcode", "Catagolue's name for an object.", "apgcode", ".apgcode", ".apg"),
 )
-# These take many things for cells, so plugins are asked before them.
+# These take many things for cells, so plugins are asked before them. The last two must be named.
 LENIENT = (
-    _on_demand("image", "An image of two colours, a pixel to a cell.", "images"),
-    _on_demand("npy", "A NumPy array.", "npy"),
-    _on_demand("frame", "What the ascii renderer prints.", "printed"),
-    _on_demand("typed", "A grid or coordinates, whichever accounts for every line.", "typed"),
-    _on_demand("coordinates", "A pair of numbers for each cell.", "typed", "read_coordinates"),
-    _on_demand("grid", "Rows of two marks: typed, CSV or JSON.", "typed", "read_grid"),
+    _bundled("image", "An image of two colours, a pixel to a cell.", "images"),
+    _bundled("npy", "A NumPy array.", "npy"),
+    _bundled("frame", "What the ascii renderer prints.", "printed"),
+    _bundled("typed", "A grid or coordinates, whichever accounts for every line.", "typed"),
+    Format("coordinates", "Two numbers to a cell.", read=_on_bytes("typed", "read_coordinates")),
+    Format("grid", "Rows of two marks: typed, CSV or JSON.", read=_on_bytes("typed", "read_grid")),
 )
 BUNDLED = STANDARD + LENIENT
 

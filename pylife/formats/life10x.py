@@ -1,7 +1,6 @@
 """Life 1.05, which places pictures with `#P x y`, and Life 1.06, which lists each cell."""
 
 import re
-from types import SimpleNamespace
 
 from pylife.errors import FormatError
 from pylife.formats import grids, plaintext
@@ -88,7 +87,3 @@ def _read_header(content: Content) -> Header:
     if says_normal_rules and not header.rule:
         header.set_rule("B3/S23")
     return header
-
-
-BLOCKS = SimpleNamespace(detect=detect_blocks, read=read_blocks)
-PAIRS = SimpleNamespace(detect=detect_pairs, read=read_pairs, write=write_pairs)
