@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from pylife._core.tree import Tree
 from pylife.errors import FormatError, LimitError, RuleError
@@ -148,10 +147,9 @@ def marked_lines(
         return
     opening = marker + (f"(?!{unless[1:]})" if unless else "")
     lines = lines_opening_with(opening, text, 0, text.find("\n", last) + 1 or len(text))
-    for offset, line in islice(lines, MAX_LINES):
+    for count, (offset, line) in enumerate(lines, 1):
+        check_count(count)
         yield offset, line[0][1:].rstrip()
-    if next(lines, None):
-        check_count(MAX_LINES + 1)
 
 
 def check_count(lines: int) -> None:

@@ -32,20 +32,18 @@ def detect_pairs(content: Content) -> bool:
 
 
 def read_blocks(content: Content) -> Pattern:
-    text = content.text
-    header = _read_header(content)
     # Some of MCell's files have the pairs of Life 1.06 under this header.
-    if re.fullmatch(_PAIR, content.first_data_line) and not re.search(_BLOCK, text):
+    if re.fullmatch(_PAIR, content.first_data_line) and not re.search(_BLOCK, content.text):
         return read_pairs(content)
-    _refuse_hidden_cells(text)
-    text, _ = picture(text, comment="#")
+    header = _read_header(content)
+    text, start = picture(content.text, comment="#")
+    _refuse_hidden_cells(content.text, start)
     return header.pattern(read_cells("LIFE_105", text, 0, header).tree)
 
 
 def read_pairs(content: Content) -> Pattern:
-    text = content.text
     header = _read_header(content)
-    return header.pattern(read_cells("LIFE_106", text, 0, header).tree)
+    return header.pattern(read_cells("LIFE_106", content.text, 0, header).tree)
 
 
 def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
@@ -58,9 +56,8 @@ def write_pairs(pattern: Pattern, rule: Rule) -> bytes:
     return write_cells("LIFE_106", lines, tree)
 
 
-def _refuse_hidden_cells(text: str) -> None:
+def _refuse_hidden_cells(text: str, start: int) -> None:
     """Refuses the # lines that would change the pattern, were they not taken for comments."""
-    start = picture(text, comment="#")[1]
     block = re.compile(_BLOCK).search(text, 0, start)
     for offset, line in marked_lines(text, "#", unless="#P"):
         with at_line(text, offset):
