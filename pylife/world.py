@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 from threading import RLock
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from pylife.conversions import Arrayed, as_state, new_array, refuse_cell_lists, tree_from_array
@@ -291,47 +292,27 @@ _LONGEST_REPLAY = 256  # generations
 
 
 @public
+@dataclass(frozen=True)
 class Generation:
     """A world as it was at one epoch."""
 
-    __match_args__ = "epoch", "cells"
     epoch: int
-    population: int
-    _find_cells: Callable[[], Pattern]
-
-    def __init__(self, epoch: int, cells: Pattern) -> None:
-        self.__dict__.update(epoch=epoch, cells=cells, population=cells.population)
-
-    @classmethod
-    def _deferred(cls, epoch: int, population: int, find: Callable[[], Pattern]) -> Generation:
-        generation = cls.__new__(cls)
-        generation.__dict__.update(epoch=epoch, population=population, _find_cells=find)
-        return generation
+    cells: Pattern
 
     @cached_property
-    def cells(self) -> Pattern:
-        return self._find_cells()
+    def population(self) -> int:
+        return self.cells.population
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a Generation is immutable")
+    if not TYPE_CHECKING:  # which would take any name for an attribute
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Generation):
-            return NotImplemented
-        return self.epoch == other.epoch and self.cells == other.cells
-
-    def __hash__(self) -> int:
-        return hash((self.epoch, self.cells))
+        def __getattr__(self, name: str) -> Pattern:
+            """One from `generations_of` has no cells until they are wanted."""
+            if name == "cells":
+                vars(self)[name] = self._find_cells()
+            return object.__getattribute__(self, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Generation, (self.epoch, self.cells)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """The first release pickled its fields."""
-        Generation.__init__(self, **state)
-
-    def __repr__(self) -> str:
-        return f"Generation(epoch={self.epoch!r}, cells={self.cells!r})"
 
 
 def generations_of(world: World, left: int | None, until_settled: bool) -> Iterator[Generation]:
@@ -349,7 +330,8 @@ def generations_of(world: World, left: int | None, until_settled: bool) -> Itera
             if kept or stale or population <= _FEW_CELLS:
                 earlier, edits = world.cells, world._edits
             find = partial(_cells_at, ref(world), edits, epoch, earlier, resume)
-        generation = Generation._deferred(epoch, population, find)
+        generation = object.__new__(Generation)
+        vars(generation).update(epoch=epoch, population=population, _find_cells=find)
         recent = [*recent[-1:], ref(generation)]
         yield generation
         if left == 0 or (until_settled and world.watch()):
