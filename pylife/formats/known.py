@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, Literal
 
@@ -86,7 +86,8 @@ def input_for(format: Format, content: Content) -> Any:
 
 def _loading(module: str, function: str) -> Callable[..., Any]:
     """A function whose module loads on first use, so that the command starts quickly."""
-    return lambda *given: getattr(import_module(f"pylife.formats.{module}"), function)(*given)
+    load = cache(lambda: getattr(import_module(f"pylife.formats.{module}"), function))
+    return lambda *given: load()(*given)
 
 
 def _on_bytes(module: str, function: str) -> Callable[[bytes | Content], Any]:
