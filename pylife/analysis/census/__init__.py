@@ -125,7 +125,7 @@ def _gather(
                 size = min(int(BATCH_SECONDS * done / seconds), begun) if seconds else 0
                 size = max(min(size, (soups - begun) // (2 * workers)), FIRST_BATCH)
                 if size := min(size, soups - begun):
-                    lives = total.longest_lived
+                    lives = total.rest.longest_lived
                     least = lives[-1].lifespan if len(lives) == LONGEST_KEPT else 0
                     numbers = SoupRange(source, first + begun, first + begun + size)
                     with _reporting_lost_workers():

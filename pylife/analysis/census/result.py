@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import md5
 from typing import Any, NamedTuple
 
@@ -133,15 +133,12 @@ def _first_seeds(seeds: Iterable[SoupSeed], most: int) -> list[SoupSeed]:
 
 
 def _joined(ranges: Iterable[SoupRange]) -> tuple[SoupRange, ...]:
-    first, *others = sorted(ranges, key=lambda one: (_seed_order(one.source), *one[1:]))
+    in_order = sorted(ranges, key=lambda one: (_seed_order(one.source), *one[1:]))
+    first, *others = [one for one in in_order if one.start < one.stop] or in_order[:1]
     joined = [first]
     for one in others:
         last = joined[-1]
-        if one.start == one.stop:
-            continue
-        if last.start == last.stop:
-            joined[-1] = one
-        elif one.source != last.source or one.start > last.stop:
+        if one.source != last.source or one.start > last.stop:
             joined.append(one)
         elif one.start == last.stop:
             joined[-1] = last._replace(stop=one.stop)
@@ -157,43 +154,36 @@ class RunningTotal:
     """Adds censuses, each at a cost that follows its own size and not the total's."""
 
     def __init__(self, first: Census) -> None:
-        self._rule, self._symmetry, self._ranges = first.rule, first.symmetry, first.ranges
         self._objects, self._samples = Counter(first.objects), dict(first.sample_lists)
-        self._unsettled, self._unsettled_samples = first.unsettled, first.unsettled_samples
-        self.longest_lived = first.longest_lived
+        self.rest = first  # up to date in all but those two
 
     def add(self, other: Census) -> None:
-        if (other.rule, other.symmetry) != (self._rule, self._symmetry):
+        rest = self.rest
+        if (other.rule, other.symmetry) != (rest.rule, rest.symmetry):
             raise ArgumentError(
-                f"a census of {self._rule} in symmetry {self._symmetry} cannot be added to one of "
+                f"a census of {rest.rule} in symmetry {rest.symmetry} cannot be added to one of "
                 f"{other.rule} in {other.symmetry}"
             )
-        self._ranges = _joined(self._ranges + other.ranges)
         self._objects.update(other.objects)
         for code, seeds in other.sample_lists.items():
             known = self._samples.get(code, [])
             if len(known) < SAMPLES_KEPT or _seed_order(seeds[0]) < _seed_order(known[-1]):
                 self._samples[code] = _first_seeds(known + seeds, SAMPLES_KEPT)
-        self._unsettled += other.unsettled
-        self._unsettled_samples = _first_seeds(
-            self._unsettled_samples + other.unsettled_samples, UNSETTLED_KEPT
-        )
-        lives = self.longest_lived + other.longest_lived
+        unsettled = rest.unsettled_samples + other.unsettled_samples
+        lives = rest.longest_lived + other.longest_lived
         lives.sort(key=lambda life: (-life.lifespan, _seed_order(life.seed)))
-        self.longest_lived = lives[:LONGEST_KEPT]
+        self.rest = replace(
+            rest,
+            ranges=_joined(rest.ranges + other.ranges),
+            unsettled=rest.unsettled + other.unsettled,
+            unsettled_samples=_first_seeds(unsettled, UNSETTLED_KEPT),
+            longest_lived=lives[:LONGEST_KEPT],
+        )
 
     def census(self) -> Census:
-        counts = sorted(self._objects.items(), key=lambda item: (-item[1], item[0]))
-        return Census(
-            self._rule,
-            self._symmetry,
-            self._ranges,
-            dict(counts),
-            {code: self._samples[code] for code, _ in counts},
-            self._unsettled,
-            self._unsettled_samples,
-            self.longest_lived,
-        )
+        counts = dict(sorted(self._objects.items(), key=lambda item: (-item[1], item[0])))
+        samples = {code: self._samples[code] for code in counts}
+        return replace(self.rest, objects=counts, sample_lists=samples)
 
 
 FORMAT_VERSION = 1
