@@ -14,6 +14,7 @@ from typing import Any
 from pylife._core.threads import Call
 from pylife.errors import LifeError
 from pylife.geometry import Cell
+from pylife.rules.notation import truth_tables
 from pylife.searching import BLOCKS
 
 Count = tuple[int, ...]
@@ -87,16 +88,12 @@ class Transition:
 
     def __init__(self, table: int) -> None:
         lives = [table >> block & 1 for block in range(BLOCKS)]
-        used = [
-            place
-            for place in range(9)
-            if place == CENTRE or any(lives[at] != lives[at ^ 1 << place] for at in range(BLOCKS))
-        ]
-        mask = sum(1 << place for place in used)
+        used = {(0, 0), *truth_tables.offsets_that_matter(table)}
+        mask = truth_tables.block(used)
         keys = [(at >> CENTRE & 1, (at & mask).bit_count()) for at in range(BLOCKS)]
         by_total = dict(zip(keys, lives, strict=True))  # a total includes the centre
         self.counts = [by_total[key] for key in keys] == lives
-        self.rows = [[at % 3 - 1 for at in used if at // 3 == row] for row in range(3)]
+        self.rows = [[dx for dx in (-1, 0, 1) if (dx, dy) in used] for dy in (-1, 0, 1)]
         if self.counts:
 
             def next_state(pair: int, row: int, centre: int) -> int:
@@ -168,7 +165,7 @@ class Formula:
         for x, y in cells:
             following = after.get((x, y), FALSE)
             if not rule.counts:
-                block = [before.get((x + at % 3 - 1, y + at // 3 - 1), FALSE) for at in range(9)]
+                block = [before.get((x + dx, y + dy), FALSE) for dx, dy in truth_tables.OFFSETS]
                 self._apply(rule.template, *block, following)
                 continue
             rows = [

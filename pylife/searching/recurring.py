@@ -13,6 +13,7 @@ from pylife.errors import ArgumentError, LimitError, OutOfMemoryError, whole_num
 from pylife.geometry import Box, Cell
 from pylife.pattern import Pattern, from_tree, union
 from pylife.progress import Clock, Progress
+from pylife.rules.kinds import moved
 from pylife.rules.rule import Rule
 from pylife.searching import table_of
 from pylife.topology import Infinite
@@ -144,15 +145,12 @@ def _symmetry(name: str, rule: Rule, displacement: Cell) -> tuple[list[Group], i
     known = next((each for each in SYMMETRIES if each.lower() == str(name).lower()), None)
     if not known:
         raise ArgumentError(f"the symmetry is one of {', '.join(SYMMETRIES)}, not {name!r}")
-    (groups, centre), (dx, dy) = SYMMETRIES[known], displacement
+    groups, centre = SYMMETRIES[known]
     groups = [group for group in groups if set(group) <= set(rule.symmetries)]
     if not groups:
         raise ArgumentError(f"the rule {rule} does not keep {known} symmetry")
-    groups = [
-        group
-        for group in groups
-        if all((xx * dx + xy * dy, yx * dx + yy * dy) == (dx, dy) for xx, xy, yx, yy in group)
-    ]
+    keeping = {by for by in rule.symmetries if moved(displacement, by) == displacement}
+    groups = [group for group in groups if set(group) <= keeping]
     if not groups:
         raise ArgumentError(f"nothing with {known} symmetry can move by {displacement}")
     return groups, centre

@@ -220,7 +220,7 @@ class Definition(NamedTuple):
         for neighborhood in BY_SUFFIX.values():
             if rule := cls.totalistic(states, neighborhood, table):
                 return rule
-        used = {offset for offset in MOORE.offsets() if truth_tables.depends_on(table, offset)}
+        used = truth_tables.offsets_that_matter(table)
         smallest = next(n for n in (VON_NEUMANN, HEXAGONAL, MOORE) if used <= set(n.offsets()))
         return cls(states, smallest, irregular=table)
 

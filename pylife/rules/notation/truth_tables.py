@@ -10,6 +10,7 @@ from functools import cache
 from pylife.geometry import Cell
 
 EVERY_BLOCK = (1 << 512) - 1
+OFFSETS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]  # by their bits in a block
 
 
 def block(live: Iterable[Cell]) -> int:
@@ -54,7 +55,7 @@ def relative(table: int, background: int, next_background: int) -> int:
 @cache
 def turns_and_mirrors(index: int) -> int:
     """The set of a block's turns and mirror images."""
-    live = [(bit % 3 - 1, bit // 3 - 1) for bit in range(9) if index >> bit & 1]
+    live = [offset for bit, offset in enumerate(OFFSETS) if index >> bit & 1]
     images = {
         block((sign_x * x, sign_y * y) for x, y in cells)
         for cells in (live, [(y, x) for x, y in live])
@@ -64,7 +65,7 @@ def turns_and_mirrors(index: int) -> int:
     return sum(1 << image for image in images)
 
 
-def depends_on(table: int, offset: Cell) -> bool:
-    """Whether the cell at `offset` ever changes the outcome."""
-    alive = alive_at(offset)
-    return (table & alive) >> block([offset]) != table & ~alive
+def offsets_that_matter(table: int) -> set[Cell]:
+    """The neighbours that ever change the outcome."""
+    alive = {offset: alive_at(offset) for offset in OFFSETS if any(offset)}
+    return {at for at in alive if (table & alive[at]) >> block([at]) != table & ~alive[at]}
