@@ -15,7 +15,7 @@ from pylife.engines.bulk import PasteMode, box_of_run, checked_span, edits_for, 
 from pylife.engines.driver import Driver
 from pylife.engines.graph import related_cells
 from pylife.engines.recurrence import Cycle, Recurrence
-from pylife.engines.settings import Settings
+from pylife.engines.settings import Settings, check_state
 from pylife.errors import ArgumentError, GridError, RuleError, whole_number
 from pylife.geometry import Box, Cell, Raster, View, as_cell
 from pylife.old_pickles import public
@@ -58,7 +58,9 @@ class World(Drawable, Arrayed):
         settings = Settings.checked(rule, topology, engine, threads, max_memory)
         if not stored:
             settings.check_rows()
-        settings.check_cells(tree_of(pattern))
+        check_state(rule, tree_of(pattern).highest_state)
+        if topology.width or topology.height:  # the plane needs no look at the bounds
+            topology.check_fits(pattern.bbox)
         self._driver = Driver(settings, tree_of(pattern), pattern.epoch)
         self._options: dict[str, Any]
         self._options = {"engine": engine, "threads": threads, "max_memory": max_memory}

@@ -57,22 +57,18 @@ class Settings(NamedTuple):
         threads = min(whole_number(threads, "threads", least=1), 1 << 16)
         max_memory = min(whole_number(max_memory, "max_memory", least=1), 1 << 62)
         settings = cls(rule, topology, engine, threads, max_memory)
-        settings._check_engine()
-        return settings
-
-    def _check_engine(self) -> None:
-        rule, topology, engine = self.rule, self.topology, self.engine
         if engine not in ENGINES:
             raise ArgumentError(f"the engine is one of {', '.join(ENGINES)}, not {engine!r}")
-        if self.fills_the_grid and not self.fits_densely:
+        if settings.fills_the_grid and not settings.fits_densely:
             raise GridError(
                 f"{rule} gives birth with no neighbours, so it would fill the whole {topology}: "
                 "give a size that fits in memory, such as --size 200x200 or Torus(200, 200)"
             )
         if isinstance(topology, Graph) and (rule.birth is None or rule.weights):
             raise RuleError(f"a Graph has only counts of neighbours, but {rule} needs their places")
-        if engine != "auto" and (objection := self.objection_to(engine)):
+        if engine != "auto" and (objection := settings.objection_to(engine)):
             raise objection
+        return settings
 
     def check_rows(self) -> None:
         """A world that an earlier release stored may break this, so it opens but cannot step."""
@@ -162,12 +158,6 @@ class Settings(NamedTuple):
     def fits_densely(self) -> bool:
         """Whether the grid is finite and, with its padding and buffers, within the memory."""
         return self.dense_bytes <= self.max_memory
-
-    def check_cells(self, cells: Tree) -> None:
-        """Refuses cells that the rule or the grid would lose."""
-        check_state(self.rule, cells.highest_state)
-        if self.topology.width or self.topology.height:
-            self.topology.check_fits(cells.bounds)
 
     def make(self, name: str, cells: Tree, epoch: int) -> Engine:
         """A new engine of that name."""

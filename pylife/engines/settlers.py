@@ -28,10 +28,6 @@ LARGEST_KEPT = 8 << 20  # bytes; a larger one starts afresh, so that long search
 _idle: deque[Settler] = deque(maxlen=MOST_IDLE)
 
 
-def _carry_on() -> None:
-    pass
-
-
 def _take_idle(stepper: Stepper) -> Settler | None:
     for settler in reversed(_idle.copy()):
         if settler.stepper is stepper:
@@ -44,7 +40,7 @@ def _take_idle(stepper: Stepper) -> Settler | None:
 @contextmanager
 def borrow_settler(
     rule: Rule,
-    progress: Checkpoint | None = _carry_on,
+    progress: Checkpoint | None = lambda: None,
     threads: int = 1,
     max_memory: int | None = None,
 ) -> Iterator[Settler]:
