@@ -11,7 +11,7 @@ from pylife.geometry import Box, Cell, grown
 from pylife.pattern import Pattern, from_tree, moved_to, tree_of
 from pylife.rules.kinds import moved
 from pylife.rules.notation import truth_tables
-from pylife.rules.notation.birth_survival import spell_letters
+from pylife.rules.notation.birth_survival import spell_letters, with_turns_and_mirrors
 from pylife.rules.rule import Rule
 from pylife.topology import Infinite
 from pylife.world import World
@@ -97,14 +97,12 @@ def period_facts(cells: Pattern, period: int, moves: bool) -> PeriodFacts:
 
 def _rule_range(table: int, states: int, seen: int) -> tuple[Rule, Rule]:
     """The least and the greatest isotropic rule that agree with a table on the blocks seen."""
-    fixed = 0
-    while left := seen & ~fixed:
-        fixed |= truth_tables.turns_and_mirrors(left.bit_length() - 1)
+    free = truth_tables.EVERY_BLOCK ^ with_turns_and_mirrors(seen)
 
     def rule_of(table: int) -> Rule:
         return Rule("B{}/S{}/C{}".format(*spell_letters(table) or (), states))
 
-    return rule_of(table & fixed), rule_of(table | truth_tables.EVERY_BLOCK ^ fixed)
+    return rule_of(table & ~free), rule_of(table | free)
 
 
 def emitted(cells: Pattern, period: int, displacement: Cell) -> dict[str, int]:

@@ -16,24 +16,22 @@ from pylife.geometry import Cell
 from pylife.rules.files import Section, number
 from pylife.rules.kinds.diagram import CENTER, Compiled, Diagram, TransitionList, places_for
 from pylife.rules.notation.definition import MAX_STATES
+from pylife.rules.notation.truth_tables import COMPASS
 
 MAX_TRANSITIONS = 1_000_000
 SLICES = 5, 150  # of about 10 ms, for a quick try and a patient one
 SHORT_LIST = 4096  # so many transitions step about as fast as a diagram that needs patience
 
-_N, _NE, _E, _SE, _S, _SW, _W, _NW = (
-    (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)
-)  # fmt: skip
 # The neighbours in the order that transitions list them, and the symmetries besides the two that
 # every neighbourhood has.
 _NEIGHBORHOODS = {
-    "vonNeumann": ((_N, _E, _S, _W), "rotate4 rotate4reflect reflect_horizontal"),
+    "vonNeumann": ("N E S W", "rotate4 rotate4reflect reflect_horizontal"),
     "Moore": (
-        (_N, _NE, _E, _SE, _S, _SW, _W, _NW),
+        "N NE E SE S SW W NW",
         "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
     ),
-    "hexagonal": ((_N, _E, _SE, _S, _W, _NW), "rotate2 rotate3 rotate6 rotate6reflect"),
-    "oneDimensional": ((_W, _E), "reflect"),
+    "hexagonal": ("N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
+    "oneDimensional": ("W E", "reflect"),
 }
 _DESCRIPTORS = "n_states", "neighborhood", "symmetries"
 
@@ -82,7 +80,8 @@ class _Table:
         if self._set_numbers and value != earlier and name != "symmetries":
             raise RuleError(f"{name} cannot change after the first variable or transition")
         if "neighborhood" in self._given and "symmetries" in self._given:
-            self.ring, others = _NEIGHBORHOODS[self._given["neighborhood"]]
+            points, others = _NEIGHBORHOODS[self._given["neighborhood"]]
+            self.ring = tuple(COMPASS[point] for point in points.split())
             choices = ["none", *others.split(), "permute"]
             self.symmetry = _choice(self._given["symmetries"], choices, "symmetries")
 

@@ -3,19 +3,11 @@ the arrangements of a count, which are Hensel's or those for hexagons."""
 
 import re
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import product
 
 from pylife.errors import RuleError
-from pylife.rules.notation import truth_tables
-from pylife.rules.notation.definition import (
-    BY_SUFFIX,
-    HEXAGONAL,
-    MOORE,
-    Definition,
-    as_ranges,
-    check,
-    members,
-)
+from pylife.rules.notation.definition import BY_SUFFIX, Definition, as_ranges, check, members
+from pylife.rules.notation.truth_tables import CENTER, COMPASS, block
 
 # Any letter may follow a count here, unless it has another job; `_parse_side` names the wrong ones.
 _SIDE = r"((?:[0-9]-?[ac-fi-rtuw-z]*)*)"
@@ -70,8 +62,9 @@ def _define(birth: str, survive: str, states: int, suffix: str) -> Definition:
     return Definition.from_table(states, _parse_letters(birth, survive, suffix == "H"))
 
 
-_COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets(), strict=True))
-# One example of each arrangement. Counts above 4 are the complements of these.
+# The neighbours clockwise, and for each count an example of each arrangement of them. Higher
+# counts are the complements of these.
+_RING = "N", "NE", "E", "SE", "S", "SW", "W", "NW"
 _EXAMPLES = (
     "=",
     "c=NE e=N",
@@ -81,34 +74,32 @@ _EXAMPLES = (
     "a=N,NE,E,SE c=NE,SE,SW,NW e=N,E,S,W i=N,NE,SE,S j=N,NE,S,W k=N,NE,SE,W n=N,NE,SE,NW "
     "q=N,NE,E,SW r=N,NE,E,S t=N,NE,S,NW w=N,NE,SW,W y=N,NE,SE,SW z=N,NE,S,SW",
 )
-_RING = [_COMPASS[point] for point in ("N", "E", "SE", "S", "W", "NW")]
-# By the steps round the ring between live neighbours. A 4 has the letter of its dead ones.
-_RING_LETTERS = {
-    (1, 5): "o",
-    (2, 4): "m",
-    (3, 3): "p",
-    (1, 1, 4): "o",
-    (1, 2, 3): "m",
-    (2, 2, 2): "p",
-}
+_HEXAGON_RING = "N", "E", "SE", "S", "W", "NW"
+_HEXAGON_EXAMPLES = "=", "=N", "o=N,E m=N,SE p=N,S", "o=N,E,SE m=N,E,S p=N,SE,W"
 
 
 def _parse_letters(birth: str, survive: str, hexagonal: bool = False) -> int:
     """The truth table for the two sides of a rule, such as `2-a` and `12`."""
-    return _parse_side(birth, hexagonal) | _parse_side(survive, hexagonal) << truth_tables.CENTER
+    return _parse_side(birth, hexagonal) | _parse_side(survive, hexagonal) << CENTER
 
 
 def spell_letters(table: int, hexagonal: bool = False) -> tuple[str, str] | None:
     """The birth and survival sides, unless the table changes when it is turned or mirrored."""
-    sides = _spell_side(table, hexagonal), _spell_side(table >> truth_tables.CENTER, hexagonal)
+    sides = _spell_side(table, hexagonal), _spell_side(table >> CENTER, hexagonal)
     return sides if _parse_letters(*sides, hexagonal) == table else None
+
+
+def with_turns_and_mirrors(blocks: int) -> int:
+    """A set of blocks, with every turn and mirror image of each."""
+    born, kept = _spell_side(blocks, False), _spell_side(blocks >> CENTER, False)
+    return _parse_letters(born, kept)
 
 
 def _parse_side(side: str, hexagonal: bool) -> int:
     table = 0
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", side):
         check(as_ranges([int(digit)]), 6 if hexagonal else 8)
-        known = (_hexagons if hexagonal else _arrangements)(int(digit))
+        known = _arrangements(int(digit), hexagonal)
         for letter in letters:
             if letter not in known:
                 choices = "".join(known) or "no letters"
@@ -123,7 +114,7 @@ def _parse_side(side: str, hexagonal: bool) -> int:
 def _spell_side(table: int, hexagonal: bool) -> str:
     side = ""
     for count in range(7 if hexagonal else 9):
-        known = (_hexagons if hexagonal else _arrangements)(count)
+        known = _arrangements(count, hexagonal)
         present = [letter for letter, blocks in known.items() if table & blocks]
         absent = [letter for letter in known if letter not in present]
         if not absent:
@@ -134,26 +125,16 @@ def _spell_side(table: int, hexagonal: bool) -> str:
 
 
 @cache
-def _arrangements(count: int) -> dict[str, int]:
+def _arrangements(count: int, hexagonal: bool) -> dict[str, int]:
     """For each letter, its blocks with a dead centre."""
-    arrangements = {}
-    for example in _EXAMPLES[min(count, 8 - count)].split():
+    ring, examples = (_HEXAGON_RING, _HEXAGON_EXAMPLES) if hexagonal else (_RING, _EXAMPLES)
+    size, arrangements = len(ring), {}
+    corners = [[], ["NE"], ["SW"], ["NE", "SW"]] if hexagonal else [[]]  # which may hold anything
+    for example in examples[min(count, size - count)].split():
         letter, _, points = example.partition("=")
-        live = [at for point, at in _COMPASS.items() if (point in points.split(",")) != (count > 4)]
-        arrangements[letter] = truth_tables.turns_and_mirrors(truth_tables.block(live))
-    return arrangements
-
-
-@cache
-def _hexagons(count: int) -> dict[str, int]:
-    """The same for a hexagon's six neighbours, whatever the other two corners hold."""
-    corners = [at for at in MOORE.offsets() if at not in HEXAGONAL.offsets()]
-    arrangements: dict[str, int] = {}
-    for live in combinations(range(6), count):
-        marked = live if count < 4 else [at for at in range(6) if at not in live]
-        steps = sorted(b - a for a, b in pairwise([*marked, *(at + 6 for at in marked[:1])]))
-        letter, cells = _RING_LETTERS.get(tuple(steps), ""), [_RING[at] for at in live]
-        for extra in [], corners[:1], corners[1:], corners:
-            block = 1 << truth_tables.block(cells + extra)
-            arrangements[letter] = arrangements.get(letter, 0) | block
+        live = [at for at in range(size) if (ring[at] in points.split(",")) != (2 * count > size)]
+        arrangements[letter] = 0
+        for turn, way, spare in product(range(0, size, 1 if hexagonal else 2), (1, -1), corners):
+            image = [ring[(turn + way * at) % size] for at in live] + spare
+            arrangements[letter] |= 1 << block(map(COMPASS.__getitem__, image))
     return arrangements

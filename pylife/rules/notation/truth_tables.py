@@ -5,12 +5,12 @@ dy = k // 3 - 1. A table is also a set of blocks, so & and | combine conditions.
 """
 
 from collections.abc import Iterable
-from functools import cache
 
 from pylife.geometry import Cell
 
 EVERY_BLOCK = (1 << 512) - 1
 OFFSETS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]  # by their bits in a block
+COMPASS = dict(zip(("NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"), OFFSETS, strict=True))
 
 
 def block(live: Iterable[Cell]) -> int:
@@ -50,19 +50,6 @@ def of_complements(table: int) -> int:
 def relative(table: int, background: int, next_background: int) -> int:
     """The table for the cells that differ from the background."""
     return (of_complements(table) if background else table) ^ EVERY_BLOCK * next_background
-
-
-@cache
-def turns_and_mirrors(index: int) -> int:
-    """The set of a block's turns and mirror images."""
-    live = [offset for bit, offset in enumerate(OFFSETS) if index >> bit & 1]
-    images = {
-        block((sign_x * x, sign_y * y) for x, y in cells)
-        for cells in (live, [(y, x) for x, y in live])
-        for sign_x in (1, -1)
-        for sign_y in (1, -1)
-    }
-    return sum(1 << image for image in images)
 
 
 def offsets_that_matter(table: int) -> set[Cell]:
