@@ -23,6 +23,7 @@ from pylife.errors import ArgumentError, GridError, whole_number
 from pylife.geometry import Box, Cell, as_cell
 from pylife.old_pickles import public
 from pylife.pattern import Pattern, step_small
+from pylife.rules.notation.truth_tables import offsets_that_matter
 from pylife.rules.rule import Rule
 from pylife.text import brief_number
 from pylife.topology import Infinite, Topology, Torus, as_topology
@@ -224,9 +225,7 @@ def _as_rule(rule: Rule | str) -> Rule:
 def _keeps_to_rows(rule: Rule) -> bool:
     """Whether only the middle row of a 3x3 block decides."""
     table = rule.table
-    return table is not None and all(
-        table >> at & 1 == table >> (at & 0o70) & 1 for at in range(512)
-    )
+    return table is not None and not any(dy for _, dy in offsets_that_matter(table))
 
 
 def _grid_of(topology: Topology | None, width: int, height: int) -> Topology:

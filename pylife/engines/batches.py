@@ -41,26 +41,6 @@ _FRAME_COST = 10  # of writing a cell to new memory, in steps of Life
 _CYCLING_STEP = 1 << 16  # generations; in a longer step, grids may skip their cycles
 
 
-def _chunks(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, NDArray[Any]]]:
-    """Slices along the first axis, whose lengths are multiples of that, and where they start."""
-    plain = array.flags.c_contiguous and array.itemsize == 1
-    cells = _CHUNK_CELLS if plain else _CONVERTED_CELLS
-    length = max(cells * len(array) // array.size // multiple, 1) * multiple
-    for first in range(0, len(array), length):
-        yield first, array[first : first + length]
-
-
-def _chunks_to_fill(array: NDArray[Any], multiple: int) -> Iterator[tuple[int, NDArray[Any]]]:
-    """As `_chunks`, for the caller to write bytes to, whatever the array's type."""
-    for first, chunk in _chunks(array, multiple):
-        if chunk.itemsize == 1:
-            yield first, chunk.view("uint8")
-        else:
-            states = load_numpy().empty(chunk.shape, "uint8")
-            yield first, states
-            chunk[...] = states
-
-
 class PackedPart(PackedGrids):
     """Small grids, many to a vector."""
 
@@ -69,17 +49,6 @@ class PackedPart(PackedGrids):
         super().__init__(stepper, settings.topology.edges, count, settings.threads)
         self.settings, self.grids = settings, grids
         self.cost: float = stepper.cost * max(count * _padded_area(settings), _LEAST_CELLS)
-
-    def load(self, grids: NDArray[Any]) -> bool:
-        """False if a cell is in no state of the rule."""
-        return all(
-            (states := as_bytes(chunk)) is not None and self.load_bytes(first, states)
-            for first, chunk in _chunks(grids, self.group_size)
-        )
-
-    def store(self, grids: NDArray[Any]) -> None:
-        for first, states in _chunks_to_fill(grids, self.group_size):
-            self.store_bytes(first, states)
 
     def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
         edges = self.settings.topology.edges
@@ -107,16 +76,11 @@ class DensePart:
     def generation(self) -> int:
         return self._engine.epoch
 
-    def load(self, grids: NDArray[Any]) -> bool:
-        return all(
-            (states := as_bytes(chunk)) is not None
-            and self._engine.load_rows(top, states, self.settings.rule.states)
-            for top, chunk in _chunks(grids[0], 64)
-        )
+    def load_bytes(self, top: int, rows: NDArray[Any]) -> bool:
+        return self._engine.load_rows(top, rows, self.settings.rule.states)
 
-    def store(self, grids: NDArray[Any]) -> None:
-        for top, states in _chunks_to_fill(grids[0], 64):
-            self._engine.fill(states, (0, top, self._box.width, len(states)))
+    def store_bytes(self, top: int, rows: NDArray[Any]) -> None:
+        self._engine.fill(rows, (0, top, self._box.width, len(rows)))
 
     def paste(self, chosen: NDArray[Any], stamps: NDArray[Any], area: Box, mode: PasteMode) -> None:
         cells = tree_from_array(stamps[0]).moved(area.x, area.y)
@@ -136,6 +100,34 @@ class DensePart:
 
 # A part's arrays hold only its own grids. Its `cost` is a generation's, in cell steps of Life.
 Part = PackedPart | DensePart
+
+
+def _chunks(part: Part, grids: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Whole groups of its grids, or bands of its one grid's rows, and where they start."""
+    array, multiple = (grids, part.group_size) if isinstance(part, PackedPart) else (grids[0], 64)
+    plain = array.flags.c_contiguous and array.itemsize == 1
+    cells = _CHUNK_CELLS if plain else _CONVERTED_CELLS
+    length = max(cells * len(array) // array.size // multiple, 1) * multiple
+    for first in range(0, len(array), length):
+        yield first, array[first : first + length]
+
+
+def _load(part: Part, grids: NDArray[Any]) -> bool:
+    """False if a cell is in no state of the rule."""
+    return all(
+        (states := as_bytes(chunk)) is not None and part.load_bytes(first, states)
+        for first, chunk in _chunks(part, grids)
+    )
+
+
+def _store(part: Part, grids: NDArray[Any]) -> None:
+    for first, chunk in _chunks(part, grids):
+        if chunk.itemsize == 1:
+            part.store_bytes(first, chunk.view("uint8"))
+        else:
+            states = load_numpy().empty(chunk.shape, "uint8")
+            part.store_bytes(first, states)
+            chunk[...] = states
 
 
 def life_like_bits(rule: Rule | str) -> int:
@@ -224,7 +216,7 @@ class BatchDriver:
         grids, parts = given.reshape(self.shape), make_parts(self.settings, self.rules, self.shape)
         for part in parts:
             own = grids[part.grids]
-            if part.load(own) or (own.dtype.kind == "b" and part.load(as_true_bools(own))):
+            if _load(part, own) or (own.dtype.kind == "b" and _load(part, as_true_bools(own))):
                 continue
             indices = load_numpy().arange(len(grids))[part.grids]
             rule = self._rule_of(indices[0])
@@ -255,7 +247,7 @@ class BatchDriver:
     def to_array(self, dtype: Any = "uint8") -> NDArray[Any]:
         grids: NDArray[Any] = load_numpy().empty(self.shape, dtype)
         for part in self._parts():
-            _fill(grids, (part.grids,), part.store)
+            _fill(grids, (part.grids,), partial(_store, part))
         return grids
 
     def paste(self, chosen: NDArray[Any], cells: Stamps, area: Box | None, mode: PasteMode) -> None:
