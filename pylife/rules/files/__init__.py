@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from pylife.errors import RuleError
 
@@ -15,22 +14,14 @@ class Section:
 
     def __init__(self, title: str, first_line: int, lines: list[str]) -> None:
         self.title, self.lines, self.first_line = title, lines, first_line
-        self._line: int | None = None
+        self.place = f"@{title}"  # for errors: the line being read, or else the section
 
     def __iter__(self) -> Iterator[str]:
-        for self._line, line in enumerate(self.lines, self.first_line):  # noqa: B020
+        for at, line in enumerate(self.lines, self.first_line):
             if text := line.partition("#")[0].strip():
+                self.place = f"line {at}"
                 yield text
-        self._line = None
-
-    @contextmanager
-    def placing_errors(self) -> Iterator[None]:
-        """Adds the line, or after the last one the section, to any RuleError."""
-        try:
-            yield
-        except RuleError as error:
-            place = f"line {self._line}" if self._line else f"@{self.title}"
-            raise RuleError(f"{place}: {error}") from None
+        self.place = f"@{self.title}"
 
 
 def number(text: str, what: str, lowest: int, highest: int) -> int:

@@ -65,8 +65,10 @@ def read(text: str, shared: str = "", first_line: int = 1) -> Parts | Looks:
         if not sections.keys() & {"COLORS", "NAMES", "ICONS"}:
             raise RuleError("it has no @TABLE or @TREE section")
         return Looks(heading[1], sections)
-    with body.placing_errors():
+    try:
         kind = StateTable.of(*_READERS[body.title](body))
+    except RuleError as error:
+        raise RuleError(f"{body.place}: {error}") from None
     legend = Legend(
         heading[1],
         _colors(sections["COLORS"], kind.states) if "COLORS" in sections else None,
