@@ -87,7 +87,7 @@ def _keys(record: NamedRule) -> list[str]:
 
 
 _BY_KEY = {name: record for record in BUILT_IN for name in _keys(record)}
-_BY_SPELLING = {record.rule: record.name for record in BUILT_IN}
+BY_SPELLING = {record.rule: record.name for record in BUILT_IN}
 
 
 def _from_plugins() -> Iterable[NamedRule]:
@@ -114,11 +114,6 @@ def offered(name: str) -> NamedRule | None:
             f"{len(records)} plugins' rules are called {name!r}: see `pylife plugins`"
         )
     return records[0] if records else None
-
-
-def name_of(spelling: str) -> str | None:
-    """The built-in name of the rule with this canonical spelling."""
-    return _BY_SPELLING.get(spelling)
 
 
 def similar(name: str) -> list[str]:

@@ -141,7 +141,7 @@ class Rule:
 
         if self.legend.name or self.kind.needs_file:
             return self.legend.name
-        return rule_names.name_of(self.spelling or "")
+        return rule_names.BY_SPELLING.get(self.spelling or "")
 
     @property
     def colors(self) -> tuple[Color, ...] | None:

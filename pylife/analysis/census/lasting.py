@@ -29,10 +29,6 @@ def _differences(values: list[int], lag: int) -> list[int]:
     return [later - earlier for earlier, later in zip(values, values[lag:], strict=False)]
 
 
-def _repeats(values: list[int], lag: int) -> bool:
-    return values[lag:] == values[:-lag]
-
-
 def linear_growth_code(populations: list[int]) -> str | None:
     """Catagolue's `yl` code, if the populations of successive generations show steady growth."""
     count = len(populations)
@@ -47,7 +43,7 @@ def linear_growth_code(populations: list[int]) -> str | None:
     gains = _differences(populations, period)
     if sum(gains[:period]) <= 0:
         return None
-    debris = next(lag for lag in range(1, period + 1) if _repeats(gains, lag))
+    debris = next(lag for lag in range(1, period + 1) if gains[lag:] == gains[:-lag])
     changes = _differences(populations[: period + debris], debris)
     first, second, third = (sum(change**power for change in changes) for power in (1, 2, 3))
     digest = md5(f"{second}#{third}".encode(), usedforsecurity=False).hexdigest()

@@ -254,10 +254,8 @@ def find_source(subject: Subject, far: Pattern) -> Analysis | None:
     start, blocks = subject.cells.bbox, tree_of(subject.cells).block_count
     if not subject.has_objects or not start or blocks * AGES[0] > WORK_FOR_A_SOURCE:
         return None
-    at_rest, moving = (
-        _window(start, Fraction(0), Fraction(0)),
-        cache(partial(_moving_windows, subject, start, far)),
-    )
+    at_rest = _window(start, Fraction(0), Fraction(0))
+    moving = cache(partial(_moving_windows, subject, start, far))
     with (allowance := Allowance(WORK_FOR_A_SOURCE)):
         for age in takewhile(min(subject.generations, far.epoch // 4).__ge__, AGES):
             source_in = partial(_source_in, subject, subject.at(age), far, allowance)
