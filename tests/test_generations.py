@@ -34,3 +34,13 @@ def test_edits_and_steps_within_the_loop(read_at_once):
         assert not read_at_once or generation.cells.population == generation.population
         twin.step()
     assert len(kept) == 3 and all(generation.cells == cells for generation, cells in kept)
+
+
+def test_a_generation_is_a_value_before_its_cells_are_read():
+    _, first = World(START).generations(1)
+    second = Generation(1, evolve(START))
+    assert repr(first) == f"Generation(epoch=1, cells={second.cells!r})"
+    assert len({first, second}) == 1 and second.population == first.population
+    assert not hasattr(first, "bbox")
+    with pytest.raises(AttributeError):
+        first.epoch = 2

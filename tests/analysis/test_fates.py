@@ -165,3 +165,9 @@ def test_patterns_too_vast_to_take_apart_have_fates_and_so_do_their_neighbours()
 def test_one_pattern_is_not_many():
     with pytest.raises(pylife.ArgumentError, match="analyze"):
         fates(GLIDER)
+
+
+def test_each_pattern_runs_under_its_own_rule():
+    rules = ["Life"] * 30 + ["B3/S"] * 7 + ["Life", "B3/S"] * 5
+    found = pylife.fates(pylife.lookup("block").replace(rule=rule) for rule in rules)
+    assert [fate.final_population for fate in found] == [4 * (rule == "Life") for rule in rules]
