@@ -84,8 +84,10 @@ def names_of_apgcodes(codes: Iterable[str], rule: Rule) -> dict[str, str]:
 
 def name_of_cells(pattern: Pattern, rule: Rule) -> str | None:
     """The library's name for these very cells, anywhere and in any orientation."""
+    box = pattern.bbox
     for seed, cells in _library(rule).get(pattern.population, ()):
-        if cells.canonical() == pattern.canonical():
+        same_size = box and cells.bbox and sorted(cells.bbox[2:]) == sorted(box[2:])
+        if same_size and cells.canonical() == pattern.canonical():
             return seed.name
     return None
 
