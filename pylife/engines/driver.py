@@ -13,7 +13,7 @@ from pylife._core.status import SLICE_SECONDS
 from pylife._core.tree import Bounds, Tree
 from pylife.engines.auto import GRACE_SECONDS, SMALL_SHARE, Policy, first_choice
 from pylife.engines.recurrence import MOST_SIGHTINGS, SeenStates, recurs_moved_by
-from pylife.engines.settings import HASHED, LEAST_ROOM, Settings
+from pylife.engines.settings import ENGINE_KINDS, LEAST_ROOM, Settings
 from pylife.errors import LimitError, OutOfMemoryError
 from pylife.progress import Progress
 from pylife.system import stopwatch
@@ -118,7 +118,7 @@ class Driver:
         """Steps exactly that far. Any exception leaves a whole generation."""
         target = self.engine.epoch + generations
         self._untimed += generations
-        if self._untimed < SHORT_STEP and self.engine.name not in HASHED:
+        if self._untimed < SHORT_STEP and ENGINE_KINDS[self.engine.name].edges:
             try:  # noqa: SIM105 (suppress would take as long as a small step)
                 self.engine.advance(generations)
             except LimitError:
@@ -203,15 +203,15 @@ class Driver:
         """
         grid = self.settings.topology
         plain = isinstance(grid, Torus) and not grid.shift_x and not grid.shift_y
-        if plain and self.engine.name != "dense":
+        if plain and not ENGINE_KINDS[self.engine.name].whole_grid:
             grid = Infinite()  # cells may go round it for ever without meeting themselves
         seen, gap = SeenStates(self.settings.rule, grid), FIRST_LOOK
         populations: set[int] = set()
         while target - self.engine.epoch > gap:
             started, stop = perf_counter(), self.engine.epoch + gap - gap % WHOLE_ROUNDS
-            while self.engine.epoch < stop and self.engine.name not in HASHED:
+            while self.engine.epoch < stop and not ENGINE_KINDS[self.engine.name].skips_cycles:
                 run_to(stop)
-            if self.engine.name in HASHED:
+            if ENGINE_KINDS[self.engine.name].skips_cycles:
                 run_to(target)
                 continue
             stepped = perf_counter()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -27,8 +29,45 @@ from pylife.topology import Graph, Infinite, Topology
 LEAST_ROOM = 1 << 12  # cells between a pattern and the edges, for HashLife to be worth it
 _MOST_PADDING = 8 << 20  # bytes
 
-HASHED = "hash", "streams"  # these know no edges and no wide rules, and skip cycles by themselves
-ENGINES = "auto", "dense", "tiles", *HASHED  # the values of `engine=`
+
+class EngineKind(NamedTuple):
+    """How to make an engine, and what it takes."""
+
+    make: Callable[[Settings, Tree, int], Engine]
+    edges: bool = True  # runs grids with edges, finite or not
+    whole_grid: bool = False  # holds every cell, so the grid must be finite and fit in memory
+    wide_rules: bool = True  # takes those that need the counting kernel
+    skips_cycles: bool = False  # by itself, so nothing need look for them
+    reach: float = inf  # the widest pattern that `auto` gives it
+
+
+def _flat(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
+    stepper, edges = settings.stepper_from(epoch), settings.topology.edges
+    return FlatEngine(name, cells, epoch, stepper, edges, settings.threads, settings.max_memory)
+
+
+def _hash(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
+    stepper = settings.stepper_from(epoch)
+    engine = HashEngine(cells, epoch, stepper, settings.threads, settings.max_memory)
+    engine.become(name)
+    return engine
+
+
+def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
+
+    assert isinstance(settings.topology, Graph)
+    return GraphEngine(cells, epoch, settings.rule, settings.topology)
+
+
+_HASHED = partial(EngineKind, edges=False, wide_rules=False, skips_cycles=True)
+ENGINE_KINDS = {
+    "dense": EngineKind(partial(_flat, "dense"), whole_grid=True),
+    "tiles": EngineKind(partial(_flat, "tiles"), reach=FLAT_REACH),
+    "hash": _HASHED(partial(_hash, "hash")),
+    "streams": _HASHED(partial(_hash, "streams")),
+    "graph": EngineKind(_graph),
+}
+ENGINES = "auto", *(name for name in ENGINE_KINDS if name != "graph")  # the values of `engine=`
 
 
 class Settings(NamedTuple):
@@ -81,39 +120,40 @@ class Settings(NamedTuple):
 
     def objection_to(self, name: str) -> LifeError | None:
         """Why that engine cannot run this rule on this grid, if it cannot."""
-        rule, topology = self.rule, self.topology
+        kind, rule, topology = ENGINE_KINDS[name], self.rule, self.topology
         if isinstance(topology, Graph):
             return GridError(f"the {name} engine cannot step a Graph: leave the engine to auto")
-        if self.fills_the_grid and name != "dense":
+        if self.fills_the_grid and not kind.whole_grid:
             return GridError(f"{rule} gives birth with no neighbours, so it needs the dense engine")
-        if name == "dense" and not topology.box:
+        if kind.whole_grid and not topology.box:
             return GridError(
-                f"the dense engine needs a finite grid, not the {topology}: give a size"
+                f"the {name} engine needs a finite grid, not the {topology}: give a size"
             )
-        if name == "dense" and not self.fits_densely:
+        if kind.whole_grid and not self.fits_densely:
             return OutOfMemoryError(
-                f"a {topology} is too large for the dense engine in "
+                f"a {topology} is too large for the {name} engine in "
                 f"{self.max_memory / 2**20:,.0f} MiB: use the tiles engine, or a smaller size"
             )
-        if name in HASHED and not isinstance(topology, Infinite):
+        if not kind.edges and not isinstance(topology, Infinite):
             return GridError(f"the {name} engine runs on the infinite plane, not on a {topology}")
-        if name in HASHED and rule.kind.method == "counting":
+        if not kind.wide_rules and rule.kind.method == "counting":
             why = f"has {rule.range}" if rule.range > 1 else "weighs its neighbours"
             return RuleError(f"the {name} engine takes rules of range 1, but this {why}")
         return None
 
     def may_use(self, name: str, bounds: Bounds | None) -> bool:
         """Whether `auto` may put cells with those bounds on that engine, memory allowing."""
-        if name == "tiles" and bounds and max(bounds[2:]) > FLAT_REACH:
+        kind = ENGINE_KINDS[name]
+        if bounds and max(bounds[2:]) > kind.reach:
             return False
-        if name in HASHED and not self.fills_the_grid and self._room(bounds) >= LEAST_ROOM:
+        if not kind.edges and not self.fills_the_grid and self._room(bounds) >= LEAST_ROOM:
             return not self._replace(topology=Infinite()).objection_to(name)
         return not self.objection_to(name)
 
     def room_on(self, engine: Engine) -> float:
         """How many generations the engine may take before it would miss an edge."""
         endless = not self.topology.width and not self.topology.height
-        return inf if endless or engine.name not in HASHED else self._room(engine.bounds)
+        return inf if endless or ENGINE_KINDS[engine.name].edges else self._room(engine.bounds)
 
     def _room(self, bounds: Bounds | None) -> float:
         if bounds is None:
@@ -140,6 +180,10 @@ class Settings(NamedTuple):
         """The rule, compiled for a finite grid."""
         return self.rule.kind.stepper()
 
+    def stepper_from(self, epoch: int) -> Stepper:
+        """The rule, compiled for an engine that starts at that epoch."""
+        return self.stepper if self.topology.box else self.rule.kind.stepper(epoch)
+
     @property
     def dense_bytes(self) -> float:
         """The memory that the dense engine would take; infinite on an endless grid."""
@@ -162,15 +206,7 @@ class Settings(NamedTuple):
     def make(self, name: str, cells: Tree, epoch: int) -> Engine:
         """A new engine of that name."""
         self.check_rows()
-        rule, grid, _, threads, max_memory = self
-        if isinstance(grid, Graph):
-            return GraphEngine(cells, epoch, rule, grid)
-        stepper = rule.kind.stepper(None if grid.box else epoch)
-        if name not in HASHED:
-            return FlatEngine(name, cells, epoch, stepper, grid.edges, threads, max_memory)
-        engine = HashEngine(cells, epoch, stepper, threads, max_memory)
-        engine.become(name)
-        return engine
+        return ENGINE_KINDS[name].make(self, cells, epoch)
 
 
 def check_state(rule: Rule, highest: int) -> None:

@@ -85,7 +85,7 @@ class _Watch:
         with suppress(LifeError):  # more threads would blur its count of nodes
             grid = cells.topology or Infinite()
             settings = Settings.checked(subject.rule, grid, "hash", 1, subject.max_memory)
-            stepper = subject.rule.kind.stepper(cells.epoch)
+            stepper = settings.stepper_from(cells.epoch)
             self._hashlife = HashEngine(tree_of(cells), 0, stepper, 1, settings.max_memory)
 
     @property
