@@ -12,9 +12,8 @@ from typing import Any
 import click
 
 import pylife
-from pylife.cli.options import count, json_option, pattern_argument, world_options
+from pylife.cli.options import count, json_option, takes_world
 from pylife.cli.output import mid_run, print_table
-from pylife.cli.worlds import WorldOptions
 from pylife.progress import Clock, OutOfTimeError
 
 PLOT_POINTS = 200
@@ -24,7 +23,6 @@ PLOT_SIZE = 100, 14  # characters, at most
 
 
 @click.command()
-@pattern_argument(required=True)
 @click.option(
     "-g",
     "--generations",
@@ -42,15 +40,8 @@ PLOT_SIZE = 100, 14  # characters, at most
     "--period", type=count, metavar="N", help="Only check this period, however large it is."
 )
 @json_option
-@world_options
-def info(
-    pattern: str,
-    generations: int,
-    seconds: float | None,
-    period: int | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+@takes_world
+def info(world: pylife.World, period: int | None, as_json: bool, **limits: Any) -> None:
     """Say what a pattern is, and what becomes of it.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, an apgcode, or soup.
@@ -63,9 +54,8 @@ def info(
     """
     from pylife.analysis.identify.result import as_plain_data, facts, leaves
 
-    world = WorldOptions(**options).world(pattern)
     with mid_run():
-        found = pylife.analyze(world, period=period, generations=generations, seconds=seconds)
+        found = pylife.analyze(world, period=period, **limits)
         if as_json:
             print(json.dumps(as_plain_data(found)))
             return
