@@ -15,7 +15,7 @@ from pylife import formats
 from pylife.analysis.census import new_root
 from pylife.analysis.census.result import from_json, to_haul, to_json
 from pylife.analysis.objects import period_of_apgcode
-from pylife.cli.options import count, json_option, rule_option
+from pylife.cli.options import count_option, json_option, rule_option
 from pylife.cli.output import ProgressBar, mid_run, print_table, say
 from pylife.errors import reporting
 from pylife.formats.files import check_writable, replacing
@@ -29,7 +29,7 @@ STANDARD_OUTPUT = "-"
 
 
 @click.command()
-@click.option("-n", "--soups", type=count, default="10000", metavar="N", help="[default: 10000]")
+@count_option("-n", "--soups", default="10000")
 @click.option("--seed", type=int, help="For the same soups again.")
 @click.option("--root", metavar="TEXT", help="For Catagolue's hashed soups with this root.")
 @click.option("--symmetry", metavar="NAME", help="Of hashed soups, such as D8_1.  [default: C1]")

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import pylife
-from pylife.cli.options import count, json_option, takes_world
+from pylife.cli.options import count_option, json_option, takes_world
 from pylife.cli.output import mid_run, print_table
 from pylife.progress import Clock, OutOfTimeError
 
@@ -23,22 +23,13 @@ PLOT_SIZE = 100, 14  # characters, at most
 
 
 @click.command()
-@click.option(
-    "-g",
-    "--generations",
-    type=count,
-    default="200000",
-    metavar="N",
-    help="Look this far.  [default: 200000]",
-)
+@count_option("-g", "--generations", default="200000", help="Look this far.")
 @click.option(
     "--seconds",
     type=click.FloatRange(min=0),
     help="Stop after this long.  [default: 10, or no limit with --period]",
 )
-@click.option(
-    "--period", type=count, metavar="N", help="Only check this period, however large it is."
-)
+@count_option("--period", help="Only check this period, however large it is.")
 @json_option
 @takes_world
 def info(world: pylife.World, period: int | None, as_json: bool, **limits: Any) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -73,6 +73,7 @@ def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
     )
 
 
+count_option = partial(click.option, type=count, metavar="N", show_default=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 rule_option = click.option(
     "--rule", metavar="RULE", help="Such as B36/S23, HighLife or the path of a .rule file."

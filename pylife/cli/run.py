@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from pylife.cli.group import TYPED_WORDS
-from pylife.cli.options import box, count, pattern_argument, world_options
+from pylife.cli.options import box, count_option, pattern_argument, world_options
 from pylife.cli.output import ProgressBar, mid_run, say
 from pylife.cli.worlds import USUAL_GRID, WorldOptions, image_settings
 from pylife.errors import INTERRUPTED, LifeError
@@ -24,10 +24,10 @@ SETTLING_BUDGET = 20_000
 
 @click.command()
 @pattern_argument(required=False)
-@click.option("-g", "--generations", type=count, metavar="N", help="Stop after N more generations.")
+@count_option("-g", "--generations", help="Stop after N more generations.")
 @click.option("--renderer", metavar="NAME", help="[default: rich on a terminal, else ascii]")
 @click.option("--delay", type=float, default=0.1, show_default=True, help="Seconds between frames.")
-@click.option("--every", type=count, default="1", metavar="N", help="Show every Nth generation.")
+@count_option("--every", default="1", help="Show every Nth generation.")
 @click.option("--view", type=box, metavar="X,Y,W,H", help="Show only this box of cells.")
 @click.option(
     "--until-settled",

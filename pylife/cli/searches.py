@@ -11,7 +11,14 @@ import click
 
 import pylife
 from pylife import formats
-from pylife.cli.options import count, pattern_argument, rule_option, size, unquoted, world_options
+from pylife.cli.options import (
+    count_option,
+    pattern_argument,
+    rule_option,
+    size,
+    unquoted,
+    world_options,
+)
 from pylife.cli.output import FailedMidRun, ProgressBar, mid_run, say
 from pylife.cli.worlds import WorldOptions, check_target
 from pylife.errors import FAILED
@@ -28,11 +35,9 @@ _seconds_option = click.option(
 
 @click.command()
 @pattern_argument(required=True)
-@click.option("-g", "--generations", type=count, default="1", metavar="N", help="[default: 1]")
-@click.option(
+@count_option("-g", "--generations", default="1")
+@count_option(
     "--margin",
-    type=count,
-    metavar="N",
     help="How far the parent may reach beyond the pattern's box.  [default: 2 x generations + 1]",
 )
 @click.option("--loose", is_flag=True, help="Only the cells in the pattern's box must match.")
@@ -126,14 +131,14 @@ def _move(context: click.Context, parameter: click.Parameter, text: str) -> tupl
 
 @click.command()
 @click.option("--size", "sides", type=size, required=True, metavar="WxH", help="The box to fit in.")
-@click.option("--period", type=count, default="1", metavar="P", help="[default: 1]")
+@count_option("--period", default="1", metavar="P")
 @click.option("--move", default="0,0", callback=_move, metavar="DX,DY", help="In each period.")
 @click.option("--symmetry", default="C1", metavar="NAME", help="Such as C2, D2_+1 or D8.")
-@click.option("--max-population", type=count, metavar="N", help="In generation 0.")
+@count_option("--max-population", help="In generation 0.")
 @click.option("--alive", metavar="PATTERN", help="Cells that it must have, centred in the box.")
 @click.option("--dead", metavar="PATTERN", help="Cells that it must lack, moved along with those.")
 @rule_option
-@click.option("-n", "--count", "most", type=count, metavar="N", help="Stop after so many finds.")
+@count_option("-n", "--count", "most", help="Stop after so many finds.")
 @_seconds_option
 @click.option("--threads", type=click.IntRange(min=1), metavar="N", help="[default: all cores]")
 @click.option("-o", "--output", metavar="FILE", help="Save the finds, side by side.")

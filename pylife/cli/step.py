@@ -7,7 +7,7 @@ import click
 
 from pylife import formats
 from pylife.cli.options import (
-    count,
+    count_option,
     json_option,
     pattern_argument,
     rule_option,
@@ -21,7 +21,7 @@ from pylife.cli.worlds import WorldOptions, check_target
 
 @click.command()
 @pattern_argument(required=True)
-@click.option("-g", "--generations", type=count, default="1", metavar="N", help="[default: 1]")
+@count_option("-g", "--generations", default="1")
 @click.option("-o", "--output", type=click.Path(), help="Save in the format of this file's suffix.")
 @json_option
 @world_options
