@@ -68,12 +68,3 @@ def _similar_files(path: str) -> list[str]:
         return []
     close = get_close_matches(name, names, 1, 0.8)
     return [os.path.join(folder, near) for near in close if near != name]
-
-
-def about_picture_target(source: str, target: str) -> str | None:
-    """The command to use, if `target` is a file that a renderer writes."""
-
-    if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
-        return None
-    command = command_line(["pylife", "run", source, "-o", target])
-    return f"{target} is not a pattern file; it is written by `{command}`"

@@ -75,6 +75,13 @@ def pattern_argument(*, required: bool) -> Callable[[Command], Command]:
 
 count_option = partial(click.option, type=count, metavar="N", show_default=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    default="-",
+    help="Save in the format of this file's suffix.",
+)
 rule_option = click.option(
     "--rule", metavar="RULE", help="Such as B36/S23, HighLife or the path of a .rule file."
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from contextlib import suppress
 from typing import Any
@@ -13,6 +12,7 @@ import pylife
 from pylife import formats
 from pylife.cli.options import (
     count_option,
+    output_option,
     pattern_argument,
     rule_option,
     size,
@@ -20,7 +20,7 @@ from pylife.cli.options import (
     world_options,
 )
 from pylife.cli.output import FailedMidRun, ProgressBar, mid_run, say
-from pylife.cli.worlds import WorldOptions, check_target
+from pylife.cli.worlds import WorldOptions, check_target, save
 from pylife.errors import FAILED
 from pylife.geometry import grown
 from pylife.pattern import union
@@ -42,7 +42,7 @@ _seconds_option = click.option(
 )
 @click.option("--loose", is_flag=True, help="Only the cells in the pattern's box must match.")
 @_seconds_option
-@click.option("-o", "--output", type=click.Path(), help="Save in the format of this file's suffix.")
+@output_option
 @world_options
 def back(
     pattern: str,
@@ -50,7 +50,7 @@ def back(
     margin: int | None,
     loose: bool,
     seconds: float | None,
-    output: str | None,
+    output: str,
     **options: Any,
 ) -> int:
     """Run backwards: find what becomes PATTERN, and print it as RLE.
@@ -63,12 +63,9 @@ def back(
       pylife back text --option text=HELLO -g 2 -o hello.rle
       pylife back suspect.rle --loose
     """
-
-    output = None if output == "-" else output
-    if output:
-        check_target(pattern, output)
+    check_target(pattern, output)
     world, started = WorldOptions(**options).world(pattern), time.monotonic()
-    if output:
+    if output != "-":
         formats.check_holds(output, world.rule, world.topology, world.epoch)
     if (found := _rewound(world, generations, margin)) is None:
         with ProgressBar("steps of this round") as bar:
@@ -84,10 +81,7 @@ def back(
                 say(verdict)
                 return FAILED
     with mid_run():
-        if output:
-            formats.write(found, output)
-        else:
-            sys.stdout.buffer.write(formats.to_bytes(found))
+        save(found, output)
     return 0
 
 

@@ -1,6 +1,5 @@
 """`pylife step` and `pylife convert`, which write a pattern."""
 
-import sys
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from pylife import formats
 from pylife.cli.options import (
     count_option,
     json_option,
+    output_option,
     pattern_argument,
     rule_option,
     settings_option,
@@ -16,16 +16,16 @@ from pylife.cli.options import (
     world_options,
 )
 from pylife.cli.output import ProgressBar, mid_run
-from pylife.cli.worlds import WorldOptions, check_target
+from pylife.cli.worlds import WorldOptions, check_target, save
 
 
 @click.command()
 @pattern_argument(required=True)
 @count_option("-g", "--generations", default="1")
-@click.option("-o", "--output", type=click.Path(), help="Save in the format of this file's suffix.")
+@output_option
 @json_option
 @world_options
-def step(pattern: str, generations: int, output: str | None, as_json: bool, **options: Any) -> None:
+def step(pattern: str, generations: int, output: str, as_json: bool, **options: Any) -> None:
     """Jump ahead without animation, and print the result as RLE.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
@@ -37,18 +37,15 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
       pylife step gosper-glider-gun -g 1e9 --json
       pylife step soup --size 4096x4096 --seed 1 -g 2^10 -o ash.mc.gz
     """
-
-    output = None if output == "-" else output
-    if output:
-        check_target(pattern, output)
+    check_target(pattern, output)
     world = WorldOptions(**options).world(pattern)
-    if output and generations:
+    if output != "-" and generations:
         formats.check_holds(output, world.rule, world.topology, world.epoch + generations)
     with mid_run():
         with ProgressBar("generations") as bar:
             world.step(generations, bar)
-        if output:
-            formats.write(world.cells, output)
+        if output != "-" or not as_json:
+            save(world.cells, output)
         if as_json:
             import json
 
@@ -60,8 +57,6 @@ def step(pattern: str, generations: int, output: str | None, as_json: bool, **op
                 "engine": world.engine,
             }
             print(json.dumps(facts))
-        elif not output:
-            sys.stdout.buffer.write(formats.to_bytes(world.cells))
 
 
 @click.command()
@@ -93,10 +88,7 @@ def convert(
     if len(words) < 2:
         raise click.UsageError("convert takes a pattern IN and a file OUT")
     source, target = unquoted(" ".join(words[:-1])), words[-1]
-    if target != "-" and not target_format:
+    if not target_format:
         check_target(source, target)
     pattern = WorldOptions(rule=rule, format=source_format, settings=settings).pattern(source)
-    if target == "-":
-        sys.stdout.buffer.write(formats.to_bytes(pattern, target_format or "rle"))
-    else:
-        formats.write(pattern, target, target_format)
+    save(pattern, target, target_format)

@@ -19,6 +19,7 @@ from pylife.pattern import Pattern
 from pylife.rules.files import SUFFIXES
 from pylife.rules.rule import Rule
 from pylife.settings_text import GRIDS_BY_NAME
+from pylife.system import command_line
 from pylife.topology import Infinite, Topology, Torus
 from pylife.world import World
 
@@ -225,13 +226,23 @@ def image_settings(source: str | None, settings: dict[str, str]) -> dict[str, st
 def check_target(source: str, target: str) -> None:
     """Refuses, before any work, a file that the cells cannot be saved in."""
     try:
-        formats.check_target(target)
+        if target != "-":
+            formats.check_target(target)
     except FormatError:
-        from pylife.cli.advice import about_picture_target
+        from pylife.plugin_api.registry import installed
 
-        if advice := about_picture_target(source, target):
-            raise FormatError(advice) from None
-        raise
+        if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
+            raise
+        command = command_line(["pylife", "run", source, "-o", target])
+        raise FormatError(f"{target} is not a pattern file; it is written by `{command}`") from None
+
+
+def save(cells: Pattern, target: str, format: str | None = None) -> None:
+    """To a file, or for - to standard output."""
+    if target == "-":
+        sys.stdout.buffer.write(formats.to_bytes(cells, format or "rle"))
+    else:
+        formats.write(cells, target, format)
 
 
 def _check_apgcode(source: str, pattern: Pattern) -> None:
