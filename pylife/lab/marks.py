@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pylife.drawing.palette import Color, Palette, mix, parse_color
-from pylife.drawing.shading import LIT_TO_255
+from pylife.drawing.shading import LIT_TO_255, ColorRaster
 from pylife.geometry import Box, Cell, Raster, grown
 from pylife.lab.viewport import Viewport
 from pylife.pattern import Pattern
@@ -100,15 +100,6 @@ def _overlay(raster: Raster, shape: Pattern, shade: int) -> None:
     raster.pixels[:] = (below & ~mask | above & mask).to_bytes(size, "little")
 
 
-def _paint_grid(raster: Raster, grid: Topology, dots: bool) -> None:
-    view = raster.view
-    if inside := clipped(grown(view.box, 2 << view.zoom), grid):
-        area = view.pixels_of(inside)
-        if dots:
-            _recolor(raster, area, _DOTTED)
-        _outline(raster, grown(area, 1), _EDGED)
-
-
 def _paint_marks(raster: Raster, marks: Marks, braille: bool) -> None:
     view = raster.view
     if marks.selection:
@@ -127,14 +118,15 @@ def _paint_marks(raster: Raster, marks: Marks, braille: bool) -> None:
 
 
 def marked(
-    viewport: Viewport,
-    pixels: bytes | bytearray,
-    grid: Topology,
-    marks: Marks = Marks(),  # noqa: B008
-    dots: bool = False,
-) -> Raster:
+    viewport: Viewport, picture: ColorRaster, grid: Topology, marks: Marks, dots: bool = False
+) -> ColorRaster:
     """With `dots`, dead cells show as dots at 1:1. Closer in, they always show."""
-    raster = Raster(viewport.view, bytearray(pixels))
-    _paint_grid(raster, grid, viewport.level < (1 if dots else 0))
+    view = picture.view
+    raster = ColorRaster(view, picture.pixels.copy(), with_marks(picture.colors))
+    if inside := clipped(grown(view.box, 2 << view.zoom), grid):
+        area = view.pixels_of(inside)
+        if viewport.level < (1 if dots else 0):
+            _recolor(raster, area, _DOTTED)
+        _outline(raster, grown(area, 1), _EDGED)
     _paint_marks(raster, marks, viewport.style == "braille")
     return raster

@@ -5,6 +5,7 @@ from itertools import pairwise, product
 import pytest
 
 from pylife import Bounded, Box, Infinite, Klein, Pattern, Sphere, Torus, World, soup
+from pylife.drawing import shade
 from pylife.lab.frames import forecast
 from pylife.lab.marks import DOT, EDGE, GHOST, SELECTED, Marks, marked
 from pylife.lab.runner import RATES, Speed
@@ -13,9 +14,9 @@ from pylife.lab.terminal.board import board_rows
 from pylife.lab.viewport import Viewport
 
 
-def painted(cells, viewport, grid=Infinite(), **options):  # noqa: B008
-    pixels = Pattern(cells).raster(viewport.view).pixels
-    return board_rows(viewport, marked(viewport, pixels, grid, **options))
+def painted(cells, viewport, grid=Infinite(), marks=Marks(), dots=False):  # noqa: B008
+    picture = shade(Pattern(cells), viewport.view)
+    return board_rows(viewport, marked(viewport, picture, grid, marks, dots))
 
 
 def as_text(rows):
@@ -86,7 +87,7 @@ def test_a_hexagonal_cell_is_ringed_by_its_neighbours():
 
 def test_large_cells_show_their_counts_and_fates():
     viewport, world = Viewport(20, 6, 1, 0, -1), World([(0, 0), (1, 0), (2, 0)])
-    raster = marked(viewport, world.raster(viewport.view).pixels, Infinite())
+    raster = marked(viewport, shade(world, viewport.view), Infinite(), Marks())
     rows = as_text(board_rows(viewport, raster, forecast(world, viewport.view)))
     assert [row.split() for row in rows[0::2]] == [
         ["1", "2", "+3", "2", "1"],

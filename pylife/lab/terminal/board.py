@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
 
-from rich.color import Color as RichColor
 from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -16,6 +14,7 @@ from textual.widget import Widget
 from pylife.drawing.ansi import AnsiFormatter
 from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows
 from pylife.drawing.palette import Color
+from pylife.drawing.rich_output import rich_segments
 from pylife.drawing.shading import ColorRaster
 from pylife.geometry import Box, Raster
 from pylife.lab import board, marks
@@ -25,17 +24,18 @@ from pylife.lab.viewport import Viewport
 
 Row = list[GlyphRun]
 
-_SAME = bytes(range(256))
 _STAND_INS = {marks.DOT: "· ", marks.CURSOR: "[]"}  # for a square of that shade
 _FATE_SHADES = {"born": marks.BEING_BORN, "dies": marks.DYING}
 
 
-def board_rows(viewport: Viewport, raster: Raster, forecast: Forecast | None = None) -> list[Row]:
+def board_rows(
+    viewport: Viewport, raster: ColorRaster, forecast: Forecast | None = None
+) -> list[Row]:
     """A row for each line of the viewport."""
     if viewport.level < 0:
         rows = _large_rows(raster, viewport.cell_lines, forecast)
     else:
-        rows = glyph_rows(raster, viewport.style, _SAME)
+        rows = glyph_rows(raster, viewport.style)
     if viewport.level == 0:
         for row in rows:
             for at, (text, shade, _) in enumerate(row):
@@ -127,25 +127,10 @@ def with_welcome(rows: list[Row], columns: int) -> list[Row]:
     return rows
 
 
-class _Styles(dict[tuple[int, int], Style]):
-    """By shade and the shade behind it."""
-
-    def __init__(self, colors: tuple[Color, ...]) -> None:
-        self._colors = marks.with_marks(colors)
-
-    def __missing__(self, shades: tuple[int, int]) -> Style:
-        front, back = (RichColor.from_rgb(*self._colors[shade]) for shade in shades)
-        return self.setdefault(shades, Style(color=front, bgcolor=back))
-
-
-_styles_of = lru_cache(maxsize=4)(_Styles)
-
-
-def _as_strip(row: Row, columns: int, styles: _Styles) -> Strip:
-    segments = [Segment(text, styles[shade, back]) for text, shade, back in row]
+def _as_strip(row: Row, columns: int, colors: tuple[Color, ...]) -> Strip:
     if (spare := columns - sum([len(run[0]) for run in row])) > 0:
-        segments.append(Segment(" " * spare, styles[0, 0]))
-    return Strip(segments, columns - min(spare, 0)).crop(0, columns)
+        row = [*row, GlyphRun(" " * spare, 0)]
+    return Strip(rich_segments(row, colors, opaque=True), columns - min(spare, 0)).crop(0, columns)
 
 
 class _AnsiStrip(Strip):
@@ -179,17 +164,16 @@ class Canvas(Widget):
         self._formatter: AnsiFormatter | None = None
 
     def show_rows(self, rows: list[Row], colors: tuple[Color, ...]) -> None:
-        """`colors` are those of the cells. Rows are cut or padded to the widget's size."""
-        (columns, lines), styles = self.size, _styles_of(colors)
+        """Rows are cut or padded to the widget's size."""
+        columns, lines = self.size
         rows = (rows + [[]] * lines)[:lines]
-        self._show(rows, colors, lambda y: _as_strip(rows[y], columns, styles))
+        self._show(rows, colors, lambda y: _as_strip(rows[y], columns, colors))
 
-    def show_pixels(self, raster: Raster, style: GlyphStyle, colors: tuple[Color, ...]) -> None:
+    def show_pixels(self, picture: ColorRaster, style: GlyphStyle) -> None:
         """For pixels that exactly fill the widget. Textual then handles a line as one piece.
 
         That matters when shading gives nearly every character a colour of its own.
         """
-        picture = ColorRaster(raster.view, raster.pixels, marks.with_marks(colors))
         self._formatter = self._formatter or AnsiFormatter(
             self.app.console.color_system, opaque=True
         )
@@ -197,10 +181,10 @@ class Canvas(Widget):
         rows = cache(lambda: glyph_rows(picture, style))
 
         def strip(y: int) -> Strip:
-            in_runs = cache(lambda: _as_strip(rows()[y], columns, _styles_of(colors)))
+            in_runs = cache(lambda: _as_strip(rows()[y], columns, picture.colors))
             return _AnsiStrip(texts[y], columns, in_runs)
 
-        self._show(texts, colors, strip)
+        self._show(texts, picture.colors, strip)
 
     def _show(
         self, lines: Sequence[object], colors: tuple[Color, ...], strip: Callable[[int], Strip]
@@ -260,20 +244,20 @@ class Board(Canvas, board.Board, can_focus=True):
         self._stale = False
         if not (frame := self.frame):
             return
-        viewport, colors, dots = frame.viewport, frame.picture.colors, not self.is_moving
-        raster = marks.marked(viewport, frame.picture.pixels, frame.topology, self.marks, dots)
-        scene = raster, colors, frame.forecast, viewport, self.size, self.welcoming
+        viewport, dots = frame.viewport, not self.is_moving
+        raster = marks.marked(viewport, frame.picture, frame.topology, self.marks, dots)
+        scene = raster, frame.forecast, viewport, self.size, self.welcoming
         if scene == self._painted:  # most commands change nothing on the board
             return
         self._painted = scene
         fills = (viewport.columns, viewport.lines) == self.size
         if viewport.level > 0 and fills and self.is_moving and frame.population:
-            self.show_pixels(raster, viewport.style, colors)
+            self.show_pixels(raster, viewport.style)
             return
         rows = board_rows(viewport, raster, frame.forecast)
         if self.welcoming and not self.marks.ghost:
             rows = with_welcome(rows, viewport.columns)
-        self.show_rows(rows, colors)
+        self.show_rows(rows, raster.colors)
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.zoom(-1, (event.x, event.y))

@@ -11,7 +11,7 @@ from textual.widgets import Input, OptionList, Static
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
 from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for
-from pylife.lab.marks import marked, palette_of
+from pylife.lab.marks import Marks, marked, palette_of
 from pylife.lab.shapes import Turn, turned
 from pylife.lab.terminal.board import Canvas, board_rows
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, plain
@@ -35,8 +35,8 @@ class Preview(Canvas):
         viewport = Viewport(columns, lines, level=-1, hexagonal=hexagonal).fitting(shape.bbox)
         palette = palette_of(shape.rule, shape.state_count)
         picture = shade(shape, viewport.view, palette, viewport.style)
-        raster = marked(viewport, picture.pixels, Infinite(), dots=True)
-        self.show_rows(board_rows(viewport, raster), picture.colors)
+        raster = marked(viewport, picture, Infinite(), Marks(), dots=True)
+        self.show_rows(board_rows(viewport, raster), raster.colors)
 
 
 def describe(seed: Seed, shape: Pattern) -> Content:

@@ -356,7 +356,7 @@ class Session:
     def _picture(self, frame: BoardFrame) -> Json:
         viewport, colors = frame.viewport, frame.picture.colors
         assert isinstance(viewport, PageViewport)
-        raster = marked(viewport, frame.picture.pixels, frame.topology, self._board.marks)
+        raster = marked(viewport, frame.picture, frame.topology, self._board.marks)
         image, (left, top) = _image(raster), viewport.corner
         if viewport.zoom:  # far out there are no lines, so the empty margins need not be painted
             image = image.crop(box := image.getbbox() or (0, 0, 1, 1))
