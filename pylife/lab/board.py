@@ -32,7 +32,7 @@ class Board:
         self._grabbed: Place | None = None  # where a pan last had hold of the board
 
     def changed(self) -> None:
-        """Called when the tool, the selection, the cursor or the settings are different."""
+        """Called when a command or a job ends, which may be long after the input that began it."""
 
     @property
     def viewport(self) -> Viewport:
@@ -106,7 +106,6 @@ class Board:
         self.settings = settings
         self._sent = settings._replace(follow="off" if self._steady else settings.follow)
         self._runner.set_view(self._sent)
-        self.changed()
 
     def _hold_steady(self, steady: bool) -> None:
         """Following waits while the user drags, or the cells would slip under the pointer."""
@@ -163,21 +162,15 @@ class Board:
         """By the picture that the user sees, which the settings may be ahead of."""
         return (self.frame.viewport if self.frame else self.viewport).cell_at(*place)
 
-    def _point_at(self, cell: Cell) -> None:
-        if cell != self.editor.cursor or not self.shows_cursor:
-            self.editor.move_to(cell)
-            self.shows_cursor = True
-            self.changed()
-
     def press(self, place: Place, *, left: bool, selecting: bool) -> None:
         editor, cell = self.editor, self._cell_under(place)
         if left and editor.is_moving_selection:  # it was picked up by its key
             editor.finish()
             return
         editor.finish()
-        self._point_at(cell)
+        editor.move_to(cell)
         self._hold_steady(True)
-        self.welcoming = False
+        self.shows_cursor, self.welcoming = True, False
         on_selection = editor.selection and editor.selection.intersection(Box(*cell, 1, 1))
         if left and editor.shape:
             editor.apply()
@@ -190,7 +183,6 @@ class Board:
             editor.begin_stroke(erasing=bool(state) and state == editor.state)
         else:
             self._grabbed = place
-        self.changed()
 
     def drag(self, place: Place) -> None:
         """The pointer has moved, whether or not it is pressed."""
@@ -198,20 +190,16 @@ class Board:
             self.slide(self._grabbed, place)
             self._grabbed = place
         else:
-            self._point_at(self._cell_under(place))
+            self.editor.move_to(self._cell_under(place))
+            self.shows_cursor = True
 
     def slide(self, start: Place, end: Place) -> None:
         self._pan_to(self.viewport.dragged(start, end))
-
-    def hide_cursor(self) -> None:
-        self.shows_cursor = False
-        self.changed()
 
     def let_go(self) -> None:
         self.editor.finish()
         self._grabbed = None
         self._hold_steady(False)
-        self.changed()
 
     def pan(self, dx: int, dy: int) -> None:
         viewport = self.viewport
@@ -222,11 +210,10 @@ class Board:
         self._pan_to(viewport.panned(dx, dy))
         x, y = self.editor.cursor
         self.editor.move_to((x + dx, y + dy))
-        self.changed()
 
     def tool(self, tool: Tool) -> None:
-        self.editor.use(tool)
-        self.changed()
+        self.editor.put_down()
+        self.editor.tool = tool
 
     def reveal_cursor(self) -> None:
         """Shows the cursor, in the middle if the view has left it behind."""
@@ -234,7 +221,6 @@ class Board:
             self.editor.finish()
             self.editor.move_to((self.viewport.x, self.viewport.y))
         self.shows_cursor, self.welcoming = True, False
-        self.changed()
 
     def cursor(self, dx: int, dy: int) -> None:
         if not self.editor.is_moving_selection:
@@ -268,7 +254,6 @@ class Board:
 
     def turn(self, turn: Turn) -> None:
         self.editor.turn(turn)
-        self.changed()
 
 
 def settled_as(cycle: Cycle | None) -> str:

@@ -173,7 +173,6 @@ class Commands(ABC):
         for job in self.jobs:
             job.cancel()
         self._board.editor.put_down()
-        self._board.changed()
 
     async def insert(self) -> None:
         def read(reply: Reply) -> Pattern:

@@ -63,10 +63,6 @@ class Editor:
         """The shape in hand, where a stamp would put it."""
         return shapes.held_at(self.shape, self.cursor, self.grid) if self.shape else None
 
-    def use(self, tool: Tool) -> None:
-        self.put_down()
-        self.tool = tool
-
     def hold(self, shape: Pattern) -> None:
         self.put_down()
         self.shape = shape

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import repeat
 
 from rich.segment import Segment
-from textual import events
+from textual import events, on
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -217,7 +217,7 @@ LEFT_BUTTON = 1
 
 class Board(Canvas, board.Board, can_focus=True):
     class Changed(Message):
-        """The tool, the selection, the cursor or the settings are different."""
+        """The tool, the selection, the cursor or the settings may be different."""
 
     def __init__(self, runner: Runner, scene: Box | None, hexagonal: bool) -> None:
         Canvas.__init__(self)
@@ -229,6 +229,7 @@ class Board(Canvas, board.Board, can_focus=True):
         super().show(frame)
         self._repaint()
 
+    @on(events.MouseEvent)
     def changed(self) -> None:
         self._stale = True
         self.post_message(self.Changed())
@@ -291,7 +292,8 @@ class Board(Canvas, board.Board, can_focus=True):
         self.let_go()
 
     def on_leave(self) -> None:
-        self.hide_cursor()
+        self.shows_cursor = False
+        self.changed()
 
     def on_mouse_scroll_left(self) -> None:
         self.pan(-1, 0)

@@ -245,7 +245,7 @@ class MainScreen(Screen[None]):
         """Runs an action of `KEYS`, for a key or its button."""
         self._news = ""
         self.commands.perform(action)
-        self._show_bars()
+        self.board.changed()
 
     def action_scroll_report(self, pages: int) -> None:
         self.report_card.scroll_relative(y=pages * self.report_card.size.height, animate=False)

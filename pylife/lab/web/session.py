@@ -284,7 +284,7 @@ class Session:
             case ["slide", int(x), int(y)]:
                 return board.slide((0, 0), (x, y))
             case ["leave"]:
-                return board.hide_cursor()
+                board.shows_cursor = False
             case ["press", int(x), int(y), bool(left), bool(selecting)]:
                 board.press((x, y), left=left, selecting=selecting)
             case ["release"]:
