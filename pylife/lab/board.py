@@ -8,7 +8,6 @@ from pylife.lab.editor import Editor, Tool
 from pylife.lab.frames import WIDEST_RANGE, BoardFrame, ViewSettings
 from pylife.lab.marks import Marks
 from pylife.lab.runner import Runner
-from pylife.lab.shapes import Turn
 from pylife.lab.viewport import Follow, Place, Viewport
 from pylife.pattern import Pattern
 from pylife.text import brief_number
@@ -251,9 +250,6 @@ class Board:
         self._pan_to(self.viewport.reaching(self.editor.cursor))
         self.editor.begin_move()
         self.reveal_cursor()
-
-    def turn(self, turn: Turn) -> None:
-        self.editor.turn(turn)
 
 
 def settled_as(cycle: Cycle | None) -> str:

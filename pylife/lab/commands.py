@@ -86,9 +86,11 @@ class Commands(ABC):
     def method_for(self, action: str) -> Callable[[], Any] | None:
         """What an action of `KEYS` does, if this front end has it."""
         name, *words = action.split()
-        method = getattr(self, name, None) or getattr(self._board, name, None)
         arguments = (word if word.isalpha() else int(word) for word in words)
-        return partial(method, *arguments) if method else None
+        for owner in self, self._board, self._board.editor, self._runner:
+            if hasattr(owner, name):
+                return partial(getattr(owner, name), *arguments)
+        return None
 
     def perform(self, action: str) -> None:
         try:
@@ -150,15 +152,6 @@ class Commands(ABC):
             self._runner.stop()
         else:
             self._runner.start()
-
-    def step(self, generations: int) -> None:
-        self._runner.jump_by(generations)
-
-    def reset(self) -> None:
-        self._runner.reset()
-
-    def speed(self, notches: int) -> None:
-        self._runner.shift_speed(notches)
 
     def undo(self) -> None:
         self._runner.stop()

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 
 class Key(NamedTuple):
-    """`action` is a method of `Commands` or `Board`, and then its arguments. A note has none.
+    """`action` is a method of `Commands`, `Board`, `Editor` or `Runner`, and then its arguments.
 
-    Spaces part the `keys`. With a `label`, the command has a button.
+    A note has none. Spaces part the `keys`. With a `label`, the command has a button.
     """
 
     shown: str
@@ -28,8 +28,8 @@ GROUPS = {
         Key("n", "Next generation", "n .", "step 1", "Step"),
         Key("b", "Back a generation", "b ,", "step -1", "Back"),
         Key("z", "Back to the start", "z home", "reset", "Reset"),
-        Key("[", "Slower", "[", "speed -1", "Slower"),
-        Key("]", "Faster", "]", "speed 1", "Faster"),
+        Key("[", "Slower", "[", "shift_speed -1", "Slower"),
+        Key("]", "Faster", "]", "shift_speed 1", "Faster"),
         Key("g", "Go to generation", "g", "jump", "Jump"),
         Key("esc", "Cancel, deselect", "escape", "cancel"),
     ],

@@ -127,7 +127,7 @@ class Runner:
         self._revision = document.revision
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
-    def open(self, listener: Listener) -> None:
+    def begin(self, listener: Listener) -> None:
         self.listener = listener
         self.order(lambda document: self._emit())
         self._thread.start()
@@ -190,7 +190,7 @@ class Runner:
         self.running = False
         self.order(lambda document: self._jump(epoch))
 
-    def jump_by(self, generations: int) -> None:
+    def step(self, generations: int) -> None:
         """From the goal of a jump that is under way, so that each of several quick keys counts."""
         self.running = False
         self.order(lambda document: self._jump(self._heading_for + generations))

@@ -143,9 +143,9 @@ class Toolbar(HorizontalGroup):
     def compose(self) -> ComposeResult:
         yield KeyButton("start_or_stop", START, "start")
         yield from map(KeyButton, ("reset", "step -1", "step 1", "jump"))
-        yield KeyButton("speed -1", "«")
+        yield KeyButton("shift_speed -1", "«")
         yield Line(id="speed")
-        yield KeyButton("speed 1", "»")
+        yield KeyButton("shift_speed 1", "»")
         yield from map(KeyButton, ("undo", "redo", "open", "save"))
         yield Line(id="title")
         yield KeyButton("toggle_panel")

@@ -166,7 +166,7 @@ class MainScreen(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self.runner.open(self)
+        self.runner.begin(self)
         if path := recent_recovery():
             title = "A drawing was recovered: Open (o) lists it"
             self.notify(plain_text(path), title=title, markup=False)

@@ -24,7 +24,7 @@ const LARGEST_FILE = 7e6; // bytes; as text, it must fit in a message
 const SILENCE = "Python is not answering: it is busy, or it has stopped.";
 
 // Where buttons go, by their actions. Every command is also in the panel.
-const DOCK = ["reset", "step -1", "start_or_stop", "step 1", "speed -1", "speed 1"];
+const DOCK = ["reset", "step -1", "start_or_stop", "step 1", "shift_speed -1", "shift_speed 1"];
 const TOOLS = ["tool draw", "tool select", "tool pan", "insert", "choose_state", "undo"];
 const VIEW = ["zoom -1", "zoom 1", "fit"];
 const FIRST_STEPS = ["insert", "soup", "open"];
@@ -37,8 +37,8 @@ const ICONS = {
   "reset": "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
   "step -1": "M6 6v12M18 6v12l-8-6z",
   "step 1": "M18 6v12M6 6v12l8-6z",
-  "speed -1": "M12 7l-5 5 5 5M18 7l-5 5 5 5",
-  "speed 1": "M12 7l5 5-5 5M6 7l5 5-5 5",
+  "shift_speed -1": "M12 7l-5 5 5 5M18 7l-5 5 5 5",
+  "shift_speed 1": "M12 7l5 5-5 5M6 7l5 5-5 5",
   "tool draw": "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   "tool select": "M4 8V4h4M16 4h4v4M20 16v4h-4M8 20H4v-4M12 4v0M20 12v0M12 20v0M4 12v0",
   "tool pan": "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",

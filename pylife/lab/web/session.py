@@ -185,7 +185,7 @@ class Session:
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
         self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
         Thread(target=self._loop.run_forever, name="pylife-session", daemon=True).start()
-        self._runner.open(self)
+        self._runner.begin(self)
 
     def close(self) -> None:
         self._runner.close()
