@@ -187,6 +187,15 @@ class Output(io.FileIO):
         return is_terminal(self.fileno())
 
 
+class LossyOutput(Output):
+    """Drops what it cannot write."""
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            return super().write(data)
+        return len(data)
+
+
 def wait_for_file(descriptor: int, *, writing: bool) -> None:
     """Returns when a non-blocking file is worth trying again."""
     if sys.platform == "win32":

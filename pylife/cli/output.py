@@ -49,21 +49,12 @@ class _Output(system.Output):
             return len(data)
         try:
             return super().write(data)
+        except BrokenPipeError as error:
+            self.failure = error
         except OSError as error:
-            return self._fail(error, len(data))
-
-    def _fail(self, error: OSError, length: int) -> int:
-        if not isinstance(error, BrokenPipeError):
             reason = "it is closed" if error.errno == errno.EBADF else error.strerror
-            error = FileError(error.errno, f"cannot write to standard output: {reason}")
-        self.failure = error
-        raise error
-
-
-class _Messages(_Output):
-    def _fail(self, error: OSError, length: int) -> int:
-        """Work goes on without its messages; the exit status still tells how it ended."""
-        return length
+            self.failure = FileError(error.errno, f"cannot write to standard output: {reason}")
+        raise self.failure
 
 
 def _hold_place(descriptor: int) -> None:
@@ -77,7 +68,7 @@ def _hold_place(descriptor: int) -> None:
         os.close(stand_in)
 
 
-def _as_text(raw: _Output, usual: Any, errors: str) -> io.TextIOWrapper:
+def _as_text(raw: system.Output, usual: Any, errors: str) -> io.TextIOWrapper:
     by_line = usual is None or usual.line_buffering or usual.write_through
     encoding = usual.encoding if usual else "utf-8"
     return io.TextIOWrapper(io.BufferedWriter(raw), encoding, errors, "\n", line_buffering=by_line)
@@ -92,7 +83,8 @@ def with_safe_streams(command: Callable[[], int]) -> int:
     system.allow_escape_codes()
     output = _Output(1)
     sys.stdout = _as_text(output, sys.stdout, "replace")
-    sys.stderr = _as_text(_Messages(2), sys.stderr, "backslashreplace")
+    # Work goes on without its messages; the exit status still tells how it ended.
+    sys.stderr = _as_text(system.LossyOutput(2), sys.stderr, "backslashreplace")
     try:
         status = command()
         with suppress(OSError):

@@ -4,10 +4,8 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
 from pylife import system
 from pylife.errors import LifeError
@@ -21,25 +19,12 @@ from pylife.plugin_api.registry import installed
 COLLECTION_THRESHOLD = 20_000
 
 
-class _Terminal(system.Output):
-    """Textual waits for ever on its writing thread if that dies, as it would after a hang-up."""
-
-    def write(self, data: Any) -> int:
-        with suppress(OSError):
-            return super().write(data)
-        return len(data)
-
-
-@contextmanager
-def _drawing_on_standard_output() -> Iterator[None]:
+def _draw_on_standard_output(cleanup: ExitStack) -> None:
     """Textual draws on `sys.__stderr__`, which may be redirected or gone."""
-    terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno()))
-    original = sys.__stderr__
+    # It waits for ever on its writing thread if that dies, as it would of an error after a hang-up.
+    terminal = io.BufferedWriter(system.LossyOutput(sys.stdout.fileno()))
+    cleanup.callback(setattr, sys, "__stderr__", sys.__stderr__)
     setattr(sys, "__stderr__", io.TextIOWrapper(terminal, "utf-8", "replace"))  # noqa: B010
-    try:
-        yield
-    finally:
-        setattr(sys, "__stderr__", original)  # noqa: B010
 
 
 def play(document: Document, running: bool) -> int:
@@ -73,6 +58,6 @@ def play(document: Document, running: bool) -> int:
         registry.on_failure = app.show_failure
         cleanup.enter_context(system.on_ending(on_signal, ctrl_c=True))
         cleanup.callback(finish)
-        with _drawing_on_standard_output():
-            app.run()
+        _draw_on_standard_output(cleanup)
+        app.run()
     return 128 + signals[0] if signals else app.return_code or 0
