@@ -109,7 +109,7 @@ class LifeApp(App[bool]):
         if self.screen is self.main_screen:
             self.main_screen.commands.perform(f"quit {status}")
         else:
-            await self.screen.run_action("cancel")
+            await self.screen.action_dismiss()
 
     async def input_is_done(self) -> None:
         """Waits until all input so far has had its effect."""

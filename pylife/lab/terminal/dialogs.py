@@ -62,7 +62,7 @@ Answer = TypeVar("Answer")
 class Dialog(Overlay[Answer | None], Generic[Answer]):
     """A titled box that ends in an answer, or in None if it is cancelled."""
 
-    BINDINGS = [Binding("escape", "cancel", "Cancel")]  # noqa: RUF012
+    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
 
     def __init__(self, title: str, **buttons: str) -> None:
         super().__init__()
@@ -99,9 +99,6 @@ class Dialog(Overlay[Answer | None], Generic[Answer]):
             self.complain(error)
         else:
             self.dismiss(answer)
-
-    def action_cancel(self) -> None:
-        self.submit("cancel")
 
     async def action_move(self, action: str) -> None:
         await self.query_one("#choices", Choices).run_action(action)
@@ -169,7 +166,7 @@ class FormDialog(Dialog[Answer]):
 
 
 class HelpDialog(Dialog[None]):
-    BINDINGS = [Binding("question_mark,q,f1", "cancel", show=False)]  # noqa: RUF012
+    BINDINGS = [Binding("question_mark,q,f1", "dismiss")]  # noqa: RUF012
     COLUMNS = ("Run", "Draw"), ("Select", "Learn"), ("View", "World and files")
 
     def __init__(self) -> None:

@@ -12,7 +12,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
-from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
@@ -133,9 +132,6 @@ class MainScreen(Screen[None]):
     ]
     AUTO_FOCUS = "Board"
 
-    class FrameReady(Message):
-        """A new frame is waiting."""
-
     def __init__(
         self, runner: Runner, registry: Registry, scene: Box | None, hexagonal: bool
     ) -> None:
@@ -187,7 +183,7 @@ class MainScreen(Screen[None]):
         self._newest = frame
         if not self._awaiting_pickup:
             self._awaiting_pickup = True
-            self.post_message(self.FrameReady())
+            self.call_later(self._pick_up)
 
     def post_news(self, news: str | Exception) -> None:
         self.call_later(self.tell, news)
@@ -205,7 +201,6 @@ class MainScreen(Screen[None]):
         self._news_timer = self.set_timer(NEWS_SECONDS, lambda: self.tell("")) if news else None
         self._show_bars()
 
-    @on(FrameReady)
     def _pick_up(self) -> None:
         self._awaiting_pickup = False
         if self._newest and self.board.is_attached:
