@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Event, Thread
 from time import monotonic
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from pylife._core.threads import Call, as_future
 from pylife.engines.recurrence import Cycle
@@ -117,7 +117,7 @@ class Runner:
         self.running, self.speed = running, Speed()
         self._paused = self._resting = False
         self._document, self._run, self._frame_maker = document, run, FrameMaker()
-        self._orders: deque[tuple[Callable[[Document], Any], Future[Any]]] = deque()
+        self._orders: deque[Callable[[], None]] = deque()
         self._wake, self._closing = Event(), False
         self._thread = Thread(target=self._serve, name="pylife-runner", daemon=True)
         self._settings: ViewSettings | None = None
@@ -146,9 +146,14 @@ class Runner:
 
     def ask(self, work: Callable[[Document], Result]) -> Future[Result]:
         """Has `work` done between steps. Its frame is sent before its future is done."""
-        future: Future[Result] = Future()
-        future.set_running_or_notify_cancel()
-        self._orders.append((work, future))
+
+        def obey() -> Result:
+            result = work(self._document)
+            self._guarded(self._show)
+            return result
+
+        run, future = as_future(obey)
+        self._orders.append(run)
         self._wake.set()
         return future
 
@@ -221,7 +226,7 @@ class Runner:
         while self._orders or not self._closing:
             self._wake.clear()
             if self._orders:
-                self._obey(*self._orders.popleft())
+                self._orders.popleft()()
                 continue
             jumping, running = self._goal is not None, self.running
             if not self._paused and (jumping or (running and monotonic() >= self._due)):
@@ -232,15 +237,6 @@ class Runner:
                 self._resting = not timed
                 self._wake.wait(self._due - monotonic() if timed else None)
                 self._resting = False
-
-    def _obey(self, work: Callable[[Document], Any], future: Future[Any]) -> None:
-        try:
-            result = work(self._document)
-        except Exception as error:
-            future.set_exception(error)
-        else:
-            self._guarded(self._show)
-            future.set_result(result)
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """Running out of memory, or a plugin's failure, stops the run and not the app."""
