@@ -83,18 +83,14 @@ class Commands(ABC):
     def _hand_over(self, path: Path, news: str) -> None:
         """Called once a file is written."""
 
-    def method_for(self, action: str) -> Callable[[], Any] | None:
-        """What an action of `KEYS` does, if this front end has it."""
+    def perform(self, action: str) -> None:
+        """Does an action of `KEYS`, if this front end has it."""
         name, *words = action.split()
         arguments = (word if word.isalpha() else int(word) for word in words)
-        for owner in self, self._board, self._board.editor, self._runner:
-            if hasattr(owner, name):
-                return partial(getattr(owner, name), *arguments)
-        return None
-
-    def perform(self, action: str) -> None:
+        owners = self, self._board, self._board.editor, self._runner
+        method = next((getattr(owner, name) for owner in owners if hasattr(owner, name)), None)
         try:
-            if (method := self.method_for(action)) and (command := method()):
+            if method and (command := method(*arguments)):
                 self.start(command)
         except LifeError as error:
             self.tell(error)

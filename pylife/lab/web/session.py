@@ -161,8 +161,13 @@ class PageCommands(Commands):
             await self._open(path, path.name)
 
 
-# These need no Python: the page shows its own file chooser, panel and rule field.
-PAGE_ACTIONS = "open", "help", "type_rule", "toggle_panel"
+def _table() -> Json:
+    """What the page makes its controls from. It cannot quit, and shows no notes."""
+    groups = {
+        title: [key._asdict() for key in keys if key.action not in ("quit", "")]
+        for title, keys in GROUPS.items()
+    }
+    return {"groups": groups, "presets": choices.rule_presets()}
 
 
 class Session:
@@ -310,7 +315,7 @@ class Session:
         told = self._told.pop(page, {})
         now = {"dialog": self._commands.dialog, "frame": frame, "marks": marks}
         if not told:
-            news["table"] = self._table()
+            news["table"] = _table()
         if not told or told["dialog"] is not now["dialog"]:
             news["dialog"] = now["dialog"]
         if frame:
@@ -319,16 +324,6 @@ class Session:
                 news["picture"] = self._picture(frame)
         self._told = dict([*self._told.items(), (page, now)][-MOST_PAGES:])
         return news
-
-    def _table(self) -> Json:
-        def works(action: str) -> bool:
-            return action in PAGE_ACTIONS or bool(action and self._commands.method_for(action))
-
-        groups = {
-            title: [key._asdict() for key in keys if works(key.action)]
-            for title, keys in GROUPS.items()
-        }
-        return {"groups": groups, "presets": choices.rule_presets()}
 
     def _state(self, frame: BoardFrame) -> Json:
         board, rule, jobs = self._board, frame.rule, self._commands.jobs
