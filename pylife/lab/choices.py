@@ -84,6 +84,7 @@ class Form(NamedTuple):
     options: Sequence[tuple[str, str]] = ()
     chosen: int = 0
     fields: Sequence[tuple[str, str]] = ()
+    file: Literal["read", "write"] | None = None  # if the first field names one
 
 
 class Report(NamedTuple):

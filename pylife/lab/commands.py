@@ -73,10 +73,6 @@ class Commands(ABC):
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None: ...
 
     @abstractmethod
-    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
-        """As `_fill_in`, for a form whose first field names a file to write."""
-
-    @abstractmethod
     def _path_for(self, name: str) -> Path: ...
 
     @abstractmethod
@@ -263,7 +259,7 @@ class Commands(ABC):
 
         await self._pause()
         boards, form = await self._ask(partial(saving.offer, unsaved_first=unsaved_first))
-        if not (answer := await self._name_file(form, read)):
+        if not (answer := await self._fill_in(form, read)):
             return False
         question = await self._ask(lambda document: saving.before_saving(document, *answer))
         if question and not await self._put(question):
@@ -285,8 +281,8 @@ class Commands(ABC):
         text = f"A picture of {shown}, from generation {brief_number(cells.epoch)}."
         name = saving.name_field(registry.renderers, usual.with_suffix(".gif"))
         fields = [name, ("How many generations? Leave it empty to run until it settles", "")]
-        form = Form("Export", {"ok": "Export"}, text, fields=fields)
-        if not (answer := await self._name_file(form, read)):
+        form = Form("Export", {"ok": "Export"}, text, fields=fields, file="write")
+        if not (answer := await self._fill_in(form, read)):
             return
         path, generations = answer
         question = saving.before_replacing(path, "a picture")

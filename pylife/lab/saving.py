@@ -31,10 +31,12 @@ def offer(document: Document, *, unsaved_first: bool = False) -> tuple[list[Patt
     boards = [*(unsaved[:1] if unsaved_first else ()), *leading, *unsaved, present, start]
     boards = sorted(each_once(boards), key=lambda board: not board)
     options = [(_label(document, board, start), "") for board in boards]
-    field = name_field(
-        (each for each in known_formats() if each.write), _path_for(document, boards[0])
-    )
-    return boards, Form("Save", {"ok": "Save"}, options=options, fields=[field])
+    field = name_field(_writers(), _path_for(document, boards[0]))
+    return boards, Form("Save", {"ok": "Save"}, options=options, fields=[field], file="write")
+
+
+def _writers() -> list[Format]:
+    return [each for each in known_formats() if each.write]
 
 
 def name_field(writers: Iterable[Format | Renderer], path: Path) -> tuple[str, str]:
@@ -65,8 +67,7 @@ def usual_path(document: Document) -> Path:
     known = document.path
     if known is None or known in recovered_files():
         return Path("pattern.rle")
-    writers = (each for each in known_formats() if each.write)
-    is_written = any(each.has_suffix_of(str(known)) for each in writers)
+    is_written = any(each.has_suffix_of(str(known)) for each in _writers())
     return known if is_written else known.with_suffix(".rle")
 
 

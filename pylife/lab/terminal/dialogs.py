@@ -209,9 +209,9 @@ class FileDialog(Dialog[Answer]):
     AUTO_FOCUS = "#path"
     BINDINGS = [*LIST_KEYS, Binding("tab", "next_option", show=False, priority=True)]  # noqa: RUF012
 
-    def __init__(self, form: Form, read: Callable[[Reply], Answer], *, writes: bool) -> None:
+    def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
         super().__init__(form.title, **form.buttons)
-        self._form, self._read, self._writes = form, read, writes
+        self._form, self._read, self._writes = form, read, form.file == "write"
         self._names: list[str] = []
 
     def body(self) -> ComposeResult:

@@ -57,7 +57,7 @@ class TerminalCommands(Commands):
         return await self._screen.app.push_screen_wait(dialog)
 
     async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
-        return await self._show(FormDialog(form, read))
+        return await self._show(FileDialog(form, read) if form.file else FormDialog(form, read))
 
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         self._screen.board.focus()
@@ -94,12 +94,9 @@ class TerminalCommands(Commands):
             return
         folder = os.path.dirname(await self._ask(lambda document: document.path) or "")
         field = "Type a path, or pick one", os.path.join(folder, "")
-        form = Form("Open", {"ok": "Open"}, fields=[field])
-        if path := await self._show(FileDialog(form, read, writes=False)):
+        form = Form("Open", {"ok": "Open"}, fields=[field], file="read")
+        if path := await self._fill_in(form, read):
             await self._open(path, str(path))
-
-    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
-        return await self._show(FileDialog(form, read, writes=True))
 
     def _path_for(self, name: str) -> Path:
         return Path(os.path.expanduser(name))

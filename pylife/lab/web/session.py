@@ -121,6 +121,10 @@ class PageCommands(Commands):
         self, form: Form, read: Callable[[Reply], Result], cards: list[Json] | None = None
     ) -> Result | None:
         await self._pause()
+        if form.file:
+            (label, path), *others = form.fields
+            fields = [(label, Path(path).name), *others]
+            form = form._replace(buttons={"ok": "Download"}, fields=fields)
         self.dialog = form._asdict() | {"cards": cards}
         while (reply := await self._replies.get()).button != "cancel":
             try:
@@ -140,11 +144,6 @@ class PageCommands(Commands):
             form = Form("Insert a shape", {}, text, fields=[(choices.SEARCH_ADVICE, words)])
             reply = await self._fill_in(form, lambda reply: reply, list(map(_card, shown)))
         return (shown[reply.chosen], []) if reply and shown else None
-
-    async def _name_file(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
-        (label, path), *others = form.fields
-        fields = [(label, Path(path).name), *others]
-        return await self._fill_in(form._replace(buttons={"ok": "Download"}, fields=fields), read)
 
     def _path_for(self, name: str) -> Path:
         """A new one each time, so that no download replaces an earlier one."""
