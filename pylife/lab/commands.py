@@ -20,13 +20,16 @@ from pylife.lab.runner import Job, JobCancelled, Runner
 from pylife.lab.saving import cell_count
 from pylife.lab.shapes import Turn, turned
 from pylife.pattern import Pattern
+from pylife.plugin_api.loop import Run
 from pylife.plugin_api.manager import describe
-from pylife.plugin_api.records import Seed
-from pylife.plugin_api.registry import installed
+from pylife.plugin_api.records import Renderer, Seed
+from pylife.plugin_api.registry import Registry, installed
+from pylife.progress import Progress
 from pylife.rules.rule import Rule
 from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
 from pylife.text import brief_number, plain_text
 from pylife.topology import Infinite, Topology
+from pylife.world import World
 
 Result = TypeVar("Result")
 
@@ -268,9 +271,18 @@ class Commands(ABC):
         return True
 
     async def export(self) -> None:
-        def read(reply: Reply) -> tuple[Path, int | None]:
-            registry.renderer_for(None, path := self._target(reply, ".gif"))
-            return path, parse_count(reply.texts[1]) if reply.texts[1].strip() else None
+        """As `pylife run -o`. Other plugins are left out, as they follow the lab's own run."""
+
+        def read(reply: Reply) -> tuple[Renderer, Path, int | None]:
+            renderer = registry.renderer_for(None, path := self._target(reply, ".gif"))
+            return renderer, path, parse_count(reply.texts[1]) if reply.texts[1].strip() else None
+
+        def write(progress: Progress) -> None:
+            world, alone = World(cells, **options), Registry(installed=False)
+            plugins = [registry.named_after(renderer, renderer.plugin())]
+            run = Run(world, plugins, generations=length, output=path, view=view, registry=alone)
+            with run:
+                run.play(progress)
 
         await self._pause()
         registry, view = installed(), self._board.editor.selection
@@ -284,11 +296,10 @@ class Commands(ABC):
         form = Form("Export", {"ok": "Export"}, text, fields=fields, file="write")
         if not (answer := await self._fill_in(form, read)):
             return
-        path, generations = answer
+        renderer, path, length = answer
         question = saving.before_replacing(path, "a picture")
         if not question or await self._put(question):
-            work = partial(saving.export, cells, path, generations, view, registry, options)
-            self._export = Job(f"Writing {path.name}", work)
+            self._export = Job(f"Writing {path.name}", write)
             self._await_job(self._export, lambda _: self._hand_over(path, f"Wrote {path}"))
 
     async def _may_discard(self, doing: str) -> bool:

@@ -5,20 +5,14 @@ import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from pylife.formats.known import Format, known_formats
-from pylife.geometry import Box
 from pylife.lab.choices import Form
 from pylife.lab.document import Document
 from pylife.lab.drawings import each_once, is_same_board, recovered_files
 from pylife.pattern import Pattern
-from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Renderer
-from pylife.plugin_api.registry import Registry
-from pylife.progress import Progress
 from pylife.text import brief_number
-from pylife.world import World
 
 
 def offer(document: Document, *, unsaved_first: bool = False) -> tuple[list[Pattern], Form]:
@@ -123,25 +117,3 @@ def cell_count(count: int) -> str:
 def generation_of(cells: Pattern) -> str:
     """Like "generation 74, 6 cells"."""
     return f"generation {brief_number(cells.epoch)}, {cell_count(cells.population)}"
-
-
-def export(
-    cells: Pattern,
-    path: Path,
-    generations: int | None,
-    view: Box | None,
-    registry: Registry,
-    world_options: dict[str, Any],
-    progress: Progress,
-) -> None:
-    """As `pylife run -o`. Other plugins are left out, as they are following the app's own run."""
-    renderer = registry.renderer_for(None, path)
-    with Run(
-        World(cells, **world_options),
-        [registry.named_after(renderer, renderer.plugin())],
-        generations=generations,
-        output=path,
-        view=view,
-        registry=Registry(installed=False),
-    ) as run:
-        run.play(progress)
