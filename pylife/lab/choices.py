@@ -1,6 +1,8 @@
 """What the user chooses among: a rule's switches, generations, grids, states and shapes."""
 
 from collections.abc import Sequence
+from itertools import compress
+from string import digits
 from typing import Literal, NamedTuple
 
 from pylife.drawing.palette import hex_color
@@ -16,22 +18,19 @@ from pylife.settings_text import parse_count
 Side = Literal["birth", "survive"]
 
 
-def switch_count(rule: Rule) -> int:
-    """How many switches each row has: none if counts from 0 to 8 do not tell the whole rule."""
-    return len(rule.base.neighborhood) + 1 if rule.base.shape else 0
-
-
-def counts_of(rule: Rule, side: Side) -> frozenset[int]:
-    return (rule.base.birth if side == "birth" else rule.base.survive) or frozenset()
+def switches(rule: Rule, side: Side) -> list[bool]:
+    """Whether each count is on. There are none if counts from 0 to 8 do not tell the whole rule."""
+    counts = range(len(rule.base.neighborhood) + 1 if rule.base.shape else 0)
+    return [count in getattr(rule.base, side) for count in counts]
 
 
 def with_toggled(rule: Rule, side: Side, count: int) -> Rule:
     """The same neighbourhood, states and marks, with one switch the other way."""
-    if not 0 <= count < switch_count(rule):
+    rows = {each: switches(rule, each) for each in ("birth", "survive")}
+    if not 0 <= count < len(rows[side]):
         raise RuleError(f"{rule.name or rule} has no switch for {count}: type a rule instead (e)")
-    counts = {each: counts_of(rule, each) for each in ("birth", "survive")}
-    counts[side] ^= {count}
-    birth, survive = ("".join(map(str, sorted(each))) for each in counts.values())
+    rows[side][count] ^= True
+    birth, survive = ("".join(compress(digits, row)) for row in rows.values())
     states = f"/C{rule.base.states}" if rule.base.states > 2 else ""
     shape = {"hexagonal": "H", "von_neumann": "V"}.get(rule.base.shape or "", "")
     marks = "".join(family for family in ("History", "Super") if str(rule).endswith(family))

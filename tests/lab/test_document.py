@@ -10,7 +10,7 @@ from systems import move_user_folders, unix_only
 import pylife
 from pylife import Bounded, Box, GridError, Infinite, Pattern, Rule, RuleError, Torus
 from pylife.lab import history
-from pylife.lab.choices import switch_count, with_toggled
+from pylife.lab.choices import switches, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.drawings import recent_recovery, recover
 from pylife.lab.editor import Editor, advance, clear_outside, fill, move, new_soup, stamp, toggle
@@ -210,16 +210,16 @@ def test_a_selection_turns_with_its_margins_and_comes_full_circle(box):
 
 
 @pytest.mark.parametrize(
-    ("rule", "switches", "toggled"),
+    ("rule", "count", "toggled"),
     [("Life", 9, "B13/S23"), ("B2/S34H", 7, "B12/S34H"), ("Star Wars", 9, "345/12/4")],
 )
-def test_a_switch_keeps_the_neighbourhood_and_states(rule, switches, toggled):
-    assert switch_count(Rule(rule)) == switches
+def test_a_switch_keeps_the_neighbourhood_and_states(rule, count, toggled):
+    assert len(switches(Rule(rule), "birth")) == count
     assert with_toggled(Rule(rule), "birth", 1) == Rule(toggled)
 
 
 def test_rules_that_counts_do_not_describe_have_no_switches():
-    assert switch_count(Rule("tlife")) == switch_count(Rule("Bosco")) == 0
+    assert switches(Rule("tlife"), "birth") == switches(Rule("Bosco"), "survive") == []
 
 
 def test_recovery_falls_back_to_the_folder_for_temporary_files(tmp_path, monkeypatch):

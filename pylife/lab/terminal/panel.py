@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Select, Sparkline, Static
 
 from pylife.lab.board import settled_as
-from pylife.lab.choices import Report, Side, counts_of, rule_presets, state_option, switch_count
+from pylife.lab.choices import Report, Side, rule_presets, state_option, switches
 from pylife.lab.commands import Commands
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import KEYS
@@ -52,14 +52,14 @@ class SwitchRow(Widget, can_focus=True):
         return self.size.width - each * SWITCHES, each
 
     def render(self) -> Content:
-        (label, each), chosen = self._widths, counts_of(self.rule, self._side)
+        (label, each), row = self._widths, switches(self.rule, self._side)
         name = "Birth" if self._side == "birth" else "Survival" if label > 8 else "Surv."
         parts = [(name.ljust(label), "dim")]
         for count in range(SWITCHES):
-            if count >= switch_count(self.rule):
+            if count >= len(row):
                 style = "$foreground 20%"
             else:
-                style = "reverse $primary" if count in chosen else "on $panel"
+                style = "reverse $primary" if row[count] else "on $panel"
             pointed = " underline" if self.has_focus and count == self.place else ""
             parts.append((f" {count}".ljust(each), style + pointed))
         return Content.assemble(*parts)

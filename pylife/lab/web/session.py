@@ -326,7 +326,6 @@ class Session:
 
     def _state(self, frame: BoardFrame) -> Json:
         board, rule, jobs = self._board, frame.rule, self._commands.jobs
-        counts = range(choices.switch_count(rule))
         return {
             "generation": brief_number(frame.epoch),
             "population": brief_number(frame.population),
@@ -337,8 +336,8 @@ class Session:
             "rule": str(rule),
             "name": rule.name or "",
             "grid": str(frame.topology),
-            "birth": [each in choices.counts_of(rule, "birth") for each in counts],
-            "survive": [each in choices.counts_of(rule, "survive") for each in counts],
+            "birth": choices.switches(rule, "birth"),
+            "survive": choices.switches(rule, "survive"),
             "color": hex_color(palette_of(rule).states[board.editor.state]) * (rule.states > 2),
             "lit": sorted(board.lit),
             "moving": board.is_moving,
