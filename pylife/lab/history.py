@@ -46,8 +46,7 @@ class Snapshot(NamedTuple):
 class History:
     """When full, it thins out the checkpoints, and only then forgets the oldest changes."""
 
-    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
-        self._most_bytes = most_bytes
+    def __init__(self) -> None:
         self._past: list[Snapshot] = []
         self._future: list[Snapshot] = []
 
@@ -134,7 +133,7 @@ class History:
         past = self._past
         while len(past) + len(self._future) > 1:
             spare = [at for at in range(1, len(past)) if past[at].change is Change.CHECKPOINT]
-            full = self.stored_bytes > self._most_bytes
+            full = self.stored_bytes > MOST_BYTES
             if len(spare) > MOST_CHECKPOINTS or (full and spare):
                 del past[min(spare, key=self._worth)]
             elif full or len(past) > MOST_SNAPSHOTS:

@@ -81,7 +81,7 @@ class User:
 
     async def settle(self):
         await self.pilot.pause(0)
-        await asyncio.wait_for(self.app.input_is_done(), PATIENCE)
+        await asyncio.wait_for(self.app._waiting_input.join(), PATIENCE)
         await self.until(lambda: self.app.takes_input or self.app.return_value)
         await asyncio.wrap_future(self.runner.ask(lambda document: None))
         await self.pilot.pause(0)

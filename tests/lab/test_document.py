@@ -14,7 +14,6 @@ from pylife.lab.choices import switches, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.drawings import recent_recovery, recover
 from pylife.lab.editor import Editor, advance, clear_outside, fill, move, new_soup, stamp, toggle
-from pylife.lab.history import History
 
 GLIDER = pylife.lookup("glider")
 
@@ -83,10 +82,10 @@ def test_a_rewind_stops_where_the_world_began():
     assert go_back(document, 20) == 50 and document.world.cells == GLIDER
 
 
-def test_history_keeps_to_its_budget_and_thins_checkpoints_before_it_forgets_the_start():
+def test_history_keeps_to_its_budget_and_thins_checkpoints_before_it_forgets_the_start(monkeypatch):
     start = pylife.soup(128, 128, seed=1).replace(rule="B34/S34", topology=Torus(128, 128))
     document, budget = Document(start), 8 * sys.getsizeof(start)
-    document.history = History(budget)
+    monkeypatch.setattr(history, "MOST_BYTES", budget)
     for _ in range(100):
         document.step(3)
         document.checkpoint()

@@ -111,10 +111,6 @@ class LifeApp(App[bool]):
         else:
             await self.screen.action_dismiss()
 
-    async def input_is_done(self) -> None:
-        """Waits until all input so far has had its effect."""
-        await self._waiting_input.join()
-
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self._waiting_input.put_nowait(event)
