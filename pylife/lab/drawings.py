@@ -51,10 +51,7 @@ class Drawings:
 
     def keep(self, *boards: Pattern) -> None:
         """When memory is full, older drawings go to where recovered ones are, but for the first."""
-        fresh = [board for board in boards if board]
-        kept = fresh + [
-            old for old in self.kept if not any(is_same_board(old, new) for new in fresh)
-        ]
+        kept = each_once(filter(None, (*boards, *self.kept)))
         with suppress(LifeError):  # one that cannot be written stays in memory
             while len(kept) > 2 and sum(map(sys.getsizeof, kept)) > MOST_BYTES:
                 if not self.file_of(kept[-2]):
