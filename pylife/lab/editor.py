@@ -10,7 +10,7 @@ from pylife.geometry import Box, Cell
 from pylife.lab import shapes
 from pylife.lab.document import Document
 from pylife.lab.marks import Marks
-from pylife.pattern import Pattern
+from pylife.pattern import Pattern, moved_to
 from pylife.soups import soup
 from pylife.topology import Infinite, Topology, clipped
 
@@ -150,7 +150,7 @@ class Editor:
             target = shapes.turned_box(box, turn, self.grid)
             self.grid.check_fits(target)
             self.select(target)
-            self._order(lambda document: turn_cells(document, box, target, turn))
+            self._order(lambda document: move(document, box, target, turn))
 
     def _drawn(self) -> Pattern:
         return shapes.on_grid(Pattern(dict.fromkeys(self._stroke or (), self.state)), self.grid)
@@ -191,15 +191,16 @@ def cut(document: Document, box: Box) -> Pattern:
     return part
 
 
-def turn_cells(document: Document, box: Box, target: Box, how: shapes.Turn) -> None:
-    """Rotates or flips the cells of `box` into `target`."""
+def move(document: Document, box: Box, target: Box, turn: shapes.Turn | None = None) -> None:
+    """Takes the cells of `box` to `target`. If they are turned, so are their margins."""
     part = copy(document, box)
-    document.draw(remove=part, add=shapes.turned_within(part, box, target, how))
-
-
-def move(document: Document, box: Box, target: Box) -> None:
-    part = copy(document, box)
-    document.draw(remove=part, add=part.shift(target.x - box.x, target.y - box.y))
+    if not (cells := part.bbox):
+        return
+    left, top = cells.x - box.x, cells.y - box.y
+    right, bottom = box.right - cells.right, box.bottom - cells.bottom
+    margins = {None: (left, top), "rotate": (bottom, left), "x": (right, top), "y": (left, bottom)}
+    (dx, dy), turned = margins[turn], shapes.turned(part, turn) if turn else part
+    document.draw(remove=part, add=moved_to(turned, target.x + dx, target.y + dy))
 
 
 def clear_outside(document: Document, box: Box) -> None:

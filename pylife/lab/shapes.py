@@ -58,16 +58,6 @@ def turned_box(box: Box, turn: Turn, grid: Topology) -> Box:
     return nudged(Box(box.x + offset, box.y - offset, box.height, box.width), grid)
 
 
-def turned_within(part: Pattern, box: Box, target: Box, turn: Turn) -> Pattern:
-    """The cells of `box`, turned with their margins so that they lie in `target`."""
-    if not (cells := part.bbox):
-        return part
-    left, top = cells.x - box.x, cells.y - box.y
-    right, bottom = box.right - cells.right, box.bottom - cells.bottom
-    dx, dy = {"rotate": (bottom, left), "x": (right, top), "y": (left, bottom)}[turn]
-    return moved_to(turned(part, turn), target.x + dx, target.y + dy)
-
-
 def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
     """Moved so that the grids share a centre, then as far as keeps the most on the new one."""
     if not (box := cells.bbox):
