@@ -58,29 +58,20 @@ def turned_box(box: Box, turn: Turn, grid: Topology) -> Box:
     return nudged(Box(box.x + offset, box.y - offset, box.height, box.width), grid)
 
 
-def regridded(cells: Pattern, old: Topology, new: Topology) -> Pattern:
-    """Moved so that the grids share a centre, then as far as keeps the most on the new one."""
-    if not (box := cells.bbox):
-        return cells
-
-    def along(start: int, length: int, old_side: int | None, side: int | None) -> int:
-        if side is None:
-            return start
-        return start + side // 2 - old_side // 2 if old_side else (side - length) // 2
-
-    x = along(box.x, box.width, old.width, new.width)
-    y = along(box.y, box.height, old.height, new.height)
-    return moved_to(cells, *nudged(box._replace(x=x, y=y), new)[:2])
-
-
-def under_rule(cells: Pattern, rule: Rule) -> Pattern:
-    """With that rule. Only the live cells are kept if it lacks any of their states."""
-    has_all = cells.replace(rule=None).state_count <= rule.states
-    return (cells if has_all else cells.live).replace(rule=rule)
+def _recentred(start: int, length: int, old_side: int | None, side: int | None) -> int:
+    """Along one axis, where cells start once the old grid and the new share a centre."""
+    if side is None:
+        return start
+    return start + side // 2 - old_side // 2 if old_side else (side - length) // 2
 
 
 def carried_to(cells: Pattern, rule: Rule, grid: Topology) -> Pattern:
     """A world's cells under another rule and on another grid, less those that cannot be."""
-    if cells.topology and cells.topology != grid:
-        cells = on_grid(regridded(cells, cells.topology, grid), grid)
-    return under_rule(cells, rule).replace(topology=grid)
+    old, box = cells.topology, cells.bbox
+    if box and old and old != grid:
+        x = _recentred(box.x, box.width, old.width, grid.width)
+        y = _recentred(box.y, box.height, old.height, grid.height)
+        box = nudged(box._replace(x=x, y=y), grid)  # as far as keeps the most on the grid
+        cells = on_grid(moved_to(cells, box.x, box.y), grid)
+    has_all_states = cells.replace(rule=None).state_count <= rule.states
+    return (cells if has_all_states else cells.live).replace(rule=rule, topology=grid)
