@@ -15,7 +15,6 @@ from pylife.drawing.glyphs import pixels_for
 from pylife.errors import LifeError
 from pylife.lab.document import Document
 from pylife.lab.terminal import board_size
-from pylife.pattern import Pattern
 
 NO_CELLS = "xs0_0"  # as an apgcode
 SOUP_ON_PAGE = 240, 135
@@ -52,14 +51,16 @@ def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **opti
     room = pixels_for("square", *board_size(*shutil.get_terminal_size()))
     cells = given.pattern(source, SOUP_ON_PAGE if web else room)
     path = Path(source) if os.path.isfile(source) else None
+    document = Document(cells, path, given.density, **given.engine_options)
     if web:
         from pylife.lab.web.server import serve
 
-        document = Document(cells, path, given.density, **given.engine_options)
         return serve(document, port or 0, opens=not no_open)
+    from pylife.lab.terminal import launch
+
     if piped:
         system.take_input_from_terminal()
-    return open_app(cells, given, path=path)
+    return launch.play(document, running=False)
 
 
 def _check_terminal(piped: bool) -> None:
@@ -70,10 +71,3 @@ def _check_terminal(piped: bool) -> None:
             "play needs a terminal that you can type in, and a notebook's output is not one; "
             "run it in a terminal, or use pylife.play() here"
         )
-
-
-def open_app(cells: Pattern, given: WorldOptions, path: Path | None, running: bool = False) -> int:
-    """Runs the app until it ends, and returns the exit status."""
-    from pylife.lab.terminal import launch
-
-    return launch.play(Document(cells, path, given.density, **given.engine_options), running)

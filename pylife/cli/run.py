@@ -101,9 +101,11 @@ def run(
         if replay:
             print(f"Replay: {replay}", file=sys.stderr)
     if started.ended_by == "p":
-        from pylife.cli.play import open_app
+        from pylife.lab.document import Document
+        from pylife.lab.terminal import launch
 
-        return open_app(world.cells, given, None, running=not started.paused)
+        document = Document(world.cells, None, given.density, **given.engine_options)
+        return launch.play(document, running=not started.paused)
     return 0
 
 
