@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from itertools import filterfalse
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -102,8 +103,6 @@ class Catalog(Generic[Record]):
         return f"the {self.kind} {name!r} is claimed by both {plugins}: remove one of those plugins"
 
 
-# While installed plugins are being imported, they can already use the bundled ones.
-_bundled_so_far: ContextVar[list[NamedPlugin] | None] = ContextVar("bundled", default=None)
 _in_use: ContextVar[Registry | None] = ContextVar("in use", default=None)
 
 
@@ -141,22 +140,19 @@ class Registry:
             self._add(name, plugin)
 
     def _import_installed(self) -> list[NamedPlugin]:
-        points = list(entry_points(group="pylife"))
-        points.sort(key=lambda point: (not _is_bundled(point), point.name, point.value))
-        loaded: list[NamedPlugin] = []
-        bundled: list[NamedPlugin] = []
-        token = _bundled_so_far.set(bundled)
-        try:
-            for point in points:
-                try:
-                    loaded.append(NamedPlugin(point.name, point.load()))
-                except (Exception, SystemExit) as error:
-                    self._fail(point.name, error)
-                else:
-                    bundled += loaded[-1:] if _is_bundled(point) else []
-        finally:
-            _bundled_so_far.reset(token)
+        points = sorted(entry_points(group="pylife"), key=lambda point: (point.name, point.value))
+        loaded = [*self._imported(filter(_is_bundled, points))]
+        if others := [*filterfalse(_is_bundled, points)]:
+            with Registry(loaded, installed=False).in_use():  # they may look up bundled names
+                loaded += self._imported(others)
         return loaded
+
+    def _imported(self, points: Iterable[EntryPoint]) -> Iterator[NamedPlugin]:
+        for point in points:
+            try:
+                yield NamedPlugin(point.name, point.load())
+            except (Exception, SystemExit) as error:
+                self._fail(point.name, error)
 
     def _add(self, name: str, plugin: object) -> None:
         if all(plugin is not other for other in self.plugins.values()):
@@ -275,8 +271,6 @@ def _installed() -> Registry:
 
 def installed() -> Registry:
     """The installed plugins, loaded once."""
-    if (bundled := _bundled_so_far.get()) is not None:
-        return Registry(bundled, installed=False)
     return _in_use.get() or _installed()
 
 
