@@ -231,7 +231,7 @@ def check_target(source: str, target: str) -> None:
     except FormatError:
         from pylife.plugin_api.registry import installed
 
-        if not any(target.lower().endswith(tuple(each.suffixes)) for each in installed().renderers):
+        if not any(each.writes(target) for each in installed().renderers):
             raise
         command = command_line(["pylife", "run", source, "-o", target])
         raise FormatError(f"{target} is not a pattern file; it is written by `{command}`") from None

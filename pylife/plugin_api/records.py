@@ -117,6 +117,10 @@ class Renderer:
             plugin.set_options(**{each.name: each.convert(unused.pop(each.name)) for each in later})
         return plugin, unused
 
+    def writes(self, path: str) -> bool:
+        """Whether `path` ends in one of its suffixes."""
+        return path.lower().endswith(tuple(map(str.lower, self.suffixes)))
+
     def check_output(self, output: object) -> None:
         """Refuses a file if this renderer writes none, and the lack of one if it does."""
         if self.suffixes and output is None:

@@ -66,18 +66,6 @@ class Catalog(Generic[Record]):
         record: Record = entries[0][1]
         return record
 
-    def for_path(self, path: str) -> Record | None:
-        """The record with the suffix that `path` ends in."""
-        able: list[Any] = [
-            record
-            for _, record in self._entries
-            if path.lower().endswith(tuple(map(str.lower, record.suffixes)))
-        ]
-        if len(able) > 1:
-            names = " and ".join(record.name for record in able)
-            raise PluginError(f"both {names} can write {path}: choose the {self.kind} by name")
-        return able[0] if able else None
-
     def plugin_of(self, record: Record) -> str | None:
         """The name of the plugin that provides `record`."""
         return next((plugin for plugin, known in self._entries if known is record), None)
@@ -254,10 +242,12 @@ class Registry:
         return NamedPlugin(self.renderers.plugin_of(renderer) or renderer.name, plugin)
 
     def _renderer_of_file(self, output: str | os.PathLike[str]) -> Renderer:
-
         path = path_text(output)
-        if renderer := self.renderers.for_path(path):
-            return renderer
+        able = [each for each in self.renderers if each.writes(path)]
+        if len(able) == 1:
+            return able[0]
+        if names := " and ".join(each.name for each in able):
+            raise PluginError(f"both {names} can write {path}: choose the renderer by name")
         suffixes = ", ".join(sorted(suffix for each in self.renderers for suffix in each.suffixes))
         raise PluginError(
             f"no renderer writes {path}; they write {suffixes}. To save cells, use `pylife step`"
