@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 
 import click
@@ -10,7 +11,7 @@ from pylife.cli import COMMANDS
 from pylife.cli.output import FailedMidRun, say
 from pylife.errors import FAILED, INTERRUPTED, REFUSED, LifeError
 
-TYPED_WORDS = "pylife.words"  # in a context's `meta`: what followed the subcommand's name
+TYPED_WORDS = "pylife.words"  # in a context's `meta`: the subcommand's name, and what followed it
 _OWN_OPTIONS = "-h", "--help", "--version"
 _CLICKS_OWN = click.ClickException, click.Abort, click.exceptions.Exit
 
@@ -35,36 +36,25 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args or not ctx.resilient_parsing:  # else the shell is completing a command's name
             args = _with_command(args)
-            ctx.meta[TYPED_WORDS] = args[1:]
+            ctx.meta[TYPED_WORDS] = args
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        name = ctx.meta[TYPED_WORDS][0]
         try:
-            return super().invoke(ctx)
+            with nullcontext() if name in COMMANDS else _blaming_its_plugin(name):
+                return super().invoke(ctx)
         except BrokenPipeError:  # click would call this a failure
             return 0
-        except Exception as error:
-            if (name := ctx.invoked_subcommand) and name not in COMMANDS:
-                _blame_command(name, error)
-            raise
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            from pylife.plugin_api.registry import installed
-
-            installed().commands[args[0]]  # refuses a name that two plugins claim
-        return super().resolve_command(ctx, args)
 
 
-def _blame_command(name: str, error: Exception) -> None:
-    from pylife.plugin_api.manager import blame, is_bug
+def _blaming_its_plugin(name: str) -> AbstractContextManager[None]:
+    """Also refuses a command that two plugins claim."""
+    from pylife.plugin_api.manager import blaming
     from pylife.plugin_api.registry import installed
 
     commands = installed().commands
-    if is_bug(error) and not isinstance(error, _CLICKS_OWN):
-        blame(commands.plugin_of(commands[name]) or name, error)
+    return blaming(commands.plugin_of(commands[name]) or name, allowed=_CLICKS_OWN)
 
 
 def _with_command(words: list[str]) -> list[str]:

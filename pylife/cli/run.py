@@ -116,7 +116,7 @@ def _screen_in_cells(renderer: Renderer) -> tuple[int, int]:
 
 def _replay_command(pattern: str | None, given: WorldOptions) -> str | None:
     """What was typed, and what was left to chance or to the terminal's size."""
-    typed: list[str] = click.get_current_context().meta[TYPED_WORDS]
+    typed: list[str] = click.get_current_context().meta[TYPED_WORDS][1:]
     if pattern == "-" or any(word != plain_text(word) for word in typed):
         return None
     end = typed.index("--") if "--" in typed else len(typed)

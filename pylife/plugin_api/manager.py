@@ -53,37 +53,34 @@ def keep_traceback(error: BaseException) -> None:
         atexit.register(traceback.print_exception, error)
 
 
-def is_bug(error: BaseException) -> bool:
+def _is_bug(error: Exception, allowed: tuple[type, ...]) -> bool:
     """False for a deliberate refusal, a full disk, a closed pipe and a lack of memory."""
-    if isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS:
-        return False
-    return isinstance(error, Exception) and not isinstance(error, LifeError | MemoryError)
+    is_systems = isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS
+    return not is_systems and not isinstance(error, (LifeError, MemoryError, *allowed))
 
 
 @contextmanager
-def _blaming(plugin: str) -> Iterator[None]:
+def blaming(plugin: str, allowed: tuple[type, ...] = ()) -> Iterator[None]:
     """Lets bugs go on as they are, but marked as that plugin's."""
     try:
         yield
     except Exception as error:
-        if is_bug(error):
+        if _is_bug(error, allowed):
             blame(plugin, error)
         raise
 
 
 def _blaming_wrapper(plugin: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    """`function`, which is a hook's wrapper, within `_blaming`."""
+    """`function`, which is a hook's wrapper, within `blaming`."""
 
     def call(*arguments: Any, **keywords: Any) -> Generator[None, Any, Any]:
-        with _blaming(plugin):
+        with blaming(plugin):
             return (yield from function(*arguments, **keywords))
 
     return call
 
 
-def guarded(
-    plugin: str, function: Callable[..., Any], allowed: type = LifeError
-) -> Callable[..., Any]:
+def _guarded(plugin: str, function: Callable[..., Any], *allowed: type) -> Callable[..., Any]:
     """`function`, whose bugs become a PluginError with the original as its cause."""
 
     @wraps(function, updated=())
@@ -91,7 +88,7 @@ def guarded(
         try:
             return function(*arguments, **keywords)
         except Exception as error:
-            if isinstance(error, allowed) or not is_bug(error):
+            if not _is_bug(error, allowed):
                 raise
             blame(plugin, error)
             raise PluginError(describe(error)) from error
@@ -171,7 +168,7 @@ class Manager(pluggy.PluginManager):
             for implementation in caller.get_hookimpls():
                 if implementation.plugin is plugin:
                     wraps_others = is_wrapper(implementation)
-                    mark = partial(_blaming_wrapper, name) if wraps_others else _blaming(name)
+                    mark = partial(_blaming_wrapper, name) if wraps_others else blaming(name)
                     replace_function(implementation, mark(implementation.function))
         return key
 
@@ -274,7 +271,7 @@ def _with_guards(plugin: str, record: Any) -> Any:
         return record
     values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
     changes: dict[str, Any] = {
-        name: guarded(plugin, value) for name, value in values.items() if callable(value)
+        name: _guarded(plugin, value) for name, value in values.items() if callable(value)
     }
     if options := values.get("options"):
         changes["options"] = [_with_guarded_parse(plugin, option) for option in options]
@@ -284,4 +281,4 @@ def _with_guards(plugin: str, record: Any) -> Any:
 def _with_guarded_parse(plugin: str, option: Option) -> Option:
     if option.parse is None or option.parse in (int, float):
         return option
-    return dataclasses.replace(option, parse=guarded(plugin, option.parse, allowed=ValueError))
+    return dataclasses.replace(option, parse=_guarded(plugin, option.parse, ValueError))
