@@ -86,9 +86,6 @@ class Frame(Drawable):
     def raster(self, view: View) -> Raster:
         return self._source.raster(view)
 
-    def _detach(self) -> None:
-        self._source = self.cells
-
 
 LONGEST_DELAY = 86400
 UNASKED_FRAMES = 300
@@ -173,9 +170,6 @@ class Run:
         """Shows the world's present generation to every plugin. True means that one says stop."""
         return any(self._show(self.hook.pylife_frame))
 
-    def _redraw(self) -> None:
-        self._show(self.hook.pylife_redraw)
-
     def _show(self, hook: pluggy.HookCaller) -> Any:
         frame = Frame(self)
         reference = weakref.ref(frame)
@@ -184,7 +178,7 @@ class Run:
         finally:
             del frame
             if kept := reference():  # only a frame that a plugin keeps pays for a snapshot
-                kept._detach()
+                kept._source = kept.cells
 
     def play(self, progress: Progress | None = None, *, paced: bool = True) -> None:
         """Emits the present generation, then steps and emits until something ends the run.
@@ -196,8 +190,7 @@ class Run:
         with ExitStack() as cleanup:
             controls = None
             if self._reads_keys and paced and self.generations != 0:
-                meant = " n+-qp" if self._offers_app else " n+-q"
-                controls = KeyControls(self, cleanup.enter_context(reading_keys()), meant)
+                controls = KeyControls(self, cleanup.enter_context(reading_keys()))
                 if not self.hook.pylife_redraw.get_hookimpls():  # so no status line shows them
                     print(*map(" ".join, self.keys), sep=", ", file=sys.stderr)
             self._loop(controls, self.delay if paced and not self.output else 0)
@@ -284,9 +277,9 @@ class StepInterrupted(Exception):
 class KeyControls:
     """Waits between frames, and obeys the keys that come meanwhile."""
 
-    def __init__(self, run: Run, read_keys: ReadKeys, meant: str) -> None:
-        """`meant` holds the keys that have a meaning."""
-        self._run, self._read_keys, self._meant = run, read_keys, meant + REDRAW
+    def __init__(self, run: Run, read_keys: ReadKeys) -> None:
+        self._run, self._read_keys = run, read_keys
+        self._meant = REDRAW + (" n+-qp" if run._offers_app else " n+-q")
         self._waiting: deque[str] = deque()
         self._slower: list[tuple[float, int]] = []
         self._faster: list[tuple[float, int]] = []
@@ -294,16 +287,12 @@ class KeyControls:
 
     def next_step(self) -> int:
         """Returns when it is time to step, with the generations to take; 0 ends the run."""
-        generations = self._wait()
-        self._step_began = time.monotonic()
-        return generations
-
-    def _wait(self) -> int:
         run, shown = self._run, time.monotonic()
         self._due = max(self._due + run.delay, shown)
         while True:
             if not self._waiting:
                 self._listen(None if run.paused else max(self._due - time.monotonic(), 0))
+            self._step_began = time.monotonic()
             if not self._waiting:
                 if not run.paused and time.monotonic() >= self._due:
                     return run.every
@@ -320,7 +309,7 @@ class KeyControls:
             elif key != REDRAW:
                 self._change_speed(faster=key == "+")
                 self._due = shown + run.delay
-            run._redraw()
+            run._show(run.hook.pylife_redraw)
 
     def during_step(self, done: int, total: int) -> None:
         """Lets a key cut a long step short. The world is then whole, at an earlier generation."""
