@@ -68,6 +68,7 @@ def state_shades(states: int) -> bytes:
     return bytes([0, 1, *(min(2 + at * (SHADES - 1) // decaying, SHADES) for at in range(254))])
 
 
+@cache
 def _decay_colors(count: int) -> list[Color]:
     stops = [parse_color(color) for color in SHADE_COLORS[2:]]
     if count <= len(stops):
@@ -77,6 +78,7 @@ def _decay_colors(count: int) -> list[Color]:
     return [mix(stops[stop], stops[stop + 1], rest / (count - 1)) for stop, rest in places]
 
 
+@cache
 def _unlike_colors(count: int) -> list[Color]:
     """For states that are not a cell's age, so that no two should look related."""
     hues = (((0.12 - at * _GOLDEN_ANGLE * 1.1) % 1, 0.75, 0.9 - at % 3 / 10) for at in range(count))
@@ -126,10 +128,20 @@ class Palette:
         It covers the rule's states, or `states` if those are more. No picture made with it has
         more than `most` colours, which leaves the other bytes free for a renderer's own marks.
         """
-        given = {"alive": alive, "dead": dead, "decaying": decaying}
-        chosen = [None if text is None else parse_color(text, name) for name, text in given.items()]
-        own, decays = (rule.colors, rule.decays or rule.states == 2) if rule else (None, True)
-        return _palette(own, decays, max(rule.states if rule else 2, states), most, *chosen)
+        own, decays = (rule.colors or (), rule.decays or rule.states == 2) if rule else ((), True)
+        others = max(rule.states if rule else 2, states) - 2
+        colors = [parse_color(DARK), parse_color(SHADE_COLORS[1])]
+        colors += _decay_colors(others) if decays else _unlike_colors(others)
+        colors[: len(own)] = own
+        if alive is not None:
+            colors[1] = parse_color(alive, "alive")
+        if dead is not None:
+            colors[0] = parse_color(dead, "dead")
+        if decaying is not None:
+            fresh = parse_color(decaying, "decaying")
+            fading = (at / others * (SHADES - 1) / SHADES for at in range(others))
+            colors[2:] = [mix(fresh, colors[0], share) for share in fading]
+        return _shared(Palette(tuple(colors), bool(dead or own), most))
 
     @cached_property
     def exact(self) -> ColorTable:
@@ -154,20 +166,6 @@ class Palette:
 
 
 @lru_cache(maxsize=32)
-def _palette(
-    own: tuple[Color, ...] | None,
-    decays: bool,
-    states: int,
-    most: int,
-    alive: Color | None,
-    dead: Color | None,
-    decaying: Color | None,
-) -> Palette:
-    others = (_decay_colors if decays else _unlike_colors)(states - 2)
-    colors = [parse_color(DARK), parse_color(SHADE_COLORS[1]), *others]
-    colors[: len(own or ())] = own or ()
-    colors[:2] = dead or colors[0], alive or colors[1]
-    if decaying:
-        fading = (at / (states - 2) * (SHADES - 1) / SHADES for at in range(states - 2))
-        colors[2:] = [mix(decaying, colors[0], share) for share in fading]
-    return Palette(tuple(colors), bool(dead or own), most)
+def _shared(palette: Palette) -> Palette:
+    """An equal one that may have made its tables already."""
+    return palette
