@@ -25,18 +25,21 @@ from pylife.lab.keys import GROUPS
 from pylife.lab.terminal.controls import LIST_KEYS, Choices, FlatButton, plain
 from pylife.text import plain_text
 
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 
-class Overlay(ModalScreen[Result]):
-    """Keeps the lines of the screen behind it.
+class Dialog(ModalScreen[Answer | None], Generic[Answer]):
+    """A titled box that ends in an answer, or in None if it is cancelled."""
 
-    Textual would draw those afresh, three times over, as a dialog opens.
-    """
+    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
 
-    _behind: list[Strip] | None = None
+    def __init__(self, title: str, **buttons: str) -> None:
+        # The lines of the screen behind, which Textual would draw three times over as this opens.
+        self._behind: list[Strip] | None = None
+        super().__init__()
+        self._heading, self._buttons = title, buttons
 
-    def refresh(self, *regions: Region, **settings: Any) -> Overlay[Result]:
+    def refresh(self, *regions: Region, **settings: Any) -> Dialog[Answer]:
         if regions:  # the screen behind has changed there
             self._behind = None
         return super().refresh(*regions, **settings)
@@ -54,19 +57,6 @@ class Overlay(ModalScreen[Result]):
         rows = self._behind[crop.y : crop.bottom]
         rows += [Strip([], 0)] * (crop.height - len(rows))
         return [row.crop_extend(crop.x, crop.right, None) for row in rows]
-
-
-Answer = TypeVar("Answer")
-
-
-class Dialog(Overlay[Answer | None], Generic[Answer]):
-    """A titled box that ends in an answer, or in None if it is cancelled."""
-
-    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
-
-    def __init__(self, title: str, **buttons: str) -> None:
-        super().__init__()
-        self._heading, self._buttons = title, buttons
 
     def body(self) -> ComposeResult:
         yield from ()
