@@ -5,7 +5,7 @@ from asyncio import wrap_future
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pylife import formats
 from pylife.errors import ArgumentError, FormatError, LifeError, RuleError
@@ -16,7 +16,7 @@ from pylife.lab.board import Board
 from pylife.lab.choices import Form, Reply, Report, Side, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
-from pylife.lab.runner import Job, JobCancelled, Runner
+from pylife.lab.runner import Job, JobCancelled, Result, Runner
 from pylife.lab.saving import cell_count
 from pylife.lab.shapes import Turn, turned
 from pylife.pattern import Pattern
@@ -30,8 +30,6 @@ from pylife.settings_text import GRIDS_BY_NAME, parse_count, parse_size
 from pylife.text import brief_number, plain_text
 from pylife.topology import Infinite, Topology
 from pylife.world import World
-
-Result = TypeVar("Result")
 
 MOST_CELLS_AS_TEXT = 100_000  # terminals refuse a larger clipboard
 LONGEST_ERROR = 600
@@ -217,9 +215,9 @@ class Commands(ABC):
 
     async def paste(self, text: str | None = None) -> None:
         """Takes up pattern text, or else what was last copied here."""
-        shape, tell = self._copied, self._runner.listener.post_news
+        shape = self._copied
         if text is not None:
-            shape = await self._ask(lambda document: formats.parse(text, warn=tell))
+            shape = await self._ask(lambda document: formats.parse(text, warn=self._runner.tell))
         if not shape:
             raise FormatError("nothing to paste: copy cells, or paste pattern text")
         self._board.hold(shape)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Event, Thread
 from time import monotonic
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from pylife._core.threads import Call, as_future
 from pylife.engines.recurrence import Cycle
@@ -98,14 +98,6 @@ WATCHING_SHARE = 0.25
 CLOSING_SECONDS = 2
 
 
-class Listener(Protocol):
-    """Called on the runner's thread."""
-
-    def post_frame(self, frame: BoardFrame) -> None: ...
-
-    def post_news(self, news: str | Exception) -> None: ...
-
-
 class _Interrupted(Exception):
     """Ends a long step early, because orders are waiting."""
 
@@ -115,8 +107,9 @@ class Runner:
 
     def __init__(self, document: Document, run: Run, running: bool = False) -> None:
         self.running, self.speed = running, Speed()
+        self.frame: BoardFrame | None = None  # the newest
         self._paused = self._resting = False
-        self._document, self._run, self._frame_maker = document, run, FrameMaker()
+        self._document, self._run, self._make_frame = document, run, FrameMaker().frame
         self._orders: deque[Callable[[], None]] = deque()
         self._wake, self._closing = Event(), False
         self._thread = Thread(target=self._serve, name="pylife-runner", daemon=True)
@@ -127,8 +120,11 @@ class Runner:
         self._revision = document.revision
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
-    def begin(self, listener: Listener) -> None:
-        self.listener = listener
+    def begin(
+        self, tell: Callable[[str | Exception], object], on_frame: Callable[[], None] = lambda: None
+    ) -> None:
+        """Starts the thread, on which `tell` gets any news and `on_frame` is called."""
+        self.tell, self._on_frame = tell, on_frame
         self.order(lambda document: self._emit())
         self._thread.start()
 
@@ -158,11 +154,11 @@ class Runner:
         return future
 
     def order(self, work: Callable[[Document], str | None]) -> None:
-        """As `ask`, but any message or error goes to the listener."""
+        """As `ask`, but any message or error is told."""
 
         def report(done: Future[str | None]) -> None:
             if isinstance(news := done.exception() or done.result(), str | Exception):
-                self.listener.post_news(news)
+                self.tell(news)
 
         self.ask(work).add_done_callback(report)
 
@@ -244,7 +240,7 @@ class Runner:
             work()
         except Exception as error:
             self.running, self._goal = False, None
-            self.listener.post_news(error)
+            self.tell(error)
 
     def _jump(self, epoch: int) -> str | None:
         goal: int | None = epoch
@@ -289,7 +285,7 @@ class Runner:
         is_dead = not rule.births_from_nothing and (only_marks or not document.world.population)
         if is_dead and (document.drawings or document.start):
             self.running, self.speed.stride = False, 1
-            self.listener.post_news("Everything has died, so the run has stopped")
+            self.tell("Everything has died, so the run has stopped")
 
     def _step_in_pace(self) -> None:
         speed, started = self.speed, self._began
@@ -324,7 +320,7 @@ class Runner:
     def _emit(self) -> None:
         if self._run.emit() and self.running:
             self.running = False
-            self.listener.post_news("A plugin stopped the run")
+            self.tell("A plugin stopped the run")
 
     def _watch(self) -> None:
         started = monotonic()
@@ -341,5 +337,5 @@ class Runner:
         self._notice_changes()
         is_due = self._goal is None or self._paused or monotonic() >= self._next_frame
         if self._settings and is_due:
-            frame = self._frame_maker.frame(self._document, self._settings, self._cycle, self._goal)
-            self.listener.post_frame(frame)
+            self.frame = self._make_frame(self._document, self._settings, self._cycle, self._goal)
+            self._on_frame()

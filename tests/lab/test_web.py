@@ -224,7 +224,7 @@ def test_the_server_needs_its_token_host_and_origin(site):
 def test_only_the_tab_that_asked_gets_what_comes_of_it(document):
     with closing(Session(document)) as session:
         settled(session, ["size", 200, 100])
-        session.post_news("for the first tab")  # as when slow work ends between its messages
+        session._runner.tell("for the first tab")  # as when slow work ends between its messages
         assert "news" not in session.answer({"page": "b", "events": []})
         assert settled(session)["news"] == "for the first tab"
 

@@ -18,11 +18,10 @@ from textual.timer import Timer
 from pylife.errors import ArgumentError
 from pylife.geometry import Box
 from pylife.lab.choices import Form, Reply, Report
-from pylife.lab.commands import Commands, Result, error_text
+from pylife.lab.commands import Commands, error_text
 from pylife.lab.drawings import recent_recovery
-from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import KEYS
-from pylife.lab.runner import Runner
+from pylife.lab.runner import Result, Runner
 from pylife.lab.shapes import Turn
 from pylife.lab.terminal import panel_width, size_classes
 from pylife.lab.terminal.board import Board
@@ -138,7 +137,6 @@ class MainScreen(Screen[None]):
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = TerminalCommands(self)
         self._toolbar, self.panel = Toolbar(), Panel(self.commands)
-        self._newest: BoardFrame | None = None
         self._awaiting_pickup = self._panel_is_due = self._has_shown_error = False
         self._next_panel = 0.0
         self._news = ""
@@ -159,7 +157,7 @@ class MainScreen(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self.runner.begin(self)
+        self.runner.begin(lambda news: self.call_later(self.tell, news), self._ask_for_pickup)
         if path := recent_recovery():
             title = "A drawing was recovered: Open (o) lists it"
             self.notify(plain_text(path), title=title, markup=False)
@@ -175,15 +173,11 @@ class MainScreen(Screen[None]):
         if not self.has_class(*(classes := size_classes(*size))):
             self.set_classes(classes)
 
-    def post_frame(self, frame: BoardFrame) -> None:
-        """Only the newest frame is kept, so a slow terminal drops frames and never falls behind."""
-        self._newest = frame
+    def _ask_for_pickup(self) -> None:
+        """Only the newest frame is shown, so a slow terminal drops some and never falls behind."""
         if not self._awaiting_pickup:
             self._awaiting_pickup = True
             self.call_later(self._pick_up)
-
-    def post_news(self, news: str | Exception) -> None:
-        self.call_later(self.tell, news)
 
     def tell(self, news: str | Exception) -> None:
         """Shows a message in place of the hint, or an error in a toast."""
@@ -200,8 +194,8 @@ class MainScreen(Screen[None]):
 
     def _pick_up(self) -> None:
         self._awaiting_pickup = False
-        if self._newest and self.board.is_attached:
-            self.board.show(self._newest)
+        if (frame := self.runner.frame) and self.board.is_attached:
+            self.board.show(frame)
             self._show_bars()
             if not self.runner.running or monotonic() >= self._next_panel:
                 self._show_panel()

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -29,12 +30,12 @@ from pylife.geometry import Raster, View
 from pylife.lab import choices
 from pylife.lab.board import Board, settled_as
 from pylife.lab.choices import Form, Reply, Report
-from pylife.lab.commands import Commands, Result, error_text
+from pylife.lab.commands import Commands, error_text
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import GROUPS, KEYS
 from pylife.lab.marks import marked, page_palette, palette_of
-from pylife.lab.runner import Runner
+from pylife.lab.runner import Result, Runner
 from pylife.lab.shapes import Turn
 from pylife.lab.viewport import PageViewport
 from pylife.pictures.film import still_png
@@ -181,7 +182,6 @@ class Session:
         self._board = Board(self._runner, world.scene, viewport)
         self._board.settings = self._board.settings._replace(explain=False)
         self._commands = PageCommands(self._board, self._runner, folder)
-        self._newest: BoardFrame | None = None
         self._busy = False
         self._acted_last: str | None = None  # the page that a download or a message is for
         self._told: dict[object, Json] = {}  # what each of the latest pages has been sent
@@ -189,7 +189,7 @@ class Session:
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
         self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
         Thread(target=self._loop.run_forever, name="pylife-session", daemon=True).start()
-        self._runner.begin(self)
+        self._runner.begin(partial(self._loop.call_soon_threadsafe, self._commands.tell))
 
     def close(self) -> None:
         self._runner.close()
@@ -205,12 +205,6 @@ class Session:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
         self._loop.stop()
-
-    def post_frame(self, frame: BoardFrame) -> None:
-        self._newest = frame
-
-    def post_news(self, news: str | Exception) -> None:
-        self._loop.call_soon_threadsafe(self._commands.tell, news)
 
     def while_stopped(self, work: Callable[[Document], Result], refit: bool = False) -> Result:
         self._runner.stop()
@@ -240,13 +234,13 @@ class Session:
             except Exception as error:
                 self._commands.tell(error)
             await self._catch_up()
-            if self._runner.running and self._newest is self._board.frame:
+            if self._runner.running and self._runner.frame is self._board.frame:
                 await asyncio.sleep(LATE_FRAME_SECONDS)
             commands = self._commands
             self._busy = self._is_working or not self._runner.is_idle or bool(commands.jobs)
             await asyncio.sleep(0)  # takes in the news that was posted before that
-            if self._newest:
-                self._board.show(self._newest)
+            if frame := self._runner.frame:
+                self._board.show(frame)
             if (page := answer.get("page")) in (self._acted_last, None):
                 answer, commands.effects = answer | commands.effects, {}
             return answer | self._news_for(page) | {"busy": self._busy}
