@@ -1,8 +1,8 @@
 """What each command does. A front end adds its dialogs, and its own way to reach files."""
 
 from abc import ABC, abstractmethod
-from asyncio import wrap_future
-from collections.abc import Awaitable, Callable, Coroutine
+from asyncio import Task, create_task, wrap_future
+from collections.abc import Awaitable, Callable
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
@@ -50,15 +50,13 @@ class Commands(ABC):
         self._board, self._runner = board, runner
         self.in_command = False
         self.jobs: list[Job[Any]] = []
+        self._tasks: set[Task[None]] = set()  # the event loop alone would not keep them alive
         self._copied = Pattern()
         self._identifying: Job[Report] | None = None
         self._export: Job[None] | None = None
 
     @abstractmethod
     def tell(self, news: str | Exception) -> None: ...
-
-    @abstractmethod
-    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None: ...
 
     @abstractmethod
     def _set_clipboard(self, text: str) -> None: ...
@@ -93,34 +91,36 @@ class Commands(ABC):
             self.tell(error)
 
     def start(self, command: Awaitable[object]) -> None:
-        async def run() -> None:
-            try:
-                await command
-            except Exception as error:
-                self.tell(error)
+        def finish() -> None:
             self.in_command = False
             self._runner.resume()
-            self._board.changed()
 
         self._board.editor.finish()
         self.in_command = True
-        self._spawn(run)
+        self._spawn(command, finish)
 
     def _await_job(self, job: Job[Result], then: Callable[[Result], None]) -> None:
         """Hands the job's result to `then`, unless it is cancelled."""
 
         async def wait() -> None:
+            then(await wrap_future(job.future))
+
+        self.jobs.append(job)
+        self._spawn(wait(), lambda: self.jobs.remove(job))
+
+    def _spawn(self, work: Awaitable[object], finish: Callable[[], None]) -> None:
+        async def run() -> None:
             try:
-                then(await wrap_future(job.future))
+                await work
             except JobCancelled:
                 pass
             except Exception as error:
                 self.tell(error)
-            self.jobs.remove(job)
+            finish()
             self._board.changed()
 
-        self.jobs.append(job)
-        self._spawn(wait)
+        self._tasks.add(task := create_task(run()))
+        task.add_done_callback(self._tasks.discard)
 
     async def _ask(self, work: Callable[[Document], Result]) -> Result:
         return await wrap_future(self._runner.ask(work))

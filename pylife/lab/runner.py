@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Event, Thread
 from time import monotonic
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pylife._core.threads import Call, as_future
 from pylife.engines.recurrence import Cycle
@@ -121,7 +121,7 @@ class Runner:
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
     def begin(
-        self, tell: Callable[[str | Exception], object], on_frame: Callable[[], None] = lambda: None
+        self, tell: Callable[[str | Exception], Any], on_frame: Callable[[], None] = lambda: None
     ) -> None:
         """Starts the thread, on which `tell` gets any news and `on_frame` is called."""
         self.tell, self._on_frame = tell, on_frame

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 
@@ -42,9 +43,6 @@ class TerminalCommands(Commands):
     def tell(self, news: str | Exception) -> None:
         self._screen.tell(news)
 
-    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        self._screen.run_worker(work)  # type: ignore[arg-type]
-
     def _set_clipboard(self, text: str) -> None:
         self._screen.app.copy_to_clipboard(text)
 
@@ -53,7 +51,9 @@ class TerminalCommands(Commands):
 
     async def _show(self, dialog: Dialog[Result]) -> Result | None:
         await self._pause()
-        return await self._screen.app.push_screen_wait(dialog)
+        answer: asyncio.Future[Result | None] = asyncio.Future()
+        self._screen.app.push_screen(dialog, answer.set_result)
+        return await answer
 
     async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
         return await self._show(FileDialog(form, read) if form.file else FormDialog(form, read))

@@ -10,10 +10,9 @@ import re
 import zlib
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
-from functools import partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -90,17 +89,12 @@ class PageCommands(Commands):
         self.dialog: Json | None = None
         self.effects: Json = {}  # for the page to show or do, once
         self._folder, self._replies = folder, asyncio.Queue[Reply]()
-        self._tasks: set[asyncio.Task[None]] = set()
 
     def tell(self, news: str | Exception) -> None:
         if isinstance(news, Exception):
             self.effects["error"] = error_text(news)
         else:
             self.effects["news"] = news
-
-    def _spawn(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        self._tasks.add(task := asyncio.create_task(work()))
-        task.add_done_callback(self._tasks.discard)
 
     def _set_clipboard(self, text: str) -> None:
         self.effects["clipboard"] = text
@@ -189,7 +183,7 @@ class Session:
         self._turn, self._loop = asyncio.Lock(), asyncio.new_event_loop()
         self._doze = self._loop.call_later(UNWATCHED_SECONDS, self._runner.pause)
         Thread(target=self._loop.run_forever, name="pylife-session", daemon=True).start()
-        self._runner.begin(partial(self._loop.call_soon_threadsafe, self._commands.tell))
+        self._runner.begin(lambda news: self._loop.call_soon_threadsafe(self._commands.tell, news))
 
     def close(self) -> None:
         self._runner.close()
