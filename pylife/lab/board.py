@@ -75,7 +75,7 @@ class Board:
             return f"{editor.selection.size}: drag moves · I identifies · esc ends"
         if editor.tool != "draw":
             return _TOOL_HINTS[editor.tool]
-        if frame.forecast and frame.forecast.counts is None:
+        if frame.forecast and frame.forecast[0][0] is None:  # it has no counts
             return "→ gives the next state of each cell that changes"
         if frame.forecast:
             return "Numbers count live neighbours · + is born · × dies"

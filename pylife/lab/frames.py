@@ -1,7 +1,6 @@
 """What a front end is told, as it never reads the world: frames, and why cells will change."""
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product, repeat
 from typing import NamedTuple
@@ -19,23 +18,9 @@ from pylife.world import World
 
 WIDEST_RANGE = 16
 
-
-class Forecast(NamedTuple):
-    """An entry for each cell of a view, in reading order.
-
-    `now` and `next` say whether it is alive. Under a state table, where that and counts would mean
-    nothing, they are its states and `counts` is None.
-    """
-
-    counts: Sequence[int] | None
-    now: bytes
-    next: bytes
-
-    def notes(self) -> list[tuple[int, str, str]]:
-        """The place, number and fate of each cell that there is anything to say of."""
-        cells = zip(self.counts or repeat(None), self.now, self.next)  # noqa: B905
-        return [(at, *note) for at, cell in enumerate(cells) if (note := note_on(*cell))[0]]
-
+# For each cell of a view, in reading order: its count, and whether it is alive now and next.
+# Under a state table, where those would mean nothing, it has None and its two states instead.
+Forecast = list[tuple[int | None, int, int]]
 
 # By whether a cell is alive now and next: its sign and its fate.
 _FATES = {(0, 0): ("", ""), (0, 1): ("+", "born"), (1, 0): ("×", "dies"), (1, 1): ("", "lives")}
@@ -65,9 +50,10 @@ def forecast(world: World, view: View) -> Forecast | None:
     copy.step()
     following = bytes(copy.raster(inner).pixels)
     if rule.base.states > 2 and not rule.decays:
-        return Forecast(None, now, following)
+        return list(zip(repeat(None), now, following))
     counts = _counts(states.translate(live_now), area.width, inner, rule)
-    return Forecast(counts, now.translate(live_now), following.translate(_liveness(copy)))
+    alive, alive_next = now.translate(live_now), following.translate(_liveness(copy))
+    return list(zip(counts, alive, alive_next, strict=True))
 
 
 def _counts(live: bytes, width: int, inner: View, rule: Rule) -> list[int]:

@@ -104,7 +104,7 @@ def test_a_forecast_comes_true_across_every_edge(rule, grid):
     view = Viewport(36, 16, 3, 3, -1).view
     told, after = forecast(world, view), world.next_generation()
     places = product(range(view.y, view.box.bottom), range(view.x, view.box.right))
-    for (y, x), count, alive, alive_next in zip(places, *told, strict=True):
+    for (y, x), (count, alive, alive_next) in zip(places, told, strict=True):
         if grid.contains(x, y):
             around = (world[x + dx, y + dy] == 1 for dx, dy in world.rule.neighborhood)
             assert count == sum(lit != world.background for lit in around)

@@ -1,6 +1,6 @@
 """The board's widget: it turns frames into coloured characters, and passes the mouse on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
 
@@ -61,9 +61,7 @@ def cropped(row: Row, start: int, stop: int) -> Row:
 
 
 def _large_rows(raster: Raster, height: int, forecast: Forecast | None) -> list[Row]:
-    notes: Iterator[tuple[int | None, int, int]] = repeat((0, 0, 0))
-    if forecast:
-        notes = zip(forecast.counts or repeat(None), forecast.now, forecast.next)  # noqa: B905
+    notes = iter(forecast) if forecast else repeat((0, 0, 0))
     rows = []
     for shades in raster.rows():
         cells = [_large_cell(height, shade, *next(notes)) for shade in shades]

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
 from io import BytesIO
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -31,7 +31,7 @@ from pylife.lab.board import Board, settled_as
 from pylife.lab.choices import Form, Reply, Report
 from pylife.lab.commands import Commands, error_text
 from pylife.lab.document import Document
-from pylife.lab.frames import BoardFrame
+from pylife.lab.frames import BoardFrame, note_on
 from pylife.lab.keys import GROUPS, KEYS
 from pylife.lab.marks import marked, page_palette, palette_of
 from pylife.lab.runner import Result, Runner
@@ -342,11 +342,12 @@ class Session:
         if viewport.zoom:  # far out there are no lines, so the empty margins need not be painted
             image = image.crop(box := image.getbbox() or (0, 0, 1, 1))
             left, top = left + box[0] * viewport.pixel, top + box[1] * viewport.pixel
+        notes = enumerate(starmap(note_on, frame.forecast or ()))
         return {
             "png": _png(image, colors),
             "corner": (left, top),
             "pixel": viewport.pixel,
             "staggered": viewport.is_staggered,
             "background": hex_color(colors[0]) if frame.rule.colors else "",
-            "notes": frame.forecast.notes() if frame.forecast else [],
+            "notes": [(at, text, fate) for at, (text, fate) in notes if text],
         }
