@@ -11,6 +11,7 @@ from pylife.lab.runner import Runner
 from pylife.lab.viewport import Follow, Place, Viewport
 from pylife.pattern import Pattern
 from pylife.text import brief_number
+from pylife.world import World
 
 PANS_ACROSS = 8  # key presses to pan by a whole board
 _TOOL_HINTS = {
@@ -22,12 +23,13 @@ _TOOL_HINTS = {
 class Board:
     """`frame` is the latest, and `settings` are what the next one has been asked to show."""
 
-    def __init__(self, runner: Runner, scene: Box | None, viewport: Viewport) -> None:
-        self.settings = self._sent = ViewSettings(viewport)
+    def __init__(self, runner: Runner, world: World, kind: type[Viewport] = Viewport) -> None:
+        """`world` is read here, before the runner begins, to frame the first view."""
+        self.settings = self._sent = ViewSettings(kind(0, 0, hexagonal=world.rule.hexagonal))
         self.frame: BoardFrame | None = None
         self.editor = Editor(runner.order)
         self.welcoming, self.shows_cursor, self._opened_close = True, False, False
-        self._runner, self._first_scene, self._steady = runner, scene, False
+        self._runner, self._first_scene, self._steady = runner, world.scene, False
         self._grabbed: Place | None = None  # where a pan last had hold of the board
 
     def changed(self) -> None:

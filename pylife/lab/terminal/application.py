@@ -63,17 +63,15 @@ class LifeApp(App[bool]):
     ]
 
     def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
-        """`world` is read here, before the runner starts, to frame the first view."""
         super().__init__()
         self.register_theme(THEME)
         self.theme = THEME.name
         self.animation_level = "none"
-        self._parts = runner, registry, world.scene, world.rule.hexagonal
+        self.main_screen = MainScreen(runner, registry, world)
         self._ending, self._failures = False, list(registry.failures.values())
         self._waiting_input: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def get_default_screen(self) -> MainScreen:
-        self.main_screen = MainScreen(*self._parts)
         return self.main_screen
 
     @property

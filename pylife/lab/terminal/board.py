@@ -16,11 +16,12 @@ from pylife.drawing.glyphs import GlyphRun, GlyphStyle, glyph_rows
 from pylife.drawing.palette import Color
 from pylife.drawing.rich_output import rich_segments
 from pylife.drawing.shading import ColorRaster
-from pylife.geometry import Box, Raster
+from pylife.geometry import Raster
 from pylife.lab import board, marks
 from pylife.lab.frames import BoardFrame, Forecast, note_on
 from pylife.lab.runner import Runner
 from pylife.lab.viewport import Viewport
+from pylife.world import World
 
 Row = list[GlyphRun]
 
@@ -217,9 +218,9 @@ class Board(Canvas, board.Board, can_focus=True):
     class Changed(Message):
         """The tool, the selection, the cursor or the settings may be different."""
 
-    def __init__(self, runner: Runner, scene: Box | None, hexagonal: bool) -> None:
+    def __init__(self, runner: Runner, world: World) -> None:
         Canvas.__init__(self)
-        board.Board.__init__(self, runner, scene, Viewport(0, 0, hexagonal=hexagonal))
+        board.Board.__init__(self, runner, world)
         self._stale = False
         self._painted: object = None
 

@@ -17,7 +17,6 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from pylife.errors import ArgumentError
-from pylife.geometry import Box
 from pylife.lab.choices import Form, Reply, Report
 from pylife.lab.commands import Commands, error_text
 from pylife.lab.drawings import recent_recovery
@@ -33,6 +32,7 @@ from pylife.lab.terminal.panel import Footer, Panel, ReportCard, Toolbar, status
 from pylife.plugin_api.records import Seed
 from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
+from pylife.world import World
 
 
 class TerminalCommands(Commands):
@@ -128,12 +128,10 @@ class MainScreen(Screen[None]):
     ]
     AUTO_FOCUS = "Board"
 
-    def __init__(
-        self, runner: Runner, registry: Registry, scene: Box | None, hexagonal: bool
-    ) -> None:
+    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
         super().__init__()
         self.runner, self.registry = runner, registry
-        self.board, self.report_card = Board(runner, scene, hexagonal), ReportCard()
+        self.board, self.report_card = Board(runner, world), ReportCard()
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = TerminalCommands(self)
         self._toolbar, self.panel = Toolbar(), Panel(self.commands)

@@ -172,8 +172,7 @@ class Session:
         folder = Path(self._ending.enter_context(TemporaryDirectory(prefix="pylife-")))
         world, self._document = document.world, document
         self._runner = Runner(document, self._ending.enter_context(Run(world)))
-        viewport = PageViewport(0, 0, hexagonal=world.rule.hexagonal)
-        self._board = Board(self._runner, world.scene, viewport)
+        self._board = Board(self._runner, world, PageViewport)
         self._board.settings = self._board.settings._replace(explain=False)
         self._commands = PageCommands(self._board, self._runner, folder)
         self._busy = False
