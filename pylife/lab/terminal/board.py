@@ -281,14 +281,11 @@ class Board(Canvas, board.Board, can_focus=True):
         self.drag((event.x, event.y))
         self.let_go()
 
+    @on(events.MouseRelease)  # a dialog takes the mouse away, even in the middle of a drag
     def let_go(self) -> None:
         super().let_go()
         if self.app.mouse_captured is self:
             self.release_mouse()
-
-    def on_mouse_release(self) -> None:
-        """A dialog takes the mouse away, even in the middle of a drag."""
-        self.let_go()
 
     def on_leave(self) -> None:
         self.shows_cursor = False

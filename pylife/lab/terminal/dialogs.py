@@ -236,9 +236,7 @@ class FileDialog(Dialog[Answer]):
         _, *others = (field.value for field in self.query(Input))
         return self._read(Reply(button, chosen, [self._chosen(), *others]))
 
-    def on_mount(self) -> None:
-        self._list()
-
+    @on(events.Mount)
     @on(Input.Changed, "#path")
     def _list(self) -> None:
         typed = self.query_one("#path", Input).value

@@ -1,6 +1,6 @@
 """Picking a shape from the seeds of every plugin."""
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -26,10 +26,9 @@ from pylife.topology import Infinite
 class Preview(Canvas):
     shape = reactive(Pattern(), always_update=True)
 
-    def on_resize(self) -> None:
-        self.watch_shape(self.shape)
-
-    def watch_shape(self, shape: Pattern) -> None:
+    @on(events.Resize)
+    def watch_shape(self) -> None:
+        shape = self.shape
         columns, lines = max(self.size.width, 2), max(self.size.height, 1)
         hexagonal = bool(shape.rule and shape.rule.hexagonal)
         viewport = Viewport(columns, lines, level=-1, hexagonal=hexagonal).fitting(shape.bbox)
@@ -69,9 +68,7 @@ class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
                 yield Preview()
                 yield Static(id="about")
 
-    def on_mount(self) -> None:
-        self._search()
-
+    @on(events.Mount)
     @on(Input.Changed)
     def _search(self) -> None:
         ordered = seeds_for(self._registry, self.query_one(Input).value)

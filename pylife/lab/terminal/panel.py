@@ -272,8 +272,6 @@ class ReportCard(VerticalScroll, can_focus=False):
         self.border_subtitle = "esc closes" + " · pgdn scrolls" * scrolls
         self.scroll_home(animate=False)
 
-    def on_click(self) -> None:
-        self.close()
-
+    @on(events.Click)
     def close(self) -> None:
         self.display = False
