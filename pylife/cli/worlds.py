@@ -8,6 +8,7 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pylife import formats
@@ -81,30 +82,28 @@ class WorldOptions:
 
         `room` is the grid's size for a seed that fills its grid, if no option gives one.
         """
-        rule, rule_grid = self._rule_and_grid()
-        seed = seed_named(source)
+        (rule, _), seed = self._rule_and_grid, seed_named(source)
         settings = self._settings(source, seed)
         if seed and seed.fills_grid:
-            return self._filled_grid(seed, settings, rule, rule_grid, room)
+            return self._filled_grid(seed, settings, room)
         with _finding_rules_beside(self.rule):
             if seed:
                 pattern = seed.pattern(**settings)
             else:
                 pattern = read_cells(source, self.format, rule=rule, **settings)
 
-        _check_apgcode(source, pattern.replace(rule=rule or pattern.rule))
-        own = pattern.topology or Infinite()
-        grid = rule_grid or self._grid(own) or own
+        rule, own = rule or pattern.rule, pattern.topology or Infinite()
+        _check_apgcode(source, pattern.replace(rule=rule))
+        grid = self._grid(own)
         if self.size and isinstance(grid, Infinite):
             raise GridError("the infinite plane has no size: drop --size")
         if (grid.width, grid.height) != (own.width, own.height):
             if box := pattern.bbox:
                 grid.check_fits((0, 0, box.width, box.height))
             pattern = pattern.centered(grid.width, grid.height)
-        return pattern.replace(
-            rule=rule or pattern.rule, topology=grid if grid is not own else pattern.topology
-        )
+        return pattern.replace(rule=rule, topology=pattern.topology if grid is own else grid)
 
+    @cached_property
     def _rule_and_grid(self) -> tuple[Rule | None, Topology | None]:
         if self.rule is None:
             return None, None
@@ -135,18 +134,11 @@ class WorldOptions:
             self.filled_in += "--seed", settings["seed"]
         return settings
 
-    def _filled_grid(
-        self,
-        seed: Seed,
-        settings: dict[str, Any],
-        rule: Rule | None,
-        rule_grid: Topology | None,
-        room: tuple[int, int],
-    ) -> Pattern:
+    def _filled_grid(self, seed: Seed, settings: dict[str, Any], room: tuple[int, int]) -> Pattern:
         """On the plane, --size is the size of the seed itself."""
         if (self.topology or "").lower() == "sphere":
             room = min(room), min(room)
-        grid = rule_grid or self._grid(Torus(*room)) or Torus(*room)
+        (rule, rule_grid), grid = self._rule_and_grid, self._grid(Torus(*room))
         if not (self.size or rule_grid) and (self.topology or "torus").lower() in GRIDS_BY_NAME:
             self.filled_in[:0] = "--size", f"{grid.width}x{grid.height}"
         # Refuse an impossible world before making cells for it.
@@ -158,10 +150,10 @@ class WorldOptions:
         cells = cells.replace(rule=rule or cells.rule, topology=grid)
         return cells.centered(grid.width, grid.height) if settings.keys() & sides.keys() else cells
 
-    def _grid(self, own: Topology) -> Topology | None:
-        """The grid that --size and --topology ask for; without a size, that of `own` is kept."""
+    def _grid(self, own: Topology) -> Topology:
+        """The grid that the options ask for. What they leave open is as in `own`."""
         if self.topology is None:
-            return Torus(*self.size) if self.size else None
+            return Torus(*self.size) if self.size else self._rule_and_grid[1] or own
         name = self.topology.lower()
         if name == "infinite":
             return Infinite()
