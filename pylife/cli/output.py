@@ -8,7 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from pylife import system
@@ -130,16 +130,13 @@ PATIENCE_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
 
 
-class ProgressBar:
+class ProgressBar(AbstractContextManager["ProgressBar"]):
     """Call it with (done, total). It shows only on a terminal, and leaves no trace."""
 
     def __init__(self, unit: str) -> None:
         self._unit = unit
         self._due = time.monotonic() + PATIENCE_SECONDS if sys.stderr.isatty() else float("inf")
         self._bar: Progress | None = None
-
-    def __enter__(self) -> ProgressBar:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.hide()
@@ -154,17 +151,15 @@ class ProgressBar:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + REDRAW_SECONDS
-        bar = self._bar or self._start()
+        if not self._bar:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            console = Console(stderr=True)
+            self._bar = Progress(
+                console=console, transient=True, auto_refresh=False, redirect_stdout=False
+            )
+            self._task = self._bar.add_task("", total=1)
+            self._bar.start()
         text = f"{brief_number(done)} of {brief_number(total)} {self._unit}"
-        bar.update(bar.task_ids[0], completed=done / max(total, 1), description=text, refresh=True)
-
-    def _start(self) -> Progress:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        self._bar = Progress(
-            console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
-        )
-        self._bar.add_task("", total=1)
-        self._bar.start()
-        return self._bar
+        self._bar.update(self._task, completed=done / max(total, 1), description=text, refresh=True)
