@@ -109,7 +109,13 @@ def rules() -> None:
 
 
 MOST_NAMED = 6
-KINDS = "renderers", "seeds", "formats", "rules", "commands"
+BUILT_IN_NAMES: dict[str, list[str]] = {  # of each kind of thing that plugins provide
+    "renderers": [],
+    "seeds": [],
+    "formats": [each.name for each in BUNDLED],
+    "rules": [each.name for each in BUILT_IN],
+    "commands": list(COMMANDS),
+}
 
 
 @click.command()
@@ -122,17 +128,17 @@ def plugins() -> None:
     """
 
     registry = installed()
-    catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in KINDS}
+    catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in BUILT_IN_NAMES}
     rows = [(name, "; ".join(_provided(registry, catalogs, name))) for name in registry.plugins]
     rows += registry.failures.items()
     print_table(("Plugin", "Provides"), sorted(rows))
     print()
     print_table(("Renderer or seed", "Option", "Meaning"), _option_rows(registry))
-    for catalog in catalogs.values():
+    for kind, catalog in catalogs.items():
         for clash in catalog.clashes:
             say(clash)
-    for message in _hidden_by_built_ins(registry):
-        say(message)
+        for name in filter(catalog.__contains__, BUILT_IN_NAMES[kind]):
+            say(f"the {catalog.kind} {name!r} is built in, so a plugin's of that name is not used")
 
 
 def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str) -> Iterator[str]:
@@ -144,18 +150,6 @@ def _provided(registry: Registry, catalogs: dict[str, Catalog[Any]], plugin: str
     hooks = hook.pylife_run_start, hook.pylife_frame, hook.pylife_run_finish
     if any(each.plugin_name == plugin for hook in hooks for each in hook.get_hookimpls()):
         yield "observes runs"
-
-
-def _hidden_by_built_ins(registry: Registry) -> Iterator[str]:
-
-    built_in: list[tuple[Catalog[Any], Sequence[str]]] = [
-        (registry.commands, list(COMMANDS)),
-        (registry.formats, [each.name for each in BUNDLED]),
-        (registry.rules, [each.name for each in BUILT_IN]),
-    ]
-    for catalog, names in built_in:
-        for name in filter(catalog.__contains__, names):
-            yield f"the {catalog.kind} {name!r} is built in, so a plugin's of that name is not used"
 
 
 def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
