@@ -14,7 +14,7 @@ from pylife.cli.output import new_console, print_table, say
 from pylife.drawing.glyphs import shaded_text_rows
 from pylife.errors import LifeError
 from pylife.formats.known import BUNDLED
-from pylife.plugin_api.records import Option, Renderer, options_of_plugin
+from pylife.plugin_api.records import Option, Renderer
 from pylife.plugin_api.registry import Catalog, Registry, installed
 from pylife.rules.names import BUILT_IN, named_rules
 
@@ -175,10 +175,7 @@ def _option_rows(registry: Registry) -> Iterator[tuple[str, str, str]]:
 
 def _options_of(renderer: Renderer) -> Sequence[Option]:
     """Only its plugin can say whether a renderer of files takes the picture options."""
-
     try:
-        later = options_of_plugin(renderer.plugin()) if renderer.suffixes else ()
+        return renderer.options_with(renderer.plugin()) if renderer.suffixes else renderer.options
     except LifeError:  # it cannot start from its defaults
-        later = ()
-    declared = {option.name for option in renderer.options}
-    return [*renderer.options, *(option for option in later if option.name not in declared)]
+        return renderer.options

@@ -14,7 +14,7 @@ from pylife.cli.output import ProgressBar, mid_run, say
 from pylife.cli.worlds import USUAL_GRID, WorldOptions, image_settings
 from pylife.errors import INTERRUPTED, LifeError
 from pylife.plugin_api.loop import Run
-from pylife.plugin_api.records import Renderer, options_of_plugin
+from pylife.plugin_api.records import Renderer
 from pylife.plugin_api.registry import installed
 from pylife.system import command_line
 from pylife.text import brief_number, plain_text
@@ -71,7 +71,7 @@ def run(
     given = WorldOptions(
         **options,
         settings=(unused | for_image).items(),
-        renderer=(chosen.name, [*chosen.options, *options_of_plugin(plugin)]),
+        renderer=(chosen.name, chosen.options_with(plugin)),
     )
     source = pattern or given.usual_source
     world = given.world(source, _screen_in_cells(chosen) if on_screen else USUAL_GRID)

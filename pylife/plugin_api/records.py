@@ -72,11 +72,6 @@ def _values(options: Sequence[Option], given: Mapping[str, Any]) -> dict[str, An
     }
 
 
-def options_of_plugin(plugin: object) -> Sequence[Option]:
-    """The options that a renderer's plugin takes after it is created, as a Recorder does."""
-    return getattr(plugin, "options", ()) if hasattr(plugin, "set_options") else ()
-
-
 @public
 @dataclass(frozen=True)
 class Renderer:
@@ -105,15 +100,21 @@ class Renderer:
         """A new plugin for one run."""
         plugin, unused = self.plugin_and_unused(options)
         for name in unused:
-            raise unknown_option(self.name, name, [*self.options, *options_of_plugin(plugin)])
+            raise unknown_option(self.name, name, self.options_with(plugin))
         return plugin
+
+    def options_with(self, plugin: object) -> list[Option]:
+        """Its own, and those that its plugin takes after it is created, as a Recorder does."""
+        later = getattr(plugin, "options", ()) if hasattr(plugin, "set_options") else ()
+        declared = {option.name for option in self.options}
+        return [*self.options, *(option for option in later if option.name not in declared)]
 
     def plugin_and_unused(self, given: Mapping[str, Any]) -> tuple[object, dict[str, Any]]:
         """A new plugin, and those of the given options that are not its own."""
         declared = _values(self.options, given)
         plugin: Any = self.create(**declared)
         unused = {name: value for name, value in given.items() if name not in declared}
-        if later := [option for option in options_of_plugin(plugin) if option.name in unused]:
+        if later := [option for option in self.options_with(plugin) if option.name in unused]:
             plugin.set_options(**{each.name: each.convert(unused.pop(each.name)) for each in later})
         return plugin, unused
 
