@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
+from contextlib import nullcontext, suppress
+from typing import Any
 
 import click
 
@@ -84,7 +83,8 @@ def census(
     def keep(so_far: pylife.Census) -> None:
         nonlocal added, save_due
         added = so_far
-        check_workers()
+        if client and client.status != "running":  # dask can then leave futures waiting for ever
+            raise pylife.LifeError(f"the census lost its workers or their scheduler ({scheduler})")
         bar(earlier.soups + so_far.soups, soups)
         if resume and time.monotonic() >= save_due:
             _write(resume, to_json(earlier + so_far, versioned=True) + "\n")
@@ -92,18 +92,19 @@ def census(
 
     if resume:
         check_writable(resume)
-    with _workers(scheduler, threads) as (executor, workers, check_workers), mid_run():
+    client, workers = (None, None) if scheduler is None else _cluster(scheduler)
+    with client or nullcontext(), mid_run():
         try:
             with ProgressBar("soups") as bar:
                 pylife.census(
                     max(soups - earlier.soups, 0),
                     earlier.seed,
-                    executor,
+                    client.get_executor(pure=False) if client else None,
                     rule=earlier.rule,
                     root=earlier.root,
                     symmetry=earlier.symmetry,
                     start=earlier.start + earlier.soups,
-                    workers=workers,
+                    workers=threads or workers,
                     progress=keep,
                 )
         finally:
@@ -175,14 +176,8 @@ def _check_same_search(saved: pylife.Census, path: str, **options: object) -> No
             )
 
 
-@contextmanager
-def _workers(
-    scheduler: str | None, threads: int | None
-) -> Iterator[tuple[Executor | None, int | None, Callable[[], None]]]:
-    """The executor, how many workers it has, and a check that they are still there."""
-    if scheduler is None:
-        yield None, threads, lambda: None
-        return
+def _cluster(scheduler: str) -> tuple[Any, int]:
+    """A dask client, and how many batches to keep it busy with."""
     import logging
 
     try:
@@ -196,15 +191,7 @@ def _workers(
         cores = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise pylife.LifeError(f"cannot reach a dask scheduler at {scheduler}: {error}") from None
-
-    def check_scheduler() -> None:
-        if client.status != "running":  # dask can then leave its futures waiting for ever
-            raise pylife.LifeError(f"the census lost its workers or their scheduler ({scheduler})")
-
-    with client:
-        executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-        # More workers may join, so keep some batches spare.
-        yield executor, threads or 2 * cores + 8, check_scheduler
+    return client, 2 * cores + 8  # more workers may join, so some are spare
 
 
 def _search(result: pylife.Census) -> str:
