@@ -16,11 +16,11 @@ from pylife.lab.board import Board
 from pylife.lab.choices import Form, Reply, Report, Side, with_toggled
 from pylife.lab.document import Document, WouldDropCells
 from pylife.lab.editor import advance, clear, clear_outside, copy, cut, fill, new_soup
-from pylife.lab.runner import Job, JobCancelled, Result, Runner
+from pylife.lab.runner import Job, Result, Runner
 from pylife.lab.saving import cell_count
 from pylife.lab.shapes import Turn, turned
 from pylife.pattern import Pattern
-from pylife.plugin_api.loop import Run
+from pylife.plugin_api.loop import Interrupted, Run
 from pylife.plugin_api.manager import describe
 from pylife.plugin_api.records import Renderer, Seed
 from pylife.plugin_api.registry import Registry, installed
@@ -112,7 +112,7 @@ class Commands(ABC):
         async def run() -> None:
             try:
                 await work
-            except JobCancelled:
+            except Interrupted:  # a job was cancelled
                 pass
             except Exception as error:
                 self.tell(error)

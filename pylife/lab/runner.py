@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from threading import Event, Thread
 from time import monotonic
 from typing import Any, Generic, TypeVar
@@ -13,7 +14,7 @@ from pylife._core.threads import Call, as_future
 from pylife.engines.recurrence import Cycle
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame, FrameMaker, ViewSettings
-from pylife.plugin_api.loop import Run
+from pylife.plugin_api.loop import Interrupted, Run
 from pylife.progress import Progress
 from pylife.text import brief_number
 
@@ -66,10 +67,6 @@ Result = TypeVar("Result")
 STOPPING_SECONDS = 1
 
 
-class JobCancelled(Exception):
-    """What a cancelled job ends in."""
-
-
 class Job(Generic[Result]):
     """Starts `work(progress)` at once. Calling `progress` often is what lets it be cancelled."""
 
@@ -88,7 +85,7 @@ class Job(Generic[Result]):
 
     def _progress(self, *_: object) -> None:
         if self._cancelled:
-            raise JobCancelled
+            raise Interrupted
 
 
 FRAME_SECONDS = 1 / FRAMES_A_SECOND
@@ -96,10 +93,6 @@ UNSEEN_JUMP_SECONDS = 0.2  # a shorter jump shows only its end, so that a rewind
 CHECKPOINT_LEAD = 64  # generations before a rewind's goal, so that it serves the next rewinds too
 WATCHING_SHARE = 0.25
 CLOSING_SECONDS = 2
-
-
-class _Interrupted(Exception):
-    """Ends a long step early, because orders are waiting."""
 
 
 class Runner:
@@ -264,7 +257,7 @@ class Runner:
     def _advance(self) -> None:
         self._began = monotonic()
         self._notice_changes()
-        try:
+        with suppress(Interrupted):
             if self._goal is None:
                 self._step_in_pace()
             else:
@@ -274,8 +267,6 @@ class Runner:
             self._watch()
             if self.running:
                 self._stop_if_dead()
-        except _Interrupted:
-            pass
 
     def _stop_if_dead(self) -> None:
         """A world that was never anything but empty runs on, to be drawn in."""
@@ -312,7 +303,7 @@ class Runner:
             return
         waited_for = self._closing or self._orders
         if waited_for and done < total and now > self._began + FRAME_SECONDS:
-            raise _Interrupted
+            raise Interrupted
         if now >= self._next_frame:
             self._show()
             self._next_frame = monotonic() + FRAME_SECONDS

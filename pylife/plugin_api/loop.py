@@ -208,7 +208,7 @@ class Run:
             if not (stride := controls.next_step() if controls else self.every):
                 return
             before = self.world.epoch
-            with suppress(StepInterrupted):
+            with suppress(Interrupted):
                 self.world.step(
                     stride if left is None else min(stride, left),
                     report if self.progress or controls else None,
@@ -270,8 +270,8 @@ LONG_STEP_SECONDS = 0.05
 _SAME_KEYS = str.maketrans("=_NPQ", "+-npq")
 
 
-class StepInterrupted(Exception):
-    """Ends a long step early, because a key is waiting."""
+class Interrupted(Exception):
+    """Raised by a progress callback to end long work early, because the user wants other work."""
 
 
 class KeyControls:
@@ -316,7 +316,7 @@ class KeyControls:
         if done < total and time.monotonic() > self._step_began + LONG_STEP_SECONDS:
             self._listen(0)
             if "q" in self._waiting or (done and set(self._waiting) - {REDRAW}):
-                raise StepInterrupted
+                raise Interrupted
 
     def _listen(self, seconds: float | None) -> None:
         typed = _ESCAPE_SEQUENCE.sub("", self._read_keys(seconds).decode("ascii", "ignore"))
