@@ -34,6 +34,7 @@ from pylife.world import World
 MOST_CELLS_AS_TEXT = 100_000  # terminals refuse a larger clipboard
 LONGEST_ERROR = 600
 MOST_COMMENT_LINES = 2000
+IDENTIFYING = "Identifying"  # every other job writes a file
 
 
 def error_text(error: Exception) -> str:
@@ -52,8 +53,6 @@ class Commands(ABC):
         self.jobs: list[Job[Any]] = []
         self._tasks: set[Task[None]] = set()  # the event loop alone would not keep them alive
         self._copied = Pattern()
-        self._identifying: Job[Report] | None = None
-        self._export: Job[None] | None = None
 
     @abstractmethod
     def tell(self, news: str | Exception) -> None: ...
@@ -297,8 +296,8 @@ class Commands(ABC):
         renderer, path, length = answer
         question = saving.before_replacing(path, "a picture")
         if not question or await self._put(question):
-            self._export = Job(f"Writing {path.name}", write)
-            self._await_job(self._export, lambda _: self._hand_over(path, f"Wrote {path}"))
+            job = Job(f"Writing {path.name}", write)
+            self._await_job(job, lambda _: self._hand_over(path, f"Wrote {path}"))
 
     async def _may_discard(self, doing: str) -> bool:
         while question := await self._ask(partial(saving.before_discarding, doing=doing)):
@@ -327,11 +326,10 @@ class Commands(ABC):
         cells, options = await self._ask(lambda document: (document.cells, document.options))
         if self._board.frame and self._board.frame.unsaved:  # the name is that of other cells
             cells = cells.replace(name=None)
-        if self._identifying:
-            self._identifying.cancel()
+        for earlier in filter(lambda job: job.doing == IDENTIFYING, self.jobs):
+            earlier.cancel()
         work = partial(identify, cells, editor.selection, cursor, slack, options)
-        self._identifying = Job("Identifying", work)
-        self._await_job(self._identifying, self._show_report)
+        self._await_job(Job(IDENTIFYING, work), self._show_report)
 
     async def jump(self) -> None:
         await self._pause()

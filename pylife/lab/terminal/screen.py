@@ -18,7 +18,7 @@ from textual.timer import Timer
 
 from pylife.errors import ArgumentError
 from pylife.lab.choices import Form, Reply, Report
-from pylife.lab.commands import Commands, error_text
+from pylife.lab.commands import IDENTIFYING, Commands, error_text
 from pylife.lab.drawings import recent_recovery
 from pylife.lab.keys import KEYS
 from pylife.lab.runner import Result, Runner
@@ -104,8 +104,8 @@ class TerminalCommands(Commands):
         self.tell(news)
 
     async def quit(self, status: int = 0) -> None:
-        if self._export and not self._export.future.done():
-            text = f"{self._export.doing} has not finished."
+        if writing := [job.doing for job in self.jobs if job.doing != IDENTIFYING]:
+            text = f"{writing[-1]} has not finished."
             if not await self._put(Form("Quit now?", {"quit": "Quit"}, text)):
                 return
         if await self._may_discard("quitting"):
