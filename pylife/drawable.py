@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pylife.geometry import Box, Raster, View
@@ -11,9 +10,8 @@ from pylife.rules.rule import Rule
 from pylife.topology import Topology
 
 if TYPE_CHECKING:
-    from rich.console import Console, ConsoleOptions
+    from rich.console import Console, ConsoleOptions, RenderResult
     from rich.measure import Measurement
-    from rich.segment import Segment
 
 LARGEST_DRAWING = 4096  # characters a side; beyond it, draw() zooms out
 
@@ -68,12 +66,15 @@ class Drawable(ABC):
 
         return still_png(self)
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        from pylife.drawing.rich_output import render
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        from rich.segment import SegmentLines
 
-        return render(self, console, options)
+        from pylife.drawing.rich_output import rich_lines
+
+        yield SegmentLines(rich_lines(self, console, options), new_lines=True)
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        from pylife.drawing.rich_output import measure
+        from rich.measure import Measurement
 
-        return measure(self, options)
+        width = View.around(self.scene, 1 << 16, 1 << 16).width
+        return Measurement(min(width, 8), min(width, options.max_width))

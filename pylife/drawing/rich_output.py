@@ -1,11 +1,10 @@
 """Patterns and worlds as rich prints them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.color import Color as RichColor
 from rich.console import Console, ConsoleOptions
-from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 
@@ -39,7 +38,7 @@ def rich_segments(
     ]
 
 
-def _lines(cells: Drawable, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
+def rich_lines(cells: Drawable, console: Console, options: ConsoleOptions) -> list[list[Segment]]:
     scene, columns, lines = cells.scene, options.max_width, options.height or options.max_height
     if options.ascii_only:
         rows = shaded_text_rows(cells, View.around(scene, columns, lines))
@@ -55,14 +54,3 @@ def _lines(cells: Drawable, console: Console, options: ConsoleOptions) -> list[l
         rich_segments(runs, raster.colors, opaque=palette.own_background)
         for runs in glyph_rows(raster, style)
     ]
-
-
-def render(cells: Drawable, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-    for line in _lines(cells, console, options):
-        yield from line
-        yield Segment.line()
-
-
-def measure(cells: Drawable, options: ConsoleOptions) -> Measurement:
-    width = View.around(cells.scene, 1 << 16, 1 << 16).width
-    return Measurement(min(width, 8), min(width, options.max_width))
