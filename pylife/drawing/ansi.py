@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pylife._core.raster import escape_table, sixel_bands
 from pylife.drawing.glyphs import GlyphStyle, glyphs_of
@@ -100,11 +100,15 @@ class AnsiFormatter:
 _KITTY_CHUNK = 4096  # the most that the protocol allows
 
 
+def png_bytes(image: Image, **options: Any) -> bytes:
+    """An image as a PNG file. The options are Pillow's."""
+    image.save(file := BytesIO(), "PNG", **options)
+    return file.getvalue()
+
+
 def kitty_image(image: Image, number: int | None = None) -> str:
     """Shows an image at the cursor. One with a `number` replaces the last with that number."""
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    data = b64encode(file.getvalue()).decode()
+    data = b64encode(png_bytes(image, compress_level=1)).decode()
     keys = "a=T,f=100,q=2," + (f"i={number},p=1,C=1," if number else "")
     return "".join(
         f"\x1b_G{'' if at else keys}m={int(at + _KITTY_CHUNK < len(data))};"

@@ -17,11 +17,12 @@ from typing import NamedTuple, cast
 from PIL import Image
 
 from pylife.drawable import Drawable
+from pylife.drawing.ansi import png_bytes
 from pylife.drawing.shading import ColorRaster, Densities
 from pylife.geometry import Box, Cell, View
 from pylife.pattern import Pattern
 from pylife.pictures.framing import Framing, snapshot
-from pylife.pictures.painter import Painter, png_bytes
+from pylife.pictures.painter import Painter
 from pylife.pictures.style import PictureStyle
 from pylife.rules.rule import Rule
 from pylife.text import brief_number

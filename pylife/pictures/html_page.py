@@ -13,12 +13,12 @@ from string import Template
 from typing import Any, BinaryIO, NamedTuple
 
 from pylife.drawable import Drawable
+from pylife.drawing.ansi import png_bytes
 from pylife.errors import ArgumentError, LimitError
 from pylife.old_pickles import public
 from pylife.pattern import Pattern
 from pylife.pictures.film import Film
 from pylife.pictures.framing import snapshot
-from pylife.pictures.painter import png_bytes
 from pylife.pictures.recorder import MOST_FRAMES, Recorder
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.registry import Registry, installed

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from io import BytesIO
 from itertools import chain
 from math import dist
 
@@ -16,13 +15,6 @@ from pylife.pictures.style import CAPTION_HEIGHT, SMALLEST_RULED_CELL, PictureSt
 CAPTION_CONTRAST = 0.8
 CAPTION_FONT_SIZE, CAPTION_PADDING = 14, 6
 _CAPTION_TONES = 4  # to smooth the letters' edges
-
-
-def png_bytes(image: Image.Image) -> bytes:
-    """An image as a PNG file."""
-    file = BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()
 
 
 class Painter:

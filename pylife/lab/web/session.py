@@ -13,7 +13,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
-from io import BytesIO
 from itertools import count, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +21,7 @@ from typing import Any
 
 from PIL import Image
 
+from pylife.drawing.ansi import png_bytes
 from pylife.drawing.palette import Color, hex_color
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
@@ -60,8 +60,7 @@ def _image(raster: Raster) -> Image.Image:
 
 def _png(image: Image.Image, colors: tuple[Color, ...]) -> str:
     image.putpalette(page_palette(colors), "RGBA")
-    image.save(file := BytesIO(), "PNG", compress_level=1, compress_type=zlib.Z_RLE)
-    return b64encode(file.getvalue()).decode()
+    return b64encode(png_bytes(image, compress_level=1, compress_type=zlib.Z_RLE)).decode()
 
 
 def _kinds_in_turn(seeds: list[Seed]) -> list[Seed]:
