@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from string import Template
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from pylife.drawable import Drawable
 from pylife.drawing.ansi import png_bytes
@@ -58,25 +58,18 @@ def write_player(film: Film, run: Run, file: BinaryIO) -> None:
     file.write(after.encode())
 
 
-class _Script(NamedTuple):
-    """What is filmed: a world's run from its first frame, or else the user's own frames."""
-
-    frames: Sequence[Pattern]
-    is_run: bool
-    world_options: dict[str, Any]
-    settings: dict[str, Any]  # of the run
-    options: dict[str, Any]  # of the recorder
-
-    def film(self, recorder: object, output: str | os.PathLike[str] | None = None) -> None:
-        worlds = (World(cells, **self.world_options) for cells in self.frames)
-        alone = Registry(installed=False)
-        with Run(next(worlds), [recorder], output=output, registry=alone, **self.settings) as run:
-            if self.is_run:
-                run.play(paced=False)
-                return
+def _film(
+    frames: Sequence[Pattern], world_options: dict[str, Any], plugin: object, **settings: Any
+) -> None:
+    """A world's run from a lone frame, or else the user's own frames. `settings` are a Run's."""
+    worlds = (World(cells, **world_options) for cells in frames)
+    with Run(next(worlds), [plugin], registry=Registry(installed=False), **settings) as run:
+        if len(frames) == 1:
+            run.play(paced=False)
+            return
+        run.emit()
+        for run.world in worlds:
             run.emit()
-            for run.world in worlds:
-                run.emit()
 
 
 @public
@@ -95,10 +88,9 @@ class Animation:
         """Writes it in the format of the file's suffix, such as .gif, .png or .html."""
         if not self._script:
             raise ArgumentError("this animation holds only its page: write its `html` to a file")
-        script, renderer = _Script(*self._script), installed().renderer_for(None, Path(path))
-        if script.settings["generations"] is None:  # a PNG would then be a still
-            script = script._replace(settings=script.settings | {"until_settled": True})
-        script.film(renderer.plugin_and_unused(script.options)[0], path)
+        frames, world_options, options, settings = self._script
+        plugin, _ = installed().renderer_for(None, Path(path)).plugin_and_unused(options)
+        _film(frames, world_options, plugin, output=path, **settings)
 
     def _repr_png_(self) -> bytes | None:
         return self._still or None
@@ -156,22 +148,23 @@ def animate(
     advanced. An array [t, y, x], or any iterable of arrays or Patterns, is played as it is.
     `view` fixes the box of cells shown, and other keywords are those of `Recorder`.
     """
-    settings = {"generations": generations, "every": every, "delay": delay, "view": view}
     if isinstance(cells, Pattern | World):
-        world_options = cells._options if isinstance(cells, World) else {}
-        script = _Script([snapshot(cells)], True, world_options, settings, options)
+        frames = [snapshot(cells)]
     elif generations is not None or every != 1:
         raise ArgumentError("frames are played as they are: slice them to show fewer")
     else:
         frames = _own_frames(cells)
-        script = _Script(frames, False, {}, settings | {"generations": len(frames) - 1}, options)
-    made = []
+        generations = len(frames) - 1
+    world_options = cells._options if isinstance(cells, World) else {}
+    settings = {"generations": generations, "every": every, "delay": delay, "view": view}
+    settings["until_settled"] = generations is None  # or a PNG would be a still
+    script, made = (frames, world_options, options, settings), []
 
     def develop(film: Film, run: Run) -> None:
         page, first = BytesIO(), next(film.images())
         write_player(film, run, page)
         html = page.getvalue().decode()
-        made.append(Animation(html, len(film), first.height, png_bytes(first), tuple(script)))
+        made.append(Animation(html, len(film), first.height, png_bytes(first), script))
 
-    script.film(Recorder(develop, **options))
+    _film(frames, world_options, Recorder(develop, **options), **settings)
     return made[0]
