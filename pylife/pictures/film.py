@@ -67,7 +67,7 @@ class Film:
 
     @property
     def captions(self) -> list[str]:
-        """The caption that each image was added with."""
+        """The caption that each image was added with, or else its generation."""
         return [shot.caption for shot in self._shots]
 
     def add(self, cells: Drawable, epoch: int = 0, caption: str = "") -> None:
@@ -83,6 +83,7 @@ class Film:
         ships = escaped and (escaped - escaped.crop(view.box)).replace(rule=None, comments=())
         place = self._store(seen, ships, two_states=cells.state_count == 2)
         self._rule, self._states = cells.rule, max(self._states, cells.state_count)
+        caption = caption or f"generation {brief_number(epoch)}"
         self._shots.append(_Shot(epoch, caption, scene, view, place))
 
     def _store(self, seen: Densities, ships: Pattern | None, two_states: bool) -> tuple[int, int]:
@@ -116,7 +117,7 @@ class Film:
             self._whole_view(),
             self.style.palette(self._rule, self._states),
             hexagonal=bool(self._rule and self._rule.hexagonal),
-            captions=[_caption_of(shot) for shot in self._shots],
+            captions=self.captions,
         )
 
     def rasters(self, cell_size: int = 1) -> Iterator[tuple[ColorRaster, Cell, str]]:
@@ -132,7 +133,7 @@ class Film:
                 for distance in self._travel(shot, cell_size)
             )
             view = replace(whole, x=whole.x + (left << whole.zoom), y=whole.y + (top << whole.zoom))
-            yield self._seen(shot, view).colored(palette), (slide_x, slide_y), _caption_of(shot)
+            yield self._seen(shot, view).colored(palette), (slide_x, slide_y), shot.caption
 
     def images(self) -> Iterator[Image.Image]:
         """A Pillow image for each generation, made as it is asked for. All have one palette."""
@@ -179,10 +180,6 @@ class Film:
             cells = Image.frombytes("L", (own.view.width, own.view.height), own.states)
             sheet.paste(cells, (own.view.x - view.x, own.view.y - view.y))
         return Densities(view, sheet.tobytes())
-
-
-def _caption_of(shot: _Shot) -> str:
-    return shot.caption or f"generation {brief_number(shot.epoch)}"
 
 
 def still_png(cells: Drawable) -> bytes:
