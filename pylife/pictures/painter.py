@@ -126,13 +126,7 @@ class Hexagons:
     def __init__(self, columns: int, rows: int, cell_size: int) -> None:
         self.columns, self.rows, self.cell_size = columns, rows, cell_size
         self._pitch, self._tip = round(cell_size * 3**0.5 / 2), round(cell_size / 12**0.5)
-        self.size = (
-            self._corner(0)[0] + columns * cell_size + 1,
-            self._corner(rows)[1] + self._tip + 1,
-        )
-
-    def _corner(self, row: int) -> Point:
-        return (self.rows - 1 - row) * self.cell_size // 2, row * self._pitch
+        self.size = self.place(columns, 0)[0] + 1, rows * self._pitch + self._tip + 1
 
     def outline(self, left: int, top: int) -> list[Point]:
         """The corners of the hexagon whose box starts there."""
@@ -143,8 +137,7 @@ class Hexagons:
 
     def place(self, column: int, row: int) -> Point:
         """Where a cell's box starts."""
-        left, top = self._corner(row)
-        return left + column * self.cell_size, top
+        return (2 * column + self.rows - 1 - row) * self.cell_size // 2, row * self._pitch
 
     @cached_property
     def _row_masks(self) -> list[Image.Image]:
@@ -162,9 +155,9 @@ class Hexagons:
         for y in range(self.rows):
             size = (self.columns + 1) * self.cell_size, inside.height
             row = cells.crop((0, y, self.columns + 1, y + 1)).resize(size, _NEAREST)
-            picture.paste(row.crop((0, 0, *inside.size)), self._corner(y), inside)
+            picture.paste(row.crop((0, 0, *inside.size)), self.place(0, y), inside)
             if line_color is not None:
-                picture.paste(line_color, self._corner(y), edges)
+                picture.paste(line_color, self.place(0, y), edges)
         return picture
 
 
