@@ -141,26 +141,21 @@ def keyboard_available() -> bool:
         return False
 
 
-@contextmanager
-def _opening_keyboard() -> Iterator[int]:
+def _open_keyboard() -> io.FileIO:
     """That of the terminal on standard output, since standard input may hold a pattern."""
-    keyboard = os.open("CONIN$" if sys.platform == "win32" else os.ttyname(1), os.O_RDWR)
-    try:
-        yield keyboard
-    finally:
-        os.close(keyboard)
+    return io.FileIO("CONIN$" if sys.platform == "win32" else os.ttyname(1), "r+")
 
 
 def take_input_from_terminal() -> None:
     """Makes the keyboard standard input."""
-    with _opening_keyboard() as keyboard:
-        os.dup2(keyboard, sys.stdin.fileno())
+    with _open_keyboard() as keyboard:
+        os.dup2(keyboard.fileno(), sys.stdin.fileno())
 
 
 def ask_terminal(questions: str, last_answer: str, seconds: float) -> str:
     """Sends escape codes, and returns the answers up to a match of `last_answer`, or the time."""
     text, deadline = "", time.monotonic() + seconds
-    with _opening_keyboard() as keyboard, _reading_answers(keyboard) as read:
+    with _open_keyboard() as keyboard, _reading_answers(keyboard.fileno()) as read:
         write_all(1, questions.encode())
         while not re.search(last_answer, text) and (left := deadline - time.monotonic()) > 0:
             text += read(left).decode("latin-1")
