@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,7 +15,9 @@ from pylife.settings_text import parse_box, parse_count, parse_memory, parse_siz
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+    from pylife.cli.worlds import WorldOptions
+
+Command = Callable[..., Any]
 
 
 def _as_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
@@ -118,22 +120,26 @@ _WORLD_OPTIONS = (
 
 
 def world_options(command: Command) -> Command:
-    """Adds the options that `WorldOptions` holds."""
-    for option in reversed(_WORLD_OPTIONS):
-        command = option(command)
-    return command
-
-
-def takes_world(command: Callable[..., Any]) -> Callable[..., Any]:
-    """For a plugin's command: adds PATTERN and the world options, and passes it their `world`."""
-
-    names = [each.name for each in world_options(click.Command(None)).params if each.name]
+    """Adds the options that `WorldOptions` holds, and passes one as the first argument."""
+    names = [str(option(click.Command(None)).params[0].name) for option in _WORLD_OPTIONS]
 
     @wraps(command)
-    def with_world(pattern: str, **given: Any) -> Any:
+    def with_options(**values: Any) -> Any:
         from pylife.cli.worlds import WorldOptions
 
-        options = {name: given.pop(name) for name in names}
-        return command(world=WorldOptions(**options).world(pattern), **given)
+        given = WorldOptions(**{name: values.pop(name) for name in names})
+        return command(given, **values)
+
+    for option in reversed(_WORLD_OPTIONS):
+        option(with_options)
+    return with_options
+
+
+def takes_world(command: Command) -> Command:
+    """For a plugin's command: adds PATTERN and the world options, and passes it their `world`."""
+
+    @wraps(command)
+    def with_world(given: WorldOptions, /, pattern: str, **values: Any) -> Any:
+        return command(world=given.world(pattern), **values)
 
     return pattern_argument(required=True)(world_options(with_world))

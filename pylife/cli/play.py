@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -28,7 +27,9 @@ NOTEBOOK_SETTINGS = {"TERM": "xterm-color", "PAGER": "cat", "GIT_PAGER": "cat"}
 @click.option("--port", type=click.IntRange(1, 65535), help="The port for --web; else a free one.")
 @click.option("--no-open", is_flag=True, help="Only print the address for --web.")
 @world_options
-def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **options: Any) -> int:
+def play(
+    given: WorldOptions, pattern: str | None, web: bool, port: int | None, no_open: bool
+) -> int:
     """Draw, run and explore, in the terminal or in a browser.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
@@ -46,7 +47,6 @@ def play(pattern: str | None, web: bool, port: int | None, no_open: bool, **opti
     if not web:
         _check_terminal(piped)
 
-    given = WorldOptions(**options)
     source = pattern or (NO_CELLS if given.seed is None and given.density is None else "soup")
     room = pixels_for("square", *board_size(*shutil.get_terminal_size()))
     cells = given.pattern(source, SOUP_ON_PAGE if web else room)

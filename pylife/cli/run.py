@@ -37,15 +37,7 @@ SETTLING_BUDGET = 20_000
 @click.option("-o", "--output", type=click.Path(), help="Write a .gif, .png, .svg, .html or .csv.")
 @world_options
 def run(
-    pattern: str | None,
-    generations: int | None,
-    renderer: str | None,
-    delay: float,
-    every: int,
-    view: tuple[int, int, int, int] | None,
-    until_settled: bool,
-    output: str | None,
-    **options: Any,
+    given: WorldOptions, pattern: str | None, renderer: str | None, output: str | None, **pace: Any
 ) -> int:
     """Animate a pattern, in the terminal or into a file.
 
@@ -66,25 +58,16 @@ def run(
         output = "/dev/stdout" if writes_file else None
     chosen = installed().renderer_for(renderer, output)
     on_screen = sys.stdout.isatty() and not output
-    for_image = image_settings(pattern, settings := dict(options.pop("settings")))
+    for_image = image_settings(pattern, settings := dict(given.settings))
     plugin, unused = chosen.plugin_and_unused(settings)
-    given = WorldOptions(
-        **options,
-        settings=(unused | for_image).items(),
-        renderer=(chosen.name, chosen.options_with(plugin)),
-    )
+    given.settings = (unused | for_image).items()
+    given.renderer = chosen.name, chosen.options_with(plugin)
     source = pattern or given.usual_source
     world = given.world(source, _screen_in_cells(chosen) if on_screen else USUAL_GRID)
+    if pace["until_settled"] and pace["generations"] is None:
+        pace["generations"] = SETTLING_BUDGET
     started = Run(
-        world,
-        [installed().named_after(chosen, plugin)],
-        generations=SETTLING_BUDGET if until_settled and generations is None else generations,
-        delay=delay,
-        every=every,
-        until_settled=until_settled,
-        output=output,
-        view=view,
-        keys=True,
+        world, [installed().named_after(chosen, plugin)], output=output, keys=True, **pace
     )
     started._offers_app = os.environ.get("TERM") != "dumb"
     replay = _replay_command(pattern, given) if on_screen else None

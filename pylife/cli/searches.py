@@ -44,15 +44,7 @@ _seconds_option = click.option(
 @_seconds_option
 @output_option
 @world_options
-def back(
-    pattern: str,
-    generations: int,
-    margin: int | None,
-    loose: bool,
-    seconds: float | None,
-    output: str,
-    **options: Any,
-) -> int:
+def back(given: WorldOptions, pattern: str, generations: int, output: str, **limits: Any) -> int:
     """Run backwards: find what becomes PATTERN, and print it as RLE.
 
     Ships and oscillators are simply moved back. Anything else needs the search extra.
@@ -64,19 +56,20 @@ def back(
       pylife back suspect.rle --loose
     """
     check_target(pattern, output)
-    world, started = WorldOptions(**options).world(pattern), time.monotonic()
+    world, started = given.world(pattern), time.monotonic()
     if output != "-":
         formats.check_holds(output, world.rule, world.topology, world.epoch)
-    if (found := _rewound(world, generations, margin)) is None:
+    if (found := _rewound(world, generations, limits["margin"])) is None:
         with ProgressBar("steps of this round") as bar:
-            limits: dict[str, Any] = {"exact": not loose, "seconds": seconds, "progress": bar}
+            limits.update(exact=not limits.pop("loose"), progress=bar)
             try:
-                found = pylife.parent(world, generations, margin=margin, **limits)
+                found = pylife.parent(world, generations, **limits)
             except OutOfTimeError as error:
                 raise FailedMidRun from error
             if found is None:
-                left = seconds and max(seconds + started - time.monotonic(), 0)
-                verdict = _verdict(world, generations, margin, limits | {"seconds": left})
+                if limits["seconds"]:
+                    limits["seconds"] = max(limits["seconds"] + started - time.monotonic(), 0)
+                verdict = _verdict(world, generations, **limits)
                 bar.hide()
                 say(verdict)
                 return FAILED
@@ -96,9 +89,7 @@ def _rewound(world: pylife.World, generations: int, margin: int | None) -> pylif
     return None
 
 
-def _verdict(
-    world: pylife.World, generations: int, margin: int | None, limits: dict[str, Any]
-) -> str:
+def _verdict(world: pylife.World, generations: int, margin: int | None, **limits: Any) -> str:
     """The most that can be said once a search has found nothing."""
 
     grid, margin = world.topology, usual_margin(generations) if margin is None else margin

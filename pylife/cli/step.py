@@ -25,7 +25,7 @@ from pylife.cli.worlds import WorldOptions, check_target, save
 @output_option
 @json_option
 @world_options
-def step(pattern: str, generations: int, output: str, as_json: bool, **options: Any) -> None:
+def step(given: WorldOptions, pattern: str, generations: int, output: str, as_json: bool) -> None:
     """Jump ahead without animation, and print the result as RLE.
 
     PATTERN is a file, - for standard input, a name from `pylife patterns`, RLE text,
@@ -38,7 +38,7 @@ def step(pattern: str, generations: int, output: str, as_json: bool, **options: 
       pylife step soup --size 4096x4096 --seed 1 -g 2^10 -o ash.mc.gz
     """
     check_target(pattern, output)
-    world = WorldOptions(**options).world(pattern)
+    world = given.world(pattern)
     if output != "-" and generations:
         formats.check_holds(output, world.rule, world.topology, world.epoch + generations)
     with mid_run():
@@ -61,17 +61,11 @@ def step(pattern: str, generations: int, output: str, as_json: bool, **options: 
 
 @click.command()
 @click.argument("words", metavar="IN OUT", nargs=-1, type=click.Path(allow_dash=True))
-@click.option("--from", "source_format", metavar="FORMAT", help="[default: as IN's content shows]")
+@click.option("--from", "format", metavar="FORMAT", help="[default: as IN's content shows]")
 @click.option("--to", "target_format", metavar="FORMAT", help="[default: as OUT's suffix says]")
 @rule_option
 @settings_option
-def convert(
-    words: tuple[str, ...],
-    source_format: str | None,
-    target_format: str | None,
-    rule: str | None,
-    settings: tuple[tuple[str, str], ...],
-) -> None:
+def convert(words: tuple[str, ...], target_format: str | None, **options: Any) -> None:
     """Save a pattern in the format of OUT's suffix.
 
     IN is any PATTERN. OUT ends in .rle, .cells, .lif, .mc, .apg or a plugin's suffix, and then
@@ -90,5 +84,4 @@ def convert(
     source, target = unquoted(" ".join(words[:-1])), words[-1]
     if not target_format:
         check_target(source, target)
-    pattern = WorldOptions(rule=rule, format=source_format, settings=settings).pattern(source)
-    save(pattern, target, target_format)
+    save(WorldOptions(**options).pattern(source), target, target_format)
