@@ -36,7 +36,7 @@ class Line(Static):
 class FlatButton(Button):
     """One line high, and ready for the next click at once."""
 
-    def __init__(self, label: str, id: str) -> None:
+    def __init__(self, id: str, label: str) -> None:
         super().__init__(Content(label), id=id, compact=True)
         self.active_effect_duration = 0
 

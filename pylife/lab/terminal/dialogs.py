@@ -29,15 +29,18 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ModalScreen[Answer | None], Generic[Answer]):
-    """A titled box that ends in an answer, or in None if it is cancelled."""
+    """Ends in what `read` makes of the reply, or in None if it is cancelled.
+
+    If `read` raises a ValueError or LifeError, it stays open and shows that.
+    """
 
     BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
 
-    def __init__(self, title: str, **buttons: str) -> None:
+    def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
         # The lines of the screen behind, which Textual would draw three times over as this opens.
         self._behind: list[Strip] | None = None
-        super().__init__()
-        self._heading, self._buttons = title, buttons
+        super().__init__(classes=None if form.buttons else "reading")
+        self._form, self._read = form, read
 
     def refresh(self, *regions: Region, **settings: Any) -> Dialog[Answer]:
         if regions:  # the screen behind has changed there
@@ -61,18 +64,18 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     def body(self) -> ComposeResult:
         yield from ()
 
-    def answer(self, button: str) -> Answer:
-        """Raises a ValueError or LifeError to stay open and show it."""
-        raise NotImplementedError
+    def reply(self, button: str) -> Reply:
+        chosen = self.query(Choices).first().highlighted if self._form.options else None
+        return Reply(button, chosen or 0, [field.value for field in self.query(Input)])
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(id="box") as box:
-            box.border_title = plain(self._heading)
+            box.border_title = plain(self._form.title)
             yield from self.body()
             yield Static(id="problem")
             with HorizontalGroup(id="buttons"):
-                for name, label in ({"cancel": "Cancel"} | self._buttons).items():
-                    yield FlatButton(label, name)
+                yield FlatButton("cancel", "Cancel" if self._form.buttons else "Close")
+                yield from starmap(FlatButton, self._form.buttons.items())
 
     @property
     def is_ready(self) -> bool:
@@ -84,7 +87,7 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
 
     def submit(self, button: str = "ok") -> None:
         try:
-            answer = None if button == "cancel" else self.answer(button)
+            answer = None if button == "cancel" else self._read(self.reply(button))
         except (ValueError, LifeError) as error:
             self.complain(error)
         else:
@@ -113,11 +116,6 @@ class FormDialog(Dialog[Answer]):
         Binding("left", "app.focus_previous", show=False),
         Binding("right", "app.focus_next", show=False),
     ]
-
-    def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
-        super().__init__(form.title, **(form.buttons or {"cancel": "Close"}))
-        self._form, self._read = form, read
-        self.set_class(not form.buttons, "reading")
 
     def body(self) -> ComposeResult:
         form = self._form
@@ -150,17 +148,10 @@ class FormDialog(Dialog[Answer]):
         else:
             await self.query_one(VerticalScroll).run_action(action.replace("cursor", "scroll"))
 
-    def answer(self, button: str) -> Answer:
-        chosen = sum(options.highlighted or 0 for options in self.query(Choices))
-        return self._read(Reply(button, chosen, [field.value for field in self.query(Input)]))
 
-
-class HelpDialog(Dialog[None]):
+class HelpDialog(Dialog[str]):
     BINDINGS = [Binding("question_mark,q,f1", "dismiss")]  # noqa: RUF012
     COLUMNS = ("Run", "Draw"), ("Select", "Learn"), ("View", "World and files")
-
-    def __init__(self) -> None:
-        super().__init__("Keys", cancel="Close")
 
     def body(self) -> ComposeResult:
         with VerticalScroll(), HorizontalGroup():
@@ -198,11 +189,7 @@ class FileDialog(Dialog[Answer]):
 
     AUTO_FOCUS = "#path"
     BINDINGS = [*LIST_KEYS, Binding("tab", "next_option", show=False, priority=True)]  # noqa: RUF012
-
-    def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
-        super().__init__(form.title, **form.buttons)
-        self._form, self._read, self._writes = form, read, form.file == "write"
-        self._names: list[str] = []
+    _names: list[str]  # of what is listed
 
     def body(self) -> ComposeResult:
         (advice, path), *others = self._form.fields
@@ -213,7 +200,7 @@ class FileDialog(Dialog[Answer]):
             options.highlighted = 0
             yield options
         yield from (Static(plain(text)) for text in (self._form.text, advice) if text)
-        yield Input(path, id="path", compact=True, select_on_focus=self._writes)
+        yield Input(path, id="path", compact=True, select_on_focus=self._form.file == "write")
         yield Choices(id="choices", compact=True, classes="spaced")
         for label, text in others:
             yield Static(label)
@@ -231,17 +218,16 @@ class FileDialog(Dialog[Answer]):
         else:
             self.focus_next()
 
-    def answer(self, button: str) -> Answer:
-        chosen = sum(each.highlighted or 0 for each in self.query("#options").results(Choices))
-        _, *others = (field.value for field in self.query(Input))
-        return self._read(Reply(button, chosen, [self._chosen(), *others]))
+    def reply(self, button: str) -> Reply:
+        reply = super().reply(button)
+        return reply._replace(texts=[self._chosen(), *reply.texts[1:]])
 
     @on(events.Mount)
     @on(Input.Changed, "#path")
     def _list(self) -> None:
         typed = self.query_one("#path", Input).value
         (folder, start), suggested = os.path.split(typed), typed == self._form.fields[0][1]
-        recovered = recovered_choices() if suggested and not self._writes else {}
+        recovered = recovered_choices() if suggested and self._form.file == "read" else {}
         names = listing(folder, "" if suggested else start)
         self._names, labels = [*map(str, recovered), *names], [*recovered.values(), *names]
         self.query_one("#choices", Choices).clear_options().add_options(map(plain, labels))
@@ -249,7 +235,7 @@ class FileDialog(Dialog[Answer]):
 
     @on(OptionList.OptionSelected, "#choices")
     def _pick(self) -> None:
-        if self._writes and not self._chosen().endswith("/"):
+        if self._form.file == "write" and not self._chosen().endswith("/"):
             self._type(self._chosen())
         else:
             self.submit()

@@ -10,7 +10,7 @@ from textual.widgets import Input, OptionList, Static
 
 from pylife.drawing.shading import shade
 from pylife.errors import ArgumentError, LifeError
-from pylife.lab.choices import SEARCH_ADVICE, seed_facts, seeds_for
+from pylife.lab.choices import SEARCH_ADVICE, Form, Reply, seed_facts, seeds_for
 from pylife.lab.marks import Marks, marked, palette_of
 from pylife.lab.shapes import Turn, turned
 from pylife.lab.terminal.board import Canvas, board_rows
@@ -53,7 +53,8 @@ class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
     ]
 
     def __init__(self, registry: Registry) -> None:
-        super().__init__("Insert a shape", rotate="Rotate ^r", x="Flip ^f", ok="Insert")
+        buttons = {"rotate": "Rotate ^r", "x": "Flip ^f", "ok": "Insert"}
+        super().__init__(Form("Insert a shape", buttons), self._picked)
         self._registry = registry
         self._seeds: list[Seed] = []
         self._shown: Seed | None = None
@@ -113,7 +114,7 @@ class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
         else:
             super().submit(button)
 
-    def answer(self, button: str) -> tuple[Seed, list[Turn]]:
+    def _picked(self, reply: Reply) -> tuple[Seed, list[Turn]]:
         shape = self.query_one(Preview).shape
         if not self._shown or not (shape or self._shown.options):
             raise ArgumentError("there is no shape to insert")

@@ -63,7 +63,7 @@ class TerminalCommands(Commands):
         return await self._show(LibraryDialog(self._screen.registry))
 
     async def help(self) -> None:
-        await self._show(HelpDialog())
+        await self._show(HelpDialog(Form("Keys", {}), str))
 
     async def set_rule(self, text: str) -> None:
         await super().set_rule(text)
