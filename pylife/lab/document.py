@@ -56,7 +56,7 @@ class Document:
         self.history, self._drawings = History(), Drawings()
         self.revision = 0  # goes up whenever the world changes other than by stepping
         self.restarts = 0  # goes up whenever the cells are of another pattern altogether
-        self._lent: Pattern | None = None
+        self.lent: Pattern | None = None  # the cells as they were when the world was lent
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
         self._cells: Pattern | None = None  # kept, as a snapshot of a large world is slow
         self._rewind: _Rewind | None = None
@@ -132,7 +132,7 @@ class Document:
             self._latest = self._latest._replace(drawn=False)
 
     def _step(self, generations: int, progress: Progress | None) -> None:
-        since, self._cells, self._lent = perf_counter(), None, None
+        since, self._cells, self.lent = perf_counter(), None, None
 
         def report(done: int, total: int) -> None:
             nonlocal since
@@ -179,17 +179,13 @@ class Document:
 
     def lend(self) -> World:
         """The world, for the user's own code. What that does to it counts as one edit."""
-        if self._lent is not None and not is_same_board(self._lent, cells := self.world.cells):
-            before = self._latest._replace(cells=self._lent)
+        if self.lent is not None and not is_same_board(self.lent, cells := self.world.cells):
+            before = self._latest._replace(cells=self.lent)
             self._keep_drawing()
             self._set_latest(self._latest._replace(cells=cells))
             self.history.record(before)
-        self._lent = self.cells
+        self.lent = self.cells
         return self.world
-
-    @property
-    def is_lent(self) -> bool:
-        return self._lent is not None
 
     def undo(self) -> bool:
         """Takes back an edit, or a whole run."""
@@ -285,5 +281,5 @@ class Document:
 
     def _set_latest(self, snapshot: Snapshot) -> None:
         self._latest, self._cells, self._stepping_seconds = snapshot, None, 0.0
-        self._lent = None
+        self.lent = None
         self.revision += 1

@@ -1,7 +1,7 @@
 """What a front end is told, as it never reads the world: frames, and why cells will change."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress, product, repeat
 from typing import NamedTuple
 
@@ -139,7 +139,9 @@ class FrameMaker:
         self, document: Document, settings: ViewSettings, cycle: Cycle | None, goal: int | None
     ) -> BoardFrame:
         world = document.world
-        viewport = self._viewport_for(world, settings)
+        if settings is not self._settings:
+            self._settings, self._follower = settings, Follower(settings.viewport, settings.follow)
+        viewport = self._follower.viewport_for(world)
         epoch, population = world.epoch, world.population
         measured = Densities.of(world, viewport.view, viewport.style)
         picture = measured.colored(palette_of(world.rule))
@@ -168,10 +170,3 @@ class FrameMaker:
             document.has_unsaved,
             goal,
         )
-
-    def _viewport_for(self, world: World, settings: ViewSettings) -> Viewport:
-        if settings is not self._settings:
-            self._settings, self._follower = settings, Follower(settings.viewport, settings.follow)
-        if (viewport := self._follower.viewport).hexagonal != world.rule.hexagonal:
-            self._follower.viewport = replace(viewport, hexagonal=world.rule.hexagonal)
-        return self._follower.viewport_for(world)

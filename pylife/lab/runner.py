@@ -187,7 +187,7 @@ class Runner:
     def step(self, generations: int) -> None:
         """From the goal of a jump that is under way, so that each of several quick keys counts."""
         self.running = False
-        self.order(lambda document: self._jump(self._heading_for + generations))
+        self.order(lambda document: self._jump((self._goal or document.world.epoch) + generations))
 
     def reset(self) -> None:
         """Goes back to the first generation on record."""
@@ -206,10 +206,6 @@ class Runner:
     def is_idle(self) -> bool:
         """Whether it has posted all that it will, until it is next asked for something."""
         return not self._wake.is_set() and self._resting
-
-    @property
-    def _heading_for(self) -> int:
-        return self._document.world.epoch if self._goal is None else self._goal
 
     def _serve(self) -> None:
         while self._orders or not self._closing:

@@ -255,6 +255,8 @@ class Follower:
         self._had_all = False  # a user who looks at one part of a pattern is left to it
 
     def viewport_for(self, world: World) -> Viewport:
+        if self.viewport.hexagonal != world.rule.hexagonal:
+            self.viewport = replace(self.viewport, hexagonal=world.rule.hexagonal)
         shows_grid = world.topology.box and self.viewport.shows(world.topology.box)
         wanted = self._follow == "all" or (self._follow == "leaving" and not shows_grid)
         if wanted and (box := world.bbox):

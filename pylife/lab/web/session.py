@@ -219,7 +219,7 @@ class Session:
                 answer |= {"page": str(message["page"]), "acted": bool(message["events"])}
                 self._acted_last = answer["page"] if answer["acted"] else self._acted_last
                 self._keep_awake()
-                if self._document.is_lent and (answer["acted"] or not self._busy):
+                if self._document.lent is not None and (answer["acted"] or not self._busy):
                     self._effect = self._runner.ask(Document.lend)
                 for event in message["events"]:
                     await self._obey(event)
