@@ -13,7 +13,6 @@ from textual.widgets import Input, Select, Sparkline, Static
 
 from pylife.lab.board import settled_as
 from pylife.lab.choices import Report, Side, rule_presets, state_option, switches
-from pylife.lab.commands import Commands
 from pylife.lab.frames import BoardFrame
 from pylife.lab.keys import KEYS
 from pylife.lab.runner import Speed
@@ -39,9 +38,9 @@ class SwitchRow(Widget, can_focus=True):
     rule = reactive(Rule("Life"))
     place = reactive(3)
 
-    def __init__(self, side: Side, commands: Commands) -> None:
+    def __init__(self, side: Side) -> None:
         super().__init__(id=side)
-        self._side, self._commands = side, commands
+        self._side = side
         fate = "a dead cell is born" if side == "birth" else "a live cell survives"
         self.tooltip = f"With this many live neighbours, {fate}"
 
@@ -64,29 +63,26 @@ class SwitchRow(Widget, can_focus=True):
             parts.append((f" {count}".ljust(each), style + pointed))
         return Content.assemble(*parts)
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         label, each = self._widths
         if event.x >= label:
-            self.action_switch((event.x - label) // each)
+            await self.action_switch((event.x - label) // each)
         self.screen.query_one("Board").focus()
 
     def action_move(self, by: int) -> None:
         self.place = (self.place + by) % SWITCHES
 
-    def action_switch(self, count: int | None = None) -> None:
+    async def action_switch(self, count: int | None = None) -> None:
         self.place = self.place if count is None else count
-        self._commands.start(self._commands.toggle_count(self._side, self.place))
+        await self.screen.run_action(f"perform('toggle_count {self._side} {self.place}')")
 
 
 class RuleEditor(VerticalGroup):
-    def __init__(self, commands: Commands) -> None:
-        super().__init__()
-        self._commands = commands
-        self._rule: Rule | None = None
+    _rule: Rule | None = None
 
     def compose(self) -> ComposeResult:
-        yield SwitchRow("birth", self._commands)
-        yield SwitchRow("survive", self._commands)
+        yield SwitchRow("birth")
+        yield SwitchRow("survive")
         self._presets = rule_presets()
         presets = [(plain(name), name) for name in self._presets]
         yield Select(presets, prompt="Presets", compact=True, id="presets")
@@ -113,6 +109,7 @@ class RuleEditor(VerticalGroup):
             self._reset_fields()
 
     @on(Input.Blurred)
+    @on(Select.Changed)  # until the world has taken that rule, which it may refuse
     def _reset_fields(self) -> None:
         if not self._rule:
             return
@@ -123,16 +120,6 @@ class RuleEditor(VerticalGroup):
             else:
                 presets.clear()
         field.value = plain_text(self._rule)
-
-    @on(Select.Changed)
-    def _choose_preset(self, event: Select.Changed) -> None:
-        if isinstance(event.value, str):
-            self._commands.start(self._commands.set_rule(event.value))
-            self._reset_fields()  # until the world has taken the rule, which it may refuse
-
-    @on(Input.Submitted)
-    def _choose_text(self, event: Input.Submitted) -> None:
-        self._commands.start(self._commands.set_rule(event.value))
 
 
 FIRST_TO_LEARN = "Run", "Step", "Back", "Reset", "Shapes", "Identify", "Help", "Quit"
@@ -196,16 +183,14 @@ def _heading(title: str, detail: str = "") -> Content:
 
 
 class Panel(Vertical):
-    def __init__(self, commands: Commands) -> None:
-        super().__init__()
-        self._commands, self._lit = commands, frozenset[str]()
+    _lit = frozenset[str]()
 
     def compose(self) -> ComposeResult:
         def row(*actions: str) -> HorizontalGroup:
             return HorizontalGroup(*map(KeyButton, actions))
 
         yield Line(_heading("Rule"), classes="heading")
-        yield RuleEditor(self._commands)
+        yield RuleEditor()
         yield Line(_heading("Tools"), classes="heading")
         yield row("tool draw", "tool select", "tool pan")
         yield row("insert", "choose_state")

@@ -15,6 +15,7 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.timer import Timer
+from textual.widgets import Input, Select
 
 from pylife.errors import ArgumentError
 from pylife.lab.choices import Form, Reply, Report
@@ -134,7 +135,7 @@ class MainScreen(Screen[None]):
         self.board, self.report_card = Board(runner, world), ReportCard()
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = TerminalCommands(self)
-        self._toolbar, self.panel = Toolbar(), Panel(self.commands)
+        self._toolbar, self.panel = Toolbar(), Panel()
         self._awaiting_pickup = self._panel_is_due = self._has_shown_error = False
         self._next_panel = 0.0
         self._news = ""
@@ -220,6 +221,12 @@ class MainScreen(Screen[None]):
     def _show_controls(self) -> None:
         self._show_bars()
         self.panel.show_controls(self.board)
+
+    @on(Input.Submitted)
+    @on(Select.Changed)
+    def _set_rule(self, event: Input.Submitted | Select.Changed) -> None:
+        if isinstance(event.value, str):
+            self.commands.start(self.commands.set_rule(event.value))
 
     def on_paste(self, event: events.Paste) -> None:
         self.commands.start(self.commands.paste(event.text))
