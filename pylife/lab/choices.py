@@ -10,7 +10,7 @@ from pylife.errors import ArgumentError, RuleError
 from pylife.lab.marks import palette_of
 from pylife.pattern import Pattern
 from pylife.plugin_api.records import Option, Seed
-from pylife.plugin_api.registry import Registry
+from pylife.plugin_api.registry import installed
 from pylife.rules.names import named_rules
 from pylife.rules.rule import Rule
 from pylife.settings_text import parse_count
@@ -104,8 +104,8 @@ GRIDS = {
 SEARCH_ADVICE = "Search: glider, gun, spaceship, p3, Gosper…"
 
 
-def seeds_for(registry: Registry, words: str) -> list[Seed]:
-    found = registry.search(words)
+def seeds_for(words: str) -> list[Seed]:
+    found = installed().search(words)
     # Seeds that are made to order, such as the soup, are not what one comes here for first.
     return found if words else sorted(found, key=lambda seed: bool(seed.options))
 

@@ -136,10 +136,10 @@ def playing():
     async def start(pattern=(), size=(80, 24), plugins=(), registry=LIBRARY, path=None, **metadata):
         cells = pylife.lookup(pattern) if isinstance(pattern, str) else pattern
         document = Document(pylife.Pattern(cells, **metadata), path, threads=1)
-        with pylife.Run(document.world, plugins, registry=registry) as run:
+        with registry.in_use(), pylife.Run(document.world, plugins) as run:
             runner = Runner(document, run)
             try:
-                async with LifeApp(runner, registry, document.world).run_test(size=size) as pilot:
+                async with LifeApp(runner, document.world).run_test(size=size) as pilot:
                     user = User(pilot, document, runner)
                     await user.until(lambda: user.board.frame)
                     await user.settle()

@@ -14,7 +14,7 @@ from pylife.lab.marks import AMBER, BACKGROUND, BLUE, GREEN, RED, TEXT
 from pylife.lab.runner import Runner
 from pylife.lab.terminal.dialogs import Dialog
 from pylife.lab.terminal.screen import MainScreen
-from pylife.plugin_api.registry import Registry
+from pylife.plugin_api.registry import installed
 from pylife.world import World
 
 THEME = Theme(
@@ -62,13 +62,13 @@ class LifeApp(App[bool]):
         Binding("ctrl+q", "leave(0)", show=False, priority=True),
     ]
 
-    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
+    def __init__(self, runner: Runner, world: World) -> None:
         super().__init__()
         self.register_theme(THEME)
         self.theme = THEME.name
         self.animation_level = "none"
-        self.main_screen = MainScreen(runner, registry, world)
-        self._ending, self._failures = False, list(registry.failures.values())
+        self.main_screen = MainScreen(runner, world)
+        self._ending, self._failures = False, list(installed().failures.values())
         self._waiting_input: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def get_default_screen(self) -> MainScreen:

@@ -53,7 +53,7 @@ def play(document: Document, running: bool) -> int:
 
     with Run(document.world) as run, ExitStack() as cleanup:
         runner = Runner(document, run, running)
-        app = LifeApp(runner, registry := installed(), document.world)
+        app, registry = LifeApp(runner, document.world), installed()
         cleanup.callback(setattr, registry, "on_failure", registry.on_failure)
         registry.on_failure = app.show_failure
         cleanup.enter_context(system.on_ending(on_signal, ctrl_c=True))

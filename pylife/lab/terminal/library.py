@@ -19,7 +19,6 @@ from pylife.lab.terminal.dialogs import Dialog
 from pylife.lab.viewport import Viewport
 from pylife.pattern import Pattern
 from pylife.plugin_api.records import Seed
-from pylife.plugin_api.registry import Registry
 from pylife.topology import Infinite
 
 
@@ -52,10 +51,9 @@ class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
         Binding("ctrl+f", "turn('x')", show=False, priority=True),
     ]
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self) -> None:
         buttons = {"rotate": "Rotate ^r", "x": "Flip ^f", "ok": "Insert"}
         super().__init__(Form("Insert a shape", buttons), self._picked)
-        self._registry = registry
         self._seeds: list[Seed] = []
         self._shown: Seed | None = None
         self._clicked: int | None = None
@@ -72,7 +70,7 @@ class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
     @on(events.Mount)
     @on(Input.Changed)
     def _search(self) -> None:
-        ordered = seeds_for(self._registry, self.query_one(Input).value)
+        ordered = seeds_for(self.query_one(Input).value)
         if ordered != self._seeds:
             self._seeds, self._clicked = ordered, None
             choices = self.query_one(Choices).clear_options()

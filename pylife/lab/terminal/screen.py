@@ -31,7 +31,6 @@ from pylife.lab.terminal.dialogs import Dialog, FileDialog, FormDialog, HelpDial
 from pylife.lab.terminal.library import LibraryDialog
 from pylife.lab.terminal.panel import Footer, Panel, ReportCard, Toolbar, status
 from pylife.plugin_api.records import Seed
-from pylife.plugin_api.registry import Registry
 from pylife.text import plain_text
 from pylife.world import World
 
@@ -61,7 +60,7 @@ class TerminalCommands(Commands):
 
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         self._screen.board.focus()
-        return await self._show(LibraryDialog(self._screen.registry))
+        return await self._show(LibraryDialog())
 
     async def help(self) -> None:
         await self._show(HelpDialog(Form("Keys", {}), str))
@@ -129,9 +128,9 @@ class MainScreen(Screen[None]):
     ]
     AUTO_FOCUS = "Board"
 
-    def __init__(self, runner: Runner, registry: Registry, world: World) -> None:
+    def __init__(self, runner: Runner, world: World) -> None:
         super().__init__()
-        self.runner, self.registry = runner, registry
+        self.runner = runner
         self.board, self.report_card = Board(runner, world), ReportCard()
         self._hint, self._status = Line(id="hint"), Line(id="status")
         self.commands = TerminalCommands(self)

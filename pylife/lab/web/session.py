@@ -40,7 +40,6 @@ from pylife.lab.viewport import PageViewport
 from pylife.pictures.film import still_png
 from pylife.plugin_api.loop import Run
 from pylife.plugin_api.records import Seed
-from pylife.plugin_api.registry import installed
 from pylife.text import brief_number
 
 Json = dict[str, Any]
@@ -132,7 +131,7 @@ class PageCommands(Commands):
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         reply: Reply | None = Reply("search", 0, [""])
         while reply and reply.button == "search":
-            seeds = choices.seeds_for(installed(), words := reply.texts[0])
+            seeds = choices.seeds_for(words := reply.texts[0])
             shown = (seeds if words else _kinds_in_turn(seeds))[:MOST_PREVIEWS]
             text = f"Showing {len(shown)} of {len(seeds):,}." if seeds else "Nothing matches."
             form = Form("Insert a shape", {}, text, fields=[(choices.SEARCH_ADVICE, words)])
