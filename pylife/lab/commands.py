@@ -355,12 +355,12 @@ class Commands(ABC):
     async def set_grid(self) -> None:
         def read(reply: Reply) -> Topology:
             is_resized = not kind and reply.texts != [size]  # the plane has no size: take a torus
-            name = names[reply.chosen or is_resized]
-            make = GRIDS_BY_NAME[name] if name != names[0] else None
-            return make(*parse_size(reply.texts[0])) if make else Infinite()
+            chosen = reply.chosen or is_resized
+            return kinds[chosen](*parse_size(reply.texts[0])) if chosen else Infinite()
 
-        now, names = self._board.editor.grid, list(choices.GRIDS)
-        kind = [GRIDS_BY_NAME.get(name, Infinite) for name in names].index(type(now))
+        now = self._board.editor.grid
+        kinds = [GRIDS_BY_NAME.get(name, Infinite) for name in choices.GRIDS]
+        kind = kinds.index(type(now)) if type(now) in kinds else 0
         sides = (now.width, now.height) if kind else self._board.viewport.view.box[2:]
         size = "x".join(str(side or "inf") for side in sides)
         options = [(label, "") for label in choices.GRIDS.values()]

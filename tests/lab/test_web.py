@@ -293,6 +293,13 @@ def test_the_widget_takes_any_world(settings):
     assert "error" not in said and "picture" in said and lab.world.cells == world.cells
 
 
+def test_a_graph_can_be_changed_for_a_grid():
+    lab = pylife.play(pylife.World([(1, 0), (2, 0)], "B1/S", RING))
+    settled(lab._session, ["size", 200, 100])
+    said = settled(lab._session, ["do", "set_grid"], ["reply", "ok", 1, ["9x9"]])
+    assert "error" not in said and lab.world.topology == pylife.Torus(9, 9)
+
+
 @contextmanager
 def notebook_server(*arguments):
     """Gives its address. It reads none of the user's settings, and asks nothing of the network."""
