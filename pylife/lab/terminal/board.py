@@ -221,7 +221,6 @@ class Board(Canvas, board.Board, can_focus=True):
     def __init__(self, runner: Runner, world: World) -> None:
         Canvas.__init__(self)
         board.Board.__init__(self, runner, world)
-        self._stale = False
         self._painted: object = None
 
     def show(self, frame: BoardFrame) -> None:
@@ -230,18 +229,13 @@ class Board(Canvas, board.Board, can_focus=True):
 
     @on(events.MouseEvent)
     def changed(self) -> None:
-        self._stale = True
+        self.call_later(self._repaint)  # after any burst of pointer events
         self.post_message(self.Changed())
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_size(*event.size)
 
-    def on_idle(self) -> None:
-        if self._stale:  # so that a burst of pointer events is painted once
-            self._repaint()
-
     def _repaint(self) -> None:
-        self._stale = False
         if not (frame := self.frame):
             return
         viewport, dots = frame.viewport, not self.is_moving
