@@ -93,6 +93,7 @@ UNSEEN_JUMP_SECONDS = 0.2  # a shorter jump shows only its end, so that a rewind
 CHECKPOINT_LEAD = 64  # generations before a rewind's goal, so that it serves the next rewinds too
 WATCHING_SHARE = 0.25
 CLOSING_SECONDS = 2
+AT_THE_START = "This is the start"
 
 
 class Runner:
@@ -191,16 +192,8 @@ class Runner:
 
     def reset(self) -> None:
         """Goes back to the first generation on record."""
-
-        def to_start(document: Document) -> str | None:
-            self._goal, self._checkpoint_at = document.rewind(0, undoable=True), None
-            if self._goal is None:
-                return "This is the start"
-            self._guarded(self._advance)
-            return None
-
         self.stop()
-        self.order(to_start)
+        self.order(lambda document: self._jump(0, resetting=True))
 
     @property
     def is_idle(self) -> bool:
@@ -231,18 +224,16 @@ class Runner:
             self.running, self._goal = False, None
             self.tell(error)
 
-    def _jump(self, epoch: int) -> str | None:
-        goal: int | None = epoch
-        self._checkpoint_at = None
-        if epoch < self._document.world.epoch:
-            goal = self._document.rewind(epoch)
-            if goal is None:
+    def _jump(self, epoch: int, *, resetting: bool = False) -> str | None:
+        goal, self._checkpoint_at = epoch, None
+        if resetting or epoch < self._document.world.epoch:
+            if (reached := self._document.rewind(epoch, undoable=resetting)) is None:
                 self._end_jump()
-                return "There is no earlier generation to go back to"
-            self._checkpoint_at = goal - CHECKPOINT_LEAD
+                return AT_THE_START if resetting else "There is no earlier generation to go back to"
+            goal, self._checkpoint_at = reached, reached - CHECKPOINT_LEAD
         self._goal, self._next_frame = goal, monotonic() + UNSEEN_JUMP_SECONDS
         self._guarded(self._advance)
-        if goal is None or goal == epoch:
+        if resetting or goal == epoch:
             return None
         return f"The nearest generation on record is {brief_number(goal)}"
 
