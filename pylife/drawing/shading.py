@@ -71,10 +71,6 @@ class Densities(NamedTuple):
     def _each_density(self) -> bytes:
         return bytes(self.densities) or bytes(self.states).translate(LIT_TO_255)
 
-    def levels(self) -> bytearray:
-        """0 for an empty pixel, and from 1 to `LEVELS` for the others."""
-        return bytearray(self._each_density().translate(_level_table(self.cells_each)))
-
     def colored(self, palette: Palette) -> ColorRaster:
         if self.view.zoom:
             table = palette.shaded
@@ -115,7 +111,8 @@ def _level_table(cells: int) -> bytes:
 
 def density_levels(cells: Drawable, view: View) -> Raster:
     """A raster that is 0 where no cell is, and otherwise from 1 (sparse) to 8 (crowded)."""
-    return Raster(view, Densities.of(cells, view).levels())
+    seen = Densities.of(cells, view)
+    return Raster(view, bytearray(seen._each_density().translate(_level_table(seen.cells_each))))
 
 
 def shade(
