@@ -73,9 +73,9 @@ class Commands(ABC):
     @abstractmethod
     def _path_for(self, name: str) -> Path: ...
 
-    @abstractmethod
     def _hand_over(self, path: Path, news: str) -> None:
         """Called once a file is written."""
+        self.tell(news)
 
     def perform(self, action: str) -> None:
         """Does an action of `KEYS`, if this front end has it."""

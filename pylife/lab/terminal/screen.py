@@ -100,9 +100,6 @@ class TerminalCommands(Commands):
     def _path_for(self, name: str) -> Path:
         return Path(os.path.expanduser(name))
 
-    def _hand_over(self, path: Path, news: str) -> None:
-        self.tell(news)
-
     async def quit(self, status: int = 0) -> None:
         if writing := [job.doing for job in self.jobs if job.doing != IDENTIFYING]:
             text = f"{writing[-1]} has not finished."
