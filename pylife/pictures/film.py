@@ -173,7 +173,9 @@ class Film:
         if view.zoom:
             return Densities.gathered([own, Densities.of(ships, view)] if ships else [own], view)
         size = view.width, view.height  # at zoom 0 there is nothing to add up
-        sheet = Image.frombytes("L", size, (ships or Pattern()).raster(view).pixels)
+        sheet = (
+            Image.frombytes("L", size, ships.raster(view).pixels) if ships else Image.new("L", size)
+        )
         if shot.scene:
             cells = Image.frombytes("L", (own.view.width, own.view.height), own.states)
             sheet.paste(cells, (own.view.x - view.x, own.view.y - view.y))
