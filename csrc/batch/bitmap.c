@@ -119,9 +119,9 @@ uint64_t bitmap_block_count(const Bitmap *bitmap) {
 }
 
 Box bitmap_bounds(const Bitmap *bitmap) {
-    Outline outline = NO_OUTLINE;
-    scan(bitmap, outline_add_block, &outline);
-    return outline_box(outline);
+    Edges edges = NO_EDGES;
+    scan(bitmap, edges_add_block, &edges);
+    return edges_box(edges);
 }
 
 /* Arrays of states. */

@@ -55,9 +55,9 @@ Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state) {
 uint64_t flat_population(Flat *flat) { return flat->methods->population(flat); }
 
 Box flat_bounds(const Flat *flat) {
-    Outline outline = NO_OUTLINE;
-    flat->methods->scan(flat, EVERYWHERE, outline_add_block, &outline);
-    return outline_box(outline);
+    Edges edges = NO_EDGES;
+    flat->methods->scan(flat, EVERYWHERE, edges_add_block, &edges);
+    return edges_box(edges);
 }
 
 static void add_fingerprint(void *sum, const Block *block) {

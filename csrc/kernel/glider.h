@@ -2,7 +2,7 @@
 #pragma once
 #include "kernel/stepper.h"
 
-enum { GLIDER_SIDE = 3, NEAREST_PASS = 8 /* between the corners of two */ };
+enum { GLIDER_SIDE = 3, NEAREST_PASS = 4 /* between the tracks of two */ };
 
 typedef struct {
     const GliderForm *forms; /* its heading's four */
@@ -13,7 +13,7 @@ typedef struct {
 /* Where a glider's box is at one generation, and its cells as a GliderForm has them. */
 typedef struct {
     int64_t x, y;
-    int cells;
+    uint64_t cells;
 } Pose;
 
 static inline Pose pose_at(const Glider *glider, uint64_t generation) {
@@ -35,21 +35,18 @@ static inline bool glider_in(const Stepper *stepper, Pose pose, uint64_t generat
     return false;
 }
 
-/* Limits a span of cycles to those in which `gap + closing * cycles` is within NEAREST_PASS. */
-static inline void while_near(int64_t gap, int closing, int64_t cycles[2]) {
-    int64_t ahead = closing > 0 ? -gap : gap;
-    if (closing)
-        cycles[0] = MAX(cycles[0], (ahead - NEAREST_PASS) >> 1),
-        cycles[1] = MIN(cycles[1], (ahead + NEAREST_PASS + 1) >> 1);
-    else if (MAX(gap, -gap) > NEAREST_PASS)
-        cycles[1] = -1;
+static inline Edges pose_edges(Pose pose) {
+    return (Edges){pose.x, pose.y, pose.x + GLIDER_SIDE - 1, pose.y + GLIDER_SIDE - 1};
+}
+
+/* Its own box moves in jerks, so the one that glides is larger. */
+static inline Track glider_track(const Glider *glider, uint64_t generation) {
+    return (Track){edges_grown(pose_edges(pose_at(glider, generation)), 1), glider->forms->dx,
+                   glider->forms->dy, GLIDER_PERIOD};
 }
 
 /* Whether two gliders may ever come near enough to affect each other. */
 static inline bool gliders_may_meet(const Glider *one, const Glider *other, uint64_t generation) {
-    Pose pose = pose_at(one, generation), its = pose_at(other, generation);
-    int64_t cycles[2] = {0, INT64_MAX};
-    while_near(its.x - pose.x, other->forms->dx - one->forms->dx, cycles);
-    while_near(its.y - pose.y, other->forms->dy - one->forms->dy, cycles);
-    return cycles[0] <= cycles[1];
+    Track track = glider_track(one, generation), its = glider_track(other, generation);
+    return parting_time(&track, &its, NEAREST_PASS) != NEVER_NEAR;
 }

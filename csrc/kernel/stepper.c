@@ -99,7 +99,7 @@ static bool find_glider(const uint8_t *table, GliderForm forms[GLIDER_FORMS]) {
             uint64_t box = board >> (8 * y + x);
             if (box & ~(uint64_t)0x070707)
                 return false;
-            *forms++ = (GliderForm){corner_of(box), dx, dy, x - left, y - top};
+            *forms++ = (GliderForm){box, dx, dy, x - left, y - top};
         }
         if (board != shifted(first, 8 * dy + dx))
             return false;

@@ -21,9 +21,9 @@ typedef struct {
 
 const Kernel *kernel_at(int index);
 
-/* One of the glider's 16 forms. Row y of its 3x3 box is the three bits from bit 3 * y. */
+/* One of the glider's 16 forms. Its 3x3 box has a byte for each row. */
 typedef struct {
-    uint16_t cells;
+    uint32_t cells;
     int8_t dx, dy; /* its heading: how far it goes in four generations */
     int8_t x, y;   /* of the box, from that of the first of its heading's four phases */
 } GliderForm;

@@ -3,7 +3,7 @@
 Edges cells_edges(CellSpan cells) {
     Edges edges = NO_EDGES;
     for (const Cell *cell = cells.at; cell < cells.at + cells.count; cell++)
-        edges = edges_around(edges, (Edges){cell->x, cell->y, cell->x, cell->y});
+        edges = edges_with(edges, cell->x, cell->y);
     return edges;
 }
 

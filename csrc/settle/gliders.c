@@ -9,8 +9,7 @@ enum { INTERACTION = 2, CLEARANCE = INTERACTION + BOARD_HALO };
 enum { SEARCH_REACH = 3, MOST_GLIDER_PAIRS = 5 };
 
 static Edges box_at(Glider glider, uint64_t generation) {
-    Pose pose = pose_at(&glider, generation);
-    return (Edges){pose.x, pose.y, pose.x + GLIDER_SIDE - 1, pose.y + GLIDER_SIDE - 1};
+    return pose_edges(pose_at(&glider, generation));
 }
 
 static Edges way_of(Glider glider, uint64_t generation) {
@@ -18,15 +17,10 @@ static Edges way_of(Glider glider, uint64_t generation) {
     return edges_grown(edges_around(box_at(glider, generation), box_at(glider, review)), CLEARANCE);
 }
 
-static Track track_of(Glider glider, uint64_t generation) {
-    return (Track){edges_grown(box_at(glider, generation), 1), glider.forms->dx, glider.forms->dy,
-                   GLIDER_PERIOD};
-}
-
 static void list_cells(Glider glider, uint64_t generation, Cell cells[GLIDER_CELLS]) {
     Pose pose = pose_at(&glider, generation);
     EACH_BIT(bit, pose.cells) {
-        *cells++ = (Cell){pose.x + (int)bit % GLIDER_SIDE, pose.y + (int)bit / GLIDER_SIDE, 1};
+        *cells++ = (Cell){pose.x + (int)bit % 8, pose.y + (int)bit / 8, 1};
     }
 }
 
@@ -51,10 +45,7 @@ static bool find_glider(const Field *field, int x, int y, Glider *found) {
         return false;
     int across = __builtin_ctzll(columns), down = __builtin_ctzll(window) / 8;
     window >>= 8 * down + across;
-    if (window & ~(uint64_t)0x070707)
-        return false;
-    int cells = (window & 7) | (window >> 5 & 070) | (window >> 10 & 0700);
-    Pose pose = {left + across, top + down, cells};
+    Pose pose = {left + across, top + down, window};
     return glider_in(field->work->stepper, pose, field->generation, found);
 }
 
@@ -121,7 +112,7 @@ bool gliders_have_left(const Field *field) {
         return true;
     Edges ash = board_set_edges(&field->board.used);
     for (int at = 0; at < field->glider_count; at++) {
-        Track track = track_of(field->gliders[at], field->generation);
+        Track track = glider_track(&field->gliders[at], field->generation);
         if (parting_time(&track, &(Track){ash, 0, 0, 1}, INTERACTION) != NEVER_NEAR)
             return false;
     }

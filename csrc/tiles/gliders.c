@@ -12,7 +12,7 @@ enum {
 static const int64_t LONGEST_FLIGHT = (int64_t)1 << 40; /* in generations, between reviews */
 
 static Block block_of(Pose pose, uint64_t rows[GLIDER_SIDE]) {
-    rows[0] = pose.cells & 7, rows[1] = pose.cells >> 3 & 7, rows[2] = pose.cells >> 6;
+    rows[0] = pose.cells & 7, rows[1] = pose.cells >> 8 & 7, rows[2] = pose.cells >> 16;
     return (Block){pose.x, pose.y, GLIDER_SIDE, 1, rows, 0};
 }
 
@@ -47,13 +47,12 @@ static bool is_crowded(const Tiles *tiles, Pose pose, int most) {
 
 /* For how many generations nothing in the tiles can reach a glider; 0 if it must land. */
 static int64_t safe_flight(const Tiles *tiles, Pose pose) {
-    TileRange range = tiles->range;
+    Edges range = tiles->range;
     if (range.left > range.right)
         return LONGEST_FLIGHT;
-    int64_t gap = MAX(MAX(range.left * CIRCUIT_WIDTH - GLIDER_SIDE - pose.x,
-                          pose.x - (range.right + 1) * CIRCUIT_WIDTH),
-                      MAX(range.top * CIRCUIT_HEIGHT - GLIDER_SIDE - pose.y,
-                          pose.y - (range.bottom + 1) * CIRCUIT_HEIGHT));
+    Edges cells = {range.left * CIRCUIT_WIDTH, range.top * CIRCUIT_HEIGHT,
+                   (range.right + 1) * CIRCUIT_WIDTH - 1, (range.bottom + 1) * CIRCUIT_HEIGHT - 1};
+    int64_t gap = edges_distance(pose_edges(pose), cells) - 1;
     if (gap < CLEARANCE)
         return is_crowded(tiles, pose, 0) ? 0 : REVIEW_EVERY;
     return MIN(REVIEW_EVERY + (gap - CLEARANCE) / 5 * GLIDER_PERIOD, LONGEST_FLIGHT);
@@ -109,7 +108,7 @@ static bool spot_glider(const Tiles *tiles, uint32_t number, Glider *glider) {
     if (x < 0 || columns != 7u << x || y + GLIDER_SIDE > CIRCUIT_HEIGHT)
         return false;
     for (int row = 0; row < GLIDER_SIDE; row++)
-        cells |= circuit_row(words, y + row) >> x << GLIDER_SIDE * row;
+        cells |= circuit_row(words, y + row) >> x << 8 * row;
     Box box = tile_box(tiles, number);
     Pose pose = {box.x + x, box.y + y, cells};
     return glider_in(tiles->flat.stepper, pose, tiles->flat.generation, glider);

@@ -2,7 +2,6 @@
 #include "tiles/tiles.h"
 
 enum { KEY_BYTES = 2 * sizeof(int64_t) };
-static const TileRange NO_TILES = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
 
 static size_t cell_bytes(const Layout *layout) { return 2 * layout->slot_words * sizeof(uint64_t); }
 
@@ -59,7 +58,7 @@ Status tiles_init_map(Tiles *tiles) {
         return STATUS_NO_MEMORY;
     tiles->states[0] = (TileState){0};
     memset(tiles->words, 0, cell_bytes(&tiles->layout));
-    tiles->range = NO_TILES;
+    tiles->range = NO_EDGES;
     return STATUS_OK;
 }
 
@@ -70,11 +69,6 @@ void tiles_free_map(Tiles *tiles) {
     free(tiles->round.visits), free(tiles->round.batches), free(tiles->round.spare_numbers);
     for (int name = 0; name < LIST_COUNT; name++)
         free(tiles->lists[name].numbers);
-}
-
-static void widen_range(TileRange *range, const Tile *tile) {
-    *range = (TileRange){MIN(range->left, tile->column), MIN(range->top, tile->row),
-                         MAX(range->right, tile->column), MAX(range->bottom, tile->row)};
 }
 
 static bool near_edge(int64_t index, int64_t side, int64_t length, int64_t reach) {
@@ -103,7 +97,7 @@ Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number) {
                    near_edge(row, layout->height, tiles->flat.grid.height, layout->reach);
     tiles->states[*number] = (TileState){2 * *number, .marks = at_edge * MARK_AT_EDGE};
     memset(both_slots(tiles, *number), 0, cell_bytes(layout));
-    widen_range(&tiles->range, tile_at(tiles, *number));
+    tiles->range = edges_with(tiles->range, column, row);
     return STATUS_OK;
 }
 
@@ -149,13 +143,14 @@ void tiles_remove(Tiles *tiles, uint32_t number) {
 }
 
 void tiles_relist(Tiles *tiles) {
-    tiles->range = NO_TILES;
+    tiles->range = NO_EDGES;
     tiles->awake.count = tiles->round.count = tiles->watch.count = 0;
     for (int name = 0; name < LIST_COUNT; name++)
         tiles->lists[name].count = 0;
     for (uint32_t number = 1; number < tiles->pool.count; number++) {
         TileState state = tiles->states[number];
-        widen_range(&tiles->range, tile_at(tiles, number));
+        const Tile *tile = tile_at(tiles, number);
+        tiles->range = edges_with(tiles->range, tile->column, tile->row);
         if (state.stirred)
             tiles->awake.numbers[tiles->awake.count++] = number;
         for (int name = 0; name < LIST_COUNT; name++)

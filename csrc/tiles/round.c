@@ -97,7 +97,7 @@ static void order_awake_list(Tiles *tiles) {
 /* Which of STRIPS across the longer side of all the tiles holds this one. */
 static size_t strip_of(const Tiles *tiles, uint32_t number) {
     const Tile *tile = tile_at(tiles, number);
-    TileRange range = tiles->range;
+    Edges range = tiles->range;
     uint64_t columns = range.right - range.left, rows = range.bottom - range.top;
     return columns * tiles->layout.width > 2 * rows * tiles->layout.height
                ? (tile->column - range.left) / (columns / STRIPS + 1)

@@ -124,10 +124,6 @@ typedef struct {
 } Flock;
 
 typedef struct {
-    int64_t left, top, right, bottom; /* the first and last columns and rows of tiles */
-} TileRange;
-
-typedef struct {
     uint32_t next;                 /* the tile to look at, counting down; 0 between sweeps */
     uint32_t due_at, most_to_keep; /* counts of tiles */
 } Sweep;
@@ -144,7 +140,7 @@ typedef struct {
     uint64_t budget;
     bool covering; /* every tile of the grid exists */
     Pool pool;
-    TileRange range;
+    Edges range; /* in columns and rows of tiles */
     Sweep sweep;
     size_t capacity;     /* of each array and list, in tiles */
     uint64_t *words;     /* [slot][plane][column of rows][row], aligned to a cache line */

@@ -43,10 +43,10 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
     return total;
 }
 
-void outline_add_block(void *context, const Block *block) {
-    Outline *outline = context;
-    if (block->x >= outline->left && block->x + BLOCK_SIDE <= outline->right &&
-        block->y >= outline->top && block->y + block->height <= outline->bottom)
+void edges_add_block(void *context, const Block *block) {
+    Edges *edges = context;
+    if (block->x >= edges->left && block->x + BLOCK_SIDE - 1 <= edges->right &&
+        block->y >= edges->top && block->y + block->height - 1 <= edges->bottom)
         return;
     uint64_t columns = 0, rows = 0;
     for (int y = 0; y < block->height; y++) {
@@ -55,14 +55,7 @@ void outline_add_block(void *context, const Block *block) {
     }
     if (!rows)
         return;
-    outline->left = MIN(outline->left, block->x + __builtin_ctzll(columns));
-    outline->top = MIN(outline->top, block->y + __builtin_ctzll(rows));
-    outline->right = MAX(outline->right, block->x + bit_length(columns));
-    outline->bottom = MAX(outline->bottom, block->y + bit_length(rows));
-}
-
-Box outline_box(Outline all) {
-    if (all.left > all.right)
-        return (Box){0};
-    return (Box){all.left, all.top, all.right - all.left, all.bottom - all.top};
+    Edges own = {__builtin_ctzll(columns), __builtin_ctzll(rows), bit_length(columns) - 1,
+                 bit_length(rows) - 1};
+    *edges = edges_around(*edges, edges_moved(own, block->x, block->y));
 }

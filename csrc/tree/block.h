@@ -4,7 +4,7 @@
  * over bit planes as its code: plane 0 marks state 1, the only state that counts as a neighbour,
  * and the planes above hold state - 1 for the decaying states. Two states need one plane. */
 #pragma once
-#include "base/bits.h"
+#include "base/edges.h"
 
 enum { BLOCK_SIDE = 1 << BLOCK_LEVEL, MAX_PLANES = 9 };
 
@@ -49,15 +49,8 @@ uint64_t count_occupied(const uint64_t *words, const uint64_t *mask, size_t coun
 /* Takes the blocks of a scan. They may be empty, or reach outside the region that was asked for. */
 typedef void (*BlockVisitor)(void *context, const Block *block);
 
-/* The edges of the cells seen so far. Start from NO_OUTLINE. */
-typedef struct {
-    int64_t left, top, right, bottom;
-} Outline;
-
-#define NO_OUTLINE ((Outline){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
-void outline_add_block(void *outline, const Block *block);
-/* Its width is 0 if there were no cells. */
-Box outline_box(Outline outline);
+/* A BlockVisitor, which widens some Edges to hold the block's cells. */
+void edges_add_block(void *edges, const Block *block);
 
 typedef struct {
     Raster raster;

@@ -121,11 +121,11 @@ Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coor
 }
 
 Box tree_bounds(const Tree *tree) {
-    Outline outline = NO_OUTLINE;
+    Edges edges = NO_EDGES;
     int64_t side = (int64_t)1 << tree->level;
-    tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, outline_add_block,
-                   &outline);
-    return outline_box(outline);
+    tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, edges_add_block,
+                   &edges);
+    return edges_box(edges);
 }
 
 /* States. */
