@@ -80,7 +80,8 @@ static bool resize(Pool *pool, uint64_t slot_count, Team *team) {
 }
 
 bool pool_init(Pool *pool, size_t key_size, size_t record_size) {
-    *pool = (Pool){.count = 1, .key_size = key_size, .record_size = record_size};
+    *pool =
+        (Pool){.count = 1, .key_size = key_size, .record_size = record_size, .sealed = !key_size};
     pool->failed = !resize(pool, FIRST_SLOTS, NULL);
     if (!pool->failed)
         memset(pool->records, 0, record_size);
@@ -97,6 +98,12 @@ bool pool_reserve(Pool *pool, uint32_t extra, Team *team) {
         pool->failed = !resize(pool, slots, team);
     }
     return !pool->failed;
+}
+
+void *pool_append(Pool *pool) {
+    if (!pool_reserve(pool, 1, NULL))
+        return NULL;
+    return memset(pool_at(pool, pool->count++), 0, pool->record_size);
 }
 
 void pool_seal(Pool *pool) {

@@ -18,11 +18,14 @@ typedef struct {
     bool has_gaps; /* zeroed records that threads claimed and did not use */
 } Pool;
 
-/* Returns false, with `failed` set, if there is no memory. pool_free is safe either way. */
+/* Returns false, with `failed` set, if there is no memory. pool_free is safe either way. With no
+ * key, the pool is a plain list. */
 bool pool_init(Pool *pool, size_t key_size, size_t record_size);
 void pool_free(Pool *pool);
 /* Makes room for `extra` more records. `team` may be NULL. */
 bool pool_reserve(Pool *pool, uint32_t extra, Team *team);
+/* Adds a zeroed record to a plain list, or gives NULL. */
+void *pool_append(Pool *pool);
 /* Rebuilds the index after records were moved or `count` was lowered. */
 void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number, or be indexed in another way. */

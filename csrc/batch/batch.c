@@ -25,31 +25,14 @@ typedef struct {
 typedef struct {
     Batch *batch;
     Run run; /* still growing */
-    size_t capacity;
-    bool failed;
 } Plan;
 
 static int32_t place(const Batch *batch, int64_t x, int64_t row) {
     return row * (batch->grid.width + 2) + x;
 }
 
-static void add_move(Plan *plan, const Move *move) {
-    Batch *batch = plan->batch;
-    if (plan->failed || all_zeros(move->slots, sizeof move->slots))
-        return;
-    if (batch->move_count == plan->capacity) {
-        plan->capacity = 2 * plan->capacity + 8;
-        Move *moves = realloc(batch->moves, plan->capacity * sizeof *moves);
-        if ((plan->failed = !moves))
-            return;
-        batch->moves = moves;
-    }
-    batch->moves[batch->move_count++] = *move;
-}
-
 /* Bits move only within words, so those that cross into the next word take a second move. */
-static void add_run(Plan *plan, Run run) {
-    const Batch *batch = plan->batch;
+static void add_run(Batch *batch, Run run) {
     int words = floor_div(run.by, 64), bits = floor_mod(run.by, 64);
     int64_t from = (int64_t)run.from * batch->lanes - words;
     Move moves[2] = {{run.to, run.count, from, bits, run.dead, {0}},
@@ -60,8 +43,9 @@ static void add_run(Plan *plan, Run run) {
         moves[0].slots[lane] = slots[lane] & ~low_bits(bits);
         moves[1].slots[lane] = slots[lane] & low_bits(bits);
     }
-    add_move(plan, &moves[0]);
-    add_move(plan, &moves[1]);
+    for (Move *move = moves, *kept; move < moves + 2; move++)
+        if (!all_zeros(move->slots, sizeof move->slots) && (kept = pool_append(&batch->moves)))
+            *kept = *move;
 }
 
 static void extend(Plan *plan, Run next) {
@@ -71,7 +55,7 @@ static void extend(Plan *plan, Run next) {
         run->from + run->count == next.from) {
         run->count += next.count;
     } else {
-        add_run(plan, *run);
+        add_run(plan->batch, *run);
         *run = next;
     }
 }
@@ -90,6 +74,7 @@ static void add_ghost(Plan *plan, int64_t x, int64_t y) {
 /* Lists the moves that fill a group's ghosts, for any kind of grid. */
 static Status plan_moves(Batch *batch) {
     Plan plan = {.batch = batch};
+    pool_init(&batch->moves, 0, sizeof(Move));
     int64_t width = batch->grid.width, height = batch->grid.height, rows = batch->band_rows;
     for (int64_t y = 0; batch->grid.wraps && !batch->layout.wraps && y < height; y++)
         add_ghost(&plan, -1, y), add_ghost(&plan, width, y);
@@ -100,8 +85,8 @@ static Status plan_moves(Batch *batch) {
     for (int64_t y = -1; y <= height; y += height + 1)
         for (int64_t x = -1; x <= width; x++)
             add_ghost(&plan, x, y);
-    add_run(&plan, plan.run);
-    return plan.failed ? STATUS_NO_MEMORY : STATUS_OK;
+    add_run(batch, plan.run);
+    return batch->moves.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }
 
 static void cut_into_bands(Batch *batch, int bands) {
@@ -170,7 +155,7 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
 
 void batch_free(Batch *batch) {
     free(batch->memory);
-    free(batch->moves);
+    pool_free(&batch->moves);
     free(batch->sources);
     free(batch->diagram);
     free(batch->rule_memory);

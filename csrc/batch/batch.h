@@ -27,9 +27,8 @@ struct Batch {
     size_t count, group_size, groups, group_words, scratch_words;
     uint64_t generation;
     void *memory;
-    uint64_t *words; /* each group, a spare one for each worker, and then their scratch */
-    Move *moves;     /* fill the ghosts, all but those that the layout wraps */
-    size_t move_count;
+    uint64_t *words;  /* each group, a spare one for each worker, and then their scratch */
+    Pool moves;       /* fill the ghosts, all but those that the layout wraps */
     int32_t *sources; /* for a rule that counts: the word of each cell of a grid and its margin */
     DiagramPlan *diagram;          /* NULL, unless the rule is a small state table */
     uint64_t last_band[MAX_LANES]; /* its slots */

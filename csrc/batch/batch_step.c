@@ -201,7 +201,8 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
     int neighbor_planes = stepper->method == METHOD_STATES ? stepper->planes : 1;
     for (int plane = 0; plane < neighbor_planes; plane++)
         batch->routines->fill_ghosts(&batch->layout, from + plane * batch->layout.plane_stride,
-                                     batch->band_rows, batch->moves, batch->move_count);
+                                     batch->band_rows, pool_at(&batch->moves, 1),
+                                     batch->moves.count - 1);
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;
     if (batch->diagram)
         step_diagram(batch, from, to, scratch);

@@ -7,54 +7,29 @@ typedef struct {
     Node node; /* from LEAF_LEVEL up */
     uint16_t level;
     bool has_parent;
-    uint64_t words[]; /* the cells up to SMALL_LEVEL; above that, a Quad of line numbers */
+    uint64_t words[]; /* the cells, up to SMALL_LEVEL */
 } Line;
 
 typedef struct {
     Reader *reader;
     Tree *tree;
-    char *lines;
-    size_t line_size;
-    uint32_t count, capacity;
+    Pool lines; /* the last is the one being read */
 } Macrocell;
 
 static Line *line_at(const Macrocell *file, uint32_t number) {
-    return (Line *)(file->lines + number * file->line_size);
+    return pool_at(&file->lines, number);
 }
 
-/* A zeroed line, which is counted once it has been read. */
-static Line *next_line(Macrocell *file) {
-    if (file->count == file->capacity) {
-        size_t capacity = 2 * (size_t)file->capacity + 64;
-        char *lines = capacity >> 32 ? NULL : realloc(file->lines, capacity * file->line_size);
-        if (!lines) {
-            file->tree->branches.failed = true;
-            return NULL;
+/* The leaf whose quarters are those lines, of SMALL_LEVEL at most. */
+static Node add_leaf(const Macrocell *file, Quad numbers) {
+    LeafRow rows[MAX_PLANES * LEAF_SIDE], *row = rows;
+    for (int plane = 0; plane < file->tree->planes; plane++)
+        for (const Node *pair = numbers.child; pair < numbers.child + 4; pair += 2) {
+            uint64_t west = line_at(file, pair[0])->words[plane];
+            uint64_t east = line_at(file, pair[1])->words[plane];
+            for (int y = 0; y < SMALL_SIDE; y++, west >>= SMALL_SIDE, east >>= SMALL_SIDE)
+                *row++ = (west & 0xff) | east << SMALL_SIDE;
         }
-        file->lines = lines, file->capacity = capacity;
-    }
-    return memset(line_at(file, file->count), 0, file->line_size);
-}
-
-static void paint_line(const Macrocell *file, const Line *line, LeafRow *rows, int x) {
-    if (line->level <= SMALL_LEVEL) {
-        for (int plane = 0; plane < file->tree->planes; plane++)
-            for (int y = 0; y < SMALL_SIDE; y++)
-                rows[plane * LEAF_SIDE + y] |= (line->words[plane] >> SMALL_SIDE * y & 0xff) << x;
-        return;
-    }
-    Quad quad;
-    memcpy(&quad, line->words, sizeof quad);
-    int half = 1 << (line->level - 1);
-    for (int q = 0; q < 4; q++)
-        if (quad.child[q])
-            paint_line(file, line_at(file, quad.child[q]), rows + q / 2 * half, x + q % 2 * half);
-}
-
-static Node add_leaf(const Macrocell *file, const Line *line) {
-    LeafRow rows[MAX_PLANES * LEAF_SIDE];
-    memset(rows, 0, file->tree->planes * LEAF_BYTES);
-    paint_line(file, line, rows, 0);
     return tree_add_leaf(file->tree, rows);
 }
 
@@ -100,7 +75,7 @@ static bool set_children(Macrocell *file, Line *line, const int64_t *children) {
     const Reader *reader = file->reader;
     Quad numbers, nodes;
     for (int q = 0; q < 4; q++) {
-        if (children[q] >= file->count)
+        if (children[q] >= file->lines.count - 1)
             return reader_fail(reader, FAULT_UNDEFINED_CHILD, reader->at, children[q]);
         Line *child = line_at(file, children[q]);
         if (children[q] && child->level != line->level - 1)
@@ -110,11 +85,9 @@ static bool set_children(Macrocell *file, Line *line, const int64_t *children) {
         for (int plane = 0; line->level <= SMALL_LEVEL && plane < reader->planes; plane++)
             line->words[plane] |= child->words[plane] << quadrant_bit(line->level, q);
     }
-    if (line->level > SMALL_LEVEL)
-        memcpy(line->words, &numbers, sizeof numbers);
     if (line->level >= LEAF_LEVEL)
-        line->node =
-            line->level == LEAF_LEVEL ? add_leaf(file, line) : tree_add_branch(file->tree, nodes);
+        line->node = line->level == LEAF_LEVEL ? add_leaf(file, numbers)
+                                               : tree_add_branch(file->tree, nodes);
     return true;
 }
 
@@ -137,8 +110,8 @@ static bool take_node(Macrocell *file, Line *line) {
  * What gives it away is a node that still waits for its parent and cannot be inside the last. */
 static bool check_root(const Macrocell *file) {
     const Reader *reader = file->reader;
-    int root_level = line_at(file, file->count - 1)->level;
-    for (uint32_t number = 1; number + 1 < file->count; number++) {
+    int root_level = line_at(file, file->lines.count - 1)->level;
+    for (uint32_t number = 1; number + 1 < file->lines.count; number++) {
         const Line *line = line_at(file, number);
         bool cut_in_line = reader->end[-1] != '\n';
         if (!line->has_parent && line->level + cut_in_line > root_level)
@@ -148,10 +121,8 @@ static bool check_root(const Macrocell *file) {
 }
 
 static bool take_lines(Macrocell *file) {
-    if (!next_line(file))
-        return false;
-    for (file->count = 1; reader_find_data_line(file->reader); file->count++) {
-        Line *line = next_line(file);
+    while (reader_find_data_line(file->reader)) {
+        Line *line = pool_append(&file->lines);
         if (!line || tree_failed(file->tree) ||
             !(is_digit(*file->reader->at) ? take_node(file, line)
                                           : take_picture(file->reader, line)))
@@ -161,9 +132,10 @@ static bool take_lines(Macrocell *file) {
 }
 
 static Tree *finish_tree(const Macrocell *file) {
-    const Line *root = line_at(file, file->count - 1);
+    uint32_t last = file->lines.count - 1;
+    const Line *root = line_at(file, last);
     file->reader->reading->root_level = root->level;
-    Node node = root->level < LEAF_LEVEL ? add_leaf(file, root) : root->node;
+    Node node = root->level < LEAF_LEVEL ? add_leaf(file, (Quad){{last}}) : root->node;
     int level = MAX((int)root->level, LEAF_LEVEL);
     for (; level < BLOCK_LEVEL; level++)
         node = tree_add_branch(file->tree, (Quad){{node}});
@@ -171,12 +143,12 @@ static Tree *finish_tree(const Macrocell *file) {
 }
 
 Status read_macrocell(Reader *reader) {
-    size_t line_size = sizeof(Line) + MAX(reader->planes * sizeof(uint64_t), sizeof(Quad));
-    Macrocell file = {.reader = reader, .tree = tree_new(reader->planes), .line_size = line_size};
-    if (file.tree && take_lines(&file))
+    Macrocell file = {.reader = reader, .tree = tree_new(reader->planes)};
+    size_t line_size = sizeof(Line) + reader->planes * sizeof(uint64_t);
+    if (file.tree && pool_init(&file.lines, 0, line_size) && take_lines(&file))
         reader->reading->tree = finish_tree(&file);
     else
         tree_free(file.tree);
-    free(file.lines);
+    pool_free(&file.lines);
     return reader->reading->tree || reader->reading->fault ? STATUS_OK : STATUS_NO_MEMORY;
 }

@@ -13,15 +13,10 @@ enum { MOST_LISTED = 9 };
 
 typedef struct {
     Place place;    /* in blocks */
-    uint32_t sheet; /* the number of its rows, or 0 */
+    uint32_t sheet; /* the number of its rows, 64 for each plane; or 0 */
     uint8_t count;
     ListedCell cells[MOST_LISTED];
 } Painted;
-
-typedef struct {
-    uint64_t key;
-    uint64_t rows[]; /* 64 for each plane */
-} Sheet;
 
 typedef struct {
     Place place; /* in nodes of its level, from the origin */
@@ -31,8 +26,7 @@ typedef struct {
 bool canvas_init(Canvas *canvas, int planes) {
     canvas->planes = planes;
     pool_init(&canvas->blocks, sizeof(Place), sizeof(Painted));
-    canvas->blocks.failed |= !pool_init(&canvas->sheets, sizeof(uint64_t),
-                                        sizeof(Sheet) + planes * BLOCK_SIDE * sizeof(uint64_t));
+    canvas->blocks.failed |= !pool_init(&canvas->sheets, 0, planes * BLOCK_SIDE * sizeof(uint64_t));
     return !canvas->blocks.failed;
 }
 
@@ -62,18 +56,14 @@ static uint64_t *draw_listed(const Painted *painted, int planes, uint64_t *rows)
     return rows;
 }
 
-static uint64_t *sheet_rows(const Canvas *canvas, const Painted *painted) {
-    return ((Sheet *)pool_at(&canvas->sheets, painted->sheet))->rows;
-}
-
 /* The block's rows, which are made if need be. NULL if there is no memory. */
 ALWAYS_INLINE uint64_t *rows_of(Canvas *canvas, Painted *painted) {
     if (painted->sheet)
-        return sheet_rows(canvas, painted);
-    painted->sheet = pool_intern(&canvas->sheets, &(uint64_t){canvas->sheets.count});
-    canvas->blocks.failed |= !painted->sheet;
-    return painted->sheet ? draw_listed(painted, canvas->planes, sheet_rows(canvas, painted))
-                          : NULL;
+        return pool_at(&canvas->sheets, painted->sheet);
+    uint64_t *rows = pool_append(&canvas->sheets);
+    painted->sheet = rows ? canvas->sheets.count - 1 : 0;
+    canvas->blocks.failed |= !rows;
+    return rows ? draw_listed(painted, canvas->planes, rows) : NULL;
 }
 
 void canvas_set_state(Canvas *canvas, int64_t x, int64_t y, int state) {
@@ -128,7 +118,7 @@ void canvas_add_word(Canvas *canvas, int64_t x, int64_t y, const uint64_t *plane
 
 static Node add_painted(Tree *tree, const Canvas *canvas, const Painted *painted) {
     if (painted->sheet)
-        return tree_add_block(tree, sheet_rows(canvas, painted));
+        return tree_add_block(tree, pool_at(&canvas->sheets, painted->sheet));
     uint64_t rows[MAX_PLANES * BLOCK_SIDE];
     memset(rows, 0, canvas->planes * BLOCK_SIDE * sizeof *rows);
     return tree_add_block(tree, draw_listed(painted, canvas->planes, rows));
