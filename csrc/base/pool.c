@@ -111,18 +111,6 @@ void pool_seal(Pool *pool) {
     pool->slots = NULL, pool->sealed = true;
 }
 
-Pool pool_sealed_copy(const Pool *pool) {
-    size_t size = (size_t)pool->count * pool->record_size;
-    Pool copy = *pool;
-    copy.records = malloc(size), copy.slots = NULL, copy.sealed = true, copy.capacity = pool->count;
-    copy.failed = !copy.records;
-    if (copy.records) {
-        prefer_huge_pages(copy.records, size);
-        memcpy(copy.records, pool->records, size);
-    }
-    return copy;
-}
-
 void pool_free(Pool *pool) {
     pool_seal(pool);
     free(pool->records);

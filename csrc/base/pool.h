@@ -30,7 +30,6 @@ void *pool_append(Pool *pool);
 void pool_reindex(Pool *pool);
 /* Drops the index of a pool that will only be read by number, or be indexed in another way. */
 void pool_seal(Pool *pool);
-Pool pool_sealed_copy(const Pool *pool);
 
 /* What a record costs, with its share of a large index at its emptiest. */
 static inline uint64_t pool_record_bytes(const Pool *pool) { return pool->record_size + 13; }

@@ -87,8 +87,7 @@ static bool is_known(const Shaded *shaded) { return memcmp(shaded->states, &(uin
 /* Where a node's answer is kept, zeroed at first. It is good until the next call. */
 ALWAYS_INLINE Shaded *memo_of(FarView *view, Node node) {
     if (view->by_number)
-        return view->by_number +
-               (node & LEAF_MARK ? view->tree->branches.count + (node ^ LEAF_MARK) : node);
+        return view->by_number + tree_node_index(view->tree, node);
     uint32_t entry = pool_intern(&view->parts, &(uint64_t){node});
     return &((ShadedMemo *)view->parts.records)[entry].shaded;
 }
@@ -196,7 +195,7 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
     FarView view = {.tree = tree, .x = x, .y = y, .raster = raster};
     cut_leaves(&view);
     pool_init(&view.parts, sizeof(uint64_t), raster.shares ? sizeof(ShadedMemo) : sizeof(Memo));
-    size_t nodes = (size_t)tree->branches.count + tree->leaves.count;
+    size_t nodes = tree_node_count(tree);
     if (raster.shares && !near && nodes <= MOST_NODES_BY_NUMBER)
         view.parts.failed |= !(view.by_number = calloc(nodes, sizeof(Shaded)));
     for (int q = 0; q < 4; q++) {

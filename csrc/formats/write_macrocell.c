@@ -18,8 +18,8 @@ typedef struct {
     bool multistate;
     Text *text;
     uint32_t line_count;
-    Pool small;                          /* of Written: the lines below LEAF_LEVEL */
-    uint32_t *leaf_lines, *branch_lines; /* by node; 0 until it is written */
+    Pool small;      /* of Written: the lines below LEAF_LEVEL */
+    uint32_t *lines; /* by tree_node_index; 0 until it is written */
 } Writer;
 
 typedef struct {
@@ -75,7 +75,9 @@ static uint32_t add_multistate_part(Writer *writer, const uint64_t *cells, int b
     return add_small_line(writer, &line);
 }
 
-static uint32_t add_small_node(Writer *writer, const LeafRow *rows, int x) {
+NEVER_INLINE uint32_t add_leaf_quarter(Writer *writer, Node leaf, int quadrant) {
+    const LeafRow *rows = tree_leaf(writer->tree, leaf) + quadrant / 2 * SMALL_SIDE;
+    int x = quadrant % 2 * SMALL_SIDE;
     uint64_t cells[MAX_PLANES] = {0}, any = 0;
     for (int plane = 0; plane < writer->tree->planes; any |= cells[plane++])
         for (int y = 0; y < SMALL_SIDE; y++)
@@ -85,44 +87,28 @@ static uint32_t add_small_node(Writer *writer, const LeafRow *rows, int x) {
     return add_small_line(writer, &(Line){.cells = {any}});
 }
 
-NEVER_INLINE uint32_t add_leaf_part(Writer *writer, const LeafRow *rows, int x, int level) {
-    if (level == SMALL_LEVEL)
-        return add_small_node(writer, rows, x);
-    int half = 1 << (level - 1);
-    Line line = {.level = level};
-    for (int q = 0; q < 4; q++)
-        line.numbers.child[q] =
-            add_leaf_part(writer, rows + q / 2 * half, x + q % 2 * half, level - 1);
-    return level == LEAF_LEVEL ? add_line(writer, &line) : add_small_line(writer, &line);
-}
-
 static uint32_t add_node(Writer *writer, Node node, int level) {
     if (!node || writer->text->status || writer->small.failed)
         return 0;
     bool leaf = level == LEAF_LEVEL;
-    uint32_t *known = leaf ? &writer->leaf_lines[node & ~LEAF_MARK] : &writer->branch_lines[node];
+    uint32_t *known = &writer->lines[tree_node_index(writer->tree, node)];
     if (*known)
         return *known;
-    if (leaf)
-        return *known = add_leaf_part(writer, tree_leaf(writer->tree, node), 0, level);
     Line line = {.level = level};
     for (int q = 0; q < 4; q++)
-        line.numbers.child[q] = add_node(writer, tree_quad(writer->tree, node).child[q], level - 1);
+        line.numbers.child[q] =
+            leaf ? add_leaf_quarter(writer, node, q)
+                 : add_node(writer, tree_quad(writer->tree, node).child[q], level - 1);
     return *known = add_line(writer, &line);
 }
 
 Status text_write_macrocell(const Tree *tree, bool multistate, Text *text) {
-    Writer writer = {.tree = tree,
-                     .multistate = multistate,
-                     .text = text,
-                     .leaf_lines = calloc(tree->leaves.count, sizeof(uint32_t)),
-                     .branch_lines = calloc(tree->branches.count, sizeof(uint32_t))};
-    bool ready = pool_init(&writer.small, sizeof(Line), sizeof(Written)) && writer.leaf_lines &&
-                 writer.branch_lines;
+    Writer writer = {tree, multistate, text,
+                     .lines = calloc(tree_node_count(tree), sizeof(uint32_t))};
+    bool ready = writer.lines && pool_init(&writer.small, sizeof(Line), sizeof(Written));
     if (ready)
         add_node(&writer, tree->root, tree->level);
     pool_free(&writer.small);
-    free(writer.leaf_lines);
-    free(writer.branch_lines);
+    free(writer.lines);
     return ready && !writer.small.failed ? text_finish(text) : STATUS_NO_MEMORY;
 }

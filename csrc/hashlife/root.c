@@ -160,20 +160,6 @@ Status hashlife_part_streams(HashLife *life) {
     return STATUS_OK;
 }
 
-/* Copies the nodes under the same numbers, which takes less hashing than a walk would. */
-static bool copy_nodes(Tree *tree, const Tree *source) {
-    if (!pool_reserve(&tree->leaves, source->leaves.count, NULL) ||
-        !pool_reserve(&tree->branches, source->branches.count, NULL))
-        return false;
-    for (Node leaf = 1; leaf < source->leaves.count; leaf++)
-        tree_read_leaf(source, leaf, tree->planes, pool_at(&tree->leaves, leaf));
-    for (Node node = 1; node < source->branches.count; node++)
-        *tree_branch(tree, node) = (Branch){tree_quad(source, node), 0};
-    tree->leaves.count = source->leaves.count, tree->branches.count = source->branches.count;
-    pool_reindex(&tree->leaves);
-    return true;
-}
-
 /* Finds the level above which lie few of the nodes, which must be in a finished tree's order. */
 static int find_bulk_level(Tree *tree) {
     uint32_t counts[MOST_BULK_LEVEL + 1] = {0}, above = 0;
@@ -202,7 +188,7 @@ static Status load(HashLife *life, const Tree *source) {
     tree_branch(tree, 0)->result = ~(Node)0;
     for (int which = BRANCHES; which <= PAIRS; which++)
         quad_index_init(&life->indexes[which], pools[which]);
-    if (!copy_nodes(tree, source) || !quad_index_reserve(&life->indexes[BRANCHES], 1))
+    if (!tree_copy_nodes(tree, source) || !quad_index_reserve(&life->indexes[BRANCHES], 1))
         return STATUS_NO_MEMORY;
     life->bulk_level = find_bulk_level(tree);
     hashlife_forget_results(life);

@@ -102,9 +102,11 @@ ALWAYS_INLINE void upend_leaf(LeafRow *rows) {
 
 /* Different nodes stay different, so each keeps its number. */
 Tree *tree_orient(const Tree *source, bool transpose, bool mirror_x, bool mirror_y) {
-    Tree *tree = tree_copy(source);
+    Tree *tree = tree_new(source->planes);
     if (!tree)
         return NULL;
+    pool_seal(&tree->leaves), pool_seal(&tree->branches);
+    tree_copy_nodes(tree, source);
     LeafRow *end = pool_at(&tree->leaves, tree->leaves.count);
     for (LeafRow *rows = pool_at(&tree->leaves, 1); rows < end; rows += LEAF_SIDE) {
         if (transpose)
@@ -119,7 +121,7 @@ Tree *tree_orient(const Tree *source, bool transpose, bool mirror_x, bool mirror
         for (Node node = 1; node < tree->branches.count; node++)
             tree_branch(tree, node)->quad.child[q] = tree_quad(source, node).child[from];
     }
-    return tree;
+    return tree_finish(tree, source->root, source->level);
 }
 
 static Node select_leaf(Tree *tree, const Tree *source, Node leaf, const bool *chosen) {
@@ -138,20 +140,20 @@ static Node select_leaf(Tree *tree, const Tree *source, Node leaf, const bool *c
 }
 
 Tree *tree_select(const Tree *source, const bool chosen[256]) {
-    Node *leaves = calloc((size_t)source->leaves.count + source->branches.count, sizeof *leaves);
-    Tree *tree = leaves ? tree_new(1) : NULL;
+    Node *made = calloc(tree_node_count(source), sizeof *made);
+    Tree *tree = made ? tree_new(1) : NULL;
     if (tree) {
-        Node *branches = leaves + source->leaves.count;
         for (Node leaf = 1; leaf < source->leaves.count; leaf++)
-            leaves[leaf] = select_leaf(tree, source, leaf, chosen);
+            made[tree_node_index(source, leaf | LEAF_MARK)] =
+                select_leaf(tree, source, leaf, chosen);
         for (Node node = 1; node < source->branches.count; node++) {
             Quad quad = tree_quad(source, node);
             for (Node *child = quad.child; child < quad.child + 4; child++)
-                *child = *child & LEAF_MARK ? leaves[*child & ~LEAF_MARK] : branches[*child];
-            branches[node] = tree_add_branch(tree, quad);
+                *child = made[tree_node_index(source, *child)];
+            made[node] = tree_add_branch(tree, quad);
         }
-        tree = tree_finish(tree, branches[source->root], source->level);
+        tree = tree_finish(tree, made[source->root], source->level);
     }
-    free(leaves);
+    free(made);
     return tree;
 }

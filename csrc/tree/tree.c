@@ -26,14 +26,17 @@ Tree *tree_finish(Tree *tree, Node root, int level) {
     return tree;
 }
 
-Tree *tree_copy(const Tree *source) {
-    Tree *tree = calloc(1, sizeof *tree);
-    if (!tree)
-        return NULL;
-    tree->planes = source->planes;
-    tree->leaves = pool_sealed_copy(&source->leaves);
-    tree->branches = pool_sealed_copy(&source->branches);
-    return tree_finish(tree, source->root, source->level);
+bool tree_copy_nodes(Tree *tree, const Tree *source) {
+    if (!pool_reserve(&tree->leaves, source->leaves.count, NULL) ||
+        !pool_reserve(&tree->branches, source->branches.count, NULL))
+        return false;
+    for (Node leaf = 1; leaf < source->leaves.count; leaf++)
+        tree_read_leaf(source, leaf, tree->planes, pool_at(&tree->leaves, leaf));
+    for (Node node = 1; node < source->branches.count; node++)
+        *tree_branch(tree, node) = (Branch){tree_quad(source, node), 0};
+    tree->leaves.count = source->leaves.count, tree->branches.count = source->branches.count;
+    pool_reindex(&tree->leaves);
+    return true;
 }
 
 void tree_free(Tree *tree) {

@@ -34,8 +34,8 @@ struct Tree {
 Tree *tree_new(int planes);
 /* Frees the tree and returns NULL if an addition failed. The level is at least BLOCK_LEVEL. */
 Tree *tree_finish(Tree *tree, Node root, int level);
-/* A finished tree with the same nodes under the same numbers. */
-Tree *tree_copy(const Tree *source);
+/* Gives a new tree, whose branches are sealed, the same nodes under the same numbers. */
+bool tree_copy_nodes(Tree *tree, const Tree *source);
 Node tree_add_leaf(Tree *tree, const LeafRow *rows);
 Node tree_add_branch(Tree *tree, Quad quad);
 /* A node of BLOCK_LEVEL from, or to, 64 words for each plane. */
@@ -56,6 +56,15 @@ static inline Quad tree_quad(const Tree *tree, Node node) { return tree_branch(t
 
 static inline const LeafRow *tree_leaf(const Tree *tree, Node leaf) {
     return pool_at(&tree->leaves, leaf & ~LEAF_MARK);
+}
+
+/* For arrays with an item for each node, leaves included. */
+static inline size_t tree_node_count(const Tree *tree) {
+    return (size_t)tree->branches.count + tree->leaves.count;
+}
+
+static inline size_t tree_node_index(const Tree *tree, Node node) {
+    return node & LEAF_MARK ? tree->branches.count + (node ^ LEAF_MARK) : node;
 }
 
 /* Copies a leaf into `planes` planes, which may be more or fewer than the tree has. */
