@@ -22,7 +22,7 @@ static uint64_t use_trees(void) {
 
     static int64_t listed[3 * 150 * 200];
     uint8_t edge[8];
-    int highest;
+    uint64_t highest;
     RETRY(tree_list_cells(trees[6], listed));
     RETRY(left_edge(trees[6], edge));
     RETRY(tree_highest_state(trees[6], &highest));

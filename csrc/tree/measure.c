@@ -1,94 +1,125 @@
 /* Counts and extents of trees, in time that follows their distinct nodes. */
 #include "tree/tree.h"
 
-/* Counting. An entry is a node's number followed by its count, in `words` words. */
+typedef enum { CELL_COUNT, BLOCK_COUNT, HIGHEST_STATE } Quantity;
 
+/* An entry is a node's number followed by its quantity, in as many words as the root's takes. */
 typedef struct {
     const Tree *tree;
-    bool blocks;
-    int words;
+    Quantity quantity;
     Pool entries;
-} Count;
+} Measure;
 
-static uint64_t count_cells(const Tree *tree, Node node, int level) {
-    uint64_t cells = 0;
-    if (node && level > LEAF_LEVEL) {
-        for (int q = 0; q < 4; q++)
-            cells += count_cells(tree, tree_quad(tree, node).child[q], level - 1);
-    } else if (node) {
-        const char *leaf = (const char *)tree_leaf(tree, node);
-        for (size_t at = 0; at < LEAF_BYTES; at += 8) {
-            uint64_t occupied = 0;
-            for (int plane = 0; plane < tree->planes; plane++)
-                occupied |= load_word(leaf + plane * LEAF_BYTES + at);
-            cells += ones_in(occupied);
+/* It takes four rows at a time, as a word in each plane. */
+static uint64_t measure_leaf(const Measure *measure, Node leaf) {
+    const char *rows = (const char *)tree_leaf(measure->tree, leaf);
+    int result = 0, planes = measure->tree->planes;
+    for (const char *word = rows; word < rows + LEAF_BYTES; word += 8) {
+        uint64_t cells = 0;
+        for (int plane = 0; plane < planes; plane++)
+            cells |= load_word(word + plane * LEAF_BYTES);
+        if (measure->quantity == CELL_COUNT) {
+            result += ones_in(cells);
+            continue;
         }
+        int code = 0;
+        for (int plane = planes - 1; plane >= 0; plane--)
+            if (cells & load_word(word + plane * LEAF_BYTES))
+                cells &= load_word(word + plane * LEAF_BYTES), code |= 1 << plane;
+        result = MAX(result, code_to_state(code));
     }
-    return cells;
+    return result;
 }
 
-static uint64_t *count_words(const Count *count, uint32_t entry) {
-    return (uint64_t *)pool_at(&count->entries, entry) + 1;
+/* Up to a block, nodes cost less to redo than to look up. */
+static uint64_t measure_part(const Measure *measure, Node node, int level) {
+    if (!node || level == LEAF_LEVEL)
+        return node ? measure_leaf(measure, node) : 0;
+    uint64_t result = 0;
+    for (int q = 0; q < 4; q++) {
+        uint64_t part = measure_part(measure, tree_quad(measure->tree, node).child[q], level - 1);
+        result = measure->quantity == HIGHEST_STATE ? MAX(result, part) : result + part;
+    }
+    return result;
 }
 
-static uint32_t count_node(Count *count, Node node, int level) {
-    uint32_t known = count->entries.count;
-    uint32_t entry =
-        node && !count->entries.failed ? pool_intern(&count->entries, &(uint64_t){node}) : 0;
+static uint64_t *words_of(const Measure *measure, uint32_t entry) {
+    return (uint64_t *)pool_at(&measure->entries, entry) + 1;
+}
+
+static uint32_t measure_node(Measure *measure, Node node, int level) {
+    Pool *entries = &measure->entries;
+    uint32_t known = entries->count;
+    uint32_t entry = node && !entries->failed ? pool_intern(entries, &(uint64_t){node}) : 0;
     if (entry < known)
         return entry;
     if (level == BLOCK_LEVEL) {
-        *count_words(count, entry) = count->blocks ? 1 : count_cells(count->tree, node, level);
+        *words_of(measure, entry) =
+            measure->quantity == BLOCK_COUNT ? 1 : measure_part(measure, node, level);
         return entry;
     }
     for (int q = 0; q < 4; q++) {
-        uint32_t child = count_node(count, tree_quad(count->tree, node).child[q], level - 1);
-        uint64_t *total = count_words(count, entry), *part = count_words(count, child);
+        uint32_t child = measure_node(measure, tree_quad(measure->tree, node).child[q], level - 1);
+        uint64_t *total = words_of(measure, entry), *part = words_of(measure, child);
         unsigned __int128 carry = 0;
-        for (int word = 0; word <= level / 32; word++) {
-            carry += (unsigned __int128)total[word] + part[word];
-            total[word] = carry;
-            carry >>= 64;
-        }
+        if (measure->quantity == HIGHEST_STATE)
+            *total = MAX(*total, *part);
+        else
+            for (int word = 0; word <= level / 32; word++) {
+                carry += (unsigned __int128)total[word] + part[word];
+                total[word] = carry;
+                carry >>= 64;
+            }
     }
     return entry;
 }
 
-static Status count_tree(const Tree *tree, bool blocks, uint64_t *total) {
-    Count count = {tree, blocks, tree->level / 32 + 1, {0}};
-    if (pool_init(&count.entries, sizeof *total, (1 + count.words) * sizeof *total)) {
-        uint32_t entry = count_node(&count, tree->root, tree->level);
-        memcpy(total, count_words(&count, entry), count.words * sizeof *total);
-    }
-    pool_free(&count.entries);
-    return count.entries.failed ? STATUS_NO_MEMORY : STATUS_OK;
+static Status measure_tree(const Tree *tree, Quantity quantity, uint64_t *total) {
+    Measure measure = {tree, quantity, {0}};
+    size_t size = (tree->level / 32 + 1) * sizeof *total;
+    if (pool_init(&measure.entries, sizeof *total, sizeof *total + size))
+        memcpy(total, words_of(&measure, measure_node(&measure, tree->root, tree->level)), size);
+    pool_free(&measure.entries);
+    return measure.entries.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }
 
-Status tree_population(const Tree *tree, uint64_t *count) { return count_tree(tree, false, count); }
-
-Status tree_block_count(const Tree *tree, uint64_t *count) { return count_tree(tree, true, count); }
-
-/* Extents. The front is the distinct nodes of one level along the outermost line that has any. */
-
-static Node front_node(const Pool *front, uint32_t number) {
-    return *(const uint64_t *)pool_at(front, number);
+Status tree_population(const Tree *tree, uint64_t *count) {
+    return measure_tree(tree, CELL_COUNT, count);
 }
 
-static void add_half(const Tree *tree, const Pool *front, bool vertical, int half, Pool *next) {
-    for (uint32_t number = 1; number < front->count; number++)
+Status tree_block_count(const Tree *tree, uint64_t *count) {
+    return measure_tree(tree, BLOCK_COUNT, count);
+}
+
+Status tree_highest_state(const Tree *tree, uint64_t *state) {
+    return measure_tree(tree, HIGHEST_STATE, state);
+}
+
+/* Extents. A front is the distinct nodes of one level along the outermost line that has any. One
+ * pool holds each in turn. */
+
+static Node front_node(const Pool *fronts, uint32_t number) {
+    return *(const uint64_t *)pool_at(fronts, number);
+}
+
+/* Adds the children in one half of the front's nodes, which are those from `first` to `end`. */
+static void add_half(const Tree *tree, Pool *fronts, uint32_t first, uint32_t end, bool vertical,
+                     int half) {
+    for (uint32_t number = first; number < end; number++)
         for (int along = 0; along < 2; along++) {
-            Quad quad = tree_quad(tree, front_node(front, number));
+            Quad quad = tree_quad(tree, front_node(fronts, number));
             uint64_t child = quad.child[vertical ? 2 * half + along : 2 * along + half];
             if (child)
-                pool_intern(next, &child);
+                pool_intern(fronts, &child);
         }
 }
 
-/* A bit for each column, or row, that is occupied in any leaf of the front. */
-static uint64_t occupied_lines(const Tree *tree, const Pool *front, bool vertical) {
+/* A bit for each column, or row, that is occupied in any leaf of the last front. */
+static uint64_t occupied_lines(const Tree *tree, const Pool *fronts, uint32_t first,
+                               bool vertical) {
     uint64_t lines = 0;
-    for (uint32_t number = 1; number < front->count; number++) {
-        const LeafRow *rows = tree_leaf(tree, front_node(front, number));
+    for (uint32_t number = first; number < fronts->count; number++) {
+        const LeafRow *rows = tree_leaf(tree, front_node(fronts, number));
         for (int at = 0; at < tree->planes * LEAF_SIDE; at++)
             lines |= vertical ? (uint64_t)(rows[at] != 0) << at % LEAF_SIDE : rows[at];
     }
@@ -96,28 +127,22 @@ static uint64_t occupied_lines(const Tree *tree, const Pool *front, bool vertica
 }
 
 Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coordinate) {
-    Pool front, next = {0};
-    bool ok = pool_init(&front, 8, 8) && pool_init(&next, 8, 8) &&
-              pool_intern(&front, &(uint64_t){tree->root});
-    for (int bit = tree->level - 1; ok && bit >= LEAF_LEVEL; bit--) {
-        int half = highest;
-        add_half(tree, &front, vertical, half, &next);
-        if (next.count == 1)
-            add_half(tree, &front, vertical, half = !half, &next);
+    Pool fronts;
+    uint32_t first = pool_init(&fronts, 8, 8) ? pool_intern(&fronts, &(uint64_t){tree->root}) : 0;
+    for (int bit = tree->level - 1; !fronts.failed && bit >= LEAF_LEVEL; bit--) {
+        uint32_t end = fronts.count, half = highest;
+        add_half(tree, &fronts, first, end, vertical, half);
+        if (fronts.count == end)
+            add_half(tree, &fronts, first, end, vertical, half = !half);
         coordinate[bit / 8] |= half << bit % 8;
-        ok = !next.failed;
-        Pool used = front;
-        front = next, next = used;
-        next.count = 1;
-        pool_reindex(&next);
+        first = end;
     }
-    if (ok) {
-        uint64_t lines = occupied_lines(tree, &front, vertical);
+    if (!fronts.failed) {
+        uint64_t lines = occupied_lines(tree, &fronts, first, vertical);
         coordinate[0] |= highest ? bit_length(lines) - 1 : __builtin_ctzll(lines);
     }
-    pool_free(&front);
-    pool_free(&next);
-    return ok ? STATUS_OK : STATUS_NO_MEMORY;
+    pool_free(&fronts);
+    return fronts.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }
 
 Box tree_bounds(const Tree *tree) {
@@ -126,46 +151,4 @@ Box tree_bounds(const Tree *tree) {
     tree_scan_node(tree, tree->root, tree->level, 0, 0, (Box){0, 0, side, side}, edges_add_block,
                    &edges);
     return edges_box(edges);
-}
-
-/* States. */
-
-int tree_planes(const Tree *tree) { return tree->planes; }
-
-static int highest_in_leaf(const Tree *tree, const LeafRow *rows) {
-    int highest = 1;
-    for (int y = 0; y < LEAF_SIDE; y++) {
-        LeafRow leaders = -1;
-        int code = 0;
-        for (int plane = tree->planes - 1; plane > 0; plane--)
-            if (leaders & rows[plane * LEAF_SIDE + y])
-                leaders &= rows[plane * LEAF_SIDE + y], code |= 1 << plane;
-        highest = MAX(highest, code_to_state(code));
-    }
-    return highest;
-}
-
-static int highest_in_node(const Tree *tree, Pool *seen, Node node, int level) {
-    uint32_t known = seen->count;
-    if (!node || seen->failed || pool_intern(seen, &(uint64_t){node}) < known)
-        return 0;
-    if (level == LEAF_LEVEL)
-        return highest_in_leaf(tree, tree_leaf(tree, node));
-    int highest = 0;
-    for (int q = 0; q < 4; q++) {
-        int state = highest_in_node(tree, seen, tree_quad(tree, node).child[q], level - 1);
-        highest = MAX(highest, state);
-    }
-    return highest;
-}
-
-Status tree_highest_state(const Tree *tree, int *state) {
-    *state = tree->root != 0;
-    if (tree->planes == 1)
-        return STATUS_OK;
-    Pool seen;
-    pool_init(&seen, 8, 8);
-    *state = highest_in_node(tree, &seen, tree->root, tree->level);
-    pool_free(&seen);
-    return seen.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }

@@ -49,6 +49,8 @@ void tree_free(Tree *tree) {
 
 int tree_level(const Tree *tree) { return tree->level; }
 
+int tree_planes(const Tree *tree) { return tree->planes; }
+
 bool tree_is_empty(const Tree *tree) { return !tree->root; }
 
 uint64_t tree_bytes(const Tree *tree) {

@@ -76,19 +76,19 @@ class Tree:
     def __bool__(self) -> bool:
         return not lib.tree_is_empty(self.pointer)
 
-    def _measure(self, function: Any, words: int = 1) -> int:
-        result = ffi.new("uint64_t[]", words)
+    def _measure(self, function: Any) -> int:
+        result = ffi.new("uint64_t[]", self.level // 32 + 1)
         check(aside_if(self.heavy, function, self.pointer, result))
         return int.from_bytes(ffi.buffer(result), "little")
 
     @cached_property
     def population(self) -> int:
-        return self._measure(lib.tree_population, self.level // 32 + 1)
+        return self._measure(lib.tree_population)
 
     @cached_property
     def block_count(self) -> int:
         """How many 64x64 blocks hold cells: the size of the pattern to a flat engine."""
-        return self._measure(lib.tree_block_count, self.level // 32 + 1)
+        return self._measure(lib.tree_block_count)
 
     @property
     def stored_bytes(self) -> int:
@@ -96,9 +96,8 @@ class Tree:
 
     @cached_property
     def highest_state(self) -> int:
-        state = ffi.new("int *")
-        check(aside_if(self.heavy, lib.tree_highest_state, self.pointer, state))
-        return int(state[0])
+        two_states = lib.tree_planes(self.pointer) == 1
+        return int(bool(self)) if two_states else self._measure(lib.tree_highest_state)
 
     def _extreme(self, *, vertical: bool, highest: bool) -> int:
         coordinate = ffi.new("uint8_t[]", self.level // 8 + 1)
