@@ -30,6 +30,13 @@ VECTOR_INLINE Triple shifted_triple(vec cells) {
     return (Triple){west, cells, east, sum, {west, cells, east, cells >> 2}};
 }
 
+VECTOR_INLINE Triple slid_triple(Triple first, Triple second, bool from_last) {
+    Triple slid = shifted_triple(slid_rows(first.centre, second.centre, from_last));
+    slid.sum = (Sum){slid_rows(first.sum.low, second.sum.low, from_last),
+                     slid_rows(first.sum.high, second.sum.high, from_last)};
+    return slid;
+}
+
 /* Cells whose neighbours are in the vectors before and after. */
 VECTOR_INLINE Triple dense_triple(const vec *at, Sum sum) {
     Triple row = {at[-1], at[0], at[1], .sum = sum};

@@ -4,19 +4,13 @@
  * below a vector are whole vectors too, rotated by one row only at the two ends. */
 enum { SQUARE_SIDE = 2 * LEAF_SIDE, SQUARE_VECTORS = SQUARE_SIDE / (2 * LANES) };
 
-VECTOR_INLINE Triple rotate_triple(Triple row, bool from_next) {
-    Triple rotated = shifted_triple(rotate_rows(row.centre, from_next));
-    rotated.sum = (Sum){rotate_rows(row.sum.low, from_next), rotate_rows(row.sum.high, from_next)};
-    return rotated;
-}
-
 VECTOR_INLINE void step_square(const Stepper *stepper, Circuit circuit, const vec *from, vec *to) {
     Triple first = shifted_triple(from[0]), last = shifted_triple(from[SQUARE_VECTORS - 1]);
-    Triple rows[4][MAX_COLUMNS] = {{rotate_triple(last, false)}, {first}};
+    Triple rows[4][MAX_COLUMNS] = {{slid_triple(last, last, true)}, {first}};
     UNROLLED for (int y = 0; y < SQUARE_VECTORS; y += 2) {
         bool at_end = y + 2 == SQUARE_VECTORS;
         rows[2][0] = shifted_triple(from[y + 1]);
-        rows[3][0] = at_end ? rotate_triple(first, true) : shifted_triple(from[y + 2]);
+        rows[3][0] = at_end ? slid_triple(first, first, false) : shifted_triple(from[y + 2]);
         run_circuit(stepper, circuit, 1, rows, to + y);
         rows[0][0] = rows[2][0], rows[1][0] = rows[3][0];
     }

@@ -13,26 +13,6 @@ VECTOR_INLINE int block_columns(Circuit circuit) {
     return LANES == 2 && circuit != CIRCUIT_TABLE ? 2 : 1;
 }
 
-#if LANES == 2
-#define LAGGING 3, 4, 5, 6
-#elif LANES == 4
-#define LAGGING 7, 8, 9, 10, 11, 12, 13, 14
-#else
-#define LAGGING 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
-#endif
-
-/* The last row of the vector before, then all but the last of this one. */
-VECTOR_INLINE vec lagging(vec before, vec rows) {
-    return (vec)PICK_FROM(vec32, (vec32)before, (vec32)rows, LAGGING);
-}
-
-VECTOR_INLINE Triple lagging_triple(Triple before, Triple rows) {
-    Triple lagged = shifted_triple(lagging(before.centre, rows.centre));
-    lagged.sum =
-        (Sum){lagging(before.sum.low, rows.sum.low), lagging(before.sum.high, rows.sum.high)};
-    return lagged;
-}
-
 /* Takes a block, upper rows first, through a stage that remembers the vectors `before` it. */
 VECTOR_INLINE void run_stage(const Stepper *stepper, Circuit circuit, bool steps, Triple before[2],
                              vec *block) {
@@ -41,7 +21,7 @@ VECTOR_INLINE void run_stage(const Stepper *stepper, Circuit circuit, bool steps
     UNROLLED for (int at = 0; at < 2 * columns; at++) {
         int half = at / columns, column = at % columns;
         rows[2 + half][column] = shifted_triple(block[at]);
-        rows[half][column] = lagging_triple(before[half], rows[2 + half][column]);
+        rows[half][column] = slid_triple(before[half], rows[2 + half][column], true);
         before[half] = rows[2 + half][column];
     }
     if (steps)

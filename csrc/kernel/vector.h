@@ -120,21 +120,21 @@ NEVER_INLINE vec8 look_up(const uint8_t *table, int size, vec8 places) {
 }
 #endif
 
-/* A vector seen as 32-bit rows, and its rotation by one of them either way. */
+/* A vector seen as 32-bit rows, and the numbers of as many from `first` on. */
 typedef uint32_t vec32 __attribute__((vector_size(8 * LANES)));
 
+#define FOUR_FROM(first) first, first + 1, first + 2, first + 3
 #if LANES == 2
-#define FROM_PREVIOUS 3, 0, 1, 2
-#define FROM_NEXT 1, 2, 3, 0
+#define ROWS_FROM(first) FOUR_FROM(first)
 #elif LANES == 4
-#define FROM_PREVIOUS 7, 0, 1, 2, 3, 4, 5, 6
-#define FROM_NEXT 1, 2, 3, 4, 5, 6, 7, 0
+#define ROWS_FROM(first) FOUR_FROM(first), FOUR_FROM(first + 4)
 #else
-#define FROM_PREVIOUS 15, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
-#define FROM_NEXT 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0
+#define ROWS_FROM(first)                                                                           \
+    FOUR_FROM(first), FOUR_FROM(first + 4), FOUR_FROM(first + 8), FOUR_FROM(first + 12)
 #endif
 
-VECTOR_INLINE vec rotate_rows(vec rows, bool from_next) {
-    return (vec)(from_next ? PICK_FROM(vec32, (vec32)rows, (vec32)rows, FROM_NEXT)
-                           : PICK_FROM(vec32, (vec32)rows, (vec32)rows, FROM_PREVIOUS));
+/* The rows of one vector and then another, from the first one's last row or from its second. */
+VECTOR_INLINE vec slid_rows(vec first, vec second, bool from_last) {
+    return (vec)(from_last ? PICK_FROM(vec32, (vec32)first, (vec32)second, ROWS_FROM(2 * LANES - 1))
+                           : PICK_FROM(vec32, (vec32)first, (vec32)second, ROWS_FROM(1)));
 }
