@@ -130,11 +130,9 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
     if (!batch)
         return STATUS_NO_MEMORY;
     bool counts = stepper->method == METHOD_COUNTING;
-    const Kernel *kernel = counts ? kernel_at(0) : stepper->kernel;
-    int lanes = kernel->lanes;
+    int lanes = stepper->kernel->lanes;
     bool plain_sides = !grid->sphere && !grid->mirror_y && !grid->shift_y;
     *batch = (Batch){stepper, *grid, .lanes = lanes, .count = count};
-    batch->routines = &kernel->circuits[stepper->circuit].rows;
     batch->layout = (RowLayout){grid->width, (grid->width + 2) * lanes, .unsealed = true,
                                 .wraps = grid->wraps && plain_sides};
     choose_bands(batch);
@@ -234,8 +232,8 @@ static void count_group(const Batch *batch, const uint64_t *cells, int grids,
                         int64_t *populations) {
     uint32_t counts[64 * MAX_LANES];
     int64_t last_band_rows = batch->grid.height - (batch->bands - 1) * batch->band_rows;
-    batch->routines->count_slots(&batch->layout, batch->stepper->planes, cells, batch->band_rows,
-                                 last_band_rows, batch->last_band, counts);
+    batch->stepper->kernel->count_slots(&batch->layout, batch->stepper->planes, cells,
+                                        batch->band_rows, last_band_rows, batch->last_band, counts);
     for (int grid = 0; grid < grids; grid++) {
         const uint32_t *bands = counts + grid * batch->bands;
         populations[grid] = 0;

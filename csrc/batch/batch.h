@@ -21,7 +21,6 @@ struct Batch {
     const Stepper *stepper;
     Grid grid;
     RowLayout layout;
-    const RowRoutines *routines;
     int lanes, workers, bands;
     int64_t band_rows;
     size_t count, group_size, groups, group_words, scratch_words;

@@ -155,11 +155,11 @@ static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t
     for (int64_t top = 0; top < batch->band_rows; top += STRIP_ROWS) {
         int64_t at = top * layout->pitch, rows = MIN(STRIP_ROWS, batch->band_rows - top);
         if (rules)
-            batch->routines->step_mixed(rules, layout, from + at, to + at, rows);
+            batch->stepper->kernel->step_mixed(rules, layout, from + at, to + at, rows);
         else if (stepper->method == METHOD_STATES)
             walk_table(batch, from + at, to + at, rows);
         else
-            stepper->run.rows.step(stepper, layout, from + at, to + at, rows);
+            stepper->run.rows(stepper, layout, from + at, to + at, rows);
     }
 }
 
@@ -200,9 +200,9 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
     }
     int neighbor_planes = stepper->method == METHOD_STATES ? stepper->planes : 1;
     for (int plane = 0; plane < neighbor_planes; plane++)
-        batch->routines->fill_ghosts(&batch->layout, from + plane * batch->layout.plane_stride,
-                                     batch->band_rows, pool_at(&batch->moves, 1),
-                                     batch->moves.count - 1);
+        batch->stepper->kernel->fill_ghosts(
+            &batch->layout, from + plane * batch->layout.plane_stride, batch->band_rows,
+            pool_at(&batch->moves, 1), batch->moves.count - 1);
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;
     if (batch->diagram)
         step_diagram(batch, from, to, scratch);

@@ -77,8 +77,8 @@ static void unpack_row(const Dense *dense, const uint64_t *row, uint8_t *states)
 
 static void unpack_rows(const Dense *dense, int64_t top, int64_t rows, uint8_t *states) {
     if (dense_row_words(dense) <= SHORT_ROW_WORDS)
-        dense->flat.stepper->run.rows.unpack(&dense->short_rows, dense_row(dense, 0, top), rows,
-                                             states);
+        dense->flat.stepper->kernel->unpack(&dense->short_rows, dense_row(dense, 0, top), rows,
+                                            states);
     else
         for (int64_t y = 0; y < rows; y++)
             unpack_row(dense, dense_row(dense, 0, top + y), states + y * dense->flat.grid.width);

@@ -70,8 +70,8 @@ static void wrap_top_and_bottom(const Dense *dense, int ahead) {
 static void step_rows(const Dense *dense, int ahead, int64_t top, int64_t bottom) {
     const Stepper *stepper = dense->flat.stepper;
     if (top < bottom)
-        stepper->run.rows.step(stepper, &dense->layout, dense_row(dense, ahead, top),
-                               dense_row(dense, ahead + 1, top), bottom - top);
+        stepper->run.rows(stepper, &dense->layout, dense_row(dense, ahead, top),
+                          dense_row(dense, ahead + 1, top), bottom - top);
 }
 
 static int64_t band_top(const Round *round, size_t band) {

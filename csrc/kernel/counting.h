@@ -41,15 +41,13 @@ struct CountingPlan {
     /* A dead cell's key is its count, and a live cell's follows all of those. */
     bool short_keys; /* whether keys fit in 16 bits, with one to spare */
     int32_t alive_key;
-    int32_t *thresholds; /* the keys at which a cell's fate changes */
     size_t threshold_count;
     union {
         uint16_t tables_16[TABLE_ENTRIES][8];
         uint32_t tables_32[TABLE_ENTRIES][8];
     };
+    int32_t thresholds[]; /* the keys at which a cell's fate changes */
 };
-
-void counting_plan_free(CountingPlan *plan);
 
 /* The live cells of a square of side `side`, a multiple of 64, and of a margin around it. */
 typedef struct {

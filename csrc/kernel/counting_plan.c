@@ -97,8 +97,7 @@ static void fill_byte_tables(CountingPlan *plan) {
 
 static bool compile(CountingPlan *plan, Stencil stencil, const Counts sides[2]) {
     int extra = 0, most = !plan->weighs_states, width = 2 * stencil.range + 1;
-    plan->thresholds = malloc((2 * (sides[0].ranges + sides[1].ranges) + 1) * sizeof(int32_t));
-    if (!plan->thresholds || !choose_taps(plan, stencil, &extra))
+    if (!choose_taps(plan, stencil, &extra))
         return false;
     for (int state = 0; state < 256; state++)
         most = MAX(most, plan->state_weights[state]);
@@ -125,34 +124,20 @@ static bool compile(CountingPlan *plan, Stencil stencil, const Counts sides[2]) 
 
 Stepper *stepper_from_weights(int states, int range, const int16_t *weights,
                               const uint8_t *state_weights, Counts birth, Counts survival) {
+    size_t plan_bytes =
+        sizeof(CountingPlan) + 2 * (birth.ranges + survival.ranges) * sizeof(int32_t);
+    Stepper *stepper = stepper_new(METHOD_COUNTING, kernel_at(0), states, plan_bytes);
+    if (!stepper)
+        return NULL;
+    CountingPlan *plan = stepper->counting = (CountingPlan *)(stepper + 1);
+    if ((plan->weighs_states = state_weights))
+        memcpy(plan->state_weights, state_weights, states);
     Stencil stencil = {weights, range, 2 * (range + TAP_REACH) + 1, NULL};
     stencil.taps = malloc((size_t)stencil.side * stencil.side * sizeof *stencil.taps);
-    CountingPlan *plan = calloc(1, sizeof *plan);
-    Stepper *stepper = malloc(sizeof *stepper);
-    if (plan && (plan->weighs_states = state_weights))
-        memcpy(plan->state_weights, state_weights, states);
-    if (stencil.taps && plan && stepper && compile(plan, stencil, (Counts[]){birth, survival})) {
-        *stepper = (Stepper){METHOD_COUNTING,
-                             states,
-                             planes_for(states),
-                             range,
-                             .cost = 40 + 2 * plan->taps.count,
-                             .next = stepper,
-                             .counting = plan};
-    } else {
-        counting_plan_free(plan);
-        free(stepper);
-        stepper = NULL;
-    }
+    if (stencil.taps && compile(plan, stencil, (Counts[]){birth, survival}))
+        stepper->range = range, stepper->cost = 40 + 2 * plan->taps.count;
+    else
+        stepper_free(stepper), stepper = NULL;
     free(stencil.taps);
     return stepper;
-}
-
-void counting_plan_free(CountingPlan *plan) {
-    if (!plan)
-        return;
-    free(plan->taps.list);
-    free(plan->row_edges.list);
-    free(plan->thresholds);
-    free(plan);
 }

@@ -80,20 +80,3 @@ TARGETED NEVER_INLINE void trace_leaves(const Stepper *stepper, StepSquare *step
                 trace->rows[generation][lane * SQUARE_VECTORS + at] = dealt[at][lane];
     }
 }
-
-#define DEFINE_LEAF_ROUTINES(circuit)                                                              \
-    TARGETED static void square_##circuit(const Stepper *stepper, const vec *restrict from,        \
-                                          vec *restrict to) {                                      \
-        step_square(stepper, CIRCUIT_##circuit, from, to);                                         \
-    }                                                                                              \
-    TARGETED static void leaves_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],  \
-                                          int generations, LeafRow *middle) {                      \
-        if (CIRCUIT_##circuit == CIRCUIT_LIFE)                                                     \
-            step_life_leaves(stepper, leaves, generations, middle);                                \
-        else                                                                                       \
-            step_planes(stepper, square_##circuit, leaves, generations, middle);                   \
-    }                                                                                              \
-    TARGETED static void trace_##circuit(const Stepper *stepper, const LeafRow *const leaves[4],   \
-                                         SquareTrace *trace) {                                     \
-        trace_leaves(stepper, square_##circuit, leaves, trace);                                    \
-    }

@@ -15,7 +15,9 @@ typedef struct {
 } SquareTrace;
 
 typedef struct {
-    RowRoutines rows;
+    /* Steps and seals `rows` dense rows, whose neighbours are sealed. */
+    void (*rows)(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
+                 uint64_t *to, int64_t rows);
     /* Steps an even number of rows of a stack. Planes are STACK_ROWS vectors apart. */
     void (*stack)(const Stepper *stepper, const uint64_t *from, uint64_t *to, int rows);
     /* Finds the middle of four leaves, at most LEAF_SIDE / 2 generations on. */

@@ -1,4 +1,4 @@
-/* The dense engine's layout, and what kernels do with it. */
+/* The dense engine's layout, and what batches add to it. */
 #pragma once
 #include "base/bits.h"
 
@@ -85,22 +85,3 @@ static inline uint32_t mixed_rule_bits(uint32_t birth_and_survival) {
     uint32_t birth = birth_and_survival & 0x1ff, if_alive = birth_and_survival >> 8 & 0x3fe;
     return (birth & 1) | if_alive | ((birth ^ if_alive) & 0x1fe) << 9;
 }
-
-typedef struct {
-    /* Steps and seals `rows` dense rows, whose neighbours are sealed. */
-    void (*step)(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
-                 uint64_t *to, int64_t rows);
-    /* Writes a byte for each cell of short rows in one plane, and then rubbish until the last row
-     * is 64 * `words` long. */
-    void (*unpack)(const ShortRows *plan, const uint64_t *from, int64_t rows, uint8_t *states);
-
-    /* For batches. Steps rows in which each bit of a vector has a rule of its own. */
-    void (*step_mixed)(const uint64_t *rules, const RowLayout *layout, const uint64_t *from,
-                       uint64_t *to, int64_t rows);
-    /* Wraps the rows' ends if the layout does, and then makes the moves. */
-    void (*fill_ghosts)(const RowLayout *layout, uint64_t *cells, int64_t rows, const Move *moves,
-                        size_t move_count);
-    /* Counts the cells in each bit of a vector. The `short_slots` have only `short_rows`. */
-    void (*count_slots)(const RowLayout *layout, int planes, const uint64_t *cells, int64_t rows,
-                        int64_t short_rows, const uint64_t *short_slots, uint32_t *counts);
-} RowRoutines;

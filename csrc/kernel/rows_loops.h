@@ -60,11 +60,3 @@ TARGETED static void unpack_rows(const ShortRows *plan, const uint64_t *from, in
             unpack_words(plan, words, from, rows, states);
     }
 }
-
-#define DEFINE_ROW_ROUTINES(circuit)                                                               \
-    TARGETED static void rows_##circuit(const Stepper *stepper, const RowLayout *layout,           \
-                                        const uint64_t *from, uint64_t *to, int64_t rows) {        \
-        step_rows(stepper, CIRCUIT_##circuit, layout, from, to, rows);                             \
-    }
-#define LIST_ROW_ROUTINES(circuit)                                                                 \
-    { rows_##circuit, unpack_rows, step_mixed, fill_ghosts, count_slots }

@@ -179,11 +179,3 @@ VECTOR_INLINE int step_board_rounds(const Stepper *stepper, Circuit circuit, Boa
             return done;
     return rounds;
 }
-
-#define DEFINE_BOARD_ROUTINES(circuit)                                                             \
-    TARGETED static int board_##circuit(const Stepper *stepper, Board *board, int stride,          \
-                                        int rounds) {                                              \
-        return CIRCUIT_##circuit == CIRCUIT_LIFE && stride == 2                                    \
-                   ? step_board_rounds(stepper, CIRCUIT_LIFE, board, 2, rounds)                    \
-                   : step_board_rounds(stepper, CIRCUIT_##circuit, board, stride, rounds);         \
-    }

@@ -29,9 +29,3 @@ VECTOR_INLINE void step_stack(const Stepper *stepper, Circuit circuit, const uin
     if (decays(stepper, circuit))
         decay(stepper, (const vec *)from, (vec *)to, STACK_ROWS, rows);
 }
-
-#define DEFINE_STACK_ROUTINES(circuit)                                                             \
-    TARGETED static void stack_##circuit(const Stepper *stepper, const uint64_t *from,             \
-                                         uint64_t *to, int rows) {                                 \
-        step_stack(stepper, CIRCUIT_##circuit, from, to, rows);                                    \
-    }

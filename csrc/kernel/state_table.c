@@ -103,14 +103,13 @@ static void copy_entries(Diagram diagram, StateTable *table) {
         }
 }
 
-static Stepper *new_stepper(const Kernel *kernel, int states, const uint8_t *places,
-                            int place_count, size_t entry_count) {
-    Stepper *stepper = malloc(sizeof *stepper);
-    StateTable *table = calloc(1, sizeof *table + entry_count * sizeof *table->entries);
-    if (!stepper || !table) {
-        free(stepper), free(table);
+static Stepper *with_table(const Kernel *kernel, int states, const uint8_t *places, int place_count,
+                           size_t entry_count) {
+    size_t table_bytes = sizeof(StateTable) + entry_count * sizeof(uint32_t);
+    Stepper *stepper = stepper_new(METHOD_STATES, kernel, states, table_bytes);
+    if (!stepper)
         return NULL;
-    }
+    StateTable *table = stepper->table = (StateTable *)(stepper + 1);
     table->place_count = place_count;
     for (int at = 0; at < place_count; at++) {
         table->places[at] = places[at];
@@ -118,8 +117,7 @@ static Stepper *new_stepper(const Kernel *kernel, int states, const uint8_t *pla
     }
     for (int byte = 0; byte < 256; byte++)
         table->spread[byte] = bits_to_bytes(byte);
-    *stepper = (Stepper){METHOD_STATES, states,          planes_for(states), .range = 1,
-                         .cost = 200,   .next = stepper, .table = table,     .kernel = kernel};
+    stepper->cost = 200;
     stepper->run.leaves = states_step_leaves;
     return stepper;
 }
@@ -129,9 +127,9 @@ Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int
     Diagram diagram = {states,     place_count,           places, entries,
                        node_count, calloc(node_count, 2), NULL};
     size_t entry_count = node_count * states + SPARE_ENTRIES;
-    Stepper *stepper =
-        diagram.depths ? new_stepper(kernel_at(kernel), states, places, place_count, entry_count)
-                       : NULL;
+    Stepper *stepper = diagram.depths
+                           ? with_table(kernel_at(kernel), states, places, place_count, entry_count)
+                           : NULL;
     if (stepper) {
         copy_entries(diagram, stepper->table);
         diagram.reached = (bool *)diagram.depths + node_count;
@@ -145,8 +143,8 @@ Stepper *stepper_from_list(int kernel, int states, const uint8_t *places, int pl
                            const uint64_t *sets, size_t words, const uint8_t *outcomes) {
     size_t starts = 256 * place_count, set_words = place_count * states * words;
     size_t list_bytes = set_words * sizeof *sets + 64 * words;
-    Stepper *stepper = new_stepper(kernel_at(kernel), states, places, place_count,
-                                   starts + list_bytes / sizeof(uint32_t));
+    Stepper *stepper = with_table(kernel_at(kernel), states, places, place_count,
+                                  starts + list_bytes / sizeof(uint32_t));
     if (!stepper)
         return NULL;
     StateTable *table = stepper->table;
@@ -169,7 +167,7 @@ Stepper *stepper_from_marked(const Stepper *base, int states, Shape shape, const
         if (shape_neighbors(shape) >> place & 1)
             places[count++] = place;
     places[count++] = CENTRE_PLACE;
-    Stepper *stepper = new_stepper(base->kernel, states, places, count, 0);
+    Stepper *stepper = with_table(base->kernel, states, places, count, 0);
     if (!stepper)
         return NULL;
     Marks *marks = &stepper->table->marks;

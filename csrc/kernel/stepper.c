@@ -107,12 +107,18 @@ static bool find_glider(const uint8_t *table, GliderForm forms[GLIDER_FORMS]) {
     return true;
 }
 
+Stepper *stepper_new(Method method, const Kernel *kernel, int states, size_t extra) {
+    Stepper *stepper = calloc(1, sizeof *stepper + extra);
+    if (stepper)
+        *stepper =
+            (Stepper){method, kernel, states, planes_for(states), .range = 1, .next = stepper};
+    return stepper;
+}
+
 Stepper *stepper_from_table(int kernel, int states, Shape shape, const uint8_t *table) {
-    Stepper *stepper = malloc(sizeof *stepper);
+    Stepper *stepper = stepper_new(METHOD_CIRCUIT, kernel_at(kernel), states, 0);
     if (!stepper)
         return NULL;
-    *stepper = (Stepper){METHOD_CIRCUIT, states,          planes_for(states),
-                         .range = 1,     .next = stepper, .kernel = kernel_at(kernel)};
     if (shape == SHAPE_OTHER)
         compile_table(stepper, table);
     else
@@ -138,9 +144,8 @@ int stepper_planes(const Stepper *stepper) { return stepper->planes; }
 int stepper_cost(const Stepper *stepper) { return stepper->cost; }
 
 void stepper_free(Stepper *stepper) {
-    if (!stepper)
-        return;
-    free(stepper->table);
-    counting_plan_free(stepper->counting);
+    const CountingPlan *plan = stepper ? stepper->counting : NULL;
+    if (plan)
+        free(plan->taps.list), free(plan->row_edges.list);
     free(stepper);
 }

@@ -17,6 +17,19 @@ typedef struct {
     const char *name;
     int lanes;
     Routines circuits[CIRCUIT_COUNT];
+
+    /* Writes a byte for each cell of short rows in one plane, and then rubbish until the last row
+     * is 64 * `words` long. */
+    void (*unpack)(const ShortRows *plan, const uint64_t *from, int64_t rows, uint8_t *states);
+    /* For batches. Steps rows in which each bit of a vector has a rule of its own. */
+    void (*step_mixed)(const uint64_t *rules, const RowLayout *layout, const uint64_t *from,
+                       uint64_t *to, int64_t rows);
+    /* Wraps the rows' ends if the layout does, and then makes the moves. */
+    void (*fill_ghosts)(const RowLayout *layout, uint64_t *cells, int64_t rows, const Move *moves,
+                        size_t move_count);
+    /* Counts the cells in each bit of a vector. The `short_slots` have only `short_rows`. */
+    void (*count_slots)(const RowLayout *layout, int planes, const uint64_t *cells, int64_t rows,
+                        int64_t short_rows, const uint64_t *short_slots, uint32_t *counts);
 } Kernel;
 
 const Kernel *kernel_at(int index);
@@ -42,6 +55,7 @@ typedef struct StateTable StateTable;
 
 struct Stepper {
     Method method;
+    const Kernel *kernel;
     int states, planes, range;
     int cost; /* roughly how long a cell takes, if a cell of Life takes 1 */
     /* For the following generation: the stepper itself, unless the background flashes. Then two
@@ -52,7 +66,6 @@ struct Stepper {
     StateTable *table;
 
     /* METHOD_CIRCUIT */
-    const Kernel *kernel;
     Circuit circuit;
     Routines run;
     /* For each half of the total, centre included: a truth table over (centre, total is odd). */
@@ -65,6 +78,9 @@ struct Stepper {
     /* METHOD_COUNTING */
     CountingPlan *counting;
 };
+
+/* One of range 1, followed in memory by `extra` zeroed bytes for its table or plan. */
+Stepper *stepper_new(Method method, const Kernel *kernel, int states, size_t extra);
 
 /* For the upper or the lower of two rows, by six cells of theirs: a bit for each value of the three
  * cells above or below. It is aligned, since one that spans two pages is half as fast. */
