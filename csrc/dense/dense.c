@@ -1,10 +1,7 @@
 /* Making dense grids, and what can be read from their rows as they are. */
 #include "dense/dense.h"
 
-static void dense_free(Flat *flat) {
-    free(((Dense *)flat)->memory);
-    free(flat);
-}
+static void dense_free(Flat *flat) { free(flat); }
 
 static int dense_state_at(const Flat *flat, int64_t x, int64_t y) {
     const Dense *dense = (const Dense *)flat;
@@ -62,29 +59,10 @@ const Dense *as_dense(const Flat *flat) {
     return flat->methods == &DENSE_METHODS ? (const Dense *)flat : NULL;
 }
 
-static void lay_out(Dense *dense) {
-    const Grid *grid = &dense->flat.grid;
-    RowLayout *layout = &dense->layout;
-    layout->vectors = ceil_div(grid->width, 64 * dense->lanes);
-    layout->pitch = (layout->vectors + 2) * dense->lanes;
-    layout->plane_stride = layout->pitch * (grid->height + 2);
-    Slot last = dense_slot(dense, grid->width - 1), beyond = dense_slot(dense, grid->width);
-    layout->last_word = last.word, layout->last_bit = last.bit;
-    layout->beyond_word = beyond.word, layout->beyond_mask = shifted(1, beyond.bit);
-    layout->wraps = grid->wraps;
-}
-
-static Dense plan_for(const Stepper *stepper, const Grid *grid) {
-    Dense plan = {.flat = {&DENSE_METHODS, stepper, *grid}, .lanes = stepper->kernel->lanes};
-    lay_out(&plan);
-    return plan;
-}
-
-/* Two buffers, a strip of each plane and one of columns, the mask row, and room to align them. */
-static double bytes_for(const Dense *plan) {
-    int planes = plan->flat.stepper->planes;
-    double rows = planes * (2 * (plan->flat.grid.height + 2.0) + BLOCK_SIDE) + BLOCK_SIDE + 2;
-    return rows * plan->layout.pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
+static RowLayout layout_for(const Stepper *stepper, const Grid *grid) {
+    int64_t lanes = stepper->kernel->lanes, vectors = ceil_div(grid->width, 64 * lanes);
+    size_t pitch = (vectors + 2) * lanes;
+    return (RowLayout){vectors, pitch, pitch * (grid->height + 2), .wraps = grid->wraps};
 }
 
 /* Only circuits are faster on rows than on squares, and a tall thin grid would be nearly all
@@ -96,47 +74,49 @@ static bool suits_tiles(const Stepper *stepper, const Grid *grid) {
 double dense_bytes(const Stepper *stepper, const Grid *grid) {
     if (suits_tiles(stepper, grid))
         return tiles_covering_bytes(stepper, grid);
-    Dense plan = plan_for(stepper, grid);
-    return bytes_for(&plan);
+    /* Two buffers, a strip of each plane and one of columns, the mask row, and room to align them.
+     */
+    double rows = stepper->planes * (2 * (grid->height + 2.0) + BLOCK_SIDE) + BLOCK_SIDE + 2;
+    return rows * layout_for(stepper, grid).pitch * sizeof(uint64_t) + MAX_VECTOR_BYTES;
 }
 
-static Dense *allocate(Dense plan) {
-    size_t bytes = bytes_for(&plan), pitch = plan.layout.pitch;
-    Dense *dense = malloc(sizeof *dense);
-    plan.memory = dense ? calloc(bytes, 1) : NULL;
-    if (!plan.memory) {
-        free(dense);
-        return NULL;
+/* Shares out the memory that follows it, and finds where a row's cells are. */
+static void lay_out(Dense *dense) {
+    RowLayout *layout = &dense->layout;
+    int64_t width = dense->flat.grid.width, row_words = dense_row_words(dense);
+    uint64_t *words = vector_aligned(dense + 1);
+    for (int buffer = 0; buffer < 2;
+         buffer++, words += dense->flat.stepper->planes * layout->plane_stride)
+        dense->buffers[buffer] = words + layout->pitch + dense->lanes;
+    dense->on_grid = words;
+    dense->columns = dense->on_grid + layout->pitch;
+    dense->strip = dense->columns + BLOCK_SIDE * layout->pitch;
+    Slot last = dense_slot(dense, width - 1), beyond = dense_slot(dense, width);
+    layout->last_word = last.word, layout->last_bit = last.bit;
+    layout->beyond_word = beyond.word, layout->beyond_mask = shifted(1, beyond.bit);
+    for (int64_t x = 0; x < row_words; x++)
+        dense->on_grid[dense_slot(dense, x).word] = low_bits(ceil_div(width - x, row_words));
+    dense->short_rows = (ShortRows){width, row_words, layout->pitch, {0}, {0}};
+    for (int x = 0; row_words <= SHORT_ROW_WORDS && x < 16 * row_words; x++) {
+        Slot slot = dense_slot(dense, x);
+        dense->short_rows.bytes[x] = 2 * slot.word + slot.bit / 8;
+        dense->short_rows.bits[x] = 1 << slot.bit % 8;
     }
-    prefer_huge_pages(plan.memory, bytes);
-    int planes = plan.flat.stepper->planes;
-    uint64_t *words = vector_aligned(plan.memory);
-    for (int buffer = 0; buffer < 2; buffer++, words += planes * plan.layout.plane_stride)
-        plan.buffers[buffer] = words + pitch + plan.lanes;
-    plan.on_grid = words;
-    plan.columns = plan.on_grid + pitch;
-    plan.strip = plan.columns + BLOCK_SIDE * pitch;
-    for (int64_t x = 0; x < dense_row_words(&plan); x++)
-        plan.on_grid[dense_slot(&plan, x).word] =
-            low_bits(ceil_div(plan.flat.grid.width - x, dense_row_words(&plan)));
-    plan.short_rows = (ShortRows){plan.flat.grid.width, dense_row_words(&plan), pitch, {0}, {0}};
-    for (int x = 0; plan.short_rows.words <= SHORT_ROW_WORDS && x < 16 * plan.short_rows.words;
-         x++) {
-        Slot slot = dense_slot(&plan, x);
-        plan.short_rows.bytes[x] = 2 * slot.word + slot.bit / 8;
-        plan.short_rows.bits[x] = 1 << slot.bit % 8;
-    }
-    plan.flat.bytes = bytes;
-    plan.flat.activity = plan.flat.grid.width * plan.flat.grid.height;
-    *dense = plan;
-    return dense;
 }
 
 Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
+    double bytes = dense_bytes(stepper, grid);
+    if (bytes > budget)
+        return STATUS_OVER_BUDGET;
     if (suits_tiles(stepper, grid))
         return tiles_new_covering(stepper, grid, budget, made);
-    if (dense_bytes(stepper, grid) > budget)
-        return STATUS_OVER_BUDGET;
-    *made = (Flat *)allocate(plan_for(stepper, grid));
-    return *made ? STATUS_OK : STATUS_NO_MEMORY;
+    Dense *dense = calloc(1, sizeof *dense + bytes);
+    if (!dense)
+        return STATUS_NO_MEMORY;
+    prefer_huge_pages(dense, bytes);
+    dense->flat = (Flat){&DENSE_METHODS, stepper, *grid, 0, grid->width * grid->height, bytes};
+    dense->layout = layout_for(stepper, grid), dense->lanes = stepper->kernel->lanes;
+    lay_out(dense);
+    *made = &dense->flat;
+    return STATUS_OK;
 }

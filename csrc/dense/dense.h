@@ -6,7 +6,6 @@ typedef struct {
     Flat flat;
     RowLayout layout;
     int lanes;
-    void *memory;
     uint64_t *buffers[2]; /* cell (0, 0) of even and odd generations; rows -1 and `height` exist */
     uint64_t *on_grid;    /* a row with the bits of real cells set */
     uint64_t *columns, *strip; /* scratch: 64 rows, and 64 for each plane */

@@ -61,8 +61,6 @@ double tiles_covering_bytes(const Stepper *stepper, const Grid *grid) {
 }
 
 Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made) {
-    if (tiles_covering_bytes(stepper, grid) > budget)
-        return STATUS_OVER_BUDGET;
     Flat *flat;
     Status status = tiles_new(stepper, grid, budget, &flat);
     if (status)
