@@ -3,15 +3,12 @@
 typedef struct Bitmap Bitmap;
 
 /* Makers return NULL on failure. An array has a byte for each cell, row by row. */
-Bitmap *bitmap_new(int64_t width, int64_t height, int planes);
 Bitmap *bitmap_from_array(const uint8_t *states, int64_t width, int64_t height, int *highest_state);
+/* A box of a tree, whose level is at most 62. */
+Bitmap *bitmap_from_tree(const Tree *tree, Box box);
 void bitmap_free(Bitmap *bitmap);
 void bitmap_to_array(const Bitmap *bitmap, uint8_t *states);
 Tree *bitmap_to_tree(const Bitmap *bitmap);
-
-/* Replaces the bitmap's cells with those of a tree whose (0, 0) is at the bitmap's (x, y).
- * The bitmap has enough planes, and the tree's level is at most 62. */
-void bitmap_copy_tree(Bitmap *bitmap, const Tree *source, int64_t x, int64_t y);
 
 uint64_t bitmap_population(const Bitmap *bitmap);
 /* How many 64x64 blocks hold cells. */

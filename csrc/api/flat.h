@@ -32,22 +32,19 @@ Box flat_bounds(const Flat *flat);
 uint64_t flat_fingerprint(const Flat *flat, bool movable);
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster);
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]);
-/* Quick ways for whole rows of a two-state dense grid. Each is false where it does not apply, and
- * the first also for a state above 1, which spoils those rows. */
+Status flat_to_array(const Flat *flat, Box box, uint8_t *states);
+/* A quick way in for whole rows of a two-state dense grid. It is false where it does not apply, and
+ * also for a state above 1, which spoils those rows. */
 bool dense_from_array(Flat *flat, int64_t top, int64_t rows, const uint8_t *states);
-bool dense_to_array(const Flat *flat, Box box, uint8_t *states);
-/* As bitmap_copy_tree. */
-void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y);
 
 /* Frame i is of generation `first + i * every`, and goes to item `i * stride` of each array that is
- * not NULL. States pass through the bitmap, in which the engine's (0, 0) is at (x, y). */
+ * not NULL. */
 typedef struct {
     uint64_t first, every;
     size_t done, count, stride;
     int64_t *populations;
     uint8_t *states;
-    Bitmap *bitmap;
-    int64_t x, y;
+    Box box; /* of the states */
 } Recording;
 
 /* Steps and writes frames until all are done or about `seconds` have passed. */

@@ -90,11 +90,14 @@ Status bitmap_strips(const Bitmap *bitmap, StripVisitor visit, void *context) {
     return status;
 }
 
-void bitmap_copy_tree(Bitmap *bitmap, const Tree *source, int64_t x, int64_t y) {
+Bitmap *bitmap_from_tree(const Tree *tree, Box box) {
+    Bitmap *bitmap = bitmap_new(box.width, box.height, tree->planes);
+    if (!bitmap)
+        return NULL;
     bitmap_clear(bitmap);
-    tree_scan_node(source, source->root, source->level, x, y,
-                   (Box){0, 0, bitmap->width, bitmap->height}, bitmap_add_block,
-                   &(PlacedBitmap){bitmap, 0, 0});
+    tree_scan_node(tree, tree->root, tree->level, 0, 0, box, bitmap_add_block,
+                   &(PlacedBitmap){bitmap, -box.x, -box.y});
+    return bitmap;
 }
 
 static void read_block(const void *bitmap, int64_t x, int64_t y, uint64_t *rows) {

@@ -14,6 +14,8 @@ typedef struct {
     int64_t x, y; /* are added to the places of blocks */
 } PlacedBitmap;
 
+/* Its cells are not cleared. */
+Bitmap *bitmap_new(int64_t width, int64_t height, int planes);
 void bitmap_clear(Bitmap *bitmap);
 /* A BlockVisitor. It adds the bits that fall within the bitmap. */
 void bitmap_add_block(void *placed_bitmap, const Block *block);

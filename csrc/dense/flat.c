@@ -1,5 +1,5 @@
 /* The flat engines' entry points: stepping, what a scan can answer, pasting and recording. */
-#include "dense/flat.h"
+#include "dense/dense.h"
 #include "batch/bitmap.h"
 #include "tree/canvas.h"
 
@@ -125,25 +125,27 @@ Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y,
     return bitmap_strips(bitmap, paste_strip, &(Paste){flat, x, y, mode});
 }
 
-void flat_to_bitmap(const Flat *flat, Bitmap *bitmap, int64_t x, int64_t y) {
+Status flat_to_array(const Flat *flat, Box box, uint8_t *states) {
+    if (dense_to_array(flat, box, states))
+        return STATUS_OK;
+    Bitmap *bitmap = bitmap_new(box.width, box.height, flat->stepper->planes);
+    if (!bitmap)
+        return STATUS_NO_MEMORY;
     bitmap_clear(bitmap);
-    flat->methods->scan(flat, (Box){-x, -y, bitmap->width, bitmap->height}, bitmap_add_block,
-                        &(PlacedBitmap){bitmap, x, y});
+    flat->methods->scan(flat, box, bitmap_add_block, &(PlacedBitmap){bitmap, -box.x, -box.y});
+    bitmap_to_array(bitmap, states);
+    bitmap_free(bitmap);
+    return STATUS_OK;
 }
 
-static void record_frame(Flat *flat, const Recording *recording) {
+static Status record_frame(Flat *flat, const Recording *recording) {
     size_t at = recording->done * recording->stride;
-    Bitmap *bitmap = recording->bitmap;
+    Box box = recording->box;
     if (recording->populations)
         recording->populations[at] = flat_population(flat);
-    if (!recording->states)
-        return;
-    uint8_t *states = recording->states + at * bitmap->width * bitmap->height;
-    Box box = {-recording->x, -recording->y, bitmap->width, bitmap->height};
-    if (!dense_to_array(flat, box, states)) {
-        flat_to_bitmap(flat, bitmap, recording->x, recording->y);
-        bitmap_to_array(bitmap, states);
-    }
+    return recording->states
+               ? flat_to_array(flat, box, recording->states + at * box.width * box.height)
+               : STATUS_OK;
 }
 
 Status flat_record(Flat *flat, Recording *recording, int threads, double seconds) {
@@ -152,9 +154,8 @@ Status flat_record(Flat *flat, Recording *recording, int threads, double seconds
     Status status = STATUS_OK;
     for (; !status && recording->done < recording->count; recording->done++) {
         status = slice_step_to(&slice, flat, recording->first + recording->done * recording->every);
-        if (status)
+        if (status || (status = record_frame(flat, recording)))
             break;
-        record_frame(flat, recording);
         status = seconds_now() > slice.deadline ? STATUS_PAUSED : STATUS_OK;
     }
     team_dismiss(&slice.team);

@@ -31,14 +31,14 @@ static void check_grid(const Stepper *stepper, const Grid *grid, const uint8_t *
         int64_t counts[2];
         Recording recording = {.every = GENERATIONS, .count = 2, .stride = 1, counts};
         recording.states = malloc(2 * area);
-        recording.bitmap = bitmap_new(grid->width, grid->height, stepper->planes);
-        CHECK(recording.states && recording.bitmap);
+        recording.box = (Box){0, 0, grid->width, grid->height};
+        CHECK(recording.states);
         while (recording.done < 2)
             CHECK(flat_record(flat, &recording, 1, 1) <= STATUS_PAUSED);
         CHECK(!memcmp(recording.states, start, area) &&
               !memcmp(recording.states + area, end, area));
         CHECK(counts[1] == population);
-        free(recording.states), bitmap_free(recording.bitmap), flat_free(flat);
+        free(recording.states), flat_free(flat);
     }
 }
 

@@ -61,7 +61,13 @@ static uint64_t use_bitmaps(void) {
     RETRY(dense_new(stepper, &grid, PLENTY, &flat));
     RETRY(flat_paste_tree(flat, trees[2], origin[0], origin[1], PASTE_OR));
     RETRY(flat_paste_bitmap(flat, bitmap, 0, 0, PASTE_ERASE));
-    uint64_t result = digest(trees[2]) + flat_population(flat);
+    uint8_t states[8 * 8];
+    Bitmap *part;
+    RETRY(flat_to_array(flat, (Box){3, 2, 8, 8}, states));
+    REMAKE(part, bitmap_from_tree(trees[0], (Box){-3, 2, 70, 8}));
+    uint64_t result = digest(trees[2]) + flat_population(flat) + bitmap_population(part) +
+                      pool_hash(states, sizeof states);
+    bitmap_free(part);
     for (int at = 0; at < 3; at++)
         tree_free(trees[at]);
     bitmap_free(bitmap), flat_free(flat), stepper_free(stepper);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -13,14 +14,10 @@ from pylife._core.tree import Bounds, Tree, level_for
 class Bitmap:
     """Owns a C bitmap."""
 
-    def __init__(self, pointer: Any, width: int, height: int) -> None:
-        self.pointer, self.width, self.height = owned(pointer, lib.bitmap_free), width, height
-        self.heavy = is_long(width * height / 8)
-
-    @classmethod
-    def blank(cls, width: int, height: int, planes: int) -> Bitmap:
-        """One to copy cells into."""
-        return cls(lib.bitmap_new(width, height, planes), width, height)
+    def __init__(self, width: int, height: int, maker: Callable[..., Any], *given: Any) -> None:
+        """Adopts `maker(*given)` on the thread that calls it, so Ctrl-C leaks nothing."""
+        self.width, self.height, self.heavy = width, height, is_long(width * height / 8)
+        self.pointer = aside_if(self.heavy, lambda: owned(maker(*given), lib.bitmap_free))
 
     def fill(self, states: Any) -> None:
         """Writes a byte for each cell to a contiguous buffer."""
@@ -56,10 +53,7 @@ class LazyTree(Tree):
     def from_states(cls, states: Any, width: int, height: int) -> LazyTree:
         """From a contiguous buffer with a byte for each cell."""
         highest, given = ffi.new("int *"), ffi.from_buffer("uint8_t[]", states)
-        bitmap = aside_if(
-            is_long(width * height / 8),
-            lambda: Bitmap(lib.bitmap_from_array(given, width, height, highest), width, height),
-        )
+        bitmap = Bitmap(width, height, lib.bitmap_from_array, given, width, height, highest)
         tree = cls(_Store(bitmap), width, height)
         tree.highest_state = highest[0]
         return tree
@@ -112,8 +106,5 @@ def bitmap_of(tree: Tree, box: Bounds) -> Bitmap:
         return source
     if tree.level > 60 or max(abs(tree.x - x), abs(tree.y - y)) >> 60:
         tree = tree.window(x, y, level_for(max(width, height)))
-    bitmap = Bitmap.blank(width, height, lib.tree_planes(tree.pointer))
-    aside_if(
-        bitmap.heavy, lib.bitmap_copy_tree, bitmap.pointer, tree.pointer, tree.x - x, tree.y - y
-    )
-    return bitmap
+    own_box = x - tree.x, y - tree.y, width, height
+    return Bitmap(width, height, lib.bitmap_from_tree, tree.pointer, own_box)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import prod
 from typing import Any
 
-from pylife._core.bitmap import Bitmap, LazyTree
+from pylife._core.bitmap import LazyTree
 from pylife._core.edges import Edges
 from pylife._core.engine import BLOCK_CELLS, Edit, Engine
 from pylife._core.raster import new_raster
@@ -181,15 +181,15 @@ class FlatEngine(Engine):
         return fits
 
     def fill(self, states: Any, box: Bounds) -> None:
-        x, y, width, height = box
-        if not self._reaches_all(box):
+        if self._reaches_all(box):
+            heavy, given = is_long(box[2] * box[3] / 8), ffi.from_buffer("uint8_t[]", states)
+            check(self._flat.call(heavy, lib.flat_to_array, self._own(box), given))
+        else:
             super().fill(states, box)
-            return
-        heavy, given = is_long(width * height / 8), ffi.from_buffer("uint8_t[]", states)
-        if self.name != "dense" or not self._flat.call(heavy, lib.dense_to_array, box, given):
-            bitmap = Bitmap.blank(width, height, self._stepper.planes)
-            self._flat.call(heavy, lib.flat_to_bitmap, bitmap.pointer, self._x - x, self._y - y)
-            bitmap.fill(states)
+
+    def _own(self, box: Bounds) -> Bounds:
+        """The box as C counts it."""
+        return box[0] - self._x, box[1] - self._y, box[2], box[3]
 
     def record(self, every: int, frames: Any, box: Bounds | None) -> int:
         """The frames may be one grid's slice of a batch's."""
@@ -198,18 +198,17 @@ class FlatEngine(Engine):
         size = frames.itemsize * (box[2] * box[3] if box else 1)
         first, stride = lib.flat_generation(self._flat.pointer), frames.strides[0] // max(size, 1)
         recording = ffi.new("Recording *", (first, every % 2**64, 0, len(frames), stride))
-        bitmap = box and Bitmap.blank(*box[2:], self._stepper.planes)
-        if box and bitmap:
-            recording.states, recording.bitmap = address("uint8_t *", frames), bitmap.pointer
-            recording.x, recording.y = self._x - box[0], self._y - box[1]
+        if box:
+            recording.states, recording.box = address("uint8_t *", frames), self._own(box)
         else:
             recording.populations = address("int64_t *", frames)
 
-        def record(flat: Any, *kept_alive: object) -> None:
-            # A limit that ends it early is met again by the caller's next step.
-            lib.flat_record(flat, recording, self._threads, SLICE_SECONDS)
+        def record(flat: Any, kept_alive: object) -> Any:
+            return lib.flat_record(flat, recording, self._threads, SLICE_SECONDS)
 
-        self._flat.call(bool(bitmap and bitmap.heavy), record, frames, bitmap)
+        status = self._flat.call(is_long(size / 8), record, frames)
+        if not recording.done:  # a limit that comes later is met again by the caller's next step
+            check(status)
         return int(recording.done)
 
     def snapshot(self) -> Tree:
