@@ -137,9 +137,3 @@ bool groups_list(Work *work, const uint32_t *leaders, size_t count, Groups *grou
     groups->count = found;
     return true;
 }
-
-void groups_free(Work *work, Groups *groups) {
-    RELEASE(work, groups->group_of);
-    RELEASE(work, groups->starts);
-    RELEASE(work, groups->members);
-}

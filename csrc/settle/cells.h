@@ -63,4 +63,3 @@ typedef struct {
 
 /* Numbers the groups by their first members, and keeps the members in order. */
 bool groups_list(Work *work, const uint32_t *leaders, size_t count, Groups *groups);
-void groups_free(Work *work, Groups *groups);

@@ -10,7 +10,6 @@ static const double TILES_SECONDS = 0.005;
 void field_free(Field *field) {
     free(field->board.rows);
     flat_free(field->tiles);
-    free(field->moving.at);
 }
 
 static bool load_tiles(Field *field, CellSpan cells) {

@@ -3,14 +3,6 @@
 enum { WIDEST_GAP_IN_AN_OBJECT = 16 }; /* times the rule's range */
 enum { FEW_CLUSTERS = 64, MOST_COMPARISONS = 2048, REPLICATOR_CLEARANCE = 64 };
 
-void separator_free(Separator *separator) {
-    free(separator->leaders.at);
-    groups_free(separator->shapes->work, &separator->groups);
-    free(separator->grouped.at);
-    free(separator->clusters.at);
-    free(separator->objects.at);
-}
-
 static bool moves(const Track *track) { return track->dx || track->dy; }
 
 /* Looks up each group's shape. Returns how many do not recur, or SIZE_MAX if too many. */

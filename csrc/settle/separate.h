@@ -30,7 +30,6 @@ typedef struct {
     uint64_t trials; /* in the latest separation: generations of the groups that did not recur */
 } Separator;
 
-void separator_free(Separator *separator);
 /* Lists the `objects` in the cells, with the groups that do not recur. Objects of one velocity
  * never affect each other. Returns how many groups did not recur, or SIZE_MAX if it gave up. */
 size_t separate(Separator *separator, CellSpan cells, Thoroughness thoroughness);

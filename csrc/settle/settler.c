@@ -29,14 +29,10 @@ Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symme
 void settler_free(Settler *settler) {
     if (!settler)
         return;
-    separator_free(&settler->separator);
-    shapes_free(&settler->shapes);
     field_free(&settler->field);
-    void *lists[] = {settler->start.at,       settler->present.at,   settler->earlier.at,
-                     settler->code.at,        settler->candidate.at, settler->code_cells.at,
-                     settler->fate_shapes.at, settler->counts.at,    settler->unsettled.at};
-    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++)
-        free(lists[at]);
+    field_free(&settler->shapes.field);
+    pool_free(&settler->shapes.by_hash);
+    work_free(&settler->work);
     free(settler);
 }
 

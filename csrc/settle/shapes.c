@@ -1,20 +1,5 @@
 #include "settle/shapes.h"
 
-static void free_shape(AshShape *shape) {
-    free(shape->cells.at);
-    free(shape->starts.at);
-    free(shape->parts.at);
-    free(shape);
-}
-
-void shapes_free(Shapes *shapes) {
-    for (uint32_t at = 1; shapes->by_hash.records && at < shapes->by_hash.count; at++)
-        free_shape((AshShape *)(uintptr_t)((Memo *)pool_at(&shapes->by_hash, at))->value);
-    pool_free(&shapes->by_hash);
-    field_free(&shapes->field);
-    free(shapes->cells.at);
-}
-
 AshShapeFacts ash_shape_facts(const AshShape *shape) {
     CellSpan cells = shape_phase(shape, 0);
     return (AshShapeFacts){shape->period, shape->track.dx, shape->track.dy, cells.count,
@@ -120,19 +105,16 @@ static AshShape *add_shape(Shapes *shapes, CellSpan cells, uint64_t hash) {
     if (!shape)
         return NULL;
     *shape = (AshShape){0};
-    if (cells_append(work, &shape->cells, cells) && RESIZE(work, shape->starts, 2)) {
-        shape->starts.at[0] = 0, shape->starts.at[1] = cells.count;
-        for (Cell *cell = shape->cells.at; cell < shape->cells.at + cells.count; cell++)
-            cell->x -= cells.at->x, cell->y -= cells.at->y;
-        shape->track = (Track){cells_edges(span_of(shape->cells)), 0, 0, 1};
-        memo_put(&shapes->by_hash, hash, (uintptr_t)shape);
-        if (!shapes->by_hash.failed)
-            return shape;
-        shapes->by_hash.failed = false;
-        work_note(work, STATUS_NO_MEMORY);
-    }
-    free_shape(shape);
-    return NULL;
+    if (!cells_append(work, &shape->cells, cells) || !RESIZE(work, shape->starts, 2))
+        return NULL;
+    shape->starts.at[0] = 0, shape->starts.at[1] = cells.count;
+    for (Cell *cell = shape->cells.at; cell < shape->cells.at + cells.count; cell++)
+        cell->x -= cells.at->x, cell->y -= cells.at->y;
+    shape->track = (Track){cells_edges(span_of(shape->cells)), 0, 0, 1};
+    memo_put(&shapes->by_hash, hash, (uintptr_t)shape);
+    work_note(work, shapes->by_hash.failed ? STATUS_NO_MEMORY : STATUS_OK);
+    shapes->by_hash.failed = false;
+    return shape;
 }
 
 AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period) {
@@ -149,7 +131,7 @@ AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period) {
             shape = candidate;
     }
     shape = shape ? shape : add_shape(shapes, cells, hash);
-    if (shape && !shape->period && !shape->ended_at && shape->tried < period)
+    if (!shapes->work->status && !shape->period && !shape->ended_at && shape->tried < period)
         run_alone(shapes, shape, period);
     return (AshObject){work_goes_on(shapes->work, cells.count) ? shape : NULL, first.x, first.y};
 }

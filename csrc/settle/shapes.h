@@ -18,17 +18,33 @@ struct AshShape {
     uint32_t count_number;  /* its place, from 1, in the counts of the present census */
 };
 
+enum { DEEPEST_CHOICE = 24 };
+
+typedef struct Shapes Shapes;
+
+/* The search for the parts of one shape: see split.c. */
 typedef struct {
+    Shapes *shapes;
+    const AshShape *whole;
+    Groups groups;
+    Cells expected, seen;
+    Numbers leaders[DEEPEST_CHOICE + 1]; /* after each number of choices */
+    Numbers best;                        /* the leaders of the finest split so far */
+    size_t best_count;
+    int64_t effort_left; /* once it is spent, only first choices are tried */
+} Splitting;
+
+struct Shapes {
     Work *work;
     Pool by_hash;
     Field field; /* where they are run */
     Cells cells;
+    Splitting splitting;
     int8_t symmetries[12][4];
     int symmetry_count;
     bool hexagonal;
-} Shapes;
+};
 
-void shapes_free(Shapes *shapes);
 /* The cells as a shape that has been run for at least `period` generations, unless it came back
  * sooner. The shape is NULL after a failure or a pause. */
 AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period);

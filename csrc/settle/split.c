@@ -6,17 +6,7 @@
  * must be joined to one of the groups that were there; if there are several, each is tried. */
 #include "settle/shapes.h"
 
-enum { MOST_CHOICES = 8, DEEPEST_CHOICE = 24, SEARCH_EFFORT = 1 << 22 };
-
-typedef struct {
-    Shapes *shapes;
-    const AshShape *whole;
-    Groups groups;
-    Cells expected, seen;
-    Numbers best; /* the leaders of the finest split so far */
-    size_t best_count;
-    int64_t effort_left; /* once it is spent, only first choices are tried */
-} Splitting;
+enum { MOST_CHOICES = 8, SEARCH_EFFORT = 1 << 22 };
 
 /* A cell of one group, and a cell of each group that it may be missing. */
 typedef struct {
@@ -109,7 +99,8 @@ static bool copy_numbers(Work *work, Numbers *to, Numbers from) {
 }
 
 /* Joins groups until each stands alone, and keeps the result if it is the finest so far. */
-static void search(Splitting *splitting, Numbers leaders, int depth) {
+static void search(Splitting *splitting, int depth) {
+    Numbers leaders = splitting->leaders[depth], *tried = &splitting->leaders[depth + 1];
     Work *work = splitting->shapes->work;
     Groups *groups = &splitting->groups;
     Need choice = {0};
@@ -131,13 +122,11 @@ static void search(Splitting *splitting, Numbers leaders, int depth) {
     }
     if (!choice.count && copy_numbers(work, &splitting->best, leaders))
         splitting->best_count = groups->count;
-    Numbers tried = {0};
     for (int at = 0; at < choice.count && (!at || splitting->effort_left > 0); at++)
-        if (copy_numbers(work, &tried, leaders)) {
-            groups_join(tried.at, choice.own, choice.others[at]);
-            search(splitting, tried, depth + 1);
+        if (copy_numbers(work, tried, leaders)) {
+            groups_join(tried->at, choice.own, choice.others[at]);
+            search(splitting, depth + 1);
         }
-    RELEASE(work, tried);
 }
 
 static void list_parts(Splitting *splitting, AshShape *whole) {
@@ -158,18 +147,14 @@ static void list_parts(Splitting *splitting, AshShape *whole) {
 
 bool shape_split(Shapes *shapes, AshShape *shape) {
     Work *work = shapes->work;
-    Splitting splitting = {shapes, shape, .effort_left = SEARCH_EFFORT};
-    Numbers leaders = {0};
-    if (find_islands(&splitting, &leaders))
-        search(&splitting, leaders, 0);
+    Splitting *splitting = &shapes->splitting;
+    splitting->shapes = shapes, splitting->whole = shape;
+    splitting->best_count = 0, splitting->effort_left = SEARCH_EFFORT;
+    if (find_islands(splitting, splitting->leaders))
+        search(splitting, 0);
     if (!work->status)
-        list_parts(&splitting, shape);
+        list_parts(splitting, shape);
     if (work->status)
         shape->parts.count = 0;
-    RELEASE(work, leaders);
-    RELEASE(work, splitting.best);
-    RELEASE(work, splitting.expected);
-    RELEASE(work, splitting.seen);
-    groups_free(work, &splitting.groups);
     return !work->status;
 }

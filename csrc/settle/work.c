@@ -24,12 +24,24 @@ bool work_goes_on(Work *work, uint64_t effort) {
 
 void *work_resize(Work *work, void *memory, size_t old_size, size_t size) {
     bool fits = work->bytes - old_size + size <= work->budget;
-    void *resized = fits ? realloc(memory, size) : NULL;
-    if (resized)
-        work->bytes += size - old_size;
-    else
+    Allocation *old = memory ? (Allocation *)memory - 1 : NULL;
+    Allocation *resized = fits ? realloc(old, sizeof *old + size) : NULL;
+    if (!resized) {
         work_note(work, fits ? STATUS_NO_MEMORY : STATUS_OVER_BUDGET);
-    return resized;
+        return NULL;
+    }
+    if (!memory)
+        *resized = (Allocation){work->allocations, &work->allocations};
+    *resized->link = resized;
+    if (resized->next)
+        resized->next->link = &resized->next;
+    work->bytes += size - old_size;
+    return resized + 1;
+}
+
+void work_free(Work *work) {
+    for (Allocation *first; (first = work->allocations); free(first))
+        work->allocations = first->next;
 }
 
 bool work_grow_list(Work *work, void *items, size_t *capacity, size_t count, size_t item_size) {

@@ -5,7 +5,13 @@
 #include "kernel/stepper.h"
 #include <stdatomic.h>
 
+/* What precedes each list's items, so that all can be freed together. */
+typedef struct Allocation {
+    struct Allocation *next, **link; /* `link` is the pointer to this one */
+} Allocation;
+
 typedef struct {
+    Allocation *allocations;
     const Stepper *stepper;
     int threads;
     uint64_t bytes, budget;
@@ -21,8 +27,9 @@ void work_begin(Work *work);
 bool work_note(Work *work, Status status);
 /* Whether to go on, after about so many cells were dealt with. */
 bool work_goes_on(Work *work, uint64_t effort);
-/* As realloc, within the budget. */
+/* As realloc, within the budget. The memory lasts until work_free. */
 void *work_resize(Work *work, void *memory, size_t old_size, size_t size);
+void work_free(Work *work);
 
 #define LIST(Item)                                                                                 \
     struct {                                                                                       \
@@ -39,4 +46,3 @@ bool work_grow_list(Work *work, void *items, size_t *capacity, size_t count, siz
 #define RESIZE(work, list, total) (RESERVE(work, list, total) && ((list).count = (total), true))
 #define APPEND(work, list, ...)                                                                    \
     (RESERVE(work, list, (list).count + 1) && ((list).at[(list).count++] = __VA_ARGS__, true))
-#define RELEASE(work, list) ((work)->bytes -= (list).capacity * sizeof *(list).at, free((list).at))
