@@ -11,8 +11,9 @@ typedef struct AshShape AshShape; /* cells, wherever they are; it lasts as long 
 Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symmetry_count);
 void settler_free(Settler *settler);
 uint64_t settler_bytes(const Settler *settler);
-/* What later calls may use. They pause after `seconds`, unless that is 0, and may be made again. */
-void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds);
+/* Begins a turn, whose calls pause after `seconds` unless that is 0. After a pause or a failure,
+ * the same call may be made again in another turn. */
+void settler_begin(Settler *settler, int threads, uint64_t budget, double seconds);
 /* From any thread: makes the present call pause soon, and every later one too. */
 void settler_interrupt(Settler *settler);
 
@@ -72,18 +73,12 @@ Status settler_snapshot(Settler *settler, Tree **tree, int64_t origin[2]);
 
 /* Many patterns. */
 
-typedef struct {
-    SettleOutcome outcome;
-    uint64_t lifespan, final_population;
-    size_t shapes_end; /* where its objects end in the list of shapes */
-} SettleFate;
-
 enum { FATE_GROWTH = 100 };
 
 /* Each may have FATE_GROWTH times the cells that it starts with, and the limit on cells besides.
- * `shapes` last until the settler's next call. */
+ * `shapes` has the objects of each in turn, and lasts until the settler's next call. */
 Status settler_fates(Settler *settler, const Tree *const *trees, size_t count, SettleLimits limits,
-                     SettleFate *fates, AshShape *const **shapes);
+                     SettleReport *fates, AshShape *const **shapes);
 
 enum { SOUP_BYTES = 32, CENSUS_SAMPLES = 10, CENSUS_LONGEST = 10 };
 

@@ -86,7 +86,6 @@ static void keep_if_least(Settler *settler) {
 Status settler_spell(Settler *settler, const AshShape *shape, int64_t widest, double most_area,
                      const char **text) {
     Work *work = &settler->work;
-    work_begin(work);
     *text = NULL, settler->code.count = 0;
     for (uint32_t phase = 0; phase < shape->period; phase++) {
         CellSpan cells = shape_phase(shape, phase);

@@ -5,24 +5,23 @@
 enum { SOUP_SIDE = 16 };
 
 Status settler_fates(Settler *settler, const Tree *const *trees, size_t count, SettleLimits limits,
-                     SettleFate *fates, AshShape *const **shapes) {
+                     SettleReport *fates, AshShape *const **shapes) {
     Work *work = &settler->work;
     const SettleReport *report = &settler->report;
-    work_begin(work);
     settler->fate_shapes.count = 0;
     for (size_t at = 0; at < count; at++) {
-        settler->start.count = 0;
-        if (!cells_append_tree(work, &settler->start, trees[at], 0, 0))
+        if (settler_load(settler, trees[at]))
             break;
-        settler_restart(settler);
         SettleLimits own = limits;
         own.cells += FATE_GROWTH * settler->start.count;
-        if (!settle(settler, own) || (report->outcome == SETTLE_SETTLED && !find_lifespan(settler)))
+        if (!settle(settler, own) ||
+            (report->outcome == SETTLE_SETTLED && settler_find_lifespan(settler)))
             break;
-        for (size_t i = 0; report->outcome == SETTLE_SETTLED && i < report->object_count; i++)
+        fates[at] = *report;
+        if (report->outcome != SETTLE_SETTLED)
+            fates[at].object_count = 0;
+        for (size_t i = 0; i < fates[at].object_count; i++)
             (void)APPEND(work, settler->fate_shapes, report->objects[i].shape);
-        fates[at] = (SettleFate){report->outcome, report->lifespan, report->final_population,
-                                 settler->fate_shapes.count};
     }
     *shapes = settler->fate_shapes.at;
     return work->status;
@@ -81,7 +80,7 @@ static void rank_lifespan(Settler *settler, uint32_t soup, uint64_t least, SoupC
     if (found->longest_count == CENSUS_LONGEST)
         least = found->longest[CENSUS_LONGEST - 1].lifespan + 1;
     if (settler->report.generation < least || !put_start_in_order(settler) ||
-        !find_lifespan(settler) || settler->report.lifespan < least)
+        settler_find_lifespan(settler) || settler->report.lifespan < least)
         return;
     found->longest_count = MIN(found->longest_count + 1, CENSUS_LONGEST);
     size_t place = found->longest_count - 1;
@@ -94,7 +93,6 @@ Status settler_census(Settler *settler, SoupBatch batch, SettleLimits limits, So
     Work *work = &settler->work;
     const SettleReport *report = &settler->report;
     uint32_t replicators_number = 0;
-    work_begin(work);
     *found = (SoupCounts){0};
     settler->counts.count = settler->unsettled.count = 0;
     for (uint32_t soup = 0; soup < batch.count && !work->status; soup++) {

@@ -32,13 +32,13 @@ static bool is_ash(Settler *settler, Cells cells, uint64_t generation) {
     return same;
 }
 
-bool find_lifespan(Settler *settler) {
+Status settler_find_lifespan(Settler *settler) {
     Field *field = &settler->shapes.field;
     Cells *earlier = &settler->earlier, *later = &settler->present;
     uint64_t active = 0, settled = settler->report.generation;
     earlier->count = 0;
     if (!cells_append(&settler->work, earlier, span_of(settler->start)))
-        return false;
+        return settler->work.status;
     if (is_ash(settler, *earlier, 0))
         settled = 0;
     for (bool rewind = true; settled - active > 1;) {
@@ -47,7 +47,7 @@ bool find_lifespan(Settler *settler) {
         later->count = 0;
         if ((rewind && !field_load(field, span_of(*earlier), active)) || !field_step(field, step) ||
             !field_append_cells(field, later))
-            return false;
+            return settler->work.status;
         if ((rewind = is_ash(settler, *later, active + step))) {
             settled = active + step;
         } else {
@@ -57,11 +57,5 @@ bool find_lifespan(Settler *settler) {
     }
     settler->report.lifespan = settled;
     settler->report.final_population = population_at(&settler->report, settled);
-    return !settler->work.status;
-}
-
-Status settler_find_lifespan(Settler *settler) {
-    work_begin(&settler->work);
-    find_lifespan(settler);
     return settler->work.status;
 }

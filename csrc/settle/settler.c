@@ -12,7 +12,7 @@ Settler *settler_new(const Stepper *stepper, const int8_t *symmetries, int symme
         return NULL;
     Work *work = &settler->work;
     Shapes *shapes = settler->separator.shapes = &settler->shapes;
-    work->stepper = stepper, work->threads = 1, work->budget = INT64_MAX;
+    work->stepper = stepper;
     settler->field.work = shapes->work = shapes->field.work = work;
     shapes->symmetry_count = symmetry_count;
     memcpy(shapes->symmetries, symmetries, symmetry_count * sizeof *shapes->symmetries);
@@ -38,9 +38,10 @@ void settler_free(Settler *settler) {
 
 uint64_t settler_bytes(const Settler *settler) { return settler->work.bytes; }
 
-void settler_allow(Settler *settler, int threads, uint64_t budget, double seconds) {
+void settler_begin(Settler *settler, int threads, uint64_t budget, double seconds) {
     Work *work = &settler->work;
-    work->threads = threads, work->budget = MAX(budget, work->bytes), work->slice_seconds = seconds;
+    work->threads = threads, work->budget = MAX(budget, work->bytes);
+    work->status = STATUS_OK, work->deadline = seconds ? seconds_now() + seconds : 0;
 }
 
 void settler_interrupt(Settler *settler) { settler->work.interrupted = true; }
@@ -53,7 +54,6 @@ void settler_restart(Settler *settler) {
 }
 
 Status settler_load(Settler *settler, const Tree *tree) {
-    work_begin(&settler->work);
     settler->start.count = 0;
     cells_append_tree(&settler->work, &settler->start, tree, 0, 0);
     settler_restart(settler);
@@ -183,14 +183,12 @@ bool settle(Settler *settler, SettleLimits limits) {
 }
 
 Status settler_run(Settler *settler, SettleLimits limits) {
-    work_begin(&settler->work);
     if (settle(settler, limits))
         settler->report.population = field_population(&settler->field);
     return settler->work.status;
 }
 
 Status settler_separate(Settler *settler, uint32_t period, int tries) {
-    work_begin(&settler->work);
     if (list_present(settler))
         separate(&settler->separator, span_of(settler->present),
                  (Thoroughness){.period = period, .tries = tries, .most_failures = SIZE_MAX - 1});
@@ -199,7 +197,6 @@ Status settler_separate(Settler *settler, uint32_t period, int tries) {
 }
 
 Status settler_whole_shape(Settler *settler, uint32_t period, AshShape **shape) {
-    work_begin(&settler->work);
     *shape = NULL;
     if (list_present(settler) && settler->present.count)
         *shape = shapes_find(&settler->shapes, span_of(settler->present), period).shape;
@@ -208,7 +205,6 @@ Status settler_whole_shape(Settler *settler, uint32_t period, AshShape **shape) 
 
 Status settler_populations(Settler *settler, uint64_t *populations, size_t count, size_t *done) {
     Field *field = &settler->field;
-    work_begin(&settler->work);
     while (*done < count && !settler->work.status && load_field(settler)) {
         uint64_t before = field->generation;
         field_step(field, 1);
@@ -219,7 +215,6 @@ Status settler_populations(Settler *settler, uint64_t *populations, size_t count
 }
 
 Status settler_snapshot(Settler *settler, Tree **tree, int64_t origin[2]) {
-    work_begin(&settler->work);
     if (!list_present(settler))
         return settler->work.status;
     *tree = tree_from_cells((const int64_t *)settler->present.at, settler->present.count, origin);

@@ -40,6 +40,5 @@ struct Settler {
 
 /* Starts on the cells in `start`. */
 void settler_restart(Settler *settler);
-/* As settler_run and settler_find_lifespan, within a longer call. False on a failure or a pause. */
+/* As settler_run, but for the population. False on a failure or a pause. */
 bool settle(Settler *settler, SettleLimits limits);
-bool find_lifespan(Settler *settler);

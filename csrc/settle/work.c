@@ -2,11 +2,6 @@
 
 enum { EFFORT_BETWEEN_CLOCKS = 1 << 13 };
 
-void work_begin(Work *work) {
-    work->status = STATUS_OK;
-    work->deadline = work->slice_seconds ? seconds_now() + work->slice_seconds : 0;
-}
-
 bool work_note(Work *work, Status status) {
     if (work->status <= STATUS_PAUSED)
         work->status = MAX(work->status, status);

@@ -17,12 +17,10 @@ typedef struct {
     uint64_t bytes, budget;
     Status status;
     atomic_bool interrupted;
-    double slice_seconds, deadline; /* each 0 if a call never pauses by itself */
-    uint64_t effort;                /* since the clock was last read */
+    double deadline; /* 0 if a call never pauses by itself */
+    uint64_t effort; /* since the clock was last read */
 } Work;
 
-/* Starts a call from Python. */
-void work_begin(Work *work);
 /* Records a status, and tells whether all is still well. */
 bool work_note(Work *work, Status status);
 /* Whether to go on, after about so many cells were dealt with. */

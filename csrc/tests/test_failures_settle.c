@@ -17,13 +17,18 @@ static Tree *small_ash(int64_t last_x) {
     return tree_from_cells(*cells, COUNT, origin);
 }
 
+static Settler *begun(Settler *settler) {
+    settler_begin(settler, 1, PLENTY, 0);
+    return settler;
+}
+
 /* After a failure, the pattern is loaded again. */
 static Status ask_everything(Settler *settler, const Tree *tree, uint64_t *result) {
     const SettleReport *report = settler_report(settler);
     uint64_t populations[2];
     Tree *later;
     int64_t origin[2];
-    Status status = settler_load(settler, tree);
+    Status status = settler_load(begun(settler), tree);
     if (status || (status = settler_run(settler, LIMITS)) ||
         (status = settler_find_lifespan(settler)))
         return status;
@@ -49,13 +54,13 @@ static uint64_t use_one_pattern(int64_t last_x) {
     Settler *settler;
     Tree *tree;
     uint64_t result;
-    SettleFate fate;
+    SettleReport fate;
     AshShape *const *shapes;
     REMAKE(stepper, life_stepper());
     REMAKE(settler, settler_new(stepper, SYMMETRIES, 2));
     REMAKE(tree, small_ash(last_x));
     RETRY(ask_everything(settler, tree, &result));
-    RETRY(settler_fates(settler, (const Tree *[]){tree}, 1, LIMITS, &fate, &shapes));
+    RETRY(settler_fates(begun(settler), (const Tree *[]){tree}, 1, LIMITS, &fate, &shapes));
     tree_free(tree), settler_free(settler), stepper_free(stepper);
     return result + fate.final_population;
 }
@@ -75,8 +80,8 @@ static uint64_t use_census(void) {
     numbered_soups(0, SOUPS, bits);
     REMAKE(stepper, life_stepper());
     REMAKE(settler, settler_new(stepper, SYMMETRIES, 2));
-    RETRY(
-        settler_census(settler, (SoupBatch){bits, SOUPS, *layout, SIDE * SIDE, 0}, LIMITS, &found));
+    RETRY(settler_census(begun(settler), (SoupBatch){bits, SOUPS, *layout, SIDE * SIDE, 0}, LIMITS,
+                         &found));
     uint64_t result = found.longest[0].lifespan + found.unsettled_count;
     for (size_t at = 0; at < found.count_count; at++)
         result += found.counts[at].count * ash_shape_facts(found.counts[at].shape).population;

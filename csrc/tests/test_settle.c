@@ -21,13 +21,13 @@ static void compare(const Stepper *stepper, Settler *settler, int side, uint64_t
     Status status;
     int64_t origin[2];
     uint64_t populations[3];
-    settler_allow(settler, 1, PLENTY, 0);
+    settler_begin(settler, 1, PLENTY, 0);
     CHECK(!settler_load(settler, start));
-    for (double seconds = 1e-6; settler_allow(settler, 1, PLENTY, seconds),
+    for (double seconds = 1e-6; settler_begin(settler, 1, PLENTY, seconds),
                 (status = settler_run(settler, (SettleLimits){end, 5000, false, 0}));
          seconds *= 2)
         CHECK(status == STATUS_PAUSED);
-    settler_allow(settler, 1, PLENTY, 0);
+    settler_begin(settler, 1, PLENTY, 0);
     CHECK(!settler_populations(settler, populations, 3, &(size_t){0}));
     CHECK(!settler_snapshot(settler, &ours, origin));
     CHECK(!tiles_new(stepper, &(Grid){0}, PLENTY, &tiles) &&

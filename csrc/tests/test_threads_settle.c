@@ -7,6 +7,7 @@ static void *settle_until_interrupted(void *settler) {
     Status status = STATUS_OK;
     for (uint64_t seed = 0; !status; seed++) {
         Tree *soup = tree_from_soup(16, 16, 1 << 15, seed);
+        settler_begin(settler, 1, PLENTY, 0);
         CHECK(!settler_load(settler, soup));
         status = settler_run(settler, (SettleLimits){10000, 10000, true, 0});
         tree_free(soup);

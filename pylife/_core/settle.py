@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from itertools import chain
+from itertools import accumulate, chain
 from math import inf
 from typing import Any, NamedTuple
 
@@ -120,7 +120,6 @@ class Settler:
     def allow(self, threads: int, max_memory: int, progress: Checkpoint | None) -> None:
         """Without `progress`, a long call ends early only if another thread interrupts it."""
         self._resources, self._progress = (threads, max_memory), progress
-        lib.settler_allow(self._settler, *self._resources, SLICE_SECONDS if progress else 0)
 
     def interrupt(self) -> None:
         """Makes the present call and all later ones raise `Interrupted`. Any thread may call it."""
@@ -138,25 +137,23 @@ class Settler:
 
     def call(self, function: Any, *arguments: Any) -> None:
         """Calls `function` of the C settler and the rest, until it has finished."""
-        heavy = self._heavy and self._progress
-        status = lib.STATUS_PAUSED if heavy else function(self._settler, *arguments)
-        if status == lib.STATUS_PAUSED and self._progress:
-            status = self._call_aside(self._progress, function, *arguments)
+
+        def attempt(seconds: float) -> Any:
+            lib.settler_begin(self._settler, *self._resources, seconds)
+            return function(self._settler, *arguments)
+
+        if not (progress := self._progress):
+            status = attempt(0)
+        elif self._heavy or (status := attempt(SLICE_SECONDS)) == lib.STATUS_PAUSED:
+            # Some long calls cannot go on from a pause, so they are left to finish on a thread.
+            progress()
+            try:
+                status = Call(attempt, 0).start().result(progress)
+            except BaseException:
+                self.interrupt()
+                raise
         self.checkpoint()
         check(status)
-
-    def _call_aside(self, progress: Checkpoint, function: Any, *arguments: Any) -> Any:
-        """Some long calls cannot go on from a pause, so they are left to finish on a thread."""
-        progress()
-        lib.settler_allow(self._settler, *self._resources, 0)
-        try:
-            call = Call(lambda: function(self._settler, *arguments)).start()  # keeps all alive
-            status = call.result(progress)
-        except BaseException:
-            self.interrupt()
-            raise
-        self.allow(*self._resources, progress)
-        return status
 
     def _shape(self, address: int) -> Shape:
         shape = self._shapes.get(address)
@@ -272,10 +269,10 @@ def settle_trees(
     Each may have `FATE_GROWTH` times the cells that it starts with, and the limit on cells besides.
     """
     trees = list(map(narrowed, trees))
-    fates, shapes = ffi.new("SettleFate[]", len(trees)), ffi.new("AshShape ***")
+    fates, shapes = ffi.new("SettleReport[]", len(trees)), ffi.new("AshShape ***")
     pointers = [tree.pointer for tree in trees]
     settler.call(lib.settler_fates, pointers, len(trees), limits, fates, shapes)
-    ends = [fate.shapes_end for fate in fates]
+    ends = list(accumulate(fate.object_count for fate in fates))
     addresses = ffi.unpack(ffi.cast("uintptr_t *", shapes[0]), ends[-1]) if ends[-1] else []
     codes = settler.apgcodes_at(addresses) if spell else []
     return [
