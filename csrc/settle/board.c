@@ -51,14 +51,15 @@ static uint64_t covered_pairs(Cover cover, int band) {
     return bits_between(cover.first_pair - band * BAND_PAIRS, cover.last_pair - band * BAND_PAIRS);
 }
 
-Edges board_set_edges(const BoardSet *set) {
+int64_t board_active_span(Board *board) {
+    const BoardSet *awake = board_awake(board);
     Edges edges = NO_EDGES;
-    EACH_PLACE(band, strip, *set) {
-        uint64_t pairs = set->pairs[band][strip];
+    EACH_PLACE(band, strip, *awake) {
+        uint64_t pairs = awake->pairs[band][strip];
         Edges own = {0, 2 * __builtin_ctzll(pairs), BOARD_CORE - 1, 2 * bit_length(pairs) - 1};
         edges = edges_around(edges, edges_moved(own, strip * BOARD_CORE, band * BAND_ROWS));
     }
-    return edges;
+    return awake->bands ? MAX(edges.right - edges.left, edges.bottom - edges.top) : 0;
 }
 
 bool board_rim_is_awake(Board *board) {

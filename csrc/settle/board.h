@@ -28,7 +28,7 @@ static inline uint64_t board_pair(const Board *board, int side, int strip, int p
 
 void board_clear(Board *board);
 
-Edges board_set_edges(const BoardSet *set);
+int64_t board_active_span(Board *board);
 bool board_rim_is_awake(Board *board);
 void board_wake_all(Board *board);
 

@@ -114,8 +114,5 @@ uint64_t field_signature(Field *field) {
 bool field_is_asleep(Field *field) { return !field->tiles && !board_awake(&field->board)->bands; }
 
 int64_t field_active_span(Field *field) {
-    if (field->tiles || field_is_asleep(field))
-        return field->tiles ? INT64_MAX : 0;
-    Edges edges = board_set_edges(board_awake(&field->board));
-    return MAX(edges.right - edges.left, edges.bottom - edges.top);
+    return field->tiles ? INT64_MAX : board_active_span(&field->board);
 }

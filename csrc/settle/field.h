@@ -43,7 +43,5 @@ void gliders_lift(Field *field);
 /* Puts back each glider that might meet something before the next review, and guards the way of the
  * others. False if one must be put back beyond the board. */
 bool gliders_guard(Field *field);
-/* Whether they are all flying away from everything on the board. */
-bool gliders_have_left(const Field *field);
 /* Merges them into the cells from `first` on. */
 bool gliders_merge(const Field *field, Cells *cells, size_t first);

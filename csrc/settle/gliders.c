@@ -107,18 +107,6 @@ bool gliders_guard(Field *field) {
     return true;
 }
 
-bool gliders_have_left(const Field *field) {
-    if (!field->board.used.bands)
-        return true;
-    Edges ash = board_set_edges(&field->board.used);
-    for (int at = 0; at < field->glider_count; at++) {
-        Track track = glider_track(&field->gliders[at], field->generation);
-        if (parting_time(&track, &(Track){ash, 0, 0, 1}, INTERACTION) != NEVER_NEAR)
-            return false;
-    }
-    return true;
-}
-
 bool gliders_merge(const Field *field, Cells *cells, size_t first) {
     Cell flying[MOST_GLIDERS * GLIDER_CELLS];
     int count = 0;

@@ -96,7 +96,7 @@ static void review(Settler *settler, SettleLimits limits) {
     uint64_t generation = field->generation;
     uint32_t period = note_signature(&progress->steadiness, field_signature(field));
     if (field_is_asleep(field))
-        period = gliders_have_left(field) ? LEAST_PERIOD : 0;
+        period = LEAST_PERIOD;
     if (generation < progress->not_before)
         return;
     int false_alarms = MIN(progress->examinations, 16);
