@@ -49,14 +49,6 @@ bool cells_append_tree(Work *work, Cells *cells, const Tree *tree, int64_t x, in
     return true;
 }
 
-bool groups_reset(Work *work, Numbers *leaders, size_t count) {
-    if (!RESIZE(work, *leaders, count))
-        return false;
-    for (size_t at = 0; at < count; at++)
-        leaders->at[at] = at;
-    return true;
-}
-
 static uint32_t row_end(const Cell *cells, uint32_t at, uint32_t end) {
     for (int64_t y = cells[at].y; at < end && cells[at].y == y;)
         at++;
@@ -104,6 +96,7 @@ ALWAYS_INLINE void join_ranges(Work *work, const Cell *cells, uint32_t *leaders,
 
 void join_near(Work *work, const Cell *cells, uint32_t *leaders, Nearness near, uint32_t first,
                uint32_t end) {
+    leaders[first] = first;
     for (uint32_t at = first + 1; at < end; at++) {
         bool beside =
             (cells[at].y == cells[at - 1].y) & (cells[at].x - cells[at - 1].x <= near.reach);

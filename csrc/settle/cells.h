@@ -28,8 +28,6 @@ bool cells_append_tree(Work *work, Cells *cells, const Tree *tree, int64_t x, in
 
 /* Groups are kept by union-find: leaders[i] is an earlier member of i's group, or else i. */
 
-bool groups_reset(Work *work, Numbers *leaders, size_t count);
-
 static inline uint32_t group_leader(uint32_t *leaders, uint32_t at) {
     while (leaders[at] != at)
         at = leaders[at] = leaders[leaders[at]];
@@ -47,7 +45,7 @@ typedef struct {
     bool hexagonal;
 } Nearness;
 
-/* Joins the near cells among those from `first` to `end`. */
+/* Starts the groups of the cells from `first` to `end`, by joining those that are near. */
 void join_near(Work *work, const Cell *cells, uint32_t *leaders, Nearness near, uint32_t first,
                uint32_t end);
 /* Joins the cells of one range, moved by (dx, dy), to the near ones of another, in which near cells

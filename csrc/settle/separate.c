@@ -131,7 +131,7 @@ size_t separate(Separator *separator, CellSpan cells, Thoroughness thoroughness)
     Work *work = separator->shapes->work;
     size_t failures = SIZE_MAX;
     separator->objects.count = separator->trials = 0;
-    if (!groups_reset(work, &separator->leaders, cells.count))
+    if (!RESIZE(work, separator->leaders, cells.count))
         return SIZE_MAX;
     Nearness interacting = {2 * work->stepper->range, separator->shapes->hexagonal};
     join_near(work, cells.at, separator->leaders.at, interacting, 0, cells.count);

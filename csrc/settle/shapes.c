@@ -59,8 +59,8 @@ static void keep_phases(Shapes *shapes, AshShape *shape, uint32_t period, int64_
 static void run_alone(Shapes *shapes, AshShape *shape, uint32_t limit) {
     Field *field = &shapes->field;
     CellSpan first = shape_phase(shape, 0);
-    uint64_t all_phases = 0, doubled_at = 0; /* a bit for each time, modulo 64 */
-    uint32_t doublings[64];
+    uint64_t all_phases = 0;
+    uint32_t doublings[64] = {0}; /* the latest times that it was two copies, modulo 64 */
     if (!field_load(field, first, 0))
         return;
     for (uint32_t generation = 1; generation <= limit; generation++) {
@@ -82,12 +82,10 @@ static void run_alone(Shapes *shapes, AshShape *shape, uint32_t limit) {
             }
             if (population > first.count && is_two_copies(first, later)) {
                 uint32_t half = generation / 2;
-                if (generation % 2 == 0 && doubled_at >> half % 64 & 1 &&
-                    doublings[half % 64] == half) {
+                if (generation % 2 == 0 && doublings[half % 64] == half) {
                     shape->replicates_in = shape->ended_at = generation;
                     return;
                 }
-                doubled_at |= (uint64_t)1 << generation % 64;
                 doublings[generation % 64] = generation;
             }
         }
@@ -126,8 +124,7 @@ AshObject shapes_find(Shapes *shapes, CellSpan cells, uint32_t period) {
     AshShape *shape = NULL;
     for (; !shape && memo_get(&shapes->by_hash, hash, &known); hash += !shape) {
         AshShape *candidate = (AshShape *)(uintptr_t)known;
-        CellSpan its = shape_phase(candidate, 0);
-        if (its.count == cells.count && cells_matching(its, first.x, first.y, cells) == its.count)
+        if (is_moved_copy(shape_phase(candidate, 0), cells))
             shape = candidate;
     }
     shape = shape ? shape : add_shape(shapes, cells, hash);

@@ -19,7 +19,7 @@ static bool find_islands(const Splitting *splitting, Numbers *leaders) {
     Work *work = splitting->shapes->work;
     Nearness near = {work->stepper->range, splitting->shapes->hexagonal};
     const uint32_t *starts = whole->starts.at;
-    if (!groups_reset(work, leaders, whole->cells.count))
+    if (!RESIZE(work, *leaders, whole->cells.count))
         return false;
     for (uint32_t phase = 0; phase < whole->period; phase++)
         join_near(work, whole->cells.at, leaders->at, near, starts[phase], starts[phase + 1]);
