@@ -1,4 +1,5 @@
 #include "base/team.h"
+#include "base/bits.h"
 
 enum { SPINS_BEFORE_YIELD = 200000 }; /* about 100 microseconds */
 
@@ -25,7 +26,7 @@ static void take_items(Team *team, int worker) {
         Share *share = &team->shares[(worker + turn) % team->share_count];
         for (size_t item; share->next < share->end && (item = share->next++) < share->end;) {
             job->task(job->context, item, worker);
-            if (job->deadline && item + 1 < job->count && seconds_now() > job->deadline)
+            if (job->pauses && item + 1 < job->count && team_is_late(team))
                 return;
         }
     }
@@ -46,7 +47,8 @@ static void help(void *context) {
     }
 }
 
-void team_init(Team *team) {
+void team_init(Team *team, int most_threads, double seconds) {
+    team->most_threads = MIN(most_threads, MAX_THREADS), team->deadline = seconds_now() + seconds;
     team->helper_count = team->jobs_begun = 0;
     atomic_init(&team->workers_named, 0);
     atomic_init(&team->working, 0);
@@ -55,7 +57,7 @@ void team_init(Team *team) {
 }
 
 void team_recruit(Team *team, int threads) {
-    while (team->helper_count + 1 < threads && team->helper_count + 1 < MAX_THREADS) {
+    while (team->helper_count + 1 < MIN(threads, team->most_threads)) {
         Thread *helper = &team->helpers[team->helper_count];
         *helper = (Thread){.run = help, .context = team};
         if (!thread_start(helper))
@@ -64,11 +66,17 @@ void team_recruit(Team *team, int threads) {
     }
 }
 
+void team_recruit_for(Team *team, double work_now, double work_ahead) {
+    /* A thread takes about 2^21 cell steps to start, and a meeting about 2^16. */
+    double useful = MIN(work_now / (1 << 19), work_ahead / (1 << 23));
+    team_recruit(team, MIN(useful, MAX_THREADS));
+}
+
 size_t team_run(Team *team, Job job) {
     bool shared = team->helper_count && job.count - job.first > 1;
     team->job = job;
     /* A job that may stop early must go in order. */
-    size_t shares = team->share_count = shared && !job.deadline ? team->helper_count + 1 : 1;
+    size_t shares = team->share_count = shared && !job.pauses ? team->helper_count + 1 : 1;
     for (size_t at = 0, start = job.first; at < shares; start = team->shares[at++].end) {
         atomic_store_explicit(&team->shares[at].next, start, memory_order_relaxed);
         team->shares[at].end = job.first + (job.count - job.first) * (at + 1) / shares;
@@ -89,4 +97,6 @@ void team_dismiss(Team *team) {
     team->dismissed = true;
     while (team->helper_count)
         thread_join(&team->helpers[--team->helper_count]);
+    team->workers_named = 0;
+    team->dismissed = false;
 }

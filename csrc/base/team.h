@@ -13,7 +13,7 @@ typedef struct {
     Task task;
     void *context;
     size_t first, count;
-    double deadline; /* 0 for none; after it, no item but the first is begun */
+    bool pauses; /* after the deadline, no item but the first is begun */
 } Job;
 
 /* A run of items. Each worker starts on its own, which keeps data in one core's cache from job to
@@ -24,6 +24,8 @@ typedef struct {
 } Share;
 
 typedef struct {
+    int most_threads;
+    double deadline; /* of the call */
     Thread helpers[MAX_THREADS];
     int helper_count;
     Job job;
@@ -39,9 +41,13 @@ typedef struct {
 void spin_lock(atomic_bool *locked);
 void spin_unlock(atomic_bool *locked);
 
-void team_init(Team *team);
+void team_init(Team *team, int most_threads, double seconds);
+static inline bool team_is_late(const Team *team) { return seconds_now() > team->deadline; }
 /* Starts helpers until there are `threads` in all. Any that cannot start are done without. */
 void team_recruit(Team *team, int threads);
+/* Starts as many as this much work, in cell steps of Life or their like, pays for. */
+void team_recruit_for(Team *team, double work_now, double work_ahead);
 /* Returns the first item that was not done, which is `count` unless the deadline passed. */
 size_t team_run(Team *team, Job job);
+/* It may recruit again afterwards. */
 void team_dismiss(Team *team);

@@ -193,11 +193,11 @@ typedef struct {
 static void share_out(Work *work, Task task, double steps_per_cell) {
     const Batch *batch = work->batch;
     double steps = steps_per_cell * work->count * batch->grid.width * batch->grid.height;
-    Slice slice;
-    slice_begin(&slice, batch->workers, 0);
-    slice_recruit(&slice, steps, steps);
-    team_run(&slice.team, (Job){task, work, .count = ceil_div(work->count, batch->group_size)});
-    team_dismiss(&slice.team);
+    Team team;
+    team_init(&team, batch->workers, 0);
+    team_recruit_for(&team, steps, steps);
+    team_run(&team, (Job){task, work, .count = ceil_div(work->count, batch->group_size)});
+    team_dismiss(&team);
 }
 
 static int grids_in(const Work *work, size_t item) {

@@ -38,6 +38,6 @@ static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
 const Dense *as_dense(const Flat *flat);
 /* False where it does not apply. */
 bool dense_to_array(const Flat *flat, Box box, uint8_t *states);
-Status dense_step(Flat *flat, uint64_t most, Slice *slice);
+Status dense_step(Flat *flat, uint64_t most, Team *team);
 void dense_scan(const Flat *flat, Box region, BlockVisitor visit, void *context);
 Status dense_paste(Flat *flat, const Block *blocks, size_t count, PasteMode mode);

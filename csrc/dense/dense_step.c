@@ -102,7 +102,7 @@ static void step_seam(void *context, size_t band, int worker) {
     }
 }
 
-Status dense_step(Flat *flat, uint64_t most, Slice *slice) {
+Status dense_step(Flat *flat, uint64_t most, Team *team) {
     Dense *dense = (Dense *)flat;
     bool plain = has_plain_edges(&flat->grid);
     if (!dense->sealed) {
@@ -118,21 +118,20 @@ Status dense_step(Flat *flat, uint64_t most, Slice *slice) {
     Round round = {dense, 1, 1};
     if (plain && work < ROUND_WORK)
         round.generations = MIN(MIN(most, MOST_GENERATIONS), ROUND_WORK / work);
-    slice_recruit(slice, work * round.generations, work * most);
+    team_recruit_for(team, work * round.generations, work * most);
     if (work >= ROUND_WORK) /* even one generation is long, so it must be able to pause */
         round.bands = MIN(height, MAX_THREADS * work / ROUND_WORK);
-    else if (slice->team.helper_count)
+    else if (team->helper_count)
         round.bands = MIN(ceil_div(height, 4 * round.generations),
-                          BANDS_PER_THREAD * (slice->team.helper_count + 1));
+                          BANDS_PER_THREAD * (team->helper_count + 1));
     round.generations = MIN(round.generations, MAX(height / (int64_t)round.bands / 2, 1));
 
-    dense->bands_done =
-        team_run(&slice->team, (Job){step_band, &round, dense->bands_done, round.bands,
-                                     work >= ROUND_WORK ? slice->deadline : 0});
+    dense->bands_done = team_run(
+        team, (Job){step_band, &round, dense->bands_done, round.bands, work >= ROUND_WORK});
     if (dense->bands_done < round.bands)
         return STATUS_PAUSED;
     if (round.generations > 1)
-        team_run(&slice->team, (Job){step_seam, &round, 0, round.bands, 0});
+        team_run(team, (Job){step_seam, &round, 0, round.bands, 0});
     dense->bands_done = 0;
     dense->sealed = plain;
     flat->generation += round.generations;

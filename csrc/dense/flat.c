@@ -8,33 +8,22 @@ void flat_free(Flat *flat) {
         flat->methods->free(flat);
 }
 
-void slice_begin(Slice *slice, int threads, double seconds) {
-    team_init(&slice->team);
-    slice->threads = MIN(threads, MAX_THREADS);
-    slice->deadline = seconds_now() + seconds;
-}
-
-void slice_recruit(Slice *slice, double work_now, double work_ahead) {
-    /* A thread takes about 2^21 cell steps to start, and a meeting about 2^16. */
-    double useful = MIN(work_now / (1 << 19), work_ahead / (1 << 23));
-    team_recruit(&slice->team, MIN(useful, slice->threads));
-}
-
-Status slice_step_to(Slice *slice, Flat *flat, uint64_t end) {
+/* Steps until that generation, or pauses at the deadline. */
+static Status step_to(Flat *flat, uint64_t end, Team *team) {
     Status status = STATUS_OK;
     while (!status && flat->generation != end) {
-        status = flat->methods->step(flat, end - flat->generation, slice);
-        if (!status && flat->generation != end && seconds_now() > slice->deadline)
+        status = flat->methods->step(flat, end - flat->generation, team);
+        if (!status && flat->generation != end && team_is_late(team))
             status = STATUS_PAUSED;
     }
     return status;
 }
 
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds) {
-    Slice slice;
-    slice_begin(&slice, threads, seconds);
-    Status status = slice_step_to(&slice, flat, flat->generation + generations);
-    team_dismiss(&slice.team);
+    Team team;
+    team_init(&team, threads, seconds);
+    Status status = step_to(flat, flat->generation + generations, &team);
+    team_dismiss(&team);
     return status;
 }
 
@@ -149,15 +138,15 @@ static Status record_frame(Flat *flat, const Recording *recording) {
 }
 
 Status flat_record(Flat *flat, Recording *recording, int threads, double seconds) {
-    Slice slice;
-    slice_begin(&slice, threads, seconds);
+    Team team;
+    team_init(&team, threads, seconds);
     Status status = STATUS_OK;
     for (; !status && recording->done < recording->count; recording->done++) {
-        status = slice_step_to(&slice, flat, recording->first + recording->done * recording->every);
+        status = step_to(flat, recording->first + recording->done * recording->every, &team);
         if (status || (status = record_frame(flat, recording)))
             break;
-        status = seconds_now() > slice.deadline ? STATUS_PAUSED : STATUS_OK;
+        status = team_is_late(&team) ? STATUS_PAUSED : STATUS_OK;
     }
-    team_dismiss(&slice.team);
+    team_dismiss(&team);
     return status;
 }

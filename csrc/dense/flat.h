@@ -6,17 +6,10 @@
 #define FLAT_LIMIT ((int64_t)1 << 61) /* no cell is this far from the origin */
 #define EVERYWHERE ((Box){-FLAT_LIMIT, -FLAT_LIMIT, 2 * FLAT_LIMIT, 2 * FLAT_LIMIT})
 
-/* One call's worth of stepping. */
-typedef struct {
-    Team team;
-    int threads;
-    double deadline;
-} Slice;
-
 typedef struct {
     void (*free)(Flat *flat);
     /* Adds from 1 to `most` to the generation, or pauses part of the way through. */
-    Status (*step)(Flat *flat, uint64_t most, Slice *slice);
+    Status (*step)(Flat *flat, uint64_t most, Team *team);
     int (*state_at)(const Flat *flat, int64_t x, int64_t y);
     Status (*set_state)(Flat *flat, int64_t x, int64_t y, int state);
     void (*scan)(const Flat *flat, Box region, BlockVisitor visit, void *context);
@@ -44,12 +37,6 @@ static inline uint64_t pasted_word(PasteMode mode, uint64_t old, uint64_t pasted
 /* Pastes `count` words of each plane. */
 void paste_words(uint64_t *restrict to, size_t to_stride, const uint64_t *restrict from,
                  size_t from_stride, size_t count, int planes, PasteMode mode);
-
-void slice_begin(Slice *slice, int threads, double seconds);
-/* Starts as many threads as this much work, in cell steps of Life or their like, pays for. */
-void slice_recruit(Slice *slice, double work_now, double work_ahead);
-/* Steps until that generation, or pauses at the slice's deadline. */
-Status slice_step_to(Slice *slice, Flat *flat, uint64_t end);
 
 /* The tiled engine as a dense one, with every tile of a finite grid, so that dead cells may come
  * alive; and what that would take of the budget. */

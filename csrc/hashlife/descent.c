@@ -315,8 +315,8 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
 Status hashlife_descend(HashLife *life, int threads, double seconds) {
     threads = MIN((uint64_t)MIN(threads, MAX_WORKERS), 1 + life->budget / BYTES_PER_WORKER);
     Team team;
-    team_init(&team);
-    double now = seconds_now(), deadline = now + seconds;
+    team_init(&team, threads, seconds);
+    double now = seconds_now(), deadline = team.deadline;
     double alone_until = life->worker_count > 1 ? now : now + SECONDS_ALONE;
     Status status;
     do {
@@ -324,7 +324,6 @@ Status hashlife_descend(HashLife *life, int threads, double seconds) {
             team_recruit(&team, threads);
         } else if (now >= alone_until) {
             team_dismiss(&team);
-            team_init(&team);
             alone_until = now + SECONDS_ALONE;
         }
         bool to_review = threads > 1 && now < alone_until;

@@ -214,11 +214,10 @@ static void grow_dead_ends(Search *search) {
 }
 
 Status search_run(Search *search, double seconds) {
-    double deadline = seconds_now() + seconds;
     Status status = STATUS_OK;
     tidy_parts(search);
     Team team;
-    team_init(&team);
+    team_init(&team, search->threads, seconds);
     while (!status && search->parts && !search->parts->words) {
         int running = choose_parts(search);
         team_recruit(&team, running);
@@ -226,7 +225,7 @@ Status search_run(Search *search, double seconds) {
         team_run(&team, (Job){walk, search, 0, running, 0});
         grow_dead_ends(search);
         status = tidy_parts(search);
-        if (seconds_now() > deadline)
+        if (team_is_late(&team))
             break;
     }
     team_dismiss(&team);

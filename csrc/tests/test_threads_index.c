@@ -48,7 +48,7 @@ int main(void) {
     Team team;
     CHECK(pool_init(&pool, sizeof(Quad), sizeof(Branch)));
     quad_index_init(&work.index, &pool);
-    team_init(&team);
+    team_init(&team, THREADS, 0);
     team_recruit(&team, THREADS);
     for (; work.first < QUADS; work.first += PER_JOB) {
         CHECK(pool_reserve(&pool, THREADS * (PER_JOB + RECORDS_PER_CLAIM), NULL));

@@ -47,11 +47,11 @@ bool edges_allow_long_rounds(const Tiles *tiles);
 void tiles_begin_sweep(Tiles *tiles, bool must_make_room);
 /* It may pause. If it must make room and drops only a few, it is over budget. */
 Status tiles_finish_sweep(Tiles *tiles, double deadline);
-Status tiles_step(Flat *flat, uint64_t most, Slice *slice);
+Status tiles_step(Flat *flat, uint64_t most, Team *team);
 /* `most` is how many generations are to come, this round's among them. */
-void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice);
+void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Team *team);
 /* It may pause or fail, and can then be called again. */
-Status tiles_finish_round(Tiles *tiles, Slice *slice);
+Status tiles_finish_round(Tiles *tiles, Team *team);
 /* Forgets a round that is part done, if there is one. */
 void tiles_cancel_round(Tiles *tiles);
 

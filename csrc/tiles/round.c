@@ -122,7 +122,7 @@ static double work_of(const Tiles *tiles) {
     return tiles->round.count * (1.0 + tiles->flat.stepper->cost) * layout->width * layout->height;
 }
 
-void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slice) {
+void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Team *team) {
     Round *round = &tiles->round;
     TileList *awake = &tiles->awake, *stale = &tiles->lists[LIST_STALE];
     while (generations == 1 && stale->count) {
@@ -131,28 +131,27 @@ void tiles_begin_round(Tiles *tiles, int generations, uint64_t most, Slice *slic
             awake->numbers[awake->count++] = number;
     }
     round->generations = generations, round->count = awake->count;
-    slice_recruit(slice, work_of(tiles) * generations, work_of(tiles) * most);
-    if (slice->team.helper_count && round->begun_with_help++ % ROUNDS_PER_SORT == 0)
+    team_recruit_for(team, work_of(tiles) * generations, work_of(tiles) * most);
+    if (team->helper_count && round->begun_with_help++ % ROUNDS_PER_SORT == 0)
         sort_awake_list(tiles);
-    plan_batches(round, tiles->flat.stepper->method, 1 + slice->team.helper_count);
-    for_each_share(tiles, &slice->team, begin_visits);
+    plan_batches(round, tiles->flat.stepper->method, 1 + team->helper_count);
+    for_each_share(tiles, team, begin_visits);
     awake->count = 0;
 }
 
-Status tiles_finish_round(Tiles *tiles, Slice *slice) {
+Status tiles_finish_round(Tiles *tiles, Team *team) {
     Round *round = &tiles->round;
     double work = work_of(tiles) * round->generations;
-    slice_recruit(slice, work, work);
-    for (int worker = 0; worker <= slice->team.helper_count; worker++)
+    team_recruit_for(team, work, work);
+    for (int worker = 0; worker <= team->helper_count; worker++)
         if (!prepare_workspace(&tiles->workspaces[worker], tiles))
             return STATUS_NO_MEMORY;
-    round->batches_done =
-        team_run(&slice->team, (Job){visit_batch, tiles, round->batches_done, round->batch_count,
-                                     work > LONG_ROUND ? slice->deadline : 0});
+    round->batches_done = team_run(team, (Job){visit_batch, tiles, round->batches_done,
+                                               round->batch_count, work > LONG_ROUND});
     if (round->batches_done < round->batch_count)
         return STATUS_PAUSED;
     if (round->generations % 2 == 0)
-        for_each_share(tiles, &slice->team, swap_slots);
+        for_each_share(tiles, team, swap_slots);
     order_awake_list(tiles);
     tiles->flat.generation += round->generations;
     round->generations = 0, round->has_past = true;

@@ -177,13 +177,13 @@ static uint64_t generations_to_skip(const Tiles *tiles, uint64_t most) {
     return MIN(most - MIN(most, 4), safe) / tiles->period * tiles->period;
 }
 
-Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
+Status tiles_step(Flat *flat, uint64_t most, Team *team) {
     Tiles *tiles = (Tiles *)flat;
     if ((uint64_t)tiles->round.generations > most)
         tiles_cancel_round(tiles);
     if (tiles->round.generations)
-        return tiles_finish_round(tiles, slice);
-    Status status = prepare(tiles, most, slice->deadline);
+        return tiles_finish_round(tiles, team);
+    Status status = prepare(tiles, most, team->deadline);
     if (status)
         return status;
     flat->activity = tiles->awake.count * tiles->layout.width * tiles->layout.height;
@@ -193,6 +193,6 @@ Status tiles_step(Flat *flat, uint64_t most, Slice *slice) {
         return STATUS_OK;
     }
     choose_period(tiles, most);
-    tiles_begin_round(tiles, generations_for_round(tiles, most), most, slice);
-    return tiles_finish_round(tiles, slice);
+    tiles_begin_round(tiles, generations_for_round(tiles, most), most, team);
+    return tiles_finish_round(tiles, team);
 }
