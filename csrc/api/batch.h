@@ -4,8 +4,8 @@ typedef struct Batch Batch;
 
 /* False for a rule whose counts need more than 16 bits. */
 bool batch_takes(const Stepper *stepper);
-/* For a finite grid, and a rule that batches take. */
-Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads, Batch **made);
+/* For a finite grid, and a rule that batches take. NULL on failure. */
+Batch *batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads);
 void batch_free(Batch *batch);
 /* Gives each grid a two-state B/S rule of its own. Bit n is birth with n neighbours, and bit 9 + n
  * is survival. The batch's stepper must have two states. */

@@ -22,11 +22,6 @@ typedef struct {
     bool dead;
 } Run;
 
-typedef struct {
-    Batch *batch;
-    Run run; /* still growing */
-} Plan;
-
 static int32_t place(const Batch *batch, int64_t x, int64_t row) {
     return row * (batch->grid.width + 2) + x;
 }
@@ -48,45 +43,45 @@ static void add_run(Batch *batch, Run run) {
             *kept = *move;
 }
 
-static void extend(Plan *plan, Run next) {
-    Run *run = &plan->run;
+/* Adds to the run that is growing, or else starts another. */
+static void extend(Batch *batch, Run *run, Run next) {
     if (run->first_band == next.first_band && run->last_band == next.last_band &&
         run->by == next.by && run->dead == next.dead && run->to + run->count == next.to &&
         run->from + run->count == next.from) {
         run->count += next.count;
     } else {
-        add_run(plan->batch, *run);
+        add_run(batch, *run);
         *run = next;
     }
 }
 
 /* Fills the place of (x, y), which is just off the grid, in the band that is nearest to it. */
-static void add_ghost(Plan *plan, int64_t x, int64_t y) {
-    const Batch *batch = plan->batch;
+static void add_ghost(Batch *batch, Run *run, int64_t x, int64_t y) {
     int64_t rows = batch->band_rows, band = MIN(MAX(y, 0) / rows, batch->bands - 1);
     int32_t to = place(batch, x, y - band * rows);
     if (grid_locate(&batch->grid, &x, &y))
-        extend(plan, (Run){to, place(batch, x, y % rows), 1, band, band, band - y / rows, false});
+        extend(batch, run,
+               (Run){to, place(batch, x, y % rows), 1, band, band, band - y / rows, false});
     else
-        extend(plan, (Run){to, to, 1, band, band, 0, true});
+        extend(batch, run, (Run){to, to, 1, band, band, 0, true});
 }
 
 /* Lists the moves that fill a group's ghosts, for any kind of grid. */
-static Status plan_moves(Batch *batch) {
-    Plan plan = {.batch = batch};
+static bool plan_moves(Batch *batch) {
+    Run run = {0};
     pool_init(&batch->moves, 0, sizeof(Move));
     int64_t width = batch->grid.width, height = batch->grid.height, rows = batch->band_rows;
     for (int64_t y = 0; batch->grid.wraps && !batch->layout.wraps && y < height; y++)
-        add_ghost(&plan, -1, y), add_ghost(&plan, width, y);
+        add_ghost(batch, &run, -1, y), add_ghost(batch, &run, width, y);
     int32_t above = place(batch, -1, -1), top = place(batch, -1, 0), last = batch->bands - 1;
     int32_t below = place(batch, -1, rows), bottom = place(batch, -1, rows - 1);
-    extend(&plan, (Run){above, bottom, width + 2, 1, last, 1, false});
-    extend(&plan, (Run){below, top, width + 2, 0, last - 1, -1, false});
+    extend(batch, &run, (Run){above, bottom, width + 2, 1, last, 1, false});
+    extend(batch, &run, (Run){below, top, width + 2, 0, last - 1, -1, false});
     for (int64_t y = -1; y <= height; y += height + 1)
         for (int64_t x = -1; x <= width; x++)
-            add_ghost(&plan, x, y);
-    add_run(batch, plan.run);
-    return batch->moves.failed ? STATUS_NO_MEMORY : STATUS_OK;
+            add_ghost(batch, &run, x, y);
+    add_run(batch, run);
+    return !batch->moves.failed;
 }
 
 static void cut_into_bands(Batch *batch, int bands) {
@@ -124,12 +119,10 @@ static uint64_t *aligned_zeros(size_t words, void **memory) {
     return vector_aligned(*memory);
 }
 
-Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads,
-                 Batch **made) {
+Batch *batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads) {
     Batch *batch = malloc(sizeof *batch);
     if (!batch)
-        return STATUS_NO_MEMORY;
-    bool counts = stepper->method == METHOD_COUNTING;
+        return NULL;
     int lanes = stepper->kernel->lanes;
     bool plain_sides = !grid->sphere && !grid->mirror_y && !grid->shift_y;
     *batch = (Batch){stepper, *grid, .lanes = lanes, .count = count};
@@ -137,18 +130,16 @@ Status batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
                                 .wraps = grid->wraps && plain_sides};
     choose_bands(batch);
     batch->workers = MAX(MIN((size_t)MIN(threads, MAX_THREADS), batch->groups), 1);
-    Status status = counts ? batch_plan_margins(batch) : plan_moves(batch);
-    status = status ? status : batch_plan_diagram(batch);
-    batch->scratch_words = batch_scratch_words(batch);
+    bool planned = stepper->counting
+                       ? batch_plan_counting(batch)
+                       : plan_moves(batch) && (!stepper->table || batch_plan_table(batch));
     size_t cell_words = (batch->groups + batch->workers) * batch->group_words;
     batch->words =
         aligned_zeros(cell_words + batch->workers * batch->scratch_words, &batch->memory);
-    if (!batch->words || status) {
-        batch_free(batch);
-        return STATUS_NO_MEMORY;
-    }
-    *made = batch;
-    return STATUS_OK;
+    if (planned && batch->words)
+        return batch;
+    batch_free(batch);
+    return NULL;
 }
 
 void batch_free(Batch *batch) {

@@ -40,16 +40,26 @@ static inline uint64_t *batch_group(const Batch *batch, size_t group) {
     return batch->words + group * batch->group_words + batch->layout.pitch + batch->lanes;
 }
 
-/* It may leave a state table without a plan. */
-Status batch_plan_diagram(Batch *batch);
+/* Where a cell is in a group. Beyond a dead edge, that is a ghost, which is dead. */
+typedef struct {
+    int64_t word, band;
+} Place;
+
+static inline Place place_of(const Batch *batch, int64_t x, int64_t y) {
+    if (!grid_locate(&batch->grid, &x, &y))
+        return (Place){-batch->lanes, 0};
+    return (Place){y % batch->band_rows * batch->layout.pitch + x * batch->lanes,
+                   y / batch->band_rows};
+}
+
+/* Gets ready for a state table, and sets `scratch_words`. False if there is no memory. */
+bool batch_plan_table(Batch *batch);
 /* `scratch` starts as that many zeroed words, which no two threads share. */
-size_t batch_scratch_words(const Batch *batch);
 void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t *to,
                       uint64_t *scratch);
 
-/* The same three, for a rule that counts. */
-Status batch_plan_margins(Batch *batch);
-size_t batch_counting_words(const Batch *batch);
+/* The same two, for a rule that counts. */
+bool batch_plan_counting(Batch *batch);
 void batch_step_counting(const Batch *batch, int grids, const uint64_t *from, uint64_t *to,
                          uint64_t *scratch);
 

@@ -32,15 +32,10 @@ ALWAYS_INLINE void exchange_vectors(Stretch *stretch, uint64_t *cells, int plane
             transpose_bytes(rows);
         }
         uint64_t spare[2] = {0}, *places[16];
-        if (left > 16 && done + 16 <= count) {
-            EVERY(i, 16) places[i] = cell + i * step;
-            cell += 16 * step, left -= 16;
-        } else {
-            EVERY(i, 16) {
-                places[i] = done + i < count ? cell : spare;
-                cell += --left ? step : 3 * step; /* past the ghosts */
-                left = left ? left : width;
-            }
+        EVERY(i, 16) {
+            places[i] = done + i < count ? cell : spare;
+            cell += --left ? step : 3 * step; /* past the ghosts */
+            left = left ? left : width;
         }
         if (packing) {
             EVERY(i, 16) store_bytes(places[i], rows[i]);
@@ -139,12 +134,7 @@ ALWAYS_INLINE void unpack_bundle(Stretch *stretch, int bundle, int planes) {
         return;
     for (int bit = 0; bit < 8; bit++) {
         uint8_t *states = slots[bit];
-        int64_t at = 0;
-        for (; at + 48 < last; at += 64)
-            EVERY(i, 4) {
-                unpack_sixteen(states + at + 16 * i, packed + at + 16 * i, bit, planes, room);
-            }
-        for (; at < last; at += 16)
+        for (int64_t at = 0; at < last; at += 16)
             unpack_sixteen(states + at, packed + at, bit, planes, room);
         unpack_sixteen(states + last, packed + last, bit, planes, room);
         if (states == stretch->spares[bit])
@@ -225,18 +215,6 @@ static void paste_whole(Batch *batch, const int64_t *grids, size_t count, const 
                     batch->layout.plane_stride, batch->band_rows * batch->layout.pitch,
                     batch->stepper->planes, mode);
     }
-}
-
-/* Where a stamp's cell lands in a group. Beyond a dead edge, that is a ghost, which is dead. */
-typedef struct {
-    int64_t word, band;
-} Place;
-
-static Place place_of(const Batch *batch, int64_t x, int64_t y) {
-    if (!grid_locate(&batch->grid, &x, &y))
-        return (Place){-batch->lanes, 0};
-    return (Place){y % batch->band_rows * batch->layout.pitch + x * batch->lanes,
-                   y / batch->band_rows};
 }
 
 static int pasted_state(PasteMode mode, bool marks, int old, int state) {

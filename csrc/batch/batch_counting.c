@@ -32,21 +32,15 @@ bool batch_takes(const Stepper *stepper) {
     return stepper->method != METHOD_COUNTING || stepper->counting->short_keys;
 }
 
-size_t batch_counting_words(const Batch *batch) {
-    return (leading_zeros(batch) + padded_area(batch)) * sizeof(Sums) / sizeof(uint64_t);
-}
-
-Status batch_plan_margins(Batch *batch) {
+bool batch_plan_counting(Batch *batch) {
+    batch->scratch_words =
+        (leading_zeros(batch) + padded_area(batch)) * sizeof(Sums) / sizeof(uint64_t);
     int32_t *source = batch->sources = malloc(padded_area(batch) * sizeof *source);
     int64_t range = batch->stepper->range;
-    for (int64_t row = -range; source && row < batch->grid.height + range; row++)
-        for (int64_t column = -range; column < batch->grid.width + range; column++) {
-            int64_t x = column, y = row;
-            if (!grid_locate(&batch->grid, &x, &y))
-                x = -1, y = 0; /* a ghost, which stays dead */
-            *source++ = y * batch->layout.pitch + x * batch->lanes;
-        }
-    return batch->sources ? STATUS_OK : STATUS_NO_MEMORY;
+    for (int64_t y = -range; source && y < batch->grid.height + range; y++)
+        for (int64_t x = -range; x < batch->grid.width + range; x++)
+            *source++ = place_of(batch, x, y).word;
+    return batch->sources;
 }
 
 /* 1 or 0 for each of sixteen slots. */

@@ -53,20 +53,19 @@ static bool fill_plan(const Batch *batch, DiagramPlan *plan) {
     return true;
 }
 
-Status batch_plan_diagram(Batch *batch) {
+bool batch_plan_table(Batch *batch) {
     const Stepper *stepper = batch->stepper;
-    if (stepper->method != METHOD_STATES || stepper->table->base || stepper->table->list.words ||
-        stepper->states > MOST_STATES)
-        return STATUS_OK;
+    if (stepper->table->base)
+        batch->scratch_words = batch->layout.plane_stride;
+    if (stepper->table->base || stepper->table->list.words || stepper->states > MOST_STATES)
+        return true;
     if (!(batch->diagram = calloc(1, sizeof *batch->diagram)))
-        return STATUS_NO_MEMORY;
-    if (!fill_plan(batch, batch->diagram))
+        return false;
+    if (fill_plan(batch, batch->diagram))
+        batch->scratch_words = (stepper->states - 1) * batch->layout.plane_stride + WORDS;
+    else
         free(batch->diagram), batch->diagram = NULL;
-    return STATUS_OK;
-}
-
-static size_t diagram_words(const Batch *batch) {
-    return (batch->stepper->states - 1) * batch->layout.plane_stride + WORDS;
+    return true;
 }
 
 /* Writes a plane of the cells in each state but 0. */
@@ -126,26 +125,12 @@ static void step_diagram(const Batch *batch, const uint64_t *from, uint64_t *to,
             memset(to + plane * batch->layout.plane_stride + at, 0, sides * sizeof *to);
 }
 
-static const Stepper *marked_base(const Stepper *stepper) {
-    return stepper->method == METHOD_STATES ? stepper->table->base : NULL;
-}
-
-size_t batch_scratch_words(const Batch *batch) {
-    if (batch->stepper->method == METHOD_COUNTING)
-        return batch_counting_words(batch);
-    if (batch->diagram)
-        return diagram_words(batch);
-    return marked_base(batch->stepper) ? batch->layout.plane_stride : 0;
-}
-
 /* A large table is walked for each cell that may change. */
 static void walk_table(const Batch *batch, const uint64_t *from, uint64_t *to, int64_t rows) {
     const RowLayout *layout = &batch->layout;
     for (int64_t at = 0; at < layout->vectors * batch->lanes; at++)
         states_step(batch->stepper, (Strip){from + at, to + at, layout->pitch, layout->plane_stride,
                                             batch->lanes, rows});
-    for (int plane = 0; plane < batch->stepper->planes; plane++)
-        seal_rows(to + plane * layout->plane_stride, layout, batch->lanes, rows);
 }
 
 static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t *rules,
@@ -177,7 +162,7 @@ static bool step_marks(const Batch *batch, const uint64_t *from, uint64_t *restr
     size_t higher_bytes = (batch->stepper->planes - 4) * stride * sizeof *to;
     if (others || !all_zeros(p3 + stride, higher_bytes))
         return false;
-    step_rows(batch, marked_base(batch->stepper), NULL, alive + ghosts, to);
+    step_rows(batch, batch->stepper->table->base, NULL, alive + ghosts, to);
     to -= ghosts;
     for (ptrdiff_t at = 0; at < stride; at++) {
         uint64_t lives = to[at], marked = p2[at] | p3[at], from_start = p3[at] & lives;
@@ -206,6 +191,6 @@ void batch_step_group(const Batch *batch, size_t group, uint64_t *from, uint64_t
     size_t rules_at = group * MIXED_RULE_VECTORS * batch->lanes;
     if (batch->diagram)
         step_diagram(batch, from, to, scratch);
-    else if (!marked_base(stepper) || !step_marks(batch, from, to, scratch))
+    else if (!stepper->table || !stepper->table->base || !step_marks(batch, from, to, scratch))
         step_rows(batch, stepper, batch->rules ? batch->rules + rules_at : NULL, from, to);
 }

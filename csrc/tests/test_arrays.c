@@ -56,7 +56,7 @@ static void check_batch(int kernel, int round) {
     int64_t *populations = malloc(count * sizeof *populations);
     uint32_t *rules = malloc(count * sizeof *rules);
     Batch *batch;
-    CHECK(stepper && end && populations && rules && !batch_new(stepper, &grid, count, 1, &batch));
+    CHECK(stepper && end && populations && rules && (batch = batch_new(stepper, &grid, count, 1)));
     for (size_t at = 0; at < count; at++) /* the first and the last are checked */
         rules[at] = at % MAX(count - 1, 1) ? random_below(1 << 18) : birth | 12 << 9;
     CHECK(round % 4 != 2 || !batch_set_rules(batch, rules));

@@ -16,7 +16,7 @@ static uint64_t use_batches(void) {
     uint8_t *cells = some_cells(2);
     REMAKE(stepper, life_stepper());
     Grid grid = {WIDTH, HEIGHT, .wraps = true, .mirror_x = true};
-    RETRY(batch_new(stepper, &grid, GRIDS, 1, &batch));
+    REMAKE(batch, batch_new(stepper, &grid, GRIDS, 1));
     RETRY(batch_set_rules(batch, (uint32_t[GRIDS]){06010, 06110, 4, 0777, 9}));
     CHECK(batch_load(batch, 0, GRIDS, cells));
     batch_run(batch, 5, 1, cells, NULL, GRIDS);
@@ -28,7 +28,7 @@ static uint64_t use_batches(void) {
 static uint64_t step_batch(Stepper *stepper) {
     Batch *batch;
     uint8_t *cells = some_cells(3);
-    RETRY(batch_new(stepper, &(Grid){.width = WIDTH, .height = HEIGHT}, GRIDS, 1, &batch));
+    REMAKE(batch, batch_new(stepper, &(Grid){.width = WIDTH, .height = HEIGHT}, GRIDS, 1));
     CHECK(batch_load(batch, 0, GRIDS, cells));
     batch_run(batch, 3, 1, cells, NULL, GRIDS);
     batch_free(batch), stepper_free(stepper);

@@ -7,7 +7,7 @@ static uint64_t recorded(const Stepper *stepper, const uint8_t *start, int threa
     static uint8_t frames[FRAMES * CELLS];
     static int64_t populations[FRAMES * GRIDS];
     Batch *batch;
-    CHECK(!batch_new(stepper, &(Grid){SIDE, SIDE, .wraps = true}, GRIDS, threads, &batch));
+    CHECK((batch = batch_new(stepper, &(Grid){SIDE, SIDE, .wraps = true}, GRIDS, threads)));
     CHECK(batch_load(batch, 0, GRIDS, start));
     batch_run(batch, 3, FRAMES, frames, populations, GRIDS);
     batch_free(batch);

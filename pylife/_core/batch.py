@@ -20,10 +20,9 @@ class PackedGrids:
     """Owns a C batch. Arrays are contiguous NumPy arrays with a byte for each cell."""
 
     def __init__(self, stepper: Stepper, edges: Edges, count: int, threads: int) -> None:
-        made = ffi.new("Batch **")
-        check(lib.batch_new(stepper.pointer, ffi.new("Grid *", edges), count, threads, made))
-        self._batch = Shared(owned(made[0], lib.batch_free), stepper)
-        self.group_size = int(lib.batch_group_size(made[0]))
+        made = lib.batch_new(stepper.pointer, ffi.new("Grid *", edges), count, threads)
+        self._batch = Shared(owned(made, lib.batch_free), stepper)
+        self.group_size = int(lib.batch_group_size(made))
 
     @property
     def generation(self) -> int:
