@@ -1,16 +1,15 @@
 /* Making dense grids, and what can be read from their rows as they are. */
 #include "dense/dense.h"
+#include "tiles/tiles.h"
 
-static void dense_free(Flat *flat) { free(flat); }
-
-static int dense_state_at(const Flat *flat, int64_t x, int64_t y) {
+int dense_state_at(const Flat *flat, int64_t x, int64_t y) {
     const Dense *dense = (const Dense *)flat;
     Slot slot = dense_slot(dense, x);
     return planes_state(dense_row(dense, 0, y) + slot.word, dense->layout.plane_stride,
                         flat->stepper->planes, slot.bit);
 }
 
-static Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state) {
+Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     Dense *dense = (Dense *)flat;
     Slot slot = dense_slot(dense, x);
     planes_set_state(dense_row(dense, 0, y) + slot.word, dense->layout.plane_stride,
@@ -19,7 +18,7 @@ static Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state) {
     return STATUS_OK;
 }
 
-static uint64_t dense_population(Flat *flat) {
+uint64_t dense_population(Flat *flat) {
     const Dense *dense = (const Dense *)flat;
     int64_t words = dense_row_words(dense);
     uint64_t population = 0;
@@ -29,7 +28,7 @@ static uint64_t dense_population(Flat *flat) {
     return population;
 }
 
-static uint64_t dense_quick_hash(const Flat *flat) {
+uint64_t dense_quick_hash(const Flat *flat) {
     const Dense *dense = (const Dense *)flat;
     uint64_t hash = 0, salt = 0;
     for (int plane = 0; plane < flat->stepper->planes; plane++)
@@ -42,21 +41,6 @@ static uint64_t dense_quick_hash(const Flat *flat) {
             }
         }
     return hash;
-}
-
-static const FlatMethods DENSE_METHODS = {
-    .free = dense_free,
-    .step = dense_step,
-    .state_at = dense_state_at,
-    .set_state = dense_set_state,
-    .scan = dense_scan,
-    .population = dense_population,
-    .quick_hash = dense_quick_hash,
-    .paste = dense_paste,
-};
-
-const Dense *as_dense(const Flat *flat) {
-    return flat->methods == &DENSE_METHODS ? (const Dense *)flat : NULL;
 }
 
 static RowLayout layout_for(const Stepper *stepper, const Grid *grid) {
@@ -114,7 +98,7 @@ Status dense_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
     if (!dense)
         return STATUS_NO_MEMORY;
     prefer_huge_pages(dense, bytes);
-    dense->flat = (Flat){&DENSE_METHODS, stepper, *grid, 0, grid->width * grid->height, bytes};
+    dense->flat = (Flat){false, stepper, *grid, 0, grid->width * grid->height, bytes};
     dense->layout = layout_for(stepper, grid), dense->lanes = stepper->kernel->lanes;
     lay_out(dense);
     *made = &dense->flat;

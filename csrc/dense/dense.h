@@ -34,8 +34,10 @@ static inline uint64_t *dense_row(const Dense *dense, int ahead, int64_t y) {
     return dense->buffers[(dense->flat.generation + ahead) % 2] + y * (int64_t)dense->layout.pitch;
 }
 
-/* NULL for any other engine. */
-const Dense *as_dense(const Flat *flat);
+int dense_state_at(const Flat *flat, int64_t x, int64_t y);
+Status dense_set_state(Flat *flat, int64_t x, int64_t y, int state);
+uint64_t dense_population(Flat *flat);
+uint64_t dense_quick_hash(const Flat *flat);
 /* False where it does not apply. */
 bool dense_to_array(const Flat *flat, Box box, uint8_t *states);
 Status dense_step(Flat *flat, uint64_t most, Team *team);

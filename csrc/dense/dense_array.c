@@ -8,7 +8,7 @@
 enum { LEAST_RUN = 5 }; /* runs move 16 cells at a time, so shorter ones waste too much */
 
 static const Dense *with_two_states(const Flat *flat) {
-    return flat->stepper->planes == 1 ? as_dense(flat) : NULL;
+    return !flat->tiled && flat->stepper->planes == 1 ? (const Dense *)flat : NULL;
 }
 
 /* How many rows at an array's end have no room for what is read or written past them. */

@@ -1,18 +1,25 @@
 /* The flat engines' entry points: stepping, what a scan can answer, pasting and recording. */
 #include "dense/dense.h"
 #include "batch/bitmap.h"
+#include "tiles/tiles.h"
 #include "tree/canvas.h"
 
 void flat_free(Flat *flat) {
-    if (flat)
-        flat->methods->free(flat);
+    if (flat && flat->tiled)
+        tiles_free((Tiles *)flat);
+    else
+        free(flat);
+}
+
+static void scan(const Flat *flat, Box region, BlockVisitor visit, void *context) {
+    (flat->tiled ? tiles_scan : dense_scan)(flat, region, visit, context);
 }
 
 /* Steps until that generation, or pauses at the deadline. */
 static Status step_to(Flat *flat, uint64_t end, Team *team) {
     Status status = STATUS_OK;
     while (!status && flat->generation != end) {
-        status = flat->methods->step(flat, end - flat->generation, team);
+        status = (flat->tiled ? tiles_step : dense_step)(flat, end - flat->generation, team);
         if (!status && flat->generation != end && team_is_late(team))
             status = STATUS_PAUSED;
     }
@@ -34,18 +41,20 @@ uint64_t flat_activity(const Flat *flat) { return flat->activity; }
 uint64_t flat_bytes(const Flat *flat) { return flat->bytes; }
 
 int flat_state_at(const Flat *flat, int64_t x, int64_t y) {
-    return flat->methods->state_at(flat, x, y);
+    return (flat->tiled ? tiles_state_at : dense_state_at)(flat, x, y);
 }
 
 Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state) {
-    return flat->methods->set_state(flat, x, y, state);
+    return (flat->tiled ? tiles_set_state : dense_set_state)(flat, x, y, state);
 }
 
-uint64_t flat_population(Flat *flat) { return flat->methods->population(flat); }
+uint64_t flat_population(Flat *flat) {
+    return (flat->tiled ? tiles_population : dense_population)(flat);
+}
 
 Box flat_bounds(const Flat *flat) {
     Edges edges = NO_EDGES;
-    flat->methods->scan(flat, EVERYWHERE, edges_add_block, &edges);
+    scan(flat, EVERYWHERE, edges_add_block, &edges);
     return edges_box(edges);
 }
 
@@ -54,23 +63,22 @@ static void add_fingerprint(void *sum, const Block *block) {
 }
 
 uint64_t flat_fingerprint(const Flat *flat, bool movable) {
-    if (!movable && flat->methods->quick_hash)
-        return flat->methods->quick_hash(flat);
+    if (!movable && !flat->tiled)
+        return dense_quick_hash(flat);
     uint64_t sum = 0;
-    flat->methods->scan(flat, EVERYWHERE, add_fingerprint, &sum);
+    scan(flat, EVERYWHERE, add_fingerprint, &sum);
     return sum;
 }
 
 void flat_raster(const Flat *flat, int64_t x, int64_t y, Raster raster) {
-    flat->methods->scan(flat,
-                        (Box){x, y, raster.width << raster.zoom, raster.height << raster.zoom},
-                        raster_add_block, &(PlacedRaster){raster, x, y});
+    scan(flat, (Box){x, y, raster.width << raster.zoom, raster.height << raster.zoom},
+         raster_add_block, &(PlacedRaster){raster, x, y});
 }
 
 Tree *flat_to_tree(const Flat *flat, int64_t origin[2]) {
     Canvas canvas;
     if (canvas_init(&canvas, flat->stepper->planes))
-        flat->methods->scan(flat, EVERYWHERE, canvas_add_block, &canvas);
+        scan(flat, EVERYWHERE, canvas_add_block, &canvas);
     return canvas_finish(&canvas, origin);
 }
 
@@ -103,7 +111,8 @@ static Status paste_strip(void *context, const Block *blocks, size_t count) {
         block->x += paste->x, block->y += paste->y;
         block->planes = MIN(block->planes, paste->flat->stepper->planes);
     }
-    return paste->flat->methods->paste(paste->flat, blocks, count, paste->mode);
+    return (paste->flat->tiled ? tiles_paste : dense_paste)(paste->flat, blocks, count,
+                                                            paste->mode);
 }
 
 Status flat_paste_tree(Flat *flat, const Tree *tree, int64_t x, int64_t y, PasteMode mode) {
@@ -121,7 +130,7 @@ Status flat_to_array(const Flat *flat, Box box, uint8_t *states) {
     if (!bitmap)
         return STATUS_NO_MEMORY;
     bitmap_clear(bitmap);
-    flat->methods->scan(flat, box, bitmap_add_block, &(PlacedBitmap){bitmap, -box.x, -box.y});
+    scan(flat, box, bitmap_add_block, &(PlacedBitmap){bitmap, -box.x, -box.y});
     bitmap_to_array(bitmap, states);
     bitmap_free(bitmap);
     return STATUS_OK;

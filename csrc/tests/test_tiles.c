@@ -71,7 +71,7 @@ static void paste_at_random(Flat *pair[2], Box area) {
                          random_below(stepper->states));
     Block block = {area.x + x, area.y + y, height, stepper->planes, rows, 9};
     PasteMode mode = random_below(3);
-    CHECK(!pair[1]->methods->paste(pair[1], &block, 1, mode));
+    CHECK(!tiles_paste(pair[1], &block, 1, mode));
     for (int at = 0; at < width * height; at++) {
         int state = planes_state(rows + at / width, 9, stepper->planes, at % width);
         x = block.x + at % width, y = block.y + at / width;

@@ -62,13 +62,16 @@ Status tiles_init_map(Tiles *tiles) {
     return STATUS_OK;
 }
 
-void tiles_free_map(Tiles *tiles) {
+void tiles_free(Tiles *tiles) {
     pool_free(&tiles->pool);
     aligned_free(tiles->words, tiles->words_offset);
     free(tiles->states), free(tiles->links), free(tiles->awake.numbers);
     free(tiles->round.visits), free(tiles->round.batches), free(tiles->round.spare_numbers);
     for (int name = 0; name < LIST_COUNT; name++)
         free(tiles->lists[name].numbers);
+    for (int worker = 0; worker < MAX_THREADS; worker++)
+        free(tiles->workspaces[worker].memory), counter_free(&tiles->workspaces[worker].counter);
+    free(tiles->flock.flights), free(tiles);
 }
 
 static bool near_edge(int64_t index, int64_t side, int64_t length, int64_t reach) {

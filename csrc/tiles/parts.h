@@ -1,11 +1,18 @@
-/* What each file of the tiled engine offers the others. */
+/* What each file of the tiled engine offers the others, and dense/. */
+
+/* tiles.c */
+
+/* The tiled engine as a dense one, with every tile of a finite grid, so that dead cells may come
+ * alive; and what that would take of the budget. */
+Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat **made);
+double tiles_covering_bytes(const Stepper *stepper, const Grid *grid);
 
 /* map.c: which tiles exist. */
 
 /* The memory for each tile of a layout. */
 size_t tile_bytes(const Layout *layout);
 Status tiles_init_map(Tiles *tiles);
-void tiles_free_map(Tiles *tiles);
+void tiles_free(Tiles *tiles);
 /* Finds or adds a tile. Adding may move all tiles. */
 Status tiles_add(Tiles *tiles, int64_t column, int64_t row, uint32_t *number);
 /* The last tile takes the number, so every list is wrong until tiles_relist. */

@@ -1,22 +1,5 @@
-/* Making and freeing tiled worlds. */
+/* Making tiled worlds. */
 #include "tiles/tiles.h"
-
-static void tiles_free(Flat *flat) {
-    Tiles *tiles = (Tiles *)flat;
-    tiles_free_map(tiles);
-    free(tiles->flock.flights);
-    for (int worker = 0; worker < MAX_THREADS; worker++)
-        free(tiles->workspaces[worker].memory), counter_free(&tiles->workspaces[worker].counter);
-    free(tiles);
-}
-
-static const FlatMethods TILES_METHODS = {.free = tiles_free,
-                                          .step = tiles_step,
-                                          .state_at = tiles_state_at,
-                                          .set_state = tiles_set_state,
-                                          .scan = tiles_scan,
-                                          .population = tiles_population,
-                                          .paste = tiles_paste};
 
 static Layout layout_for(const Stepper *stepper) {
     Layout layout = {.row_bits = 64};
@@ -42,13 +25,13 @@ Status tiles_new(const Stepper *stepper, const Grid *grid, uint64_t budget, Flat
     Tiles *tiles = calloc(1, sizeof *tiles);
     if (!tiles)
         return STATUS_NO_MEMORY;
-    tiles->flat = (Flat){.methods = &TILES_METHODS, .stepper = stepper, .grid = *grid};
+    tiles->flat = (Flat){.tiled = true, .stepper = stepper, .grid = *grid};
     tiles->layout = layout_for(stepper);
     tiles->budget = budget;
     tiles->period = tiles->watch.best_period = 2;
     Status status = tiles_init_map(tiles);
     if (status)
-        tiles_free(&tiles->flat);
+        tiles_free(tiles);
     else
         *made = &tiles->flat;
     return status;
@@ -75,7 +58,7 @@ Status tiles_new_covering(const Stepper *stepper, const Grid *grid, uint64_t bud
             if (!(status = tiles_add(tiles, column, row, &number)))
                 tiles_note_edit(tiles, number, (Changes){all, all, all});
     if (status)
-        tiles_free(flat);
+        tiles_free(tiles);
     else
         *made = flat;
     return status;
