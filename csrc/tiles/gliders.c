@@ -60,16 +60,10 @@ static int64_t safe_flight(const Tiles *tiles, Pose pose) {
 
 /* Adds a glider to the tiles, or takes it out. A failure changes no cell. */
 static Status toggle(Tiles *tiles, Pose pose) {
-    for (int corner = 0; corner < 4; corner++) {
-        Address at = tiles_address(tiles, pose.x + corner % 2 * (GLIDER_SIDE - 1),
-                                   pose.y + corner / 2 * (GLIDER_SIDE - 1));
-        Status status = tiles_add(tiles, at.column, at.row, &(uint32_t){0});
-        if (status)
-            return status;
-    }
     uint64_t rows[GLIDER_SIDE];
     Block block = block_of(pose, rows);
-    return tiles_paste_block(tiles, &block, PASTE_XOR);
+    Status status = tiles_paste_block(tiles, &block, PASTE_ROOM);
+    return status ? status : tiles_paste_block(tiles, &block, PASTE_XOR);
 }
 
 static Status land(Tiles *tiles, size_t at) {

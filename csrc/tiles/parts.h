@@ -36,6 +36,7 @@ void tiles_wake_stale(Tiles *tiles);
 
 /* A rectangle of cells at (x, y) from a tile's corner, which are kept at `at`. */
 typedef struct {
+    const Tiles *tiles;
     int x, y;
     Address at;
     uint32_t source; /* that tile's number; 0 if it is missing */

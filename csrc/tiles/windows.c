@@ -48,7 +48,7 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
             at.width = width = up_to_edge(width, seen_x, kept_x, grid->width);
             at.height = height = up_to_edge(MIN(at.height, height), seen_y, kept_y, grid->height);
             if (across || !only_across)
-                visit(context, &(Piece){x, y, at, tiles_find(tiles, at.column, at.row)});
+                visit(context, &(Piece){tiles, x, y, at, tiles_find(tiles, at.column, at.row)});
         }
     }
 }
@@ -56,14 +56,13 @@ void tiles_each_piece(const Tiles *tiles, uint32_t number, Box window, bool only
 /* Visiting a tile of a rule that sees every state of its neighbours. */
 
 typedef struct {
-    const Tiles *tiles;
     Box box; /* from the tile's corner */
     uint64_t *words;
 } StatesWindow;
 
 static void add_states(void *context, const Piece *piece) {
     const StatesWindow *gathering = context;
-    const Tiles *tiles = gathering->tiles;
+    const Tiles *tiles = piece->tiles;
     Address at = piece->at;
     const uint64_t *restrict from = tile_cells(tiles, piece->source) + at.y;
     uint64_t *restrict to = gathering->words + piece->y - gathering->box.y;
@@ -86,7 +85,7 @@ void tiles_visit_states(const Tiles *tiles, Visit *visit) {
     uint64_t words[MAX_PLANES * SQUARE_ROWS], earlier[MAX_PLANES * SQUARE_ROWS];
     memset(words, 0, stepper->planes * SQUARE_ROWS * sizeof *words);
     tiles_each_piece(tiles, visit->number, window, false, add_states,
-                     &(StatesWindow){tiles, window, words});
+                     &(StatesWindow){window, words});
     states_advance(stepper, (Square){words, window.width, window.height}, generations, earlier);
 
     uint64_t *spare = tile_spare(tiles, visit->number), columns = low_bits(box.width);
@@ -108,23 +107,18 @@ void tiles_visit_states(const Tiles *tiles, Visit *visit) {
 
 /* Visiting a tile of a rule that the counting kernel steps. */
 
-typedef struct {
-    const Tiles *tiles;
-    Counter *counter;
-} CountingWindow;
-
 static void add_counted(void *context, const Piece *piece) {
-    const CountingWindow *gathering = context;
-    const Tiles *tiles = gathering->tiles;
+    Counter *counter = context;
+    const Tiles *tiles = piece->tiles;
     Address at = piece->at;
     const uint64_t *words = tile_cells(tiles, piece->source);
     words += cell_bit(&tiles->layout, at.x, at.y) / 64;
     uint64_t columns = low_bits(at.width);
-    for (int plane = 0; piece->source && plane < gathering->counter->planes; plane++)
+    for (int plane = 0; piece->source && plane < counter->planes; plane++)
         for (int y = 0; y < at.height; y++) {
             uint64_t cells = words[plane * tiles->layout.plane_words + y] >> at.x % 64 & columns;
             if (cells)
-                counter_add(gathering->counter, plane, piece->x, piece->y + y, cells);
+                counter_add(counter, plane, piece->x, piece->y + y, cells);
         }
 }
 
@@ -149,7 +143,7 @@ void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace
     counter_clear(counter);
     tiles_each_piece(tiles, visit->number,
                      (Box){-reach, -reach, box.width + 2 * reach, box.height + 2 * reach}, false,
-                     add_counted, &(CountingWindow){tiles, counter});
+                     add_counted, counter);
     counter_step(counter, stepper_at(tiles->flat.stepper, tiles->flat.generation), box.width,
                  box.height, tile_cells(tiles, visit->number), next);
     visit->changes = compare(layout, next, tile_spare(tiles, visit->number));
