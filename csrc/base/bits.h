@@ -28,6 +28,7 @@
 #else
 #define PICK_FROM(Vector, a, b, ...) __builtin_shuffle(a, b, (Vector){__VA_ARGS__})
 #endif
+#define EACH_BYTE 0x0101010101010101u
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
@@ -62,13 +63,12 @@ static inline uint64_t shifted(uint64_t word, int64_t distance) {
 
 /* Byte i of the result is bit i of `bits`. */
 #define BITS_TO_BYTES(bits)                                                                        \
-    ((((bits)*0x0101010101010101u & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) >> 7 &             \
-     0x0101010101010101u)
+    ((((bits)*EACH_BYTE & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) >> 7 & EACH_BYTE)
 static inline uint64_t bits_to_bytes(uint8_t bits) { return BITS_TO_BYTES(bits); }
 
 /* Bit i of the result is the lowest bit of byte i. */
 static inline uint64_t bytes_to_bits(uint64_t bytes) {
-    return (bytes & 0x0101010101010101u) * 0x0102040810204080u >> 56;
+    return (bytes & EACH_BYTE) * 0x0102040810204080u >> 56;
 }
 
 /* Counting bits without the popcount instruction, which x86-64 cannot assume and Arm has only for
@@ -86,7 +86,7 @@ ALWAYS_INLINE int sum_of_bytes(uint64_t bytes) {
 
 ALWAYS_INLINE int ones_in(uint64_t word) {
 #if defined(__x86_64__) && !defined(__POPCNT__) /* where GCC's builtin is a library call */
-    return ones_per_byte(word) * 0x0101010101010101u >> 56;
+    return ones_per_byte(word) * EACH_BYTE >> 56;
 #else
     return __builtin_popcountll(word);
 #endif
@@ -120,10 +120,17 @@ static inline int big_bit(Big number, int index) {
     return number.bytes[index / 8] >> index % 8 & 1;
 }
 
-/* The number modulo 2^count, for a count of at most 63. */
-static inline int64_t big_low_bits(Big number, int count) {
-    int64_t low = 0;
-    while (count--)
-        low = low << 1 | big_bit(number, count);
-    return low;
+/* The bits from `first` up to `end`, which are at most 63. */
+static inline int64_t big_bits(Big number, int first, int end) {
+    int64_t bits = 0;
+    while (end-- > first)
+        bits = bits << 1 | big_bit(number, end);
+    return bits;
+}
+
+static inline int big_trailing_zeros(Big number, int most) {
+    int zeros = 0;
+    while (zeros < most && !big_bit(number, zeros))
+        zeros++;
+    return zeros;
 }

@@ -4,8 +4,6 @@
 
 enum { CLOSE_ZOOM = 3 }; /* up to which a pixel is no wider than a byte of cells */
 
-static const uint64_t BYTE_ONES = 0x0101010101010101u;
-
 /* A bit for each of the block's columns that the raster shows. */
 static uint64_t columns_in_view(const PlacedRaster *view, const Block *block) {
     int64_t left = block->x - view->x;
@@ -74,14 +72,14 @@ ALWAYS_INLINE EightPixels count_each_byte(Band band, int shift, uint64_t columns
         uint64_t set = 0;
         for (int y = 0; y < band.rows; y++)
             set += ones_per_byte(cells[y] & shifted(rows[y], shift));
-        uint64_t most_are_set = (2 * set + 127 * BYTE_ONES - remaining) >> 7 & BYTE_ONES;
+        uint64_t most_are_set = (2 * set + 127 * EACH_BYTE - remaining) >> 7 & EACH_BYTE;
         uint64_t keep_set = 255 * most_are_set;
         for (int y = 0; y < band.rows; y++)
             cells[y] &= ~(shifted(rows[y], shift) ^ keep_set);
         remaining = (set & keep_set) | ((remaining - set) & ~keep_set);
         states |= most_are_set << (plane - 1);
     }
-    return (EightPixels){counts, states + BYTE_ONES};
+    return (EightPixels){counts, states + EACH_BYTE};
 }
 
 /* Eight pixels at a time. The band is moved so that pixels line up with bytes, and what that pushes
@@ -94,7 +92,7 @@ static void shade_close(const Raster *raster, Band band, int64_t left, int64_t r
         lit |= band.cells[y];
     for (int shift = left & (side - 1); shift > -BLOCK_SIDE; shift -= BLOCK_SIDE)
         for (int bit = 0; bit < 8; bit += side) {
-            uint64_t columns = shifted(lit, shift) & BYTE_ONES * low_bits(side) << bit;
+            uint64_t columns = shifted(lit, shift) & EACH_BYTE * low_bits(side) << bit;
             if (!columns)
                 continue;
             EightPixels eight = count_each_byte(band, shift, columns);
@@ -144,7 +142,7 @@ static void paint_states(const PlacedRaster *view, const Block *block, int y, ui
     }
     for (; cells; cells &= cells - 1) {
         int x = __builtin_ctzll(cells);
-        line[left + x] = planes_state(block->rows + y, block->plane_stride, block->planes, x);
+        line[left + x] = block_state(block, x, y);
     }
 }
 

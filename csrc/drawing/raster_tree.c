@@ -6,7 +6,7 @@
  * that belong to four pixels. The cut is at the same place in every node of a level, so what a node
  * has in each part can be remembered. */
 
-enum { LEAF_WORDS = LEAF_BYTES / 8, MOST_NODES_BY_NUMBER = 1 << 18 };
+enum { MOST_NODES_BY_NUMBER = 1 << 18 };
 
 /* The share of a node's area that each part's cells take, and their commonest state. */
 typedef struct {
@@ -29,8 +29,8 @@ typedef struct {
 } FarView;
 
 static void cut_leaves(FarView *view) {
-    LeafRow west = low_bits(big_low_bits(view->x, LEAF_LEVEL)), rows[LEAF_SIDE];
-    int cut_y = big_low_bits(view->y, LEAF_LEVEL);
+    LeafRow west = low_bits(big_bits(view->x, 0, LEAF_LEVEL)), rows[LEAF_SIDE];
+    int cut_y = big_bits(view->y, 0, LEAF_LEVEL);
     for (int part = 0; part < 4; part++) {
         for (int y = 0; y < LEAF_SIDE; y++)
             rows[y] = (y >= cut_y) != part / 2 ? 0 : part % 2 ? ~west : west;
@@ -39,11 +39,11 @@ static void cut_leaves(FarView *view) {
 }
 
 static int leaf_parts(const FarView *view, Node leaf) {
-    const char *rows = (const char *)tree_leaf(view->tree, leaf);
+    const uint64_t *words = tree_leaf_words(view->tree, leaf);
     int parts = 0;
     for (int at = 0; at < view->tree->planes * LEAF_WORDS; at++)
         for (int part = 0; part < 4; part++)
-            parts |= !!(load_word(rows + 8 * at) & view->leaf_masks[part][at % LEAF_WORDS]) << part;
+            parts |= !!(words[at] & view->leaf_masks[part][at % LEAF_WORDS]) << part;
     return parts;
 }
 
@@ -94,11 +94,11 @@ ALWAYS_INLINE Shaded *memo_of(FarView *view, Node node) {
 
 NEVER_INLINE Shaded shade_leaf(const FarView *view, Node leaf) {
     int planes = view->tree->planes;
-    uint64_t words[MAX_PLANES * LEAF_WORDS], occupied[LEAF_WORDS] = {0}, cells[LEAF_WORDS];
-    const char *rows = (const char *)tree_leaf(view->tree, leaf);
+    const uint64_t *words = tree_leaf_words(view->tree, leaf);
+    uint64_t occupied[LEAF_WORDS] = {0}, cells[LEAF_WORDS];
     for (int plane = 0; plane < planes; plane++)
-        for (int at = 0, word = plane * LEAF_WORDS; at < LEAF_WORDS; at++, word++)
-            occupied[at] |= words[word] = load_word(rows + 8 * word);
+        for (int at = 0; at < LEAF_WORDS; at++)
+            occupied[at] |= words[plane * LEAF_WORDS + at];
     Shaded shaded;
     for (int part = 0; part < 4; part++) {
         uint64_t bytes = 0;
@@ -178,14 +178,6 @@ static void paint_node(void *context, Node node, int64_t x, int64_t y) {
     }
 }
 
-/* The pixel of the view's corner within its covering node: its bits from the zoom up. */
-static int64_t pixel_offset(Big corner, int zoom, int level) {
-    int64_t offset = 0;
-    while (level-- > zoom)
-        offset = offset << 1 | big_bit(corner, level);
-    return offset;
-}
-
 Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
     int level = raster.zoom + MAX(BLOCK_LEVEL, bit_length(MAX(raster.width, raster.height)));
     bool near = raster.zoom < LEAF_LEVEL;
@@ -199,8 +191,8 @@ Status tree_raster(const Tree *tree, Big x, Big y, Raster raster) {
     if (raster.shares && !near && nodes <= MOST_NODES_BY_NUMBER)
         view.parts.failed |= !(view.by_number = calloc(nodes, sizeof(Shaded)));
     for (int q = 0; q < 4; q++) {
-        int64_t left = q % 2 * side - pixel_offset(x, unit, level);
-        int64_t top = q / 2 * side - pixel_offset(y, unit, level);
+        int64_t left = q % 2 * side - big_bits(x, unit, level);
+        int64_t top = q / 2 * side - big_bits(y, unit, level);
         if (near)
             tree_scan_node(tree, cover.child[q], level, left, top,
                            (Box){0, 0, raster.width << raster.zoom, raster.height << raster.zoom},

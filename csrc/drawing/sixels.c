@@ -6,7 +6,7 @@ enum { BAND_ROWS = 6, COLORS = 256, SHORTEST_REPEAT = 4 };
 
 static char *put_columns(char *at, const uint8_t *columns, int64_t width) {
     for (int64_t x = 0, end; x < width; x = end) {
-        uint64_t eight = columns[x] * 0x0101010101010101u;
+        uint64_t eight = columns[x] * EACH_BYTE;
         for (end = x + 1; end + 8 <= width && load_word(columns + end) == eight;)
             end += 8;
         while (end < width && columns[end] == columns[x])

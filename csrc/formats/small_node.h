@@ -2,8 +2,6 @@
 #pragma once
 #include "tree/tree.h"
 
-#define EACH_BYTE 0x0101010101010101u
-
 enum { SMALL_LEVEL = 3, SMALL_SIDE = 1 << SMALL_LEVEL };
 
 /* The bit at which a quadrant of a small node starts. */

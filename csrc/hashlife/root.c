@@ -72,9 +72,7 @@ static int set_stride(HashLife *life, Big generations) {
     int length = 8 * generations.size;
     while (length && !big_bit(generations, length - 1))
         length--;
-    for (life->stride_zeros = 0; life->stride_zeros < length; life->stride_zeros++)
-        if (big_bit(generations, life->stride_zeros))
-            break;
+    life->stride_zeros = big_trailing_zeros(generations, length);
     return length;
 }
 
@@ -110,14 +108,11 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
 }
 
 NEVER_INLINE Node leaf_with_state(Tree *tree, Node leaf, Big x, Big y, int state) {
-    LeafRow rows[MAX_PLANES * LEAF_SIDE];
-    tree_read_leaf(tree, leaf, tree->planes, rows);
-    int bit = big_low_bits(x, LEAF_LEVEL), code = state_to_code(state);
-    for (int plane = 0; plane < tree->planes; plane++) {
-        LeafRow *row = &rows[plane * LEAF_SIDE + big_low_bits(y, LEAF_LEVEL)];
-        *row = (*row & ~(1u << bit)) | (code >> plane & 1u) << bit;
-    }
-    return tree_add_leaf(tree, rows);
+    uint64_t words[MAX_PLANES * LEAF_WORDS];
+    memcpy(words, tree_leaf_words(tree, leaf), tree->planes * LEAF_BYTES);
+    int bit = LEAF_SIDE * big_bits(y, 0, LEAF_LEVEL) + big_bits(x, 0, LEAF_LEVEL);
+    planes_set_state(words + bit / 64, LEAF_WORDS, tree->planes, bit % 64, state);
+    return tree_add_leaf(tree, words);
 }
 
 static Node with_state(HashLife *life, Node node, int level, Big x, Big y, int state) {

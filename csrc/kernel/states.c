@@ -6,7 +6,6 @@
 #include "kernel/state_table.h"
 
 enum { SIDE = 64 };
-static const uint64_t ONES = 0x0101010101010101u;
 
 /* The cells of a word whose codes are among `set`. */
 ALWAYS_INLINE uint64_t cells_in(const CodeSet *set, const uint64_t *word, ptrdiff_t plane_stride,
@@ -35,7 +34,7 @@ ALWAYS_INLINE void unpack(const Stepper *stepper, int planes, const uint64_t *wo
 
 /* A bit for each. */
 static inline uint64_t nonzero_bytes(uint64_t bytes) {
-    return bytes_to_bits((((bytes & 127 * ONES) + 127 * ONES) | bytes) >> 7);
+    return bytes_to_bits((((bytes & 127 * EACH_BYTE) + 127 * EACH_BYTE) | bytes) >> 7);
 }
 
 /* Packs each group of eight bytes that has one of `cells`. */
@@ -44,7 +43,8 @@ ALWAYS_INLINE void pack(const Stepper *stepper, int planes, const uint8_t *bytes
     while (cells) {
         int group = __builtin_ctzll(cells) / 8;
         cells &= ~((uint64_t)255 << 8 * group);
-        uint64_t eight = load_word(bytes + 8 * group), other = eight ^ ONES * (stepper->states - 1);
+        uint64_t eight = load_word(bytes + 8 * group),
+                 other = eight ^ EACH_BYTE * (stepper->states - 1);
         uint8_t live = ~nonzero_bytes(other);
         uint8_t *bits = (uint8_t *)word + group;
         *bits = live;
@@ -257,8 +257,6 @@ void states_step_block(const Stepper *stepper, uint8_t *cells) {
      : stepper->planes == 4 ? function(stepper, 4, __VA_ARGS__)                                    \
      : stepper->planes == 5 ? function(stepper, 5, __VA_ARGS__)                                    \
                             : function(stepper, stepper->planes, __VA_ARGS__))
-
-enum { LEAF_WORDS = LEAF_BYTES / sizeof(uint64_t) };
 
 void states_unpack_leaf(const Stepper *stepper, const LeafRow *rows, uint8_t *cells) {
     for (int at = 0; at < LEAF_WORDS; at++)

@@ -75,7 +75,7 @@ VECTOR_INLINE vec made_here(vec bits) {
     return bits;
 }
 
-VECTOR_INLINE vec each_byte(uint8_t byte) { return (vec){0} + byte * 0x0101010101010101u; }
+VECTOR_INLINE vec each_byte(uint8_t byte) { return (vec){0} + byte * EACH_BYTE; }
 
 /* Each lane's bits, moved down if the distance is negative. */
 VECTOR_INLINE vec moved_up(vec bits, int distance) {

@@ -35,6 +35,10 @@ static inline int planes_state(const uint64_t *word, size_t plane_stride, int pl
     return code_to_state(code);
 }
 
+static inline int block_state(const Block *block, int x, int y) {
+    return planes_state(block->rows + y, block->plane_stride, block->planes, x);
+}
+
 static inline void planes_set_state(uint64_t *word, size_t plane_stride, int planes, int bit,
                                     int state) {
     uint64_t code = state_to_code(state);

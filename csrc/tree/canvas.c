@@ -79,7 +79,7 @@ void canvas_set_state(Canvas *canvas, int64_t x, int64_t y, int state) {
 static bool list_row(Painted *painted, const Block *block, int y, int right_by, int down_by) {
     for (uint64_t left = shifted(block_occupied(block, y), right_by); left; left &= left - 1) {
         int x = __builtin_ctzll(left);
-        int state = planes_state(block->rows + y, block->plane_stride, block->planes, x - right_by);
+        int state = block_state(block, x - right_by, y);
         if (!list_cell(painted, x, y + down_by, state))
             return false;
     }

@@ -94,7 +94,7 @@ typedef struct {
 static void want(Wanted *wanted, const Block *part, int y, uint64_t columns) {
     for (; columns; columns &= columns - 1) {
         int x = __builtin_ctzll(columns);
-        int state = planes_state(part->rows + y, part->plane_stride, part->planes, x);
+        int state = block_state(part, x, y);
         wanted->cells[wanted->count++] = (WantedCell){x, y, state_to_code(state)};
     }
 }

@@ -10,24 +10,22 @@ typedef struct {
     Pool entries;
 } Measure;
 
-/* It takes four rows at a time, as a word in each plane. */
+static int highest_in_word(const Block *block, int at) {
+    uint64_t leaders = ~(uint64_t)0;
+    int code = 0;
+    for (int plane = block->planes - 1; plane >= 0; plane--)
+        if (leaders & block->rows[plane * LEAF_WORDS + at])
+            leaders &= block->rows[plane * LEAF_WORDS + at], code |= 1 << plane;
+    return code_to_state(code);
+}
+
 static uint64_t measure_leaf(const Measure *measure, Node leaf) {
-    const char *rows = (const char *)tree_leaf(measure->tree, leaf);
-    int result = 0, planes = measure->tree->planes;
-    for (const char *word = rows; word < rows + LEAF_BYTES; word += 8) {
-        uint64_t cells = 0;
-        for (int plane = 0; plane < planes; plane++)
-            cells |= load_word(word + plane * LEAF_BYTES);
-        if (measure->quantity == CELL_COUNT) {
-            result += ones_in(cells);
-            continue;
-        }
-        int code = 0;
-        for (int plane = planes - 1; plane >= 0; plane--)
-            if (cells & load_word(word + plane * LEAF_BYTES))
-                cells &= load_word(word + plane * LEAF_BYTES), code |= 1 << plane;
-        result = MAX(result, code_to_state(code));
-    }
+    Block block = {
+        .planes = measure->tree->planes, tree_leaf_words(measure->tree, leaf), LEAF_WORDS};
+    int result = 0;
+    for (int at = 0; at < LEAF_WORDS; at++)
+        result = measure->quantity == CELL_COUNT ? result + ones_in(block_occupied(&block, at))
+                                                 : MAX(result, highest_in_word(&block, at));
     return result;
 }
 

@@ -34,7 +34,7 @@ NEVER_INLINE Node crop_leaf(Crop *crop, uint64_t job) {
     int limits[4] = {0, 0, LEAF_SIDE - 1, LEAF_SIDE - 1};
     for (int edge = LEFT; edge <= BOTTOM; edge++)
         if (job & edge_bit(edge))
-            limits[edge] = big_low_bits(crop->edges[edge], LEAF_LEVEL);
+            limits[edge] = big_bits(crop->edges[edge], 0, LEAF_LEVEL);
     LeafRow columns = low_bits(limits[RIGHT] + 1) & ~low_bits(limits[LEFT]);
     const LeafRow *source = tree_leaf(crop->source, (Node)job);
     for (int at = 0; at < crop->tree->planes * LEAF_SIDE; at++) {
@@ -125,17 +125,12 @@ Tree *tree_orient(const Tree *source, bool transpose, bool mirror_x, bool mirror
 }
 
 static Node select_leaf(Tree *tree, const Tree *source, Node leaf, const bool *chosen) {
-    const LeafRow *rows = tree_leaf(source, leaf);
-    LeafRow kept[LEAF_SIDE] = {0};
-    for (int y = 0; y < LEAF_SIDE; y++) {
-        uint64_t planes[MAX_PLANES], cells = 0;
-        for (int plane = 0; plane < source->planes; plane++)
-            cells |= planes[plane] = rows[plane * LEAF_SIDE + y];
-        for (; cells; cells &= cells - 1) {
-            int x = __builtin_ctzll(cells);
-            kept[y] |= chosen[planes_state(planes, 1, source->planes, x) & 255] << x;
-        }
-    }
+    Block block = {.planes = source->planes, tree_leaf_words(source, leaf), LEAF_WORDS};
+    uint64_t kept[LEAF_WORDS] = {0};
+    for (int at = 0; at < LEAF_WORDS; at++)
+        for (uint64_t cells = block_occupied(&block, at); cells; cells &= cells - 1)
+            kept[at] |=
+                chosen[block_state(&block, __builtin_ctzll(cells), at) & 255] * (cells & -cells);
     return tree_add_leaf(tree, kept);
 }
 

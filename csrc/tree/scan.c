@@ -16,11 +16,9 @@ Quad tree_cover(const Tree *tree, Big x, Big y, int level) {
 }
 
 int tree_state_at(const Tree *tree, Big x, Big y) {
-    const LeafRow *rows = tree_leaf(tree, tree_cover(tree, x, y, LEAF_LEVEL).child[NW]);
-    int column = big_low_bits(x, LEAF_LEVEL), row = big_low_bits(y, LEAF_LEVEL), code = 0;
-    for (int plane = 0; plane < tree->planes; plane++)
-        code |= (rows[plane * LEAF_SIDE + row] >> column & 1) << plane;
-    return code_to_state(code);
+    const uint64_t *words = tree_leaf_words(tree, tree_cover(tree, x, y, LEAF_LEVEL).child[NW]);
+    int bit = LEAF_SIDE * big_bits(y, 0, LEAF_LEVEL) + big_bits(x, 0, LEAF_LEVEL);
+    return planes_state(words + bit / 64, LEAF_WORDS, tree->planes, bit % 64);
 }
 
 void tree_walk(const Tree *tree, Node node, int top, int64_t x, int64_t y, int level, Box region,
@@ -122,7 +120,7 @@ static Status list_strip(void *context, const Block *blocks, size_t count) {
                 int x = __builtin_ctzll(left);
                 *cell++ = block->x + x;
                 *cell++ = block->y + y;
-                *cell++ = planes_state(block->rows + y, block->plane_stride, block->planes, x);
+                *cell++ = block_state(block, x, y);
             }
     *next = cell;
     return STATUS_OK;

@@ -75,9 +75,7 @@ static void fold_block(void *context, const Block *block) {
             int bit = __builtin_ctzll(cells);
             int64_t x = block->x + bit, y = block->y + row;
             grid_locate(fold->grid, &x, &y);
-            canvas_set_state(
-                &fold->canvas, x, y,
-                planes_state(block->rows + row, block->plane_stride, block->planes, bit));
+            canvas_set_state(&fold->canvas, x, y, block_state(block, bit, row));
         }
 }
 

@@ -57,7 +57,7 @@ uint64_t tree_bytes(const Tree *tree) {
     return pool_bytes(&tree->leaves) + pool_bytes(&tree->branches);
 }
 
-Node tree_add_leaf(Tree *tree, const LeafRow *rows) {
+Node tree_add_leaf(Tree *tree, const void *rows) {
     if (all_zeros(rows, tree->leaves.key_size))
         return 0;
     Node leaf = tree->planes > 1

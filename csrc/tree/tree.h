@@ -9,6 +9,7 @@
 
 typedef uint16_t LeafRow;
 enum { LEAF_LEVEL = 4, LEAF_SIDE = 1 << LEAF_LEVEL, LEAF_BYTES = LEAF_SIDE * sizeof(LeafRow) };
+enum { LEAF_WORDS = LEAF_BYTES / sizeof(uint64_t) };
 enum { NW, NE, SW, SE };
 
 typedef uint32_t Node;
@@ -36,13 +37,11 @@ Tree *tree_new(int planes);
 Tree *tree_finish(Tree *tree, Node root, int level);
 /* Gives a new tree, whose branches are sealed, the same nodes under the same numbers. */
 bool tree_copy_nodes(Tree *tree, const Tree *source);
-Node tree_add_leaf(Tree *tree, const LeafRow *rows);
+Node tree_add_leaf(Tree *tree, const void *rows);
 Node tree_add_branch(Tree *tree, Quad quad);
 /* A node of BLOCK_LEVEL from, or to, 64 words for each plane. */
 Node tree_add_block(Tree *tree, const uint64_t *rows);
 void tree_read_block(const Tree *tree, Node node, uint64_t *rows);
-/* Adds a window of `source`, as tree_window does, to a tree with enough planes. */
-Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level);
 
 static inline bool tree_failed(const Tree *tree) {
     return tree->leaves.failed || tree->branches.failed;
@@ -55,6 +54,11 @@ static inline Branch *tree_branch(const Tree *tree, Node node) {
 static inline Quad tree_quad(const Tree *tree, Node node) { return tree_branch(tree, node)->quad; }
 
 static inline const LeafRow *tree_leaf(const Tree *tree, Node leaf) {
+    return pool_at(&tree->leaves, leaf & ~LEAF_MARK);
+}
+
+/* The same cells as LEAF_WORDS words for each plane, in which (x, y) is bit LEAF_SIDE * y + x. */
+static inline const uint64_t *tree_leaf_words(const Tree *tree, Node leaf) {
     return pool_at(&tree->leaves, leaf & ~LEAF_MARK);
 }
 

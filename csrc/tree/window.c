@@ -133,45 +133,33 @@ static Node make_branch(Window *window, const Cover *cover, int level) {
     return node;
 }
 
-static int trailing_zeros(Big number, int most) {
-    int zeros = 0;
-    while (zeros < most && !big_bit(number, zeros))
-        zeros++;
-    return zeros;
-}
-
-static Node make_root(Window window, int level) {
+static Tree *make_tree(Window window, int planes, int level) {
+    if (!(window.tree = tree_new(planes)))
+        return NULL;
     Cover cover = {0};
     for (int which = 0; which < window.source_count; which++) {
         Source *source = &window.sources[which];
-        source->leaf_x = big_low_bits(source->x, LEAF_LEVEL);
-        source->leaf_y = big_low_bits(source->y, LEAF_LEVEL);
-        source->aligned_x = trailing_zeros(source->x, level);
-        source->aligned_y = trailing_zeros(source->y, level);
+        source->leaf_x = big_bits(source->x, 0, LEAF_LEVEL);
+        source->leaf_y = big_bits(source->y, 0, LEAF_LEVEL);
+        source->aligned_x = big_trailing_zeros(source->x, level);
+        source->aligned_y = big_trailing_zeros(source->y, level);
         cover.of[which] = tree_cover(source->tree, source->x, source->y, level);
     }
     pool_init(&window.seen, sizeof(Cover), sizeof(Seen));
     Node root = make_branch(&window, &cover, level);
     window.tree->branches.failed |= window.seen.failed;
     pool_free(&window.seen);
-    return root;
-}
-
-Node tree_add_window(Tree *tree, const Tree *source, Big x, Big y, int level) {
-    Window window = {tree, {{.tree = source, x, y}}, .source_count = 1, COMBINE_OR};
-    return make_root(window, level);
+    return tree_finish(window.tree, root, level);
 }
 
 Tree *tree_window(const Tree *source, Big x, Big y, int level) {
-    Tree *tree = tree_new(source->planes);
-    return tree ? tree_finish(tree, tree_add_window(tree, source, x, y, level), level) : NULL;
+    Window window = {.sources = {{.tree = source, x, y}}, .source_count = 1, COMBINE_OR};
+    return make_tree(window, source->planes, level);
 }
 
 Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, Big right_x,
                    Big right_y, int level, Combination how) {
-    Window window = {tree_new(MAX(left->planes, right->planes)),
-                     {{.tree = left, left_x, left_y}, {.tree = right, right_x, right_y}},
-                     .source_count = 2,
-                     how};
-    return window.tree ? tree_finish(window.tree, make_root(window, level), level) : NULL;
+    Source first = {.tree = left, left_x, left_y}, second = {.tree = right, right_x, right_y};
+    Window window = {.sources = {first, second}, .source_count = 2, how};
+    return make_tree(window, MAX(left->planes, right->planes), level);
 }
