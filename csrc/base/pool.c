@@ -118,8 +118,7 @@ void pool_free(Pool *pool) {
 }
 
 uint32_t pool_intern(Pool *pool, const void *key) {
-    uint64_t hash = pool_hash(key, pool->key_size);
-    return pool_intern_hashed(pool, key, hash, pool->key_size, pool->record_size);
+    return pool_intern_sized(pool, key, pool->key_size, pool->record_size);
 }
 
 void pool_claim(Pool *pool, Claim *claim) {

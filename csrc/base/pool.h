@@ -85,8 +85,15 @@ ALWAYS_INLINE uint32_t *pool_probe(const Pool *pool, const void *key, uint64_t h
     }
 }
 
-ALWAYS_INLINE uint32_t pool_intern_hashed(Pool *pool, const void *key, uint64_t hash,
-                                          size_t key_size, size_t record_size) {
+/* The number of the key's record, or 0. */
+ALWAYS_INLINE uint32_t pool_find(const Pool *pool, const void *key, size_t key_size,
+                                 size_t record_size) {
+    return *pool_probe(pool, key, pool_hash(key, key_size), key_size, record_size) & pool->mask;
+}
+
+ALWAYS_INLINE uint32_t pool_intern_sized(Pool *pool, const void *key, size_t key_size,
+                                         size_t record_size) {
+    uint64_t hash = pool_hash(key, key_size);
     if (__builtin_expect(pool->count == pool->capacity, 0) && !pool_reserve(pool, 1, NULL))
         return 0;
     uint32_t *slot = pool_probe(pool, key, hash, key_size, record_size);
@@ -108,13 +115,13 @@ typedef struct {
 static inline bool memo_init(Pool *memo) { return pool_init(memo, sizeof(uint64_t), sizeof(Memo)); }
 
 static inline bool memo_get(const Pool *memo, uint64_t key, uint64_t *value) {
-    uint32_t slot = *pool_probe(memo, &key, pool_hash(&key, 8), 8, sizeof(Memo));
-    *value = ((const Memo *)memo->records)[slot & memo->mask].value;
-    return slot != 0;
+    uint32_t number = pool_find(memo, &key, 8, sizeof(Memo));
+    *value = ((const Memo *)memo->records)[number].value;
+    return number != 0;
 }
 
 static inline uint64_t memo_put(Pool *memo, uint64_t key, uint64_t value) {
-    uint32_t number = pool_intern_hashed(memo, &key, pool_hash(&key, 8), 8, sizeof(Memo));
+    uint32_t number = pool_intern_sized(memo, &key, 8, sizeof(Memo));
     if (number)
         ((Memo *)memo->records)[number].value = value;
     return value;

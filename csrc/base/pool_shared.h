@@ -35,7 +35,7 @@ ALWAYS_INLINE bool pool_take_slot(uint32_t *slot, uint32_t value, bool shared) {
     return true;
 }
 
-/* As pool_intern_hashed, for a key that is not all zeros. `shared`: other threads may be adding. */
+/* As pool_intern, for a key that is not all zeros. `shared`: other threads may be adding. */
 ALWAYS_INLINE uint32_t pool_intern_claimed(Pool *pool, Claim *claim, bool shared, const void *key,
                                            uint64_t hash, size_t key_size, size_t record_size) {
     uint32_t mask = pool->mask, tag = hash >> 32, *slots = pool->slots;
@@ -52,28 +52,17 @@ ALWAYS_INLINE uint32_t pool_intern_claimed(Pool *pool, Claim *claim, bool shared
     }
 }
 
-/* What stays the same while threads add, copied so that it can be held in registers. */
-typedef struct {
-    char *records;
-    const uint32_t *slots;
-    uint32_t mask;
-} PoolView;
-
-static inline PoolView pool_view(const Pool *pool) {
-    return (PoolView){pool->records, pool->slots, pool->mask};
-}
-
-static inline void pool_prefetch_slot(PoolView pool, uint64_t hash) {
-    __builtin_prefetch(&pool.slots[hash & pool.mask], 0, 2);
+static inline void pool_prefetch_slot(const Pool *pool, uint64_t hash) {
+    __builtin_prefetch(&pool->slots[hash & pool->mask], 0, 2);
 }
 
 /* The record that most likely has a key of this hash, or 0, found without a branch. */
-static inline uint32_t pool_guess(PoolView pool, uint64_t hash) {
-    uint32_t tag = pool_slot(pool.mask, hash, 0);
-    uint32_t first = LOAD_PUBLISHED(&pool.slots[hash & pool.mask]) ^ tag;
-    uint32_t second = LOAD_PUBLISHED(&pool.slots[(hash + 1) & pool.mask]) ^ tag;
+static inline uint32_t pool_guess(const Pool *pool, uint64_t hash) {
+    uint32_t tag = pool_slot(pool->mask, hash, 0);
+    uint32_t first = LOAD_PUBLISHED(&pool->slots[hash & pool->mask]) ^ tag;
+    uint32_t second = LOAD_PUBLISHED(&pool->slots[(hash + 1) & pool->mask]) ^ tag;
     uint32_t number = MIN(first, second);
-    return number & -(uint32_t)(number <= pool.mask);
+    return number & -(uint32_t)(number <= pool->mask);
 }
 
 /* Starts to fetch the first `size` bytes of a record, which may lie in two cache lines. */

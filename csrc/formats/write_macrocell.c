@@ -56,8 +56,7 @@ static uint32_t add_line(Writer *writer, const Line *line) {
 static uint32_t add_small_line(Writer *writer, const Line *line) {
     if (quad_is_empty(line->numbers))
         return 0;
-    uint32_t entry = pool_intern_hashed(&writer->small, line, pool_hash(line, sizeof *line),
-                                        sizeof *line, sizeof(Written));
+    uint32_t entry = pool_intern_sized(&writer->small, line, sizeof *line, sizeof(Written));
     Written *written = pool_at(&writer->small, entry);
     if (entry && !written->number)
         written->number = add_line(writer, line);

@@ -84,8 +84,7 @@ ALWAYS_INLINE Patch patch_at(PatchCache *cache, const uint8_t *cells, int pitch)
     uint8_t key[PATCH_SIDE][PATCH_SIDE];
     for (int y = 0; y < PATCH_SIDE; y++)
         memcpy(key[y], cells + y * pitch, PATCH_SIDE);
-    return pool_intern_hashed(&cache->patches, key, pool_hash(key, sizeof key), sizeof key,
-                              sizeof key);
+    return pool_intern_sized(&cache->patches, key, sizeof key, sizeof key);
 }
 
 ALWAYS_INLINE void put_patch(const PatchCache *cache, Patch patch, uint8_t *cells, int pitch) {

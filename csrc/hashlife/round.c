@@ -131,7 +131,7 @@ NEVER_INLINE void step_squares(Worker *worker, Round *round) {
         find_leaves(life->tree, task->node, leaves);
         stepper->run.leaves(stepper, leaves, square_generations(life, task), leaf->rows);
         leaf->hash = hash_leaf(pool, leaf->rows);
-        pool_prefetch_slot(pool_view(pool), leaf->hash);
+        pool_prefetch_slot(pool, leaf->hash);
     }
 }
 
@@ -155,7 +155,7 @@ static inline void continue_round(Worker *worker, IndexView branches, Round *rou
     const Pool *pool = &worker->life->tree->leaves;
     guess_nodes(branches, round->lookups, round->lookups_end);
     for (uint32_t at = 0; at < round->squares.count; at++)
-        pool_prefetch(pool, pool_guess(pool_view(pool), round->leaves[at].hash), LEAF_BYTES);
+        pool_prefetch(pool, pool_guess(pool, round->leaves[at].hash), LEAF_BYTES);
 }
 
 static inline void end_round(Worker *worker, IndexView branches, Round *round) {

@@ -121,10 +121,10 @@ typedef struct {
 struct TableCompiler {
     DiagramBuilder *builder;
     Transitions table;
-    uint8_t *wild; /* for each transition: the neighbours that match anything */
     Pool remembered;
     int depth;
     Frame frames[MOST_PLACES];
+    uint8_t wild[]; /* for each transition: the neighbours that match anything */
 };
 
 /* The sets of its neighbours, then that of the cell itself, then its new state. */
@@ -256,11 +256,9 @@ static uint32_t enter(TableCompiler *compiler) {
     }
     frame->key = (Remembered){{a, b}, 0};
     frame->state = 0;
-    const Pool *pool = &compiler->remembered;
-    uint32_t slot =
-        *pool_probe(pool, &frame->key, pool_hash(&frame->key, 16), 16, sizeof(Remembered));
-    compiler->depth += !slot;
-    return ((const Remembered *)pool_at(pool, slot & pool->mask))->node;
+    uint32_t number = pool_find(&compiler->remembered, &frame->key, 16, sizeof(Remembered));
+    compiler->depth += !number;
+    return ((const Remembered *)pool_at(&compiler->remembered, number))->node;
 }
 
 static Status remember(TableCompiler *compiler, const Frame *frame, uint32_t node) {
@@ -305,13 +303,12 @@ Status table_compile(TableCompiler *compiler, int64_t work, uint32_t *root) {
 }
 
 TableCompiler *table_compiler_new(DiagramBuilder *builder, Transitions table) {
-    TableCompiler *compiler = calloc(1, sizeof *compiler);
+    TableCompiler *compiler = calloc(1, sizeof *compiler + table.count);
     if (!compiler)
         return NULL;
     compiler->builder = builder, compiler->table = table;
     Frame *first = compiler->frames;
-    if (!pool_init(&compiler->remembered, 16, sizeof(Remembered)) || !reserve(first, table.count) ||
-        !(compiler->wild = calloc(table.count + 1, 1))) {
+    if (!pool_init(&compiler->remembered, 16, sizeof(Remembered)) || !reserve(first, table.count)) {
         table_compiler_free(compiler);
         return NULL;
     }
@@ -328,6 +325,5 @@ void table_compiler_free(TableCompiler *compiler) {
     for (int depth = 0; depth < MOST_PLACES; depth++)
         free(compiler->frames[depth].list);
     pool_free(&compiler->remembered);
-    free(compiler->wild);
     free(compiler);
 }

@@ -218,9 +218,7 @@ static inline bool is_within(int64_t place, int64_t length) {
 
 static inline uint32_t tiles_find(const Tiles *tiles, int64_t column, int64_t row) {
     const int64_t key[] = {column, row};
-    return *pool_probe(&tiles->pool, key, pool_hash(key, sizeof key), sizeof key,
-                       tiles->pool.record_size) &
-           tiles->pool.mask;
+    return pool_find(&tiles->pool, key, sizeof key, sizeof(Tile));
 }
 
 static inline void tiles_list(Tiles *tiles, ListName name, uint32_t number) {

@@ -38,8 +38,7 @@ void canvas_free(Canvas *canvas) {
 /* The block that holds cell (x, y). It stays in place until another is asked for. */
 ALWAYS_INLINE Painted *block_at(Canvas *canvas, int64_t x, int64_t y) {
     Place place = {x >> BLOCK_LEVEL, y >> BLOCK_LEVEL};
-    uint32_t number = pool_intern_hashed(&canvas->blocks, &place, pool_hash(&place, sizeof place),
-                                         sizeof place, sizeof(Painted));
+    uint32_t number = pool_intern_sized(&canvas->blocks, &place, sizeof place, sizeof(Painted));
     return number ? pool_at(&canvas->blocks, number) : NULL;
 }
 

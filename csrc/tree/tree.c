@@ -60,18 +60,15 @@ uint64_t tree_bytes(const Tree *tree) {
 Node tree_add_leaf(Tree *tree, const void *rows) {
     if (all_zeros(rows, tree->leaves.key_size))
         return 0;
-    Node leaf = tree->planes > 1
-                    ? pool_intern(&tree->leaves, rows)
-                    : pool_intern_hashed(&tree->leaves, rows, pool_hash(rows, LEAF_BYTES),
-                                         LEAF_BYTES, LEAF_BYTES);
+    Node leaf = tree->planes > 1 ? pool_intern(&tree->leaves, rows)
+                                 : pool_intern_sized(&tree->leaves, rows, LEAF_BYTES, LEAF_BYTES);
     return leaf ? leaf | LEAF_MARK : 0;
 }
 
 Node tree_add_branch(Tree *tree, Quad quad) {
     if (quad_is_empty(quad))
         return 0;
-    return pool_intern_hashed(&tree->branches, &quad, pool_hash(&quad, sizeof quad), sizeof quad,
-                              sizeof(Branch));
+    return pool_intern_sized(&tree->branches, &quad, sizeof quad, sizeof(Branch));
 }
 
 static Node add_part(Tree *tree, const uint64_t *rows, int x, int level) {

@@ -114,8 +114,7 @@ static Node make_branch(Window *window, const Cover *cover, int level) {
     uint32_t known = window->seen.count, entry = 0;
     /* Smaller nodes cost less to redo than to look up, and placeholders are at every level. */
     if (level >= BLOCK_LEVEL && !has_placeholder(cover)) {
-        entry = pool_intern_hashed(&window->seen, cover, pool_hash(cover, sizeof *cover),
-                                   sizeof *cover, sizeof(Seen));
+        entry = pool_intern_sized(&window->seen, cover, sizeof *cover, sizeof(Seen));
         if (entry < known)
             return ((Seen *)pool_at(&window->seen, entry))->made;
     }
