@@ -7,7 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// clang-format off
 #include "api/base.h"
 #include "api/tree.h"
 #include "api/formats.h"
@@ -20,4 +19,3 @@
 #include "api/settle.h"
 #include "api/hashlife.h"
 #include "api/search.h"
-// clang-format on

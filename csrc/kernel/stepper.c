@@ -36,13 +36,9 @@ static int next_by_count(const uint8_t *table, int neighbors, int alive, int cou
     return count == 0 && table_bit(table, index);
 }
 
-static bool is_life(const uint8_t *table) {
-    for (int index = 0; index < 512; index++) {
-        int total = ones_in(index);
-        if (table_bit(table, index) != (total == 3 || (total == 4 && index & CENTRE)))
-            return false;
-    }
-    return true;
+static bool is_life(const Stepper *stepper) {
+    const uint8_t life[] = {0, 0xa, 0x4, 0, 0}; /* a total of 3, or of 4 with a live centre */
+    return stepper->states == 2 && !memcmp(stepper->outcomes, life, sizeof life);
 }
 
 static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) {
@@ -55,10 +51,10 @@ static void compile_counts(Stepper *stepper, Shape shape, const uint8_t *table) 
     int top = stepper->outcomes[4], birth_8 = top & 1, survival_7 = top >> 2 & 1,
         survival_8 = top >> 3;
     stepper->outcomes[4] |= (survival_7 == survival_8 ? birth_8 : survival_8) << 1;
-    stepper->circuit = shape == SHAPE_HEXAGONAL                 ? CIRCUIT_HEXAGONAL
-                       : shape == SHAPE_VON_NEUMANN             ? CIRCUIT_VON_NEUMANN
-                       : stepper->states == 2 && is_life(table) ? CIRCUIT_LIFE
-                                                                : CIRCUIT_MOORE;
+    stepper->circuit = shape == SHAPE_HEXAGONAL     ? CIRCUIT_HEXAGONAL
+                       : shape == SHAPE_VON_NEUMANN ? CIRCUIT_VON_NEUMANN
+                       : is_life(stepper)           ? CIRCUIT_LIFE
+                                                    : CIRCUIT_MOORE;
 }
 
 static void compile_table(Stepper *stepper, const uint8_t *table) {
