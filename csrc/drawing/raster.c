@@ -15,41 +15,22 @@ typedef struct {
     const Block *block;
     const uint64_t *cells; /* those that are in view and not dead */
     int first, rows;
+    uint64_t lit; /* the columns that have any */
 } Band;
-
-/* How many cells of the band are in the columns. */
-ALWAYS_INLINE int count_in_columns(Band band, uint64_t columns) {
-    enum { ROWS_BEFORE_OVERFLOW = 16 };
-    int total = 0;
-    for (int first = 0; first < band.rows; first += ROWS_BEFORE_OVERFLOW) {
-        uint64_t bytes = 0;
-        for (int y = first; y < MIN(band.rows, first + ROWS_BEFORE_OVERFLOW); y++)
-            bytes += ones_per_byte(band.cells[y] & columns);
-        total += sum_of_bytes(bytes);
-    }
-    return total;
-}
-
-static int state_in_columns(Band band, uint64_t columns) {
-    uint64_t cells[BLOCK_SIDE];
-    for (int y = 0; y < band.rows; y++)
-        cells[y] = band.cells[y] & columns;
-    return commonest_state(cells, band.rows, band.block->rows + band.first,
-                           band.block->plane_stride, band.block->planes);
-}
 
 /* One pixel at a time. `left` is the band's first column, counted from the view's. */
 static void shade_far(const Raster *raster, Band band, int64_t left, int64_t row) {
-    uint64_t lit = 0;
-    for (int y = 0; y < band.rows; y++)
-        lit |= band.cells[y];
+    const Block *block = band.block;
     float each = cell_share(raster->zoom);
-    while (lit) {
+    for (uint64_t lit = band.lit, cells[BLOCK_SIDE]; lit;) {
         int64_t column = (left + __builtin_ctzll(lit)) >> raster->zoom;
         uint64_t columns = lit & low_bits(((column + 1) << raster->zoom) - left);
-        int state = band.block->planes == 1 ? 1 : state_in_columns(band, columns);
-        raster_add_share(raster, row * raster->width + column, state,
-                         count_in_columns(band, columns) * each);
+        for (int y = 0; y < band.rows; y++)
+            cells[y] = band.cells[y] & columns;
+        int count = count_occupied(cells, NULL, band.rows, 0, 1);
+        int state = commonest_state(cells, band.rows, block->rows + band.first, block->plane_stride,
+                                    block->planes);
+        raster_add_share(raster, row * raster->width + column, state, count * each);
         lit &= ~columns;
     }
 }
@@ -87,12 +68,9 @@ ALWAYS_INLINE EightPixels count_each_byte(Band band, int shift, uint64_t columns
 static void shade_close(const Raster *raster, Band band, int64_t left, int64_t row) {
     int zoom = raster->zoom, side = 1 << zoom;
     float each = cell_share(zoom);
-    uint64_t lit = 0;
-    for (int y = 0; y < band.rows; y++)
-        lit |= band.cells[y];
     for (int shift = left & (side - 1); shift > -BLOCK_SIDE; shift -= BLOCK_SIDE)
         for (int bit = 0; bit < 8; bit += side) {
-            uint64_t columns = shifted(lit, shift) & EACH_BYTE * low_bits(side) << bit;
+            uint64_t columns = shifted(band.lit, shift) & EACH_BYTE * low_bits(side) << bit;
             if (!columns)
                 continue;
             EightPixels eight = count_each_byte(band, shift, columns);
@@ -118,7 +96,9 @@ static void shade_block(const PlacedRaster *view, const Block *block) {
     for (int64_t y = MAX(-top, 0), next; y < end; y = next) {
         int64_t row = (top + y) >> raster.zoom;
         next = MIN(((row + 1) << raster.zoom) - top, end);
-        Band band = {block, cells + y, y, next - y};
+        Band band = {block, cells + y, y, next - y, 0};
+        for (int at = 0; at < band.rows; at++)
+            band.lit |= band.cells[at];
         if (raster.zoom <= CLOSE_ZOOM)
             shade_close(&raster, band, left, row);
         else
