@@ -15,20 +15,29 @@ static uint32_t *mark_of(const HashLife *life, Node node) {
 
 static bool is_answer(Node kept) { return kept >= LEAST_ANSWER; }
 
-/* Returns the bytes that the newly marked nodes take. */
-static uint64_t mark(const HashLife *life, Node node, bool with_results) {
+typedef struct {
+    const HashLife *life;
+    bool with_results;
+    uint64_t bytes; /* that the marked nodes take */
+} Marking;
+
+/* Returns the node, for visit_roots. */
+static Node mark(void *context, Node node) {
+    Marking *marking = context;
+    const HashLife *life = marking->life;
     if (!node || *mark_of(life, node))
-        return 0;
+        return node;
     *mark_of(life, node) = 1;
     const Pool *pool = life->pools[pool_of(life, node)];
-    uint64_t bytes = pool_record_bytes(pool);
+    marking->bytes += pool_record_bytes(pool);
     if (node & LEAF_MARK)
-        return bytes;
+        return node;
     const Branch *branch = pool_at(pool, number_of(life, node));
     for (int q = 0; q < 4; q++)
-        bytes += mark(life, branch->quad.child[q], with_results);
-    return with_results && is_answer(branch->result) ? bytes + mark(life, ~branch->result, true)
-                                                     : bytes;
+        mark(marking, branch->quad.child[q]);
+    if (marking->with_results && is_answer(branch->result))
+        mark(marking, ~branch->result);
+    return node;
 }
 
 /* Replaces each node that the root or a task holds by what `visit` returns. */
@@ -49,24 +58,12 @@ static void visit_roots(HashLife *life, Node (*visit)(void *context, Node node),
     }
 }
 
-typedef struct {
-    const HashLife *life;
-    bool with_results;
-    uint64_t bytes;
-} Marking;
-
-static Node mark_root(void *context, Node node) {
-    Marking *marking = context;
-    marking->bytes += mark(marking->life, node, marking->with_results);
-    return node;
-}
-
 static uint64_t mark_roots(HashLife *life, bool with_results) {
     for (int which = 0; which < PARTIALS; which++)
         if (marks_in(life, which))
             memset(marks_in(life, which), 0, life->pools[which]->count * sizeof(uint32_t));
     Marking marking = {life, with_results, 0};
-    visit_roots(life, mark_root, &marking);
+    visit_roots(life, mark, &marking);
     return marking.bytes;
 }
 
