@@ -29,26 +29,20 @@ static uint64_t bits_between(int first, int last) {
 }
 
 /* The strips and the pairs that a box meets; none if it is off the board. */
-typedef struct {
-    int first_strip, last_strip, first_pair, last_pair;
-} Cover;
-
-static Cover cover_of(Edges edges) {
-    if (edges.right < 0 || edges.bottom < 0 || edges.left >= BOARD_WIDTH ||
-        edges.top >= BOARD_HEIGHT)
-        return (Cover){1, 0, 0, 0};
-    return (Cover){(unsigned)MAX(edges.left, 0) / BOARD_CORE,
-                   (unsigned)MIN(edges.right, BOARD_WIDTH - 1) / BOARD_CORE, MAX(edges.top, 0) / 2,
+static Edges cover_of(Edges edges) {
+    if (edges_distance(edges, (Edges){0, 0, BOARD_WIDTH - 1, BOARD_HEIGHT - 1}) > 0)
+        return (Edges){1, 0, 0, 0};
+    return (Edges){(unsigned)MAX(edges.left, 0) / BOARD_CORE, MAX(edges.top, 0) / 2,
+                   (unsigned)MIN(edges.right, BOARD_WIDTH - 1) / BOARD_CORE,
                    MIN(edges.bottom, BOARD_HEIGHT - 1) / 2};
 }
 
 #define EACH_COVERED(band, strip, cover)                                                           \
-    for (int strip = (cover).first_strip; strip <= (cover).last_strip; strip++)                    \
-        for (int band = (cover).first_pair / BAND_PAIRS; band <= (cover).last_pair / BAND_PAIRS;   \
-             band++)
+    for (int strip = (cover).left; strip <= (cover).right; strip++)                                \
+        for (int band = (cover).top / BAND_PAIRS; band <= (cover).bottom / BAND_PAIRS; band++)
 
-static uint64_t covered_pairs(Cover cover, int band) {
-    return bits_between(cover.first_pair - band * BAND_PAIRS, cover.last_pair - band * BAND_PAIRS);
+static uint64_t covered_pairs(Edges cover, int band) {
+    return bits_between(cover.top - band * BAND_PAIRS, cover.bottom - band * BAND_PAIRS);
 }
 
 int64_t board_active_span(Board *board) {
@@ -80,7 +74,7 @@ static uint32_t *stored_row(const Board *board, unsigned x, unsigned y) {
 }
 
 void board_wake(Board *board, Edges edges) {
-    Cover cover = cover_of(edges_grown(edges, BOARD_HALO));
+    Edges cover = cover_of(edges_grown(edges, BOARD_HALO));
     EACH_COVERED(band, strip, cover) {
         board_set_add(board_awake(board), band, strip, covered_pairs(cover, band));
         board_set_add(&board->used, band, strip, covered_pairs(cover, band));
@@ -112,7 +106,7 @@ uint32_t board_row(const Board *board, int x, int y) {
 
 bool board_guard(Board *board, Edges edges) {
     int count = board->guard_count;
-    Cover cover = cover_of(edges);
+    Edges cover = cover_of(edges);
     EACH_COVERED(band, strip, cover) {
         uint64_t cells = 0;
         EACH_BIT(pair, board->used.pairs[band][strip] & covered_pairs(cover, band)) {
