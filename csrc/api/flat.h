@@ -1,6 +1,15 @@
 /* Flat engines: dense and tiles. The stepper must outlive the engine. */
 
-typedef struct Flat Flat;
+/* What each engine starts with. Only the core writes it. */
+typedef struct {
+    bool tiled;
+    const Stepper *stepper;
+    Grid grid;
+    uint64_t generation; /* stepped since it was made, modulo 2^64 */
+    uint64_t activity;   /* the cells stepped in the latest generation: a measure of its cost */
+    uint64_t bytes;      /* what it takes of its budget */
+} Flat;
+
 /* What pasted cells do to those under them: replace them, cancel with them, or only remove them.
  * The last changes no cell, and only adds the tiles that they would need. */
 typedef enum { PASTE_OR, PASTE_XOR, PASTE_ERASE, PASTE_ROOM } PasteMode;
@@ -16,17 +25,11 @@ void flat_free(Flat *flat);
 Status flat_paste_tree(Flat *flat, const Tree *tree, int64_t x, int64_t y, PasteMode mode);
 Status flat_paste_bitmap(Flat *flat, const Bitmap *bitmap, int64_t x, int64_t y, PasteMode mode);
 /* Steps until `generations` are done or about `seconds` have passed. A step that fails also
- * leaves a whole generation; flat_generation tells which. */
+ * leaves a whole generation; `generation` tells which. */
 Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds);
-/* The generations stepped since it was made, modulo 2^64. */
-uint64_t flat_generation(const Flat *flat);
 int flat_state_at(const Flat *flat, int64_t x, int64_t y);
 Status flat_set_state(Flat *flat, int64_t x, int64_t y, int state);
-/* What it takes of its budget. */
-uint64_t flat_bytes(const Flat *flat);
 uint64_t flat_population(Flat *flat);
-/* The cells stepped in the latest generation: a measure of its cost. */
-uint64_t flat_activity(const Flat *flat);
 Box flat_bounds(const Flat *flat);
 /* With `movable`, it is the fingerprint that a tree would have; otherwise any quick hash. */
 uint64_t flat_fingerprint(const Flat *flat, bool movable);

@@ -34,12 +34,6 @@ Status flat_step(Flat *flat, uint64_t generations, int threads, double seconds) 
     return status;
 }
 
-uint64_t flat_generation(const Flat *flat) { return flat->generation; }
-
-uint64_t flat_activity(const Flat *flat) { return flat->activity; }
-
-uint64_t flat_bytes(const Flat *flat) { return flat->bytes; }
-
 int flat_state_at(const Flat *flat, int64_t x, int64_t y) {
     return (flat->tiled ? tiles_state_at : dense_state_at)(flat, x, y);
 }

@@ -1,4 +1,4 @@
-/* What the dense and tiled engines have in common. Each starts with a Flat.
+/* What the dense and tiled engines have in common.
  *
  * An engine's `step` adds from 1 to `most` to the generation, or pauses part of the way through.
  * Its `paste` takes one strip: blocks at one y, left to right, on the grid and within its planes.
@@ -9,13 +9,6 @@
 
 #define FLAT_LIMIT ((int64_t)1 << 61) /* no cell is this far from the origin */
 #define EVERYWHERE ((Box){-FLAT_LIMIT, -FLAT_LIMIT, 2 * FLAT_LIMIT, 2 * FLAT_LIMIT})
-
-struct Flat {
-    bool tiled;
-    const Stepper *stepper;
-    Grid grid;
-    uint64_t generation, activity, bytes;
-};
 
 /* One plane's word after a paste. The last two mark the cells that are not dead, in any plane. */
 static inline uint64_t pasted_word(PasteMode mode, uint64_t old, uint64_t pasted,

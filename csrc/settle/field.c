@@ -73,9 +73,9 @@ static void step_board(Field *field, uint64_t most) {
 }
 
 static void step_tiles(Field *field, uint64_t most) {
-    uint64_t before = flat_generation(field->tiles);
+    uint64_t before = field->tiles->generation;
     Status status = flat_step(field->tiles, most, field->work->threads, TILES_SECONDS);
-    field->generation += flat_generation(field->tiles) - before;
+    field->generation += field->tiles->generation - before;
     if (status > STATUS_PAUSED)
         work_note(field->work, status);
     work_goes_on(field->work, UINT32_MAX);

@@ -48,7 +48,7 @@ static inline Stepper *wide_stepper(void) {
 static inline Status step_fully(Flat *flat, uint64_t generation, int threads) {
     Status status = STATUS_PAUSED;
     while (status == STATUS_PAUSED)
-        status = flat_step(flat, generation - flat_generation(flat), threads, 0.001);
+        status = flat_step(flat, generation - flat->generation, threads, 0.001);
     return status;
 }
 

@@ -127,7 +127,7 @@ static void compare_cancelled_rounds(bool at_period_6) {
         int cost = stepper->cost;
         stepper->cost = 1000;
         CHECK(flat_step(pair[1], round / 2 % 2 ? 1 : 4 - at_period_6, 1, -1) == STATUS_PAUSED);
-        CHECK(flat_generation(pair[1]) == generation);
+        CHECK(pair[1]->generation == generation);
         stepper->cost = cost;
         CHECK(flat_population(pair[0]) == flat_population(pair[1]));
         if (round % 2)

@@ -76,7 +76,7 @@ class FlatEngine(Engine):
     @property
     def epoch(self) -> int:
         # C keeps the count, so that Ctrl-C cannot come between a step and its record.
-        return self._first_epoch + int(lib.flat_generation(self._flat.pointer))
+        return self._first_epoch + int(self._flat.pointer.generation)
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
         most = generations if generations < _MOST_PER_CALL else _MOST_PER_CALL
@@ -93,11 +93,11 @@ class FlatEngine(Engine):
 
     @property
     def stored_bytes(self) -> int:
-        return int(lib.flat_bytes(self._flat.pointer))
+        return int(self._flat.pointer.bytes)
 
     @property
     def activity(self) -> int:
-        return int(lib.flat_activity(self._flat.pointer))
+        return int(self._flat.pointer.activity)
 
     @property
     def population(self) -> int:
@@ -196,7 +196,7 @@ class FlatEngine(Engine):
         if box and not self._reaches_all(box):
             return super().record(every, frames, box)
         size = frames.itemsize * (box[2] * box[3] if box else 1)
-        first, stride = lib.flat_generation(self._flat.pointer), frames.strides[0] // max(size, 1)
+        first, stride = self._flat.pointer.generation, frames.strides[0] // max(size, 1)
         recording = ffi.new("Recording *", (first, every % 2**64, 0, len(frames), stride))
         if box:
             recording.states, recording.box = address("uint8_t *", frames), self._own(box)
