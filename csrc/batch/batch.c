@@ -111,14 +111,6 @@ static void choose_bands(Batch *batch) {
     mark_slots(batch, best - 1, best - 1, batch->last_band);
 }
 
-static uint64_t *aligned_zeros(size_t words, void **memory) {
-    size_t bytes = words * sizeof(uint64_t) + MAX_VECTOR_BYTES;
-    if (!(*memory = calloc(bytes, 1)))
-        return NULL;
-    prefer_huge_pages(*memory, bytes);
-    return vector_aligned(*memory);
-}
-
 Batch *batch_new(const Stepper *stepper, const Grid *grid, size_t count, int threads) {
     Batch *batch = malloc(sizeof *batch);
     if (!batch)
@@ -134,10 +126,12 @@ Batch *batch_new(const Stepper *stepper, const Grid *grid, size_t count, int thr
                        ? batch_plan_counting(batch)
                        : plan_moves(batch) && (!stepper->table || batch_plan_table(batch));
     size_t cell_words = (batch->groups + batch->workers) * batch->group_words;
-    batch->words =
-        aligned_zeros(cell_words + batch->workers * batch->scratch_words, &batch->memory);
-    if (planned && batch->words)
+    size_t bytes = (cell_words + batch->workers * batch->scratch_words) * sizeof(uint64_t);
+    if (planned && (batch->memory = calloc(bytes + MAX_VECTOR_BYTES, 1))) {
+        prefer_huge_pages(batch->memory, bytes);
+        batch->words = vector_aligned(batch->memory);
         return batch;
+    }
     batch_free(batch);
     return NULL;
 }
@@ -147,13 +141,13 @@ void batch_free(Batch *batch) {
     pool_free(&batch->moves);
     free(batch->sources);
     free(batch->diagram);
-    free(batch->rule_memory);
+    free(batch->rules);
     free(batch);
 }
 
 Status batch_set_rules(Batch *batch, const uint32_t *rules) {
     size_t group_words = MIXED_RULE_VECTORS * batch->lanes;
-    if (!(batch->rules = aligned_zeros(batch->groups * group_words, &batch->rule_memory)))
+    if (!(batch->rules = calloc(batch->groups * group_words + 1, sizeof *batch->rules)))
         return STATUS_NO_MEMORY;
     for (size_t grid = 0; grid < batch->count; grid++) {
         uint64_t *vectors = batch->rules + grid / batch->group_size * group_words;

@@ -31,8 +31,7 @@ struct Batch {
     int32_t *sources; /* for a rule that counts: the word of each cell of a grid and its margin */
     DiagramPlan *diagram;          /* NULL, unless the rule is a small state table */
     uint64_t last_band[MAX_LANES]; /* its slots */
-    void *rule_memory;
-    uint64_t *rules; /* NULL, or MIXED_RULE_VECTORS for each group */
+    uint64_t *rules;               /* NULL, or MIXED_RULE_VECTORS for each group */
 };
 
 /* Cell (0, 0) of a group, or of a spare one. */

@@ -35,11 +35,6 @@ class Shape(NamedTuple):
     displacement: tuple[int, int]
     population: int
 
-    @classmethod
-    def at(cls, address: int) -> Shape:
-        facts = lib.ash_shape_facts(ffi.cast("AshShape *", address))
-        return cls(address, facts.period, (facts.dx, facts.dy), facts.population)
-
     @property
     def pointer(self) -> Any:
         return ffi.cast("AshShape *", self.address)
@@ -158,7 +153,9 @@ class Settler:
     def _shape(self, address: int) -> Shape:
         shape = self._shapes.get(address)
         if not shape or not shape.period:  # a longer run may since have found one
-            shape = self._shapes[address] = Shape.at(address)
+            facts = lib.ash_shape_facts(ffi.cast("AshShape *", address))
+            shape = Shape(address, facts.period, (facts.dx, facts.dy), facts.population)
+            self._shapes[address] = shape
         return shape
 
     def spell(self, shape: Shape, widest: int, most_area: float = inf) -> str | None:
