@@ -44,6 +44,7 @@ typedef struct {
     uint64_t generations, cells;
     bool stop_at_replicators;
     uint64_t trials; /* generations of groups that are run alone and do not recur; 0 for no limit */
+    bool last_look;  /* examine it once `generations` are up, since signs of settling come late */
 } SettleLimits;
 
 /* Where one pattern stands. `objects` last until the settler's next call. */

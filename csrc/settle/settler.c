@@ -2,6 +2,7 @@
 #include "settle/settler.h"
 
 enum { LEAST_MATCHES = 2, LEAST_PERIOD = 64, LEAST_TRIES = 3, REPLICATOR_PERIOD = 1024 };
+enum { LAST_TRIES = 8, LAST_FAILURES = 8 };
 enum { CELL_COUNT_STRIDE = 256, CROWDED_SPAN = 160 };
 /* Routine examinations are for the long-lived, and for those that spread as replicators do. */
 enum { FIRST_ROUTINE = 2048, LONG_LIVED = 8192, REPLICATOR_SPAN = 600 };
@@ -163,6 +164,14 @@ bool settle(Settler *settler, SettleLimits limits) {
         if (progress->due.period) {
             progress->due.most_trials = limits.trials ? limits.trials - progress->trials : 0;
             examine(settler);
+            continue;
+        }
+        if (field->generation >= limits.generations && limits.last_look) {
+            limits.last_look = false;
+            /* Longer periods would cost many times the run itself, where it is still active. */
+            progress->due = (Thoroughness){.period = MAX(LEAST_PERIOD, field->generation / 8),
+                                           .tries = LAST_TRIES,
+                                           .most_failures = LAST_FAILURES};
             continue;
         }
         if (field->generation >= limits.generations ||

@@ -2,7 +2,7 @@
 #include "tests/failures.h"
 
 static const int8_t SYMMETRIES[] = {1, 0, 0, 1, 0, 1, 1, 0};
-static const SettleLimits LIMITS = {2000, 100000, true, 0};
+static const SettleLimits LIMITS = {2000, 100000, true, 0, true};
 
 /* Two blocks side by side, a blinker beside one, a glider, and three cells that become a block. */
 static Tree *small_ash(int64_t last_x) {

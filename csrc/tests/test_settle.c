@@ -24,7 +24,7 @@ static void compare(const Stepper *stepper, Settler *settler, int side, uint64_t
     settler_begin(settler, 1, PLENTY, 0);
     CHECK(!settler_load(settler, start));
     for (double seconds = 1e-6; settler_begin(settler, 1, PLENTY, seconds),
-                (status = settler_run(settler, (SettleLimits){end, 5000, false, 0}));
+                (status = settler_run(settler, (SettleLimits){end, 5000, false, 0, true}));
          seconds *= 2)
         CHECK(status == STATUS_PAUSED);
     settler_begin(settler, 1, PLENTY, 0);

@@ -9,7 +9,7 @@ static void *settle_until_interrupted(void *settler) {
         Tree *soup = tree_from_soup(16, 16, 1 << 15, seed);
         settler_begin(settler, 1, PLENTY, 0);
         CHECK(!settler_load(settler, soup));
-        status = settler_run(settler, (SettleLimits){10000, 10000, true, 0});
+        status = settler_run(settler, (SettleLimits){10000, 10000, true, 0, false});
         tree_free(soup);
     }
     CHECK(status == STATUS_PAUSED);

@@ -80,6 +80,7 @@ class Limits(NamedTuple):
     cells: int
     stop_at_replicators: bool = False
     trials: int = 0  # generations of groups that are run alone and do not recur; 0 for no limit
+    last_look: bool = False
 
 
 class Interrupted(Exception):

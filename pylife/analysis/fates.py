@@ -64,7 +64,8 @@ def _analysed_fate(settler: Settler, job: Job, generations: int) -> Fate:
 
 
 def _settle_batch(settler: Settler, rule: Rule, jobs: list[Job], generations: int) -> list[Fate]:
-    limits = Limits(min(generations, FIRST_GENERATIONS), SPARE_CELLS)
+    is_last = generations <= FIRST_GENERATIONS
+    limits = Limits(min(generations, FIRST_GENERATIONS), SPARE_CELLS, last_look=is_last)
     try:
         ends = settle_trees(settler, [tree for _, _, tree in jobs], limits, rule.states == 2)
     except LimitError:  # one of them is too large to take apart

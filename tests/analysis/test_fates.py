@@ -171,3 +171,20 @@ def test_each_pattern_runs_under_its_own_rule():
     rules = ["Life"] * 30 + ["B3/S"] * 7 + ["Life", "B3/S"] * 5
     found = pylife.fates(pylife.lookup("block").replace(rule=rule) for rule in rules)
     assert [fate.final_population for fate in found] == [4 * (rule == "Life") for rule in rules]
+
+
+@pytest.mark.parametrize("generations", [1, 20, 100, 1000])
+def test_a_short_run_still_sees_what_has_settled(generations):
+    periodic = ("still life", "oscillator", "spaceship")
+    seeds = [seed for seed in pylife.Registry().seeds if seed.kind in periodic and not seed.rule]
+    patterns = [seed.pattern() for seed in seeds if seed.period <= max(64, generations // 8)]
+    patterns += [soup(8, 8, seed=seed) for seed in range(400)]
+    early = [fate for fate in fates(patterns) if fate.settled and fate.lifespan <= generations]
+    assert len(early) > 100
+    assert list(fates([fate.pattern for fate in early], generations=generations)) == early
+
+
+def test_a_short_analysis_sees_that_too():
+    parting = lookup("pentadecathlon") | GLIDER.shift(30, 30) | GLIDER.rotate(180).shift(-30, -30)
+    found = analyze(parting, generations=10)
+    assert (found.lifespan, found.objects) == (0, {"xq4_153": 2, "xp15_4r4z4r4": 1})

@@ -33,9 +33,8 @@ def by_settling(subject: Subject) -> Iterator[Analysis | None]:
         for horizon in subject.horizons:
             # What HashLife has taken past the last horizon has its long periods found there.
             trials = MOST_TRIALS if max(subject.ages, default=0) > subject.generations else 0
-            limits = Limits(
-                horizon, int(min(crowd, subject.most_cells)), stop_at_replicators, trials
-            )
+            most, is_short = int(min(crowd, subject.most_cells)), horizon < FIRST_HORIZON
+            limits = Limits(horizon, most, stop_at_replicators, trials, last_look=is_short)
             outcome = settler.run(limits)
             if outcome == Outcome.ACTIVE and horizon == FIRST_HORIZON and _is_soup(cells, settler):
                 further = min(4 * horizon, subject.generations)
