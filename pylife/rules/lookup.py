@@ -115,7 +115,7 @@ def _from_notation(text: str, names_left: int) -> Parts | None:
     if text.lower().endswith("investigator"):
         raise RuleError("Investigator rules are not supported")
     definition = notation.parse(text)
-    return (LifeLike.of(definition), Legend()) if definition else None
+    return (LifeLike(definition), Legend()) if definition else None
 
 
 @lru_cache(maxsize=64)

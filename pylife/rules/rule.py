@@ -12,7 +12,7 @@ from pylife.geometry import Cell, as_cell
 from pylife.old_pickles import public
 from pylife.rules.files import SUFFIXES
 from pylife.rules.kinds import Color, Kind, Legend, Symmetry
-from pylife.rules.kinds.life_like import Block, LifeLike
+from pylife.rules.kinds.life_like import LifeLike
 from pylife.rules.lookup import from_file, look_up
 from pylife.rules.notation.definition import (
     MAX_CUSTOM_RANGE,
@@ -60,7 +60,7 @@ class Rule:
             around = MOORE if neighborhood is None else _custom_neighborhood(neighborhood)
             sides = _count_ranges(birth, "birth"), _count_ranges(survive, "survive")
             definition = Definition.from_counts(whole_number(states, "states"), around, *sides)
-            self._become(LifeLike.of(definition), Legend(from_offsets=neighborhood is not None))
+            self._become(LifeLike(definition), Legend(from_offsets=neighborhood is not None))
         elif rule is None or has_counts or neighborhood is not None or states != 2:
             raise ArgumentError("a Rule takes either a rule string, or birth= and survive=")
         elif not isinstance(rule, Rule | str):
@@ -86,7 +86,7 @@ class Rule:
             raise RuleError(f"an elementary rule has a number from 0 to 255, not {number}")
         cases = (4 * (block >> 3 & 1) + (block >> 3 & 2) + (block >> 5 & 1) for block in range(512))
         table = sum((int(number) >> case & 1) << block for block, case in enumerate(cases))
-        return cls._of(LifeLike.of(Definition.from_table(2, table)), Legend(f"Elementary {number}"))
+        return cls._of(LifeLike(Definition.from_table(2, table)), Legend(f"Elementary {number}"))
 
     @classmethod
     def from_function(
@@ -240,12 +240,12 @@ class Rule:
 
         Bit k of i is the cell at dx = k % 3 - 1, dy = k // 3 - 1.
         """
-        return self.kind.table if isinstance(self.kind, Block) else None
+        return self.kind.table if isinstance(self.kind, LifeLike) else None
 
     @property
     def shape(self) -> str | None:
         """Where plain counts of range 1 decide: "moore", "von_neumann" or "hexagonal"."""
-        return self.kind.shape if isinstance(self.kind, Block) else None
+        return self.kind.shape if isinstance(self.kind, LifeLike) else None
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:
         """A cell's next state, given the state of each entry of `neighborhood`."""

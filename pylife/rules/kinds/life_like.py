@@ -21,28 +21,25 @@ from pylife.rules.notation.definition import (
     merged,
     others,
 )
+from pylife.rules.notation.truth_tables import block
 
 
 class LifeLike(Kind):
-    """What the two kinds share."""
+    """Circuits step one that has a `table`, and the counting kernel steps any other."""
 
     def __init__(self, definition: Definition) -> None:
+        around = definition.neighborhood
+        if around.kind in ("custom", "weighted") and around.range > 1:
+            plainest = definition.simplified()  # so that equal rules get the same method and range
+            definition = plainest if plainest.neighborhood.range < around.range else definition
         self.definition = definition
+        self.method = "circuit" if definition.has_table else "counting"
         self.states, self.range = definition.states, definition.neighborhood.range
         self.births_from_nothing = definition.births_from_nothing
 
     @staticmethod
-    def of(definition: Definition) -> LifeLike:
-        """The kind that suits a definition. Equal rules get the same kind and range."""
-        around = definition.neighborhood
-        if around.kind in ("custom", "weighted") and around.range > 1:
-            plainest = definition.simplified()
-            definition = plainest if plainest.neighborhood.range < around.range else definition
-        return Block(definition) if definition.has_table else Wide(definition)
-
-    @staticmethod
     def from_plain(states: int, neighborhood: tuple[Any, ...], *rest: Any) -> LifeLike:
-        return LifeLike.of(Definition(states, Neighborhood(*neighborhood), *rest))
+        return LifeLike(Definition(states, Neighborhood(*neighborhood), *rest))
 
     def plain(self) -> tuple[Any, ...]:
         states, neighborhood, *rest = self.definition
@@ -73,6 +70,9 @@ class LifeLike(Kind):
     def lives(self, state: int, neighbors: Sequence[int]) -> bool:
         """Whether a cell in state 0 or 1 is in state 1 next."""
         rule = self.definition
+        if rule.irregular is not None:
+            live = [at for at, seen in zip(self.offsets, neighbors, strict=True) if seen == 1]
+            return bool(rule.irregular >> (block(live) | state * truth_tables.CENTER) & 1)
         worth = rule.state_weights or [0, 1] + [0] * 254
         # On a Graph, a cell has any number of neighbours.
         weights = self.weights or [1] * len(neighbors)
@@ -90,59 +90,37 @@ class LifeLike(Kind):
             return 0
         return 1 if self.definition.survives_full else epoch % 2
 
-
-class Block(LifeLike):
-    """The live cells of a 3x3 block decide. Circuits step it."""
-
-    method = "circuit"
-
     @cached_property
-    def table(self) -> int:
-        """As `notation.tables` lays it out."""
-        return self.definition.table()
+    def table(self) -> int | None:
+        """As `truth_tables` lays it out."""
+        return self.definition.table() if self.definition.has_table else None
 
     @property
     def shape(self) -> str | None:
         """The neighbourhood's name, if it is a standard one and counts alone decide."""
         rule = self.definition
         standard = rule.irregular is None and rule.neighborhood in BY_SUFFIX.values()
-        return rule.neighborhood.kind if standard else None
-
-    def lives(self, state: int, neighbors: Sequence[int]) -> bool:
-        if self.definition.irregular is None:
-            return super().lives(state, neighbors)
-        live = [offset for offset, seen in zip(self.offsets, neighbors, strict=True) if seen == 1]
-        return bool(self.table >> (truth_tables.block(live) | state * truth_tables.CENTER) & 1)
+        return rule.neighborhood.kind if standard and rule.has_table else None
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:
-        rule = self.meaning
-        used = [*rule.neighborhood.offsets(), (0, 0)]
-        if {moved(offset, symmetry) for offset in used} != set(used):
-            return False
-        pairs = [(0, 0)]
-        for offset in used if rule.irregular is not None else ():
-            bit, moved_bit = map(truth_tables.block, ([offset], [moved(offset, symmetry)]))
-            pairs += [(block | bit, image | moved_bit) for block, image in pairs]
-        return not any((self.table >> block ^ self.table >> image) & 1 for block, image in pairs)
-
-    def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
-        table = truth_tables.relative(self.table, background, next_background)
-        return Stepper.from_table(kernel, self.states, Block(self.meaning).shape, table)
-
-
-class Wide(LifeLike):
-    """A weighted count at any range decides. The counting kernel steps it."""
-
-    method = "counting"
-
-    def is_kept_by(self, symmetry: Symmetry) -> bool:
-        around = self.meaning.neighborhood
+        around, table = self.meaning.neighborhood, self.meaning.irregular
         if around.kind in SHAPES:  # a shape's symmetries are the same at every range past this
             around = around._replace(range=min(around.range, 3))
         terms = around.terms()
-        return Counter(terms) == Counter((moved(at, symmetry), weight) for at, weight in terms)
+        if Counter(terms) != Counter((moved(at, symmetry), weight) for at, weight in terms):
+            return False
+        if table is None:
+            return True
+        pairs = [(0, 0)]  # each block, and its image
+        for offset in (*around.offsets(), (0, 0)):
+            bit, moved_bit = block([offset]), block([moved(offset, symmetry)])
+            pairs += [(before | bit, after | moved_bit) for before, after in pairs]
+        return not any((table >> before ^ table >> after) & 1 for before, after in pairs)
 
     def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
+        if self.table is not None:
+            table = truth_tables.relative(self.table, background, next_background)
+            return Stepper.from_table(kernel, self.states, LifeLike(self.meaning).shape, table)
         rule = self.definition
         around, by_state, sides = rule.neighborhood, rule.state_weights, [rule.birth, rule.survive]
         if background and by_state:

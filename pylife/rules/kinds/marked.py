@@ -9,7 +9,7 @@ from typing import Any
 from pylife._core.stepper import Stepper
 from pylife.errors import RuleError
 from pylife.rules.kinds import Kind, Legend, Symmetry, moved
-from pylife.rules.kinds.life_like import Block
+from pylife.rules.kinds.life_like import LifeLike
 from pylife.rules.notation import birth_survival, map_string, truth_tables
 from pylife.rules.notation.definition import BY_SUFFIX, HEXAGONAL, MOORE, Definition, Neighborhood
 
@@ -53,11 +53,11 @@ class Marked(Kind):
     """`around` is where walls and marks are felt, which the base's spelling decides."""
 
     method = "states"
-    base: Block
+    base: LifeLike
 
     def __init__(self, suffix: str, table: int, around: Neighborhood) -> None:
         self.suffix, self.table, self.around = suffix, table, around
-        self.base = Block(Definition.from_table(2, table))
+        self.base = LifeLike(Definition.from_table(2, table))
         self.meaning, self.offsets = self.plain(), around.offsets()
         self.states, self.hexagonal = STATES[suffix], around == HEXAGONAL
         self.live_states = frozenset(range(1, self.states, 2))
@@ -67,17 +67,18 @@ class Marked(Kind):
     @staticmethod
     def of(suffix: str, base: Kind, spelled: str) -> Marked:
         """Checks the base rule, which was given as `spelled`."""
-        if not isinstance(base, Block) or base.states > 2:
+        if not isinstance(base, LifeLike) or base.table is None or base.states > 2:
             raise RuleError(f"only a rule of two states and range 1 can take {suffix}")
         around = base.definition.neighborhood
         if spelled[:3].upper() == "MAP":
             definition, around = map_string.parse(spelled, marked=True)
-            base = Block(definition)
+            base = LifeLike(definition)
         elif around not in BY_SUFFIX.values() or not re.search("(?i)[vh]$|,N", spelled):
             around = MOORE
         if (background := base.background(0)) != base.background(1):
             raise RuleError(f"a rule whose background flashes (B0 without S8) cannot take {suffix}")
-        return Marked(suffix, truth_tables.relative(base.table, background, background), around)
+        table = truth_tables.relative(base.definition.table(), background, background)
+        return Marked(suffix, table, around)
 
     @staticmethod
     def from_plain(suffix: str, table: int, shape: str) -> Marked:

@@ -16,7 +16,7 @@ from pylife.geometry import Cell
 from pylife.rules.files.tree import file_name, file_text
 from pylife.rules.kinds import Kind, Legend
 from pylife.rules.kinds.diagram import CENTER, Compiled, Diagram, TransitionList, places_for
-from pylife.rules.kinds.life_like import Block
+from pylife.rules.kinds.life_like import LifeLike
 from pylife.rules.notation import truth_tables
 from pylife.rules.notation.definition import (
     HEXAGONAL,
@@ -52,7 +52,7 @@ class StateTable(Kind):
             return compiled.next_state(lambda place: bool(block & truth_tables.block([place])))
 
         table = sum(lives(block) << block for block in range(512))
-        return Block(Definition.from_table(2, table))
+        return LifeLike(Definition.from_table(2, table))
 
     @staticmethod
     def from_plain(offsets: tuple[Cell, ...], *fields: Any) -> StateTable:
