@@ -1,15 +1,12 @@
-"""@TREE sections, which are decision diagrams already; and writing any state table as a file."""
+"""@TREE sections, which are decision diagrams already."""
 
-import re
 from collections.abc import Iterator
-from zlib import crc32
 
 from pylife._core.stepper import MAX_ENTRIES, DiagramBuilder
 from pylife.errors import RuleError
 from pylife.geometry import Cell
-from pylife.rules.files import SUFFIXES, Section, number
-from pylife.rules.kinds import Legend
-from pylife.rules.kinds.diagram import Compiled, Diagram, places_for
+from pylife.rules.files import Section, number
+from pylife.rules.kinds.diagram import Diagram, places_for
 from pylife.rules.notation.definition import MAX_STATES, MOORE, VON_NEUMANN
 
 _LIMITS = {"num_states": (2, MAX_STATES), "num_neighbors": (4, 8), "num_nodes": (1, MAX_ENTRIES)}
@@ -72,26 +69,3 @@ def write(diagram: Diagram, offsets: tuple[Cell, ...]) -> Iterator[str]:
         lines += [" ".join(map(str, [height, *node])) for node in nodes]
     yield from (f"num_states={states}", f"num_neighbors={len(places) - 1}")
     yield from (f"num_nodes={len(lines)}", *lines)
-
-
-def file_name(table: Compiled, legend: Legend) -> str:
-    """The rule's name in the characters that Golly allows, or else one made from its contents."""
-    name = re.sub(r"[^\w+.-]+", "-", re.sub("['\u2019]", "", legend.name or "")).lstrip(".-")
-    if name.lower().endswith(SUFFIXES):  # which would be taken for a path
-        name = name.rpartition(".")[0]
-    digest = crc32(table.entries, crc32(repr(table.places).encode()))
-    return name or f"Table-{digest:08x}"
-
-
-def file_text(table: Compiled, offsets: tuple[Cell, ...], legend: Legend) -> str:
-    """The file that the rule came from, or else a tree."""
-    heading = f"@RULE {file_name(table, legend)}"
-    if legend.source:
-        return f"{heading}\n{legend.source}"
-    assert isinstance(table, Diagram)  # only a file gives a list
-    lines = [heading, "@TREE", *write(table, offsets)]
-    if legend.state_names:
-        lines += ["@NAMES", *(f"{state} {name}" for state, name in enumerate(legend.state_names))]
-    if legend.colors:
-        lines += ["@COLORS", *(f"{at} {r} {g} {b}" for at, (r, g, b) in enumerate(legend.colors))]
-    return "\n".join(lines) + "\n"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from pylife._core.stepper import DiagramBuilder, Stepper
+from pylife._core.stepper import DiagramBuilder
 from pylife.geometry import Cell
 
 CENTER = (0, 0)
@@ -50,9 +50,6 @@ class Diagram(NamedTuple):
             entry = numbers[entry * self.states + state_at(place)]
         return entry
 
-    def compile(self, kernel: str) -> Stepper:
-        return Stepper.from_diagram(kernel, self.states, _numbered(self.places), self.entries)
-
 
 class TransitionList(NamedTuple):
     """For each place and then each state, `entries` has a bit for each transition that allows it.
@@ -93,14 +90,5 @@ class TransitionList(NamedTuple):
         first = (matching & -matching).bit_length() - 1
         return self.outcomes[first] if matching else state_at(CENTER)
 
-    def compile(self, kernel: str) -> Stepper:
-        places = _numbered(self.places)
-        return Stepper.from_list(kernel, self.states, places, self.entries, self.outcomes)
-
 
 Compiled = Diagram | TransitionList
-
-
-def _numbered(places: Iterable[Cell]) -> bytes:
-    """As C counts the places of a 3x3 block: in reading order."""
-    return bytes(3 * dy + dx + 4 for dx, dy in places)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import operator
 import random
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import chain, combinations_with_replacement, cycle, product
 from math import comb
 from typing import Any
+from zlib import crc32
 
 from pylife._core.stepper import DiagramBuilder, Stepper
 from pylife.errors import ArgumentError, RuleError
 from pylife.geometry import Cell
-from pylife.rules.files.tree import file_name, file_text
+from pylife.rules.files import SUFFIXES, tree
 from pylife.rules.kinds import Kind, Legend
 from pylife.rules.kinds.diagram import CENTER, Compiled, Diagram, TransitionList, places_for
 from pylife.rules.kinds.life_like import LifeLike
@@ -64,17 +66,36 @@ class StateTable(Kind):
         return "state table", self.offsets, *self.compiled
 
     def spelling(self, legend: Legend) -> str:
-        return file_name(self.compiled, legend)
+        """Its name in the characters that Golly allows, or else one made from its contents."""
+        name = re.sub(r"[^\w+.-]+", "-", re.sub("['\u2019]", "", legend.name or "")).lstrip(".-")
+        if name.lower().endswith(SUFFIXES):  # which would be taken for a path
+            name = name.rpartition(".")[0]
+        digest = crc32(self.compiled.entries, crc32(repr(self.compiled.places).encode()))
+        return name or f"Table-{digest:08x}"
 
     def rule_file(self, legend: Legend) -> str:
-        return file_text(self.compiled, self.offsets, legend)
+        """The file that the rule came from, or else a tree."""
+        heading = f"@RULE {self.spelling(legend)}"
+        if legend.source:
+            return f"{heading}\n{legend.source}"
+        assert isinstance(self.compiled, Diagram)  # only a file gives a list
+        lines = [heading, "@TREE", *tree.write(self.compiled, self.offsets)]
+        if names := legend.state_names:
+            lines += ["@NAMES", *(f"{state} {name}" for state, name in enumerate(names))]
+        if colors := legend.colors:
+            lines += ["@COLORS", *(f"{at} {r} {g} {b}" for at, (r, g, b) in enumerate(colors))]
+        return "\n".join(lines) + "\n"
 
     def next_state(self, state: int, neighbors: Sequence[int]) -> int:
         states = {CENTER: state, **dict(zip(self.offsets, neighbors, strict=True))}
         return self.compiled.next_state(states.__getitem__)
 
     def compile(self, kernel: str, background: int, next_background: int) -> Stepper:
-        return self.compiled.compile(kernel)
+        table = self.compiled
+        places = bytes(map(truth_tables.OFFSETS.index, table.places))  # C counts in reading order
+        if isinstance(table, Diagram):
+            return Stepper.from_diagram(kernel, self.states, places, table.entries)
+        return Stepper.from_list(kernel, self.states, places, table.entries, table.outcomes)
 
 
 MAX_CASES = 20_000_000
