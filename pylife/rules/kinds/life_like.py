@@ -88,7 +88,7 @@ class LifeLike(Kind):
     def background(self, epoch: int) -> int:
         if not self.births_from_nothing or self.states > 2:
             return 0
-        return 1 if self.definition.survives_full else epoch % 2
+        return 1 if self.definition.lives_among(1) else epoch % 2
 
     @cached_property
     def table(self) -> int | None:
@@ -100,7 +100,7 @@ class LifeLike(Kind):
         """The neighbourhood's name, if it is a standard one and counts alone decide."""
         rule = self.definition
         standard = rule.irregular is None and rule.neighborhood in BY_SUFFIX.values()
-        return rule.neighborhood.kind if standard and rule.has_table else None
+        return rule.neighborhood.kind if standard else None
 
     def is_kept_by(self, symmetry: Symmetry) -> bool:
         around, table = self.meaning.neighborhood, self.meaning.irregular

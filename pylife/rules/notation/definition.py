@@ -4,7 +4,6 @@ counts, and at which counts a cell lives."""
 from __future__ import annotations
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterable
 from math import isqrt
 from typing import NamedTuple
@@ -64,11 +63,6 @@ class Neighborhood(NamedTuple):
         return cls("custom", reach, ordered)
 
     @property
-    def side(self) -> int:
-        """The side of the square that holds it."""
-        return 2 * self.range + 1
-
-    @property
     def hexagonal(self) -> bool:
         """Whether it is meant for a hexagonal grid."""
         return self.marked_hexagonal or self.kind in _HEXAGONAL_SHAPES
@@ -80,15 +74,15 @@ class Neighborhood(NamedTuple):
 
     def weights(self) -> array[int]:
         """How much each cell of its square counts, in reading order."""
-        reach, side = self.range, self.side
+        reach, side = self.range, 2 * self.range + 1
         if self.kind == "weighted":
             return array("h", self.weighted)
         if self.kind == "gaussian":
             ramp = [reach + 1 - abs(at - reach) for at in range(side)]
             return array("h", [across * down for down in ramp for across in ramp])
         weights, centre = array("h", [0]) * side**2, side**2 // 2
-        for (dx, dy), times in Counter(self.custom).items():
-            weights[centre + dy * side + dx] = times
+        for dx, dy in self.custom:
+            weights[centre + dy * side + dx] += 1
         for dy, run in self._runs():
             middle, ones = centre + dy * side, array("h", [1]) * len(run)
             weights[middle + run.start : middle + run.stop : run.step] = ones
@@ -100,7 +94,7 @@ class Neighborhood(NamedTuple):
         """Each (dx, dy) that counts, in reading order."""
         if self.kind == "custom":
             return self.custom
-        reach, side = self.range, self.side
+        reach, side = self.range, 2 * self.range + 1
         places = (at for at, weight in enumerate(self.weights()) if weight)
         return tuple((at % side - reach, at // side - reach) for at in places)
 
@@ -227,17 +221,15 @@ class Definition(NamedTuple):
     @property
     def births_from_nothing(self) -> bool:
         """Whether a cell is born with no live neighbours (B0)."""
-        if self.irregular is not None:
-            return bool(self.irregular & 1)
-        dead_weight = self.state_weights[0] if self.state_weights else 0
-        return holds(self.birth, dead_weight and dead_weight * self.neighborhood.size())
+        return self.lives_among(0)
 
-    @property
-    def survives_full(self) -> bool:
-        """Whether a live cell survives when all its neighbours are alive."""
+    def lives_among(self, state: int) -> bool:
+        """Whether a cell lives next, if it and all its neighbours are in state 0, or all in 1."""
         if self.irregular is not None:
-            return bool(self.irregular >> 511)
-        return holds(self.survive, self.neighborhood.size() * (self.state_weights or (0, 1))[1])
+            return bool(self.irregular >> 511 * state & 1)
+        weight = (self.state_weights or (0, 1))[state]
+        count = weight and weight * self.neighborhood.size()
+        return holds(self.survive if state else self.birth, count)
 
     @property
     def has_table(self) -> bool:
