@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from itertools import chain, permutations, product
 from math import prod
@@ -174,10 +174,12 @@ def _choice(value: str, choices: Sequence[str], what: str) -> str:
 def _turner(ring: tuple[Cell, ...], symmetry: str) -> Callable[[Row], Collection[Row]]:
     """Gives a transition's distinct turns and mirrors, with its neighbours in a diagram's order."""
     listed = [ring.index(place) for place in places_for(ring)[:-1]]
-    orders = [
-        itemgetter(*(order[at] for at in listed), 0, -1)
-        for order in _arrangements(len(ring), symmetry)
-    ]
+    count, orders = len(ring), []
+    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 2 if symmetry == "reflect" else 1
+    for start in range(0, count, count // turns):
+        for way in (1, -1) if "reflect" in symmetry else (1,):
+            neighbors = (1 + (start + way * at) % count for at in listed)
+            orders.append(itemgetter(*neighbors, 0, -1))
     return lambda row: dict.fromkeys(order(row) for order in orders)
 
 
@@ -198,11 +200,3 @@ def _permuter() -> Callable[[Row], list[Row]]:
         return [order(form) for order in orders(tuple(map(form.index, form[:-2])))]
 
     return forms_of
-
-
-def _arrangements(count: int, symmetry: str) -> Iterator[list[int]]:
-    """Each order that the neighbours may be in, numbering them from 1."""
-    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 2 if symmetry == "reflect" else 1
-    for start in range(0, count, count // turns):
-        for way in (1, -1) if "reflect" in symmetry else (1,):
-            yield [1 + (start + way * at) % count for at in range(count)]
