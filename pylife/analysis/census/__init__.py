@@ -9,15 +9,9 @@ from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 
-from pylife._core.settle import LONGEST_KEPT, SAMPLES_KEPT, Settler, numbered_soups, settle_soups
+from pylife._core.settle import LONGEST_KEPT, Settler, numbered_soups, settle_soups
 from pylife.analysis.census.lasting import FIRST_LIMITS, REPLICATOR, count_lasting_soup
-from pylife.analysis.census.result import (
-    UNSETTLED_KEPT,
-    Census,
-    LongLife,
-    RunningTotal,
-    SoupRange,
-)
+from pylife.analysis.census.result import Census, LongLife, RunningTotal, SoupRange
 from pylife.engines.settlers import SettlingThreads, borrow_settler
 from pylife.errors import ArgumentError, LifeError, RuleError, whole_number
 from pylife.rules.rule import Rule
@@ -62,27 +56,11 @@ def _count_batch(
         else:
             unsettled.append(seed)
 
-    objects: Counter[str] = Counter()
-    samples: dict[str, set[int]] = {}
-    for code, count, soup_numbers in counts:
-        objects[code or REPLICATOR] += count
-        samples.setdefault(code or REPLICATOR, set()).update(soup_numbers)
-    sample_lists = {
-        code: [soups.seed(start + number) for number in sorted(numbers)[:SAMPLES_KEPT]]
-        for code, numbers in samples.items()
-    }
     lives = [LongLife(soups.seed(start + number), lifespan) for number, lifespan in longest]
-    batch = Census(
-        rule,
-        symmetry,
-        (soups,),
-        objects,
-        sample_lists,
-        len(unsettled),
-        unsettled[:UNSETTLED_KEPT],
-        lives,
-    )
-    return batch, time.perf_counter() - started
+    batch = RunningTotal(Census(rule, symmetry, (soups,), {}, {}, len(unsettled), unsettled, lives))
+    for code, count, numbers in counts:
+        batch.count(code or REPLICATOR, count, [soups.seed(start + number) for number in numbers])
+    return batch.census(), time.perf_counter() - started
 
 
 def count_batch(

@@ -157,6 +157,13 @@ class RunningTotal:
         self._objects, self._samples = Counter(first.objects), dict(first.sample_lists)
         self.rest = first  # up to date in all but those two
 
+    def count(self, code: str, count: int, seeds: list[SoupSeed]) -> None:
+        """Takes in so many of an object, from soups of which these are the first."""
+        self._objects[code] += count
+        known = self._samples.get(code, [])
+        if len(known) < SAMPLES_KEPT or _seed_order(seeds[0]) < _seed_order(known[-1]):
+            self._samples[code] = _first_seeds(known + seeds, SAMPLES_KEPT)
+
     def add(self, other: Census) -> None:
         rest = self.rest
         if (other.rule, other.symmetry) != (rest.rule, rest.symmetry):
@@ -164,11 +171,8 @@ class RunningTotal:
                 f"a census of {rest.rule} in symmetry {rest.symmetry} cannot be added to one of "
                 f"{other.rule} in {other.symmetry}"
             )
-        self._objects.update(other.objects)
-        for code, seeds in other.sample_lists.items():
-            known = self._samples.get(code, [])
-            if len(known) < SAMPLES_KEPT or _seed_order(seeds[0]) < _seed_order(known[-1]):
-                self._samples[code] = _first_seeds(known + seeds, SAMPLES_KEPT)
+        for code, count in other.objects.items():
+            self.count(code, count, other.sample_lists[code])
         unsettled = rest.unsettled_samples + other.unsettled_samples
         lives = rest.longest_lived + other.longest_lived
         lives.sort(key=lambda life: (-life.lifespan, _seed_order(life.seed)))
