@@ -1,6 +1,7 @@
 """Soups that last: telling which of them grow, and giving that growth its code."""
 
 from hashlib import md5
+from operator import mul
 
 from pylife._core.settle import Limits, Outcome, PlacedShape, Settler, placed_cells
 from pylife._core.tree import Tree
@@ -21,6 +22,7 @@ ENGINE_WARM_UP, SHORT_PERIOD, PERIODS_WATCHED = 1024, 1024, 4
 WIDE_REACH, LONGEST_PERIOD, MOST_ACTIVE_CELLS = 256, 4800, 1000
 SAMPLE_STRIDE, QUADRATIC_WATCH = 128, 192  # generations
 LEAST_SAMPLES = 4
+SECOND_DIFFERENCE, THIRD_DIFFERENCE = (1, -2, 1), (1, -3, 3, -1)  # 0 for lines, and for parabolas
 # Orders of growth. A replicator's population follows time to the power 0.58.
 LEAST_GROWTH, LEAST_LINEAR, LEAST_QUADRATIC = 0.35, 0.8, 1.5
 
@@ -29,16 +31,20 @@ def _differences(values: list[int], lag: int) -> list[int]:
     return [later - earlier for earlier, later in zip(values, values[lag:], strict=False)]
 
 
+def _steady_lag(values: list[int], weights: tuple[int, ...]) -> int | None:
+    """The least lag at which such a difference is always 0, over twice the values that it spans."""
+    order = len(weights) - 1
+    for lag in range(1, len(values) // (2 * order) + 1):
+        span = lag * order
+        runs = (values[at : at + span + 1 : lag] for at in range(len(values) - span))
+        if not any(sum(map(mul, weights, run)) for run in runs):
+            return lag
+    return None
+
+
 def linear_growth_code(populations: list[int]) -> str | None:
     """Catagolue's `yl` code, if the populations of successive generations show steady growth."""
-    count = len(populations)
-    for period in range(1, count // PERIODS_WATCHED + 1):
-        if all(
-            populations[at] + populations[at + 2 * period] == 2 * populations[at + period]
-            for at in range(count - 2 * period)
-        ):
-            break
-    else:
+    if not (period := _steady_lag(populations, SECOND_DIFFERENCE)):
         return None
     gains = _differences(populations, period)
     if sum(gains[:period]) <= 0:
@@ -48,18 +54,6 @@ def linear_growth_code(populations: list[int]) -> str | None:
     first, second, third = (sum(change**power for change in changes) for power in (1, 2, 3))
     digest = md5(f"{second}#{third}".encode(), usedforsecurity=False).hexdigest()
     return f"yl{period}_{debris}_{first}_{digest}"
-
-
-def _is_quadratic(populations: list[int]) -> bool:
-    """Whether, at some stride, the gain itself rises steadily."""
-    return any(
-        all(
-            populations[at + 3 * lag] - populations[at]
-            == 3 * (populations[at + 2 * lag] - populations[at + lag])
-            for at in range(len(populations) - 3 * lag)
-        )
-        for lag in range(1, len(populations) // 6 + 1)
-    )
 
 
 def _engines(
@@ -128,7 +122,7 @@ def _with_other_growth(settler: Settler, populations: list[int]) -> list[str] | 
     """The codes in the present cells, if the populations on the way there show growth."""
     order, present = _order(populations), settler.snapshot()
     if order > LEAST_QUADRATIC:
-        if not _is_quadratic(settler.populations(QUADRATIC_WATCH)):
+        if not _steady_lag(settler.populations(QUADRATIC_WATCH), THIRD_DIFFERENCE):
             return ["zz_EXPLOSIVE"]
         code = "zz_QUADRATIC"
     elif linear := _with_linear_growth(settler):
