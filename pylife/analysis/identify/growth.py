@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate, pairwise, takewhile
-from math import isqrt, lcm, log2
+from math import floor, isqrt, lcm, log2
 from typing import NamedTuple
 
 from pylife._core.hashlife import HashEngine
@@ -212,21 +212,19 @@ TIME_TO_MOVE = 2 * 67  # generations: blinkers are back, but few ships are in th
 
 
 class Window(NamedTuple):
-    """A box that moves by (dx, dy) in every `stride` generations."""
+    """A box that moves by (vx, vy) in each generation."""
 
     start: Box
-    dx: int
-    dy: int
-    stride: int
+    vx: Fraction = Fraction(0)
+    vy: Fraction = Fraction(0)
 
     def shift(self, generations: int) -> Cell:
-        return self.dx * generations // self.stride, self.dy * generations // self.stride
+        return floor(self.vx * generations), floor(self.vy * generations)
 
     def trails(self, other: Window) -> bool:
         """Whether the other moves the same way, and faster."""
-        (dx, dy), (its_dx, its_dy) = self.shift(SLOWEST**2), other.shift(SLOWEST**2)
-        in_line = self.dx * other.dy == self.dy * other.dx
-        return in_line and dx * its_dx + dy * its_dy > dx * dx + dy * dy
+        in_line = self.vx * other.vy == self.vy * other.vx
+        return in_line and self.vx * other.vx + self.vy * other.vy > self.vx**2 + self.vy**2
 
     def cells(self, whole: Pattern) -> Pattern:
         """What it shows of a pattern, moved back to where it started."""
@@ -243,18 +241,12 @@ def _extremes(cells: Pattern) -> Iterator[Cell]:
             yield from ((side.x, side.y), (side.right, side.bottom))
 
 
-def _window(start: Box, vx: Fraction, vy: Fraction) -> Window:
-    stride = lcm(vx.denominator, vy.denominator)
-    around = grown(start, PUFFER_MARGIN if vx or vy else GUN_MARGIN)
-    return Window(around, int(vx * stride), int(vy * stride), stride)
-
-
 def find_source(subject: Subject, far: Pattern) -> Analysis | None:
     """Looks through windows that follow a pattern, which has grown linearly into `far`."""
     start, blocks = subject.cells.bbox, tree_of(subject.cells).block_count
     if not subject.has_objects or not start or blocks * AGES[0] > WORK_FOR_A_SOURCE:
         return None
-    at_rest = _window(start, Fraction(0), Fraction(0))
+    at_rest = Window(grown(start, GUN_MARGIN))
     moving = cache(partial(_moving_windows, subject, start, far))
     with (allowance := Allowance(WORK_FOR_A_SOURCE)):
         for age in takewhile(min(subject.generations, far.epoch // 4).__ge__, AGES):
@@ -279,7 +271,7 @@ def _moving_windows(subject: Subject, start: Box, far: Pattern) -> list[Window]:
 
     places = {*_extremes(far ^ later), *_extremes(far & later)}
     velocities = {(speed(x - start.x), speed(y - start.y)) for x, y in places}
-    return [_window(start, *velocity) for velocity in sorted(velocities - {(0, 0)})]
+    return [Window(grown(start, PUFFER_MARGIN), *each) for each in sorted(velocities - {(0, 0)})]
 
 
 def _period_in(
@@ -290,9 +282,10 @@ def _period_in(
     Comparing it all is slow, so a cell is kept from each failure, and those are compared first.
     """
     first, samples = window.cells(world.cells), list[tuple[int, int, int]]()
-    for period in range(window.stride, world.epoch // 2 + 1, window.stride):
-        allowance.spend(WORK_FOR_A_LOOK + window.stride * work)
-        world.step(window.stride, subject.checkpoint)
+    stride = lcm(window.vx.denominator, window.vy.denominator)
+    for period in range(stride, world.epoch // 2 + 1, stride):
+        allowance.spend(WORK_FOR_A_LOOK + stride * work)
+        world.step(stride, subject.checkpoint)
         dx, dy = window.shift(world.epoch)
         if all(world[x + dx, y + dy] == state for x, y, state in samples):
             now = window.cells(world.cells)
@@ -332,7 +325,7 @@ def _source_in(
     if max(first_gain, *gains) >= 3 * min(first_gain, *gains):
         return None
     exact = len(gains) == 1 and not (far.population - populations[like_far]) % periods_to_far
-    source = "puffer" if window.dx or window.dy else "gun"
+    source = "puffer" if window.vx or window.vy else "gun"
     return subject.result(
         "grows",
         f"a {source} in it recurs, and still does at age {brief_number(far.epoch)}",
