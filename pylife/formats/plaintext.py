@@ -31,7 +31,7 @@ def detect(content: Content) -> bool:
         return False
     marks: set[str] = set()
     is_indented = False
-    for piece in pieces(_without_position(content.text)):
+    for piece in pieces(_split_position(content.text)[0]):
         if "#" in piece or "!" in piece:
             if re.search(r"(?m)^[ \t]*#[#.Oo*X]*[ \t]*$", piece) and not _has_words(content):
                 return False
@@ -48,13 +48,14 @@ def detect(content: Content) -> bool:
 
 
 def read(content: Content) -> Pattern:
-    text, header = _without_position(content.text), Header(content)
-    for offset, line in sorted([*_comments(text, "!"), *_comments(text, "#")]):
+    (text, corner), header = _split_position(content.text), Header(content)
+    remarks = [(at, sign + line) for sign in "!#" for at, line in marked_lines(text, sign)]
+    for offset, line in sorted(remarks):
         with at_line(text, offset):
             header.add_remark(line)
     text, start = picture(text, comment="!#")
     tree = read_cells("PLAINTEXT", text, start, header).tree
-    return header.pattern(tree, *(_position(content.text) or grids.golly_corner(header.topology)))
+    return header.pattern(tree, *(corner or grids.golly_corner(header.topology)))
 
 
 def write(pattern: Pattern, rule: Rule) -> bytes:
@@ -77,19 +78,13 @@ def _is_run_together(rows: str) -> bool:
     return not (has_digits and re.search(r"(?<![0-9])0|[0-9](?![0-9.Oo*X])", rows))
 
 
-def _comments(text: str, marker: str) -> list[tuple[int, str]]:
-    return [(offset, marker + line) for offset, line in marked_lines(text, marker)]
-
-
-def _position(text: str) -> Cell | None:
-    line = re.search(_POSITION, text) if "@" in text else None
+def _split_position(text: str) -> tuple[str, Cell | None]:
+    """The text without the line that places its picture, and that place."""
+    line = re.search(_POSITION, text) if "@" in text and "@!" in text else None
     if not line:
-        return None
+        return text, None
     moves = dict.fromkeys("hjkl", 0)
     for count, key in re.findall("([0-9]*)([hjkl])", line[0]):
         moves[key] += int(count or 1)
-    return moves["l"] - moves["h"], moves["j"] - moves["k"]
-
-
-def _without_position(text: str) -> str:
-    return re.sub(_POSITION, "", text, count=1) if "@" in text and "@!" in text else text
+    corner = moves["l"] - moves["h"], moves["j"] - moves["k"]
+    return text[: line.start()] + text[line.end() :], corner
