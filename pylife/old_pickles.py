@@ -44,18 +44,10 @@ class _FirstCensus:
 
     def __setstate__(self: Any, state: dict[str, Any]) -> None:
         self.__class__ = _named("Census")
-        self.__setstate__(
-            {
-                "rule": state["rule"],
-                "symmetry": "C1",
-                "ranges": [(state["seed"], 0, state["soups"])],
-                "objects": state["objects"],
-                "sample_lists": {code: [seed] for code, seed in state["samples"].items()},
-                "unsettled": state["unsettled"],
-                "unsettled_samples": [],
-                "longest_lived": [],
-            }
-        )
+        ranges = [(state["seed"], 0, state["soups"])]
+        samples = {code: [seed] for code, seed in state["samples"].items()}
+        fields = state["rule"], "C1", ranges, state["objects"], samples, state["unsettled"]
+        self.__setstate__(vars(type(self)(*fields)))
 
 
 class _FirstCamera:
