@@ -188,11 +188,7 @@ def _may_be_collection(subject: Subject) -> bool:
         return False
     around = grown(box, ROOM_TO_OSCILLATE)
     for cells in map(subject.at, [*subject.ages, *TRIAL_AGES]):
-        if (
-            not cells.bbox
-            or cells.bbox.union(around) != around
-            or 2 * cells.population < population
-        ):
+        if 2 * cells.population < population or around.union(cells.bbox or box) != around:
             return False
     return True
 
