@@ -4,7 +4,6 @@ import binascii
 import re
 
 from pylife.errors import RuleError
-from pylife.geometry import Cell
 from pylife.rules.notation import truth_tables
 from pylife.rules.notation.definition import HEXAGONAL, MOORE, VON_NEUMANN, Definition, Neighborhood
 
@@ -22,10 +21,9 @@ def parse(text: str, *, marked: bool = False) -> tuple[Definition, Neighborhood]
             f"MAP needs a length of 86, 22 or 6 base64 characters; {len(text) - 3} follow it"
         )
     states, neighborhood = int(match[2] or 2), _BY_LENGTH[len(match[1])]
-    cells = _index_cells(neighborhood, multistate=marked or match[2] is not None)
+    entries = _blocks_by_index(neighborhood, multistate=marked or match[2] is not None)
     bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(match[1] + "=="))
-    entries = zip(bits, _blocks_by_index(cells), strict=True)
-    table = sum(blocks for bit, blocks in entries if bit == "1")
+    table = sum(blocks for bit, blocks in zip(bits, entries, strict=True) if bit == "1")
     return Definition.from_table(states, table), neighborhood
 
 
@@ -33,24 +31,17 @@ def spell(definition: Definition, *, marked: bool = False) -> str:
     """The shortest MAP string for a range-1 rule."""
     generations = definition.states > 2
     table = definition.table()
-    entries = _blocks_by_index(
-        _index_cells(definition.neighborhood, multistate=marked or generations)
-    )
+    entries = _blocks_by_index(definition.neighborhood, multistate=marked or generations)
     bits = "".join("1" if table & blocks else "0" for blocks in entries)
     encoded = binascii.b2a_base64(int(bits, 2).to_bytes(len(bits) // 8, "big"), newline=False)
     return "MAP" + encoded.decode().rstrip("=") + (f"/{definition.states}" if generations else "")
 
 
-def _index_cells(neighborhood: Neighborhood, *, multistate: bool) -> list[Cell]:
-    """The cells that make up an entry's index, highest bit first."""
+def _blocks_by_index(neighborhood: Neighborhood, *, multistate: bool) -> list[int]:
+    """The blocks that each entry stands for. The first cell is the highest bit of its index."""
+    cells = sorted([*neighborhood.offsets(), (0, 0)], key=lambda offset: offset[::-1])
     if neighborhood == HEXAGONAL and not multistate:
         # Golly's two-state algorithms read the rows from the bottom up.
-        return [(0, 1), (1, 1), (-1, 0), (0, 0), (1, 0), (-1, -1), (0, -1)]
-    return sorted([*neighborhood.offsets(), (0, 0)], key=lambda offset: offset[::-1])
-
-
-def _blocks_by_index(cells: list[Cell]) -> list[int]:
-    entries = [truth_tables.EVERY_BLOCK]
-    for alive in map(truth_tables.alive_at, cells):
-        entries = [half for blocks in entries for half in (blocks & ~alive, blocks & alive)]
-    return entries
+        cells = [(0, 1), (1, 1), (-1, 0), (0, 0), (1, 0), (-1, -1), (0, -1)]
+    by_index = truth_tables.blocks_by_count((at, 1 << bit) for bit, at in enumerate(cells[::-1]))
+    return [by_index[index] for index in range(len(by_index))]
