@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from functools import cache
 
 from pylife.errors import RuleError
 from pylife.rules.notation import truth_tables
@@ -37,6 +38,7 @@ def spell(definition: Definition, *, marked: bool = False) -> str:
     return "MAP" + encoded.decode().rstrip("=") + (f"/{definition.states}" if generations else "")
 
 
+@cache
 def _blocks_by_index(neighborhood: Neighborhood, *, multistate: bool) -> list[int]:
     """The blocks that each entry stands for. The first cell is the highest bit of its index."""
     cells = sorted([*neighborhood.offsets(), (0, 0)], key=lambda offset: offset[::-1])
