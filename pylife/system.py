@@ -162,6 +162,19 @@ def ask_terminal(questions: str, last_answer: str, seconds: float) -> str:
     return text
 
 
+def write_some(descriptor: int, data: Any) -> int:
+    """Writes at least a byte, waiting while a non-blocking file is full."""
+    try:  # not with `os.write`, which Windows' console would read in its code page and not as UTF-8
+        with open(descriptor, "wb", buffering=0, closefd=False) as file:
+            while (written := file.write(data)) is None:
+                wait_for_file(descriptor, writing=True)
+            return written
+    except OSError as error:  # Windows calls a closed pipe an invalid argument
+        if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(descriptor).st_mode):
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise
+
+
 def write_all(descriptor: int, data: bytes | memoryview) -> None:
     """Goes on after short writes."""
     left = memoryview(data)
@@ -216,18 +229,6 @@ if sys.platform == "win32":
 
     def _room_under_limits() -> Iterable[int]:
         return ()
-
-    def write_some(descriptor: int, data: Any) -> int:
-        """Writes at least a byte. A console takes UTF-8, whatever its code page."""
-        try:
-            with open(descriptor, "wb", buffering=0, closefd=False) as file:
-                while (written := file.write(data)) is None:
-                    wait_for_file(descriptor, writing=True)
-                return written
-        except OSError as error:
-            if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(descriptor).st_mode):
-                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
-            raise
 
     def copy_access(source: str, old: os.stat_result, target: str, descriptor: int) -> None:
         """Gives a new file the access list of the old, as far as we may."""
@@ -346,13 +347,6 @@ else:
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
                 pages = _numbers("/proc/self/statm")
                 yield limit - (pages[field] * resource.getpagesize() if pages else 0)
-
-    def write_some(descriptor: int, data: Any) -> int:
-        """Writes at least a byte, waiting while a non-blocking file is full."""
-        while True:
-            with suppress(BlockingIOError):
-                return os.write(descriptor, data)
-            wait_for_file(descriptor, writing=True)
 
     def copy_access(source: str, old: os.stat_result, target: str, descriptor: int) -> None:
         """Gives a new file the group, owner, access lists and mode of the old, as far as we may."""
