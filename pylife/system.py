@@ -16,7 +16,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -110,13 +110,14 @@ def golly_homes() -> list[Path]:
     return [*map(Path, named)]
 
 
-@contextmanager
-def _handling(handlers: dict[int, Any]) -> Iterator[None]:
-    with ExitStack() as cleanup:
+def _handling(handlers: dict[int, Any]) -> ExitStack:
+    """Handles signals until the result is closed. Only the main thread can."""
+    cleanup = ExitStack()
+    if _on_main_thread():
         for number, handler in handlers.items():
             cleanup.callback(signal.signal, number, signal.getsignal(number) or signal.SIG_DFL)
             signal.signal(number, handler)
-        yield
+    return cleanup
 
 
 @contextmanager
@@ -402,8 +403,9 @@ else:
     def _owns_keyboard(descriptor: int) -> bool:
         return os.tcgetpgrp(descriptor) == os.getpgrp()
 
-    def _mode_setters(terminal: int) -> tuple[Callable[[], None], Callable[[], None]]:
-        """One to have keys come at once and without an echo, and one to undo that."""
+    @contextmanager
+    def _unbuffered(terminal: int) -> Iterator[None]:
+        """Has keys come at once and without an echo, except while the job is suspended."""
         usual, unbuffered = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
         unbuffered[3] &= ~(termios.ICANON | termios.ECHO)
         unbuffered[6][termios.VMIN], unbuffered[6][termios.VTIME] = 1, 0
@@ -412,7 +414,13 @@ else:
             with suppress(termios.error):  # the terminal may have hung up
                 termios.tcsetattr(terminal, termios.TCSANOW, mode)
 
-        return lambda: set_mode(unbuffered), lambda: set_mode(usual)
+        unbuffer, restore = partial(set_mode, unbuffered), partial(set_mode, usual)
+        try:
+            with on_suspend(restore, unbuffer), _handling({signal.SIGCONT: lambda *_: unbuffer()}):
+                unbuffer()
+                yield
+        finally:
+            restore()
 
     @contextmanager
     def reading_keys() -> Iterator[ReadKeys]:
@@ -421,7 +429,6 @@ else:
         Ctrl-C and Ctrl-Z keep their meaning, and the terminal is always given back as it was.
         """
         terminal = sys.stdin.fileno()
-        unbuffer, restore = _mode_setters(terminal)
         redrawing = {signal.SIGWINCH, signal.SIGCONT, signal.SIGTSTP}
 
         def read(seconds: float | None) -> bytes:
@@ -440,12 +447,8 @@ else:
             os.set_blocking(signal_writer, False)
             # A handler would miss a signal that comes just before the wait, or to another thread.
             cleanup.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(signal_writer))
-            cleanup.callback(restore)
-            cleanup.enter_context(on_suspend(restore, unbuffer))
-            cleanup.enter_context(
-                _handling({signal.SIGWINCH: lambda *_: None, signal.SIGCONT: lambda *_: unbuffer()})
-            )
-            unbuffer()
+            cleanup.enter_context(_handling({signal.SIGWINCH: lambda *_: None}))
+            cleanup.enter_context(_unbuffered(terminal))
             yield read
 
     @contextmanager
@@ -454,9 +457,5 @@ else:
             """One byte, since keys may follow the answers."""
             return os.read(keyboard, 1) if select.select([keyboard], [], [], seconds)[0] else b""
 
-        unbuffer, restore = _mode_setters(keyboard)
-        try:
-            unbuffer()
+        with _unbuffered(keyboard):
             yield read
-        finally:
-            restore()
