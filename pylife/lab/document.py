@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from pylife import formats
+from pylife.engines.recurrence import Cycle
 from pylife.errors import GridError, LifeError
 from pylife.lab import shapes
 from pylife.lab.drawings import Drawings, StoredFile, each_once, is_same_board
@@ -54,7 +55,7 @@ class Document:
         self.density, self.options = 0.5 if density is None else density, options
         self.world = World(pattern, **options)
         self.history, self._drawings = History(), Drawings()
-        self.revision = 0  # goes up whenever the world changes other than by stepping
+        self.cycle: Cycle | None = None  # as last watched for; any change but a step ends it
         self.restarts = 0  # goes up whenever the cells are of another pattern altogether
         self.lent: Pattern | None = None  # the cells as they were when the world was lent
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
@@ -281,5 +282,4 @@ class Document:
 
     def _set_latest(self, snapshot: Snapshot) -> None:
         self._latest, self._cells, self._stepping_seconds = snapshot, None, 0.0
-        self.lent = None
-        self.revision += 1
+        self.lent = self.cycle = None

@@ -135,9 +135,7 @@ class FrameMaker:
         self._settings: ViewSettings | None = None
         self._populations: deque[tuple[int, int]] = deque(maxlen=POPULATIONS_KEPT)
 
-    def frame(
-        self, document: Document, settings: ViewSettings, cycle: Cycle | None, goal: int | None
-    ) -> BoardFrame:
+    def frame(self, document: Document, settings: ViewSettings, goal: int | None) -> BoardFrame:
         world = document.world
         if settings is not self._settings:
             self._settings, self._follower = settings, Follower(settings.viewport, settings.follow)
@@ -162,7 +160,7 @@ class FrameMaker:
             epoch,
             population,
             tuple(count for _, count in self._populations),
-            cycle,
+            document.cycle,
             world.rule,
             world.topology,
             document.title,

@@ -11,7 +11,6 @@ from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from pylife._core.threads import Call, as_future
-from pylife.engines.recurrence import Cycle
 from pylife.lab.document import Document
 from pylife.lab.frames import BoardFrame, FrameMaker, ViewSettings
 from pylife.plugin_api.loop import Interrupted, Run
@@ -110,8 +109,6 @@ class Runner:
         self._settings: ViewSettings | None = None
         self._goal: int | None = None
         self._checkpoint_at: int | None = None
-        self._cycle: Cycle | None = None
-        self._revision = document.revision
         self._due = self._began = self._next_frame = self._next_watch = 0.0
 
     def begin(
@@ -128,6 +125,7 @@ class Runner:
         self._wake.set()
         if self._thread.is_alive():
             self._thread.join(CLOSING_SECONDS)
+        self._run.world = self._document.world  # for the plugins to finish with
 
     def set_view(self, settings: ViewSettings) -> None:
         """Asks for a new frame. A long step carries on."""
@@ -243,13 +241,11 @@ class Runner:
 
     def _advance(self) -> None:
         self._began = monotonic()
-        self._notice_changes()
         with suppress(Interrupted):
             if self._goal is None:
                 self._step_in_pace()
             else:
                 self._step_to(self._goal)
-            self._notice_changes()
             self._emit()
             self._watch()
             if self.running:
@@ -258,7 +254,7 @@ class Runner:
     def _stop_if_dead(self) -> None:
         """A world that was never anything but empty runs on, to be drawn in."""
         document, rule = self._document, self._document.world.rule
-        is_still = self._cycle and self._cycle.period == 1
+        is_still = document.cycle and document.cycle.period == 1
         only_marks = is_still and rule.base != rule and not document.cells.live
         is_dead = not rule.births_from_nothing and (only_marks or not document.world.population)
         if is_dead and (document.drawings or document.start):
@@ -296,6 +292,7 @@ class Runner:
             self._next_frame = monotonic() + FRAME_SECONDS
 
     def _emit(self) -> None:
+        self._run.world = self._document.world
         if self._run.emit() and self.running:
             self.running = False
             self.tell("A plugin stopped the run")
@@ -303,17 +300,11 @@ class Runner:
     def _watch(self) -> None:
         started = monotonic()
         if not self.running or started >= self._next_watch:
-            self._cycle = self._document.world.watch(self._between_slices)
+            self._document.cycle = self._document.world.watch(self._between_slices)
             self._next_watch = started + min((monotonic() - started) / WATCHING_SHARE, 1)
 
-    def _notice_changes(self) -> None:
-        if self._revision != self._document.revision:
-            self._revision = self._document.revision
-            self._run.world, self._cycle = self._document.world, None
-
     def _show(self) -> None:
-        self._notice_changes()
         is_due = self._goal is None or self._paused or monotonic() >= self._next_frame
         if self._settings and is_due:
-            self.frame = self._make_frame(self._document, self._settings, self._cycle, self._goal)
+            self.frame = self._make_frame(self._document, self._settings, self._goal)
             self._on_frame()
