@@ -56,7 +56,7 @@ class Document:
         self.world = World(pattern, **options)
         self.history, self._drawings = History(), Drawings()
         self.cycle: Cycle | None = None  # as last watched for; any change but a step ends it
-        self.restarts = 0  # goes up whenever the cells are of another pattern altogether
+        self.populations: dict[int, int] = {}  # by generation, of the latest frames of these cells
         self.lent: Pattern | None = None  # the cells as they were when the world was lent
         self._latest = Snapshot(pattern, file=StoredFile.holding(path, pattern) if path else None)
         self._cells: Pattern | None = None  # kept, as a snapshot of a large world is slow
@@ -230,7 +230,7 @@ class Document:
         before = self._present(Change.RESTART)._replace(let_go=self._drawings.kept)
         self._change(before, Snapshot(cells, file))
         self._drawings.kept = ()
-        self.restarts += 1
+        self.populations.clear()
 
     def open(self, path: Path) -> list[str]:
         """Returns what the reader says of anything that it left unread."""
@@ -276,7 +276,8 @@ class Document:
         if snapshot:
             self.world = World(snapshot.cells, **self.options)
             self._drawings.keep(*snapshot.let_go)
-            self.restarts += snapshot.change is Change.RESTART
+            if snapshot.change is Change.RESTART:
+                self.populations.clear()
             self._set_latest(snapshot._replace(let_go=(), change=Change.EDIT))
         return snapshot is not None
 

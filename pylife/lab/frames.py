@@ -1,6 +1,5 @@
 """What a front end is told, as it never reads the world: frames, and why cells will change."""
 
-from collections import deque
 from dataclasses import dataclass
 from itertools import compress, product, repeat
 from typing import NamedTuple
@@ -131,9 +130,8 @@ class FrameMaker:
     """Keeps what each frame needs from those before it."""
 
     def __init__(self) -> None:
-        self._ages, self._restarts = Ages(), 0
+        self._ages = Ages()
         self._settings: ViewSettings | None = None
-        self._populations: deque[tuple[int, int]] = deque(maxlen=POPULATIONS_KEPT)
 
     def frame(self, document: Document, settings: ViewSettings, goal: int | None) -> BoardFrame:
         world = document.world
@@ -145,12 +143,8 @@ class FrameMaker:
         picture = measured.colored(palette_of(world.rule))
         if settings.by_age or len(picture.pixels) <= MOST_PIXELS_AGED:
             by_age = self._ages.colored(picture, epoch)
-        if self._restarts != document.restarts:
-            self._restarts = document.restarts
-            self._populations.clear()
-        while self._populations and self._populations[-1][0] >= epoch:
-            self._populations.pop()
-        self._populations.append((epoch, population))
+        earlier = [entry for entry in document.populations.items() if entry[0] < epoch]
+        document.populations = dict([*earlier, (epoch, population)][-POPULATIONS_KEPT:])
         return BoardFrame(
             settings,
             viewport,
@@ -159,7 +153,7 @@ class FrameMaker:
             forecast(world, viewport.view) if settings.explain and viewport.level < 0 else None,
             epoch,
             population,
-            tuple(count for _, count in self._populations),
+            tuple(document.populations.values()),
             document.cycle,
             world.rule,
             world.topology,
