@@ -58,8 +58,8 @@ class LifeApp(App[bool]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS = [  # noqa: RUF012
-        Binding("ctrl+c", f"leave({INTERRUPTED})", show=False, priority=True),
-        Binding("ctrl+q", "leave(0)", show=False, priority=True),
+        Binding("ctrl+c", f"leave({INTERRUPTED})", priority=True),
+        Binding("ctrl+q", "leave(0)", priority=True),
     ]
 
     def __init__(self, runner: Runner, world: World) -> None:

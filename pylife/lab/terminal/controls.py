@@ -1,7 +1,6 @@
 """Small widgets that the bars, the panel and the dialogs share."""
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Button, OptionList, Static
 
@@ -9,15 +8,6 @@ from pylife.lab.keys import KEYS
 from pylife.text import plain_text
 
 _AS_NAME = str.maketrans({" ": "-", "↔": "x", "↕": "y", "+": "in", "−": "out"})
-LIST_KEYS: list[BindingType] = [
-    Binding(key, f"move('{action}')", show=False, priority=True)
-    for key, action in (
-        ("up", "cursor_up"),
-        ("down", "cursor_down"),
-        ("pageup", "page_up"),
-        ("pagedown", "page_down"),
-    )
-]
 
 
 def plain(text: object) -> Content:
@@ -55,7 +45,7 @@ class KeyButton(Line):
 
 
 class Choices(OptionList, can_focus=False):
-    """A list that is moved by `LIST_KEYS` on its dialog, while the keyboard stays in a field."""
+    """A list that is moved by its dialog's keys, while the keyboard stays in a field."""
 
     def on_click(self, event: events.Click) -> None:
         # Typing may have shortened the list since it was drawn, and OptionList would crash.

@@ -1,4 +1,4 @@
-"""What all dialogs share, and the general ones: a form, a form for a file, and the help."""
+"""The dialog that shows a form, and two kinds of it: the help, and a form for a file."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from pylife.errors import LifeError
 from pylife.lab.choices import Form, Reply
 from pylife.lab.drawings import recovered_choices
 from pylife.lab.keys import GROUPS
-from pylife.lab.terminal.controls import LIST_KEYS, Choices, FlatButton, plain
+from pylife.lab.terminal.controls import Choices, FlatButton, plain
 from pylife.text import plain_text
 
 Answer = TypeVar("Answer")
@@ -32,9 +32,19 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     """Ends in what `read` makes of the reply, or in None if it is cancelled.
 
     If `read` raises a ValueError or LifeError, it stays open and shows that.
+    If the form has no fields, a button's first letter also presses it.
     """
 
-    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
+    AUTO_FOCUS = "Input, #cancel"
+    BINDINGS = [  # noqa: RUF012
+        Binding("escape", "dismiss"),
+        Binding("left", "app.focus_previous"),
+        Binding("right", "app.focus_next"),
+        Binding("up", "move('cursor_up')", priority=True),
+        Binding("down", "move('cursor_down')", priority=True),
+        Binding("pageup", "move('page_up')", priority=True),
+        Binding("pagedown", "move('page_down')", priority=True),
+    ]
 
     def __init__(self, form: Form, read: Callable[[Reply], Answer]) -> None:
         # The lines of the screen behind, which Textual would draw three times over as this opens.
@@ -62,7 +72,17 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         return [row.crop_extend(crop.x, crop.right, None) for row in rows]
 
     def body(self) -> ComposeResult:
-        yield from ()
+        form = self._form
+        with VerticalScroll(id="form", can_focus=False):
+            if form.text:
+                yield Static(Content("\n").join(map(plain, form.text.splitlines())))
+            if form.options:
+                options = Choices(*starmap(option_label, form.options), id="choices", compact=True)
+                options.highlighted = form.chosen
+                yield options
+            for label, text in form.fields:
+                yield Static(plain(label), classes="spaced")
+                yield Input(text, compact=True)
 
     def reply(self, button: str) -> Reply:
         chosen = self.query(Choices).first().highlighted if self._form.options else None
@@ -94,7 +114,22 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
             self.dismiss(answer)
 
     async def action_move(self, action: str) -> None:
-        await self.query_one("#choices", Choices).run_action(action)
+        if lists := self.query("#choices"):
+            await lists.first().run_action(action)
+        elif self._form.fields:
+            (self.focus_previous if "up" in action else self.focus_next)()
+        else:
+            await self.query_one(VerticalScroll).run_action(action.replace("cursor", "scroll"))
+
+    def on_mount(self) -> None:
+        for button in () if self._form.fields else self.query(FlatButton):
+            button.label = Content(str(button.label)).stylize("underline", 0, 1)
+
+    def on_key(self, event: events.Key) -> None:
+        for button in () if self._form.fields else self.query(FlatButton):
+            if event.key == str(button.label)[0].lower():
+                event.stop()
+                self.submit(button.id or "cancel")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.submit(event.button.id or "cancel")
@@ -107,49 +142,8 @@ def option_label(label: str, color: str) -> Content:
     return Content.assemble(("██ " * bool(color), color), plain(label))
 
 
-class FormDialog(Dialog[Answer]):
-    """If it has no fields, a button's first letter also presses it."""
-
-    AUTO_FOCUS = "Input, #cancel"
-    BINDINGS = [  # noqa: RUF012
-        *LIST_KEYS,
-        Binding("left", "app.focus_previous", show=False),
-        Binding("right", "app.focus_next", show=False),
-    ]
-
-    def body(self) -> ComposeResult:
-        form = self._form
-        with VerticalScroll(can_focus=False):
-            if form.text:
-                yield Static(Content("\n").join(map(plain, form.text.splitlines())))
-            if form.options:
-                options = Choices(*starmap(option_label, form.options), id="choices", compact=True)
-                options.highlighted = form.chosen
-                yield options
-            for label, text in form.fields:
-                yield Static(plain(label), classes="spaced")
-                yield Input(text, compact=True)
-
-    def on_mount(self) -> None:
-        for button in () if self._form.fields else self.query(FlatButton):
-            button.label = Content(str(button.label)).stylize("underline", 0, 1)
-
-    def on_key(self, event: events.Key) -> None:
-        for button in () if self._form.fields else self.query(FlatButton):
-            if event.key == str(button.label)[0].lower():
-                event.stop()
-                self.submit(button.id or "cancel")
-
-    async def action_move(self, action: str) -> None:
-        if self._form.options:
-            await super().action_move(action)
-        elif self._form.fields:
-            (self.focus_previous if "up" in action else self.focus_next)()
-        else:
-            await self.query_one(VerticalScroll).run_action(action.replace("cursor", "scroll"))
-
-
 class HelpDialog(Dialog[str]):
+    AUTO_FOCUS = "VerticalScroll"
     BINDINGS = [Binding("question_mark,q,f1", "dismiss")]  # noqa: RUF012
     COLUMNS = ("Run", "Draw"), ("Select", "Learn"), ("View", "World and files")
 
@@ -187,8 +181,7 @@ def listing(folder: str, start: str) -> list[str]:
 class FileDialog(Dialog[Answer]):
     """A form whose first field is a path, over a list of what that could become."""
 
-    AUTO_FOCUS = "#path"
-    BINDINGS = [*LIST_KEYS, Binding("tab", "next_option", show=False, priority=True)]  # noqa: RUF012
+    BINDINGS = [Binding("tab", "next_option", priority=True)]  # noqa: RUF012
     _names: list[str]  # of what is listed
 
     def body(self) -> ComposeResult:

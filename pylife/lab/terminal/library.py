@@ -14,7 +14,7 @@ from pylife.lab.choices import SEARCH_ADVICE, Form, Reply, seed_facts, seeds_for
 from pylife.lab.marks import Marks, marked, palette_of
 from pylife.lab.shapes import Turn, turned
 from pylife.lab.terminal.board import Canvas, board_rows
-from pylife.lab.terminal.controls import LIST_KEYS, Choices, plain
+from pylife.lab.terminal.controls import Choices, plain
 from pylife.lab.terminal.dialogs import Dialog
 from pylife.lab.viewport import Viewport
 from pylife.pattern import Pattern
@@ -46,14 +46,15 @@ def describe(seed: Seed, shape: Pattern) -> Content:
 
 class LibraryDialog(Dialog[tuple[Seed, list[Turn]]]):
     BINDINGS = [  # noqa: RUF012
-        *LIST_KEYS,
-        Binding("ctrl+r", "turn('rotate')", show=False, priority=True),
-        Binding("ctrl+f", "turn('x')", show=False, priority=True),
+        Binding("ctrl+r", "turn('rotate')", priority=True),
+        Binding("ctrl+f", "turn('x')", priority=True),
     ]
 
     def __init__(self) -> None:
         buttons = {"rotate": "Rotate ^r", "x": "Flip ^f", "ok": "Insert"}
-        super().__init__(Form("Insert a shape", buttons), self._picked)
+        super().__init__(
+            Form("Insert a shape", buttons, fields=[(SEARCH_ADVICE, "")]), self._picked
+        )
         self._seeds: list[Seed] = []
         self._shown: Seed | None = None
         self._clicked: int | None = None

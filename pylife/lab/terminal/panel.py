@@ -30,10 +30,10 @@ class SwitchRow(Widget, can_focus=True):
     """The counts from 0 to 8 at which a cell is born, or survives."""
 
     BINDINGS = [  # noqa: RUF012
-        Binding("left", "move(-1)", show=False),
-        Binding("right", "move(1)", show=False),
+        Binding("left", "move(-1)"),
+        Binding("right", "move(1)"),
         Binding("enter", "switch", "Switch"),
-        *(Binding(str(count), f"switch({count})", show=False) for count in range(SWITCHES)),
+        *(Binding(str(count), f"switch({count})") for count in range(SWITCHES)),
     ]
     rule = reactive(Rule("Life"))
     place = reactive(3)

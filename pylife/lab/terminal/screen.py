@@ -27,7 +27,7 @@ from pylife.lab.shapes import Turn
 from pylife.lab.terminal import panel_width, size_classes
 from pylife.lab.terminal.board import Board
 from pylife.lab.terminal.controls import Line, plain
-from pylife.lab.terminal.dialogs import Dialog, FileDialog, FormDialog, HelpDialog
+from pylife.lab.terminal.dialogs import Dialog, FileDialog, HelpDialog
 from pylife.lab.terminal.library import LibraryDialog
 from pylife.lab.terminal.panel import Footer, Panel, ReportCard, Toolbar, status
 from pylife.plugin_api.records import Seed
@@ -56,7 +56,7 @@ class TerminalCommands(Commands):
         return await answer
 
     async def _fill_in(self, form: Form, read: Callable[[Reply], Result]) -> Result | None:
-        return await self._show(FileDialog(form, read) if form.file else FormDialog(form, read))
+        return await self._show(FileDialog(form, read) if form.file else Dialog(form, read))
 
     async def _pick_seed(self) -> tuple[Seed, list[Turn]] | None:
         self._screen.board.focus()
@@ -120,8 +120,8 @@ class MainScreen(Screen[None]):
             for action, key in KEYS.items()
             for keys in key.keys.split()
         ),
-        Binding("pageup", "scroll_report(-1)", show=False),
-        Binding("pagedown", "scroll_report(1)", show=False),
+        Binding("pageup", "scroll_report(-1)"),
+        Binding("pagedown", "scroll_report(1)"),
     ]
     AUTO_FOCUS = "Board"
 
