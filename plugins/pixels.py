@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pylife
 from pylife import drawing, pictures
@@ -25,47 +25,32 @@ _QUESTIONS = (
 _FEATURES = re.compile(r"\x1b\[\?([\d;]*)c")
 
 
-class Abilities(NamedTuple):
-    protocols: tuple[str, ...] = ()  # the best first
-    character: tuple[int, ...] = _USUAL_CHARACTER  # its width and height in pixels
-    sixel_colors: int = 256
-    largest_sixel: tuple[int, ...] = ()
-
-
 def in_multiplexer() -> bool:
     """tmux and screen take any message of kitty's protocol for the pane's new title."""
     return bool(os.getenv("TMUX")) or os.getenv("TERM", "").startswith(("tmux", "screen"))
 
 
-def ask() -> Abilities:
-    """What the terminal on standard output says of itself."""
-    questions = _QUESTIONS if in_multiplexer() else _KITTY_QUESTION + _QUESTIONS
-    text = drawing.ask_terminal(questions, _FEATURES.pattern, PATIENCE_SECONDS)
-    drawing.write("\r\x1b[K")  # some terminals print a question that they do not know
+class Terminal:
+    """The terminal on standard output, as its answers describe it. Without any, a usual one."""
 
-    def numbers(pattern: str) -> tuple[int, ...]:
-        found = re.search(pattern.replace("N", r"([1-9]\d{0,4})"), text)
-        return tuple(map(int, found.groups())) if found else ()
+    def __init__(self, answers: str = "") -> None:
+        def numbers(pattern: str) -> tuple[int, ...]:
+            found = re.search(pattern.replace("N", r"([1-9]\d{0,4})"), answers)
+            return tuple(map(int, found.groups())) if found else ()
 
-    features = _FEATURES.search(text)
-    has = {
-        "kitty": "\x1b_Gi=31;OK" in text,
-        "sixel": features and "4" in features[1].split(";")[1:],
-    }
-    return Abilities(
-        tuple(name for name, found in has.items() if found),
-        numbers(r"\x1b\[6;N;Nt")[::-1] or _USUAL_CHARACTER,
-        min((*numbers(r"\x1b\[\?1;0;NS"), 256)),
-        numbers(r"\x1b\[\?2;0;N;NS"),
-    )
+        self.has_kitty = "\x1b_Gi=31;OK" in answers
+        features = _FEATURES.search(answers)
+        self.has_sixel = features is not None and "4" in features[1].split(";")[1:]
+        self.sixel_colors = min((*numbers(r"\x1b\[\?1;0;NS"), 256))
+        self.largest_sixel = numbers(r"\x1b\[\?2;0;N;NS")
+        self._character = numbers(r"\x1b\[6;N;Nt")[::-1] or _USUAL_CHARACTER
 
-
-def measure(abilities: Abilities) -> tuple[int, int, int, int]:
-    """The columns and lines that the terminal has now, and a character's width and height."""
-    (columns, lines), (width, height) = os.get_terminal_size(), drawing.window_pixels()
-    columns, lines = columns or 80, lines or 24
-    across, down = abilities.character
-    return columns, lines, width // columns or across, height // lines or down
+    def measure(self) -> tuple[int, int, int, int]:
+        """The columns and lines that it has now, and a character's width and height in pixels."""
+        (columns, lines), (width, height) = os.get_terminal_size(), drawing.window_pixels()
+        columns, lines = columns or 80, lines or 24
+        across, down = self._character
+        return columns, lines, width // columns or across, height // lines or down
 
 
 CELL_SIZES = 32, 24, 16, 12, 8, 6, 4, 3, 2, 1
@@ -78,7 +63,7 @@ class PixelRenderer:
 
     def __init__(self, protocol: str, **style: Any) -> None:
         self._protocol, self._style = protocol, pictures.PictureStyle(**style)
-        self._abilities = Abilities()
+        self._terminal = Terminal()
         self._framing = pictures.Framing(ships=self._style.ships, tight=True)
         self._camera = drawing.Camera()
         self._screen, self._status = drawing.Screen(), drawing.Status()
@@ -91,24 +76,28 @@ class PixelRenderer:
         if not sys.stdout.isatty():
             raise pylife.PluginError("pixels draws on a terminal; for a file, give -o out.gif")
         if self._protocol != "kitty":
-            self._abilities = ask()
-        if in_multiplexer() and self._protocol != "sixel" and not self._abilities.protocols:
+            questions = _QUESTIONS if in_multiplexer() else _KITTY_QUESTION + _QUESTIONS
+            answers = drawing.ask_terminal(questions, _FEATURES.pattern, PATIENCE_SECONDS)
+            drawing.write("\r\x1b[K")  # some terminals print a question that they do not know
+            self._terminal = Terminal(answers)
+        has_images = self._terminal.has_kitty or self._terminal.has_sixel
+        if in_multiplexer() and self._protocol != "sixel" and not has_images:
             raise pylife.PluginError(
                 "pixels cannot show images through this tmux or screen: "
                 "run it outside, or use --renderer rich"
             )
         if self._protocol == "auto":
-            if not self._abilities.protocols:
+            if not has_images:
                 raise pylife.PluginError(
                     "this terminal shows neither kitty nor sixel graphics, which pixels needs: "
                     "use --renderer rich, or a terminal such as kitty, WezTerm, foot or iTerm2"
                 )
-            self._protocol = self._abilities.protocols[0]
+            self._protocol = "kitty" if self._terminal.has_kitty else "sixel"
         self._screen.enter()
 
     @pylife.hookimpl
     def pylife_frame(self, frame: pylife.Frame) -> None:
-        columns, lines, across, down = size = measure(self._abilities)
+        columns, lines, across, down = size = self._terminal.measure()
         room, colors = self._limits(columns * across, max(lines - 1, 1) * down)
         cell_size, view = self._view(frame, *room)
         style, palette = self._style, self._style.palette(frame.rule, most=colors)
@@ -131,7 +120,7 @@ class PixelRenderer:
     def pylife_run_finish(self, run: pylife.Run) -> None:
         self._screen.leave()
         if self._image and self._status.facts and run.ended_by != "p":
-            bar = drawing.status_bar(self._status, measure(self._abilities)[0], keys=False)[0]
+            bar = drawing.status_bar(self._status, self._terminal.measure()[0], keys=False)[0]
             drawing.write(f"{self._encoded(self._image)}\n{bar}\n")
 
     def _encoded(self, image: Image, number: int | None = None) -> str:
@@ -143,9 +132,9 @@ class PixelRenderer:
         """The most pixels, and the most colours for cells, on a screen of that size."""
         if self._protocol == "kitty":
             return (width, height), 256
-        widest, tallest = self._abilities.largest_sixel or (width, height)
+        widest, tallest = self._terminal.largest_sixel or (width, height)
         room = min(width, widest), min(height, tallest) // _SIXEL_ROWS * _SIXEL_ROWS
-        colors = self._abilities.sixel_colors
+        colors = self._terminal.sixel_colors
         return room, colors if colors == 256 else max(colors - 1, 8)  # one is the grid's
 
     def _view(self, frame: pylife.Frame, width: int, height: int) -> tuple[int, pylife.View]:
