@@ -141,7 +141,7 @@ class Palette:
             fresh = parse_color(decaying, "decaying")
             fading = (at / others * (SHADES - 1) / SHADES for at in range(others))
             colors[2:] = [mix(fresh, colors[0], share) for share in fading]
-        return _shared(Palette(tuple(colors), bool(dead or own), most))
+        return _shared_palette(tuple(colors), bool(dead or own), most)
 
     @cached_property
     def exact(self) -> ColorTable:
@@ -165,7 +165,4 @@ class Palette:
         return ColorTable((self.states[0], *colors), by_state, by_level)
 
 
-@lru_cache(maxsize=32)
-def _shared(palette: Palette) -> Palette:
-    """An equal one that may have made its tables already."""
-    return palette
+_shared_palette = lru_cache(maxsize=32)(Palette)  # an equal one may have made its tables already
