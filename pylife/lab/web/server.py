@@ -22,11 +22,7 @@ from pylife.lab.web.session import Session
 
 HOST = "127.0.0.1"
 LARGEST_MESSAGE = 10 << 20  # bytes, as in Jupyter
-FILES = {
-    "": ("index.html", "text/html"),
-    "lab.js": ("lab.js", "text/javascript"),
-    "lab.css": ("lab.css", "text/css"),
-}
+FILES = {"": "text/html", "lab.js": "text/javascript", "lab.css": "text/css"}  # and their types
 SAFETY = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
@@ -70,9 +66,9 @@ class Site:
             return None
         if name not in FILES:
             return connection.respond(HTTPStatus.NOT_FOUND, "There is no such page.")
-        file, kind = FILES[name]
+        file, kind = Path(__file__).with_name(name or "index.html"), FILES[name]
         headers = Headers(SAFETY | {"Content-Type": f"{kind}; charset=utf-8"}, Connection="close")
-        return Response(HTTPStatus.OK, "OK", headers, Path(__file__).with_name(file).read_bytes())
+        return Response(HTTPStatus.OK, "OK", headers, file.read_bytes())
 
     def _talk(self, page: server.ServerConnection) -> None:
         self._pages.add(page)
