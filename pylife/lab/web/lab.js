@@ -4,7 +4,7 @@
  * @typedef {{shown: string, meaning: string, keys: string, action: string, label: string}} Key
  * @typedef {{groups: Record<string, Key[]>, presets: string[]}} Table
  * @typedef {Record<"generation" | "population" | "settled" | "title" | "hint" | "speed" | "rule"
- *   | "name" | "grid" | "color", string> & Record<"birth" | "survive", boolean[]>
+ *   | "name" | "topology" | "color", string> & Record<"birth" | "survive", boolean[]>
  *   & Record<"moving" | "welcoming" | "holding" | "selecting", boolean> & {lit: string[]}} State
  * @typedef {{png: string, corner: number[], pixel: number, staggered: boolean, background: string,
  *   notes: [number, string, string][]}} Picture
@@ -403,11 +403,11 @@ class Lab {
     this.perform(action);
   }
 
-  /** An element that shows a part of the state. @param {(state: State) => string} textOf */
-  readout(textOf, className = "") {
-    const element = make("span", className);
+  /** Shows a part of the state, and has its name as a class. @param {keyof State} part */
+  readout(part) {
+    const element = make("span", part);
     this.updates.push((state) => {
-      if (element.textContent !== textOf(state)) element.textContent = textOf(state);
+      if (element.textContent !== state[part]) element.textContent = `${state[part]}`;
     });
     return element;
   }
@@ -460,19 +460,17 @@ class Lab {
       ...FIRST_STEPS.map(worded));
     this.controls.append(
       make("div", "card numbers",
-        make("div", {}, make("small", {}, "Generation"),
-          this.readout((now) => now.generation, "generation")),
-        make("div", {}, make("small", {}, "Population"),
-          this.readout((now) => now.population, "population")),
-        this.readout(({ settled }) => settled, "settled")),
+        make("div", {}, make("small", {}, "Generation"), this.readout("generation")),
+        make("div", {}, make("small", {}, "Population"), this.readout("population")),
+        this.readout("settled")),
       make("div", "card bar tools", ...tools),
       make("div", "card bar more", pictured("toggle_panel")),
       make("div", "card bar view", ...VIEW.map(pictured)),
       this.shownIf(welcome, ({ welcoming }) => welcoming),
-      make("div", "foot", this.readout(({ hint }) => hint, "hint"),
+      make("div", "foot", this.readout("hint"),
         this.shownIf(held, ({ holding, selecting }) => holding || selecting),
         make("div", "card bar dock", ...dock)));
-    dock.at(-1)?.before(this.readout(({ speed }) => speed, "speed"));
+    dock.at(-1)?.before(this.readout("speed"));
     this.buildPanel(table);
   }
 
@@ -507,8 +505,8 @@ class Lab {
       return row;
     });
     closer.addEventListener("click", () => (panel.hidden = true));
-    panel.append(make("h2", {}, this.readout(({ title }) => title), closer),
-      make("p", {}, this.readout(({ grid }) => grid)), make("h3", {}, "Rule"),
+    panel.append(make("h2", {}, this.readout("title"), closer),
+      make("p", {}, this.readout("topology")), make("h3", {}, "Rule"),
       ...switches, names, rule);
     for (const [title, keys] of Object.entries(groups).reverse()) {
       const rows = [...new Map(keys.map((key) => [key.shown, key])).values()].map((key) => {

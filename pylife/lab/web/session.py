@@ -320,7 +320,7 @@ class Session:
             "speed": str(self._runner.speed),
             "rule": str(rule),
             "name": rule.name or "",
-            "grid": str(frame.topology),
+            "topology": str(frame.topology),
             "birth": choices.switches(rule, "birth"),
             "survive": choices.switches(rule, "survive"),
             "color": hex_color(palette_of(rule).states[board.editor.state]) * (rule.states > 2),
