@@ -67,12 +67,8 @@ function make(tag, settings = {}, ...children) {
 
 /** @param {string} name */
 function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("viewBox", "0 0 24 24");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
+  const innerHTML = `<svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg>`;
+  return make("span", { innerHTML }).children[0];
 }
 
 /** @param {string} base64 */
@@ -549,25 +545,22 @@ class Lab {
       radios[at].style.outline = color ? `4px solid ${color}` : "";
       return make("label", "option", radios[at], label);
     });
-    const answers = Object.entries(buttons).map(([name, label], at, all) => {
-      const isMain = at === all.length - 1;
-      return make("button", { type: isMain ? "submit" : "button", className: isMain ? "lit" : "",
-        onclick: isMain ? null : () => reply(name) }, label);
-    });
-    const cancel = make("button", { type: "button", onclick: () => reply("cancel") },
-      answers.length ? "Cancel" : "Close");
+    const main = Object.keys(buttons).at(-1);
+    const answers = Object.entries({ cancel: main ? "Cancel" : "Close", ...buttons })
+      .map(([name, label]) => make("button",
+        name === main ? "lit" : { type: "button", onclick: () => reply(name) }, label));
     const labelled = inputs.map((input, at) => make("label", {}, fields[at][0], input));
     list.append(...choices);
     const form = make("form", { className: `card ${cards ? "library" : ""}`, role: "dialog" },
       make("h2", {}, title), ...(cards ? [...labelled, list] : [list, ...labelled]),
-      make("p", "problem", problem ?? ""), make("footer", {}, cancel, ...answers));
+      make("p", "problem", problem ?? ""), make("footer", {}, ...answers));
     form.onsubmit = (event) => {
       event.preventDefault();
-      reply(Object.keys(buttons).at(-1) ?? "ok");
+      reply(main ?? "ok");
     };
     if (cards) inputs[0].oninput = () => reply("search");
     shade.replaceChildren(form);
-    (inputs[0] ?? radios.find((radio) => radio.checked) ?? cancel).focus({ preventScroll: true });
+    (inputs[0] ?? radios[dialog.chosen ?? 0] ?? answers[0]).focus({ preventScroll: true });
     inputs[0]?.select();
   }
 }
