@@ -26,7 +26,6 @@ class AsciiRenderer:
         self._in_place = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         self._camera, self._status = drawing.Camera(), drawing.Status(", ")
         self._framing = pictures.Framing(ships=ships, tight=True)
-        self._size: os.terminal_size | None = None
         self._shape: object = None  # of the last frame; one that differs would not cover it
 
     @pylife.hookimpl
@@ -41,9 +40,9 @@ class AsciiRenderer:
 
     @pylife.hookimpl
     def pylife_run_finish(self) -> None:
-        if self._size and self._status.facts:
-            heading = self._status.line(self._size.columns - 1, keys=False)[0].rstrip()
-            drawing.write(f"\r{heading}\x1b[K\n")
+        if self._status.facts:  # a frame was drawn in place
+            heading, _ = self._status.line(shutil.get_terminal_size().columns - 1, keys=False)
+            drawing.write(f"\r{heading.rstrip()}\x1b[K\n")
 
     def _plain(self, frame: pylife.Frame) -> str:
         view = pylife.View.around(frame.scene, LARGEST_PIPED_FRAME, LARGEST_PIPED_FRAME)
@@ -55,7 +54,7 @@ class AsciiRenderer:
     def _over_last(self, frame: pylife.Frame) -> str:
         from rich.cells import cell_len, set_cell_size
 
-        size = self._size = shutil.get_terminal_size()
+        size = shutil.get_terminal_size()
         width = max(1, *map(cell_len, self._symbols))
         alive, dead, decaying, *crowded = (set_cell_size(each, width) for each in self._symbols)
         box = self._framing.box(frame, frame.epoch)
