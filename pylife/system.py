@@ -163,24 +163,11 @@ def ask_terminal(questions: str, last_answer: str, seconds: float) -> str:
     return text
 
 
-def write_some(descriptor: int, data: Any) -> int:
-    """Writes at least a byte, waiting while a non-blocking file is full."""
-    try:  # not with `os.write`, which Windows' console would read in its code page and not as UTF-8
-        with open(descriptor, "wb", buffering=0, closefd=False) as file:
-            while (written := file.write(data)) is None:
-                wait_for_file(descriptor, writing=True)
-            return written
-    except OSError as error:  # Windows calls a closed pipe an invalid argument
-        if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(descriptor).st_mode):
-            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
-        raise
-
-
 def write_all(descriptor: int, data: bytes | memoryview) -> None:
     """Goes on after short writes."""
-    left = memoryview(data)
+    output, left = Output(descriptor), memoryview(data)
     while left:
-        left = left[write_some(descriptor, left) :]
+        left = left[output.write(left) :]
 
 
 class Output(io.FileIO):
@@ -190,7 +177,16 @@ class Output(io.FileIO):
         super().__init__(descriptor, "w", closefd=False)
 
     def write(self, data: Any) -> int:
-        return write_some(self.fileno(), memoryview(data)[: 1 << 20])  # so Ctrl-C can come between
+        descriptor, piece = self.fileno(), memoryview(data)[: 1 << 20]  # so Ctrl-C can come between
+        try:  # `open` has Windows' console take UTF-8, whatever its code page
+            with open(descriptor, "wb", buffering=0, closefd=False) as file:
+                while (written := file.write(piece)) is None:
+                    wait_for_file(descriptor, writing=True)
+                return written
+        except OSError as error:  # Windows calls a closed pipe an invalid argument
+            if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(descriptor).st_mode):
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+            raise
 
     def isatty(self) -> bool:
         return is_terminal(self.fileno())
