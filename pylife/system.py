@@ -380,7 +380,7 @@ else:
             resume()
 
         def stop_handling() -> None:
-            if signal.getsignal(signal.SIGTSTP) is suspend:  # else it has been put back already
+            if callable(signal.getsignal(signal.SIGTSTP)):  # else an outer one has closed first
                 signal.signal(signal.SIGTSTP, earlier)
 
         if _on_main_thread() and earlier != signal.SIG_IGN:

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 from rich.console import Console
-from systems import open_terminal
+from systems import open_terminal, unix_only
 
 import pylife
 from pylife import drawing
@@ -210,6 +210,19 @@ def test_the_terminal_is_lent_back_on_ctrl_z(terminal):
     screen.press(b"\x1a")
     screen.wait_for(lambda: screen.output.count(ENTER) == 2)
     assert SHOW_CURSOR + LEAVE + ENTER in screen.output
+
+
+@unix_only("Ctrl-Z")
+@pytest.mark.parametrize("order", [list, reversed])
+def test_ctrl_z_is_as_usual_once_every_screen_is_left(order, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    usual = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    screens = [drawing.Screen(), drawing.Screen()]
+    for screen in screens:
+        screen.enter()
+    for screen in order(screens):
+        screen.leave()
+    assert signal.signal(signal.SIGTSTP, usual) == signal.SIG_DFL
 
 
 def test_the_terminal_is_restored_before_an_error_is_told(terminal, install):
