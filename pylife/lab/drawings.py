@@ -66,17 +66,13 @@ class Drawings:
     def file_of(self, board: Pattern) -> Path | None:
         """A file that the board was saved to, and that has not changed since."""
         for file, saved in self._files.values():
-            if is_same_board(saved, board) and file.is_unchanged:
+            if (
+                is_same_board(saved, board)
+                and file.stamp
+                and file == file.holding(file.path, saved)
+            ):
                 return file.path
         return None
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 class StoredFile(NamedTuple):
@@ -89,11 +85,11 @@ class StoredFile(NamedTuple):
     @classmethod
     def holding(cls, path: Path, cells: Pattern) -> StoredFile:
         """For a file that has just been read or written."""
-        return cls(path, cells.epoch, _stamp(path))
-
-    @property
-    def is_unchanged(self) -> bool:
-        return self.stamp is not None and self.stamp == _stamp(self.path)
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path)
+        return cls(path, cells.epoch, (status.st_mtime_ns, status.st_size))
 
     def is_updated_by(self, path: Path, cells: Pattern) -> bool:
         """Whether saving there only adds the user's edits to what the file holds."""
