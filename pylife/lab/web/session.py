@@ -15,7 +15,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import count, starmap
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from threading import Thread
 from typing import Any
 
@@ -140,8 +140,7 @@ class PageCommands(Commands):
 
     def _path_for(self, name: str) -> Path:
         """A new one each time, so that no download replaces an earlier one."""
-        folder = self._folder / str(len(list(self._folder.iterdir())))
-        folder.mkdir()
+        folder = Path(mkdtemp(dir=self._folder))
         return folder / (re.sub(r"[^\w. +-]", "_", name)[-80:].strip(". ") or "pattern")
 
     def _hand_over(self, path: Path, news: str) -> None:
