@@ -253,3 +253,16 @@ async def test_an_empty_generation_of_a_rule_with_b0_does_not_stop_a_run(playing
     async with playing([(0, 0)], rule="B0/S", topology=pylife.Torus(3, 3)) as user:
         await user.press("space")
         await user.until(lambda: user.board.frame.epoch > 4)
+
+
+async def test_plugins_finish_with_a_world_that_has_not_run(playing):
+    populations = []
+
+    class Counter:
+        @pylife.hookimpl
+        def pylife_run_finish(self, run):
+            populations.append(run.world.population)
+
+    async with playing("glider", plugins=[Counter()]) as user:
+        await user.press("C")
+    assert populations == [0]
