@@ -66,11 +66,8 @@ class Drawings:
     def file_of(self, board: Pattern) -> Path | None:
         """A file that the board was saved to, and that has not changed since."""
         for file, saved in self._files.values():
-            if (
-                is_same_board(saved, board)
-                and file.stamp
-                and file == file.holding(file.path, saved)
-            ):
+            may_hold_it = file.stamp and is_same_board(saved, board)
+            if may_hold_it and file == StoredFile.holding(file.path, saved):
                 return file.path
         return None
 
