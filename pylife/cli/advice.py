@@ -35,7 +35,6 @@ def about_usage(error: click.ClickException) -> str:
 
 def about_unknown_pattern(source: str) -> str:
     """The message for a PATTERN that is no file, name or text."""
-
     if os.path.isdir(source):
         return f"{source} is a folder, not a pattern file"
     if re.match("https?://", source):

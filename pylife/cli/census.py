@@ -62,7 +62,6 @@ def census(
       pylife census -n 1000 --rule HighLife --json
       pylife census -n 1e7 --root k_abc --symmetry D2_+1 --resume census.json
     """
-
     if earlier := _saved_census(resume):
         law, form = rule and pylife.Rule(rule).base, symmetry and as_symmetry(symmetry)
         _check_same_search(earlier, str(resume), rule=law, seed=seed, root=root, symmetry=form)
@@ -126,14 +125,12 @@ def census(
 
 
 def _write(path: str, text: str) -> None:
-
     with replacing(path) as file:
         file.write(text.encode())
 
 
 def _object(code: str, rule: pylife.Rule) -> tuple[pylife.Pattern, int]:
     """The cells and period of a code that starts with x."""
-
     return pylife.parse(code, "apgcode").replace(rule=rule), period_of_apgcode(code)
 
 
@@ -155,7 +152,6 @@ def _save_objects(result: pylife.Census, path: str) -> None:
 
 def _saved_census(path: str | None) -> pylife.Census | None:
     """None if there is no such file yet, or it is empty."""
-
     if path is None:
         return None
     if path == STANDARD_OUTPUT or (os.path.exists(path) and not os.path.isfile(path)):

@@ -32,7 +32,6 @@ def patterns(words: tuple[str, ...]) -> None:
       pylife patterns glider gun
       pylife patterns oscillator p3
     """
-
     query = " ".join(words)
     seeds = installed().search(query)
     if not seeds:
@@ -101,7 +100,6 @@ def rules() -> None:
     Example:
       pylife run soup --rule "Day & Night"
     """
-
     rows = [(known.name, _spelling(known.rule), known.description) for known in named_rules()]
     print_table(("Name", "Rule", "Description"), rows)
     print()
@@ -126,7 +124,6 @@ def plugins() -> None:
     Example:
       pylife run glider --renderer ascii --option alive=O
     """
-
     registry = installed()
     catalogs: dict[str, Catalog[Any]] = {kind: getattr(registry, kind) for kind in BUILT_IN_NAMES}
     rows = [(name, "; ".join(_provided(registry, catalogs, name))) for name in registry.plugins]

@@ -79,7 +79,6 @@ def back(given: WorldOptions, pattern: str, generations: int, output: str, **lim
 
 
 def _rewound(world: pylife.World, generations: int, margin: int | None) -> pylife.Pattern | None:
-
     with suppress(pylife.LifeError):
         found = pylife.rewind(world, generations)
         if margin is None or world.topology.box or not world.bbox:
@@ -91,7 +90,6 @@ def _rewound(world: pylife.World, generations: int, margin: int | None) -> pylif
 
 def _verdict(world: pylife.World, generations: int, margin: int | None, **limits: Any) -> str:
     """The most that can be said once a search has found nothing."""
-
     grid, margin = world.topology, usual_margin(generations) if margin is None else margin
     # Nothing further away can matter to the box, so this is about every pattern there is.
     everywhere = bool(grid.box) or (not limits["exact"] and margin >= generations)
@@ -148,7 +146,6 @@ def search(
       pylife search --size 12x12 --period 3 -n 1
       pylife search --size 8x6 --period 4 --move 2,0
     """
-
     (width, height), law = sides, pylife.Rule(rule or "Life").base
     if not width or not height:
         raise pylife.ArgumentError("a search needs a box with two finite sides, such as 8x6")
@@ -175,7 +172,6 @@ def search(
 
 
 def _centred(alive: str | None, dead: str | None, width: int, height: int) -> dict[str, Any]:
-
     sources = {"alive": unquoted(alive or ""), "dead": unquoted(dead or "")}
     given = {name: WorldOptions().pattern(text).live for name, text in sources.items() if text}
     if box := union(given.values()).bbox:

@@ -78,7 +78,6 @@ def convert(words: tuple[str, ...], target_format: str | None, **options: Any) -
       pylife convert xq4_6frc lwss.cells
       pylife convert glider - --to plaintext
     """
-
     if len(words) < 2:
         raise click.UsageError("convert takes a pattern IN and a file OUT")
     source, target = unquoted(" ".join(words[:-1])), words[-1]

@@ -54,7 +54,6 @@ def _hash(name: str, settings: Settings, cells: Tree, epoch: int) -> Engine:
 
 
 def _graph(settings: Settings, cells: Tree, epoch: int) -> Engine:
-
     assert isinstance(settings.topology, Graph)
     return GraphEngine(cells, epoch, settings.rule, settings.topology)
 

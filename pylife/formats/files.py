@@ -11,12 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, BinaryIO
 
 from pylife import system
-from pylife.errors import (
-    ArgumentError,
-    FormatError,
-    LimitError,
-    reporting,
-)
+from pylife.errors import ArgumentError, FormatError, LimitError, reporting
 
 Path = str | os.PathLike[str]
 

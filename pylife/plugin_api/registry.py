@@ -266,7 +266,6 @@ def installed() -> Registry:
 
 def lookup(name: str, /, **options: Any) -> Pattern:
     """The seed pattern of that name or alias, from any installed plugin; or an apgcode's cells."""
-
     seeds = installed().seeds
     if isinstance(name, str) and not options and name not in seeds and apgcode.looks_like(name):
         return parse(name)
