@@ -24,9 +24,18 @@ static void finish_flow(Worker *worker, uint32_t number, const Flow *flow) {
                 FLOW_MARK | intern(worker, FLOWS, flow, hash, sizeof *flow, sizeof *flow));
 }
 
-/* A node flows if its nine squares do. Its children go first, as they need no new nodes.
- * Returns whether it is time to ask of the other five, which are then wanted in `nine`. */
-static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine[9]) {
+/* Hands a task to wide.c, which finds its nine squares and asks of each. */
+static void begin_whole(Worker *worker, uint32_t number) {
+    const Tree *tree = worker->life->tree;
+    NodeTask *task = &worker->tasks[number];
+    Layers layers = layers_of(worker->life, task->node);
+    prefetch_children(tree, layers.front, task->level);
+    prefetch_children(tree, layers.back, task->level);
+    push(worker, task->stage = WIDE_FRESH, number);
+}
+
+/* A node flows if its nine squares do. Its children go first, as they need no new nodes. */
+static void find_flow(Worker *worker, uint32_t number) {
     const HashLife *life = worker->life;
     NodeTask *task = &worker->tasks[number];
     if (task->level == SQUARE_LEVEL) {
@@ -34,7 +43,7 @@ static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine
         find_leaves(life->tree, task->node, leaves);
         Flow flow = square_flow(life->stepper, leaves);
         finish_flow(worker, number, &flow);
-        return false;
+        return;
     }
     uint32_t barred = 0;
     for (int i = 0; i < 9; i++)
@@ -53,18 +62,9 @@ static bool find_flow(Worker *worker, uint32_t number, Wanted *wanted, Node nine
             ask(worker, 16 * number + corner_square(q), FLOW, quad.child[q], task->level - 1);
         wake_if_ready(worker, number);
     } else {
-        want_squares(life->tree, wanted, task->node, nine);
-        return true;
+        task->stream_stage = ALL_FLOWS;
+        begin_whole(worker, number);
     }
-    return false;
-}
-
-static void ask_of_inner_squares(Worker *worker, uint32_t number, const Node nine[9]) {
-    NodeTask *task = &worker->tasks[number];
-    for (int i = 0; i < 5; i++)
-        ask(worker, 16 * number + inner_square(i), FLOW, nine[inner_square(i)], task->level - 1);
-    task->stream_stage = ALL_FLOWS;
-    wake_if_ready(worker, number);
 }
 
 static void merge_leaves(const Tree *tree, Node front, Node back, LeafRow *restrict rows) {
@@ -91,15 +91,6 @@ static void step_and_sort(Worker *worker, uint32_t number) {
     finish_task(worker, number,
                 add_layers(worker, add_leaf(worker, front), add_leaf(worker, back)));
     worker->tally.tasks++;
-}
-
-static void begin_whole(Worker *worker, uint32_t number) {
-    const Tree *tree = worker->life->tree;
-    NodeTask *task = &worker->tasks[number];
-    Layers layers = layers_of(worker->life, task->node);
-    prefetch_children(tree, layers.front, task->level);
-    prefetch_children(tree, layers.back, task->level);
-    push(worker, task->stage = WIDE_FRESH, number);
 }
 
 static void find_layered_result(Worker *worker, uint32_t number) {
@@ -134,19 +125,12 @@ static void find_layered_result(Worker *worker, uint32_t number) {
         begin_whole(worker, number);
 }
 
-void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted) {
-    Node nine[WIDE_BATCH][9];
-    bool inner[WIDE_BATCH] = {0};
-    for (uint32_t at = 0; at < batch->count; at++) {
-        if (worker->tasks[batch->tasks[at]].question == FLOW)
-            inner[at] = find_flow(worker, batch->tasks[at], wanted, nine[at]);
+void run_stream_tasks(Worker *worker, const uint32_t *tasks, uint32_t count) {
+    for (uint32_t at = 0; at < count; at++)
+        if (worker->tasks[tasks[at]].question == FLOW)
+            find_flow(worker, tasks[at]);
         else
-            find_layered_result(worker, batch->tasks[at]);
-    }
-    find_wanted(worker, BRANCHES, wanted);
-    for (uint32_t at = 0; at < batch->count; at++)
-        if (inner[at])
-            ask_of_inner_squares(worker, batch->tasks[at], nine[at]);
+            find_layered_result(worker, tasks[at]);
 }
 
 static Node merge(HashLife *life, Pool *merged, Node front, Node back) {

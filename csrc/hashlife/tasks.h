@@ -56,7 +56,7 @@ typedef struct {
 enum { BATCH = 3, ROUNDS = 4, WIDE_BATCH = 32, PATCH_BATCH = 8, MOST_GIFTS = 16, TASK_BITS = 24 };
 /* The most that the rounds under way, one turn's wide batches and some gifts can add. */
 enum {
-    TASKS_PER_TURN = ROUNDS * BATCH * (9 + 2 * 4) + WIDE_BATCH * (9 + 4 + 5) + MOST_GIFTS,
+    TASKS_PER_TURN = ROUNDS * BATCH * (9 + 2 * 4) + WIDE_BATCH * (9 + 4 + 4) + MOST_GIFTS,
     RECORDS_PER_TURN = ROUNDS * BATCH * (5 + 2 * 4 + 2) + WIDE_BATCH * (2 * (9 + 4 + 1) + 5) +
                        PATCH_BATCH + MOST_GIFTS
 };
@@ -322,33 +322,10 @@ void watch_tasks(Worker *worker, uint32_t most);
 
 /* wide.c */
 
-enum { MOST_WANTED = 18 * WIDE_BATCH + 1 };
-
-typedef struct {
-    uint32_t tasks[WIDE_BATCH], count;
-} WideBatch;
-
-/* Records of one pool to be found or made, and where to put their numbers. */
-typedef struct {
-    Quad quads[MOST_WANTED];
-    Node *nodes[MOST_WANTED];
-    int count;
-} Wanted;
-
-static inline void want(Wanted *wanted, Quad quad, Node *node) {
-    *node = 0;
-    wanted->quads[wanted->count] = quad, wanted->nodes[wanted->count] = node;
-    wanted->count += !quad_is_empty(quad);
-}
-
-/* Wants the nine squares of an unmarked branch above SQUARE_LEVEL. */
-void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]);
-/* Finds what is wanted of BRANCHES or PAIRS, and empties the list. */
-void find_wanted(Worker *worker, int which, Wanted *wanted);
 /* As ask_at, for any node. */
 void ask(Worker *worker, Place place, Question question, Node node, int level);
 /* Takes a batch at each wide stage further. Returns how many tasks that was. */
 int run_wide_batches(Worker *worker);
 
 /* streams.c: takes tasks at the stage STREAMING further. */
-void run_stream_stage(Worker *worker, const WideBatch *batch, Wanted *wanted);
+void run_stream_tasks(Worker *worker, const uint32_t *tasks, uint32_t count);

@@ -4,6 +4,25 @@
  * link of the chain is made for many tasks at once, which lets the cache misses overlap. */
 #include "hashlife/tasks.h"
 
+enum { MOST_WANTED = 18 * WIDE_BATCH + 1 };
+
+typedef struct {
+    uint32_t tasks[WIDE_BATCH], count;
+} WideBatch;
+
+/* Records of one pool to be found or made, and where to put their numbers. */
+typedef struct {
+    Quad quads[MOST_WANTED];
+    Node *nodes[MOST_WANTED];
+    int count;
+} Wanted;
+
+static inline void want(Wanted *wanted, Quad quad, Node *node) {
+    *node = 0;
+    wanted->quads[wanted->count] = quad, wanted->nodes[wanted->count] = node;
+    wanted->count += !quad_is_empty(quad);
+}
+
 Node *partial_result_of(Worker *worker, Node node) {
     const HashLife *life = worker->life;
     Partial key = {node, .odd = life->stepper != life->full_stepper};
@@ -16,7 +35,8 @@ void ask(Worker *worker, Place place, Question question, Node node, int level) {
     ask_at(worker, place, question, node, level, answer_place(worker, question, node));
 }
 
-void find_wanted(Worker *worker, int which, Wanted *wanted) {
+/* Finds what is wanted of BRANCHES or PAIRS, and empties the list. */
+static void find_wanted(Worker *worker, int which, Wanted *wanted) {
     const IndexView view = index_view(&worker->life->indexes[which]);
     uint64_t hashes[MOST_WANTED];
     const Bucket *homes[MOST_WANTED];
@@ -39,7 +59,7 @@ void find_wanted(Worker *worker, int which, Wanted *wanted) {
     wanted->count = 0;
 }
 
-void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]) {
+static void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]) {
     Quad top = tree_quad(tree, node), squares[9];
     find_squares(tree, top, squares);
 #pragma GCC unroll 5
@@ -98,9 +118,10 @@ static void join_parts(Worker *worker, const WideBatch *batch, int count, Parts 
     find_wanted(worker, PAIRS, wanted);
 }
 
-/* Whether the first half of a task's way, or the second, takes any generations. */
+/* Whether the first half of a task's way, or the second, takes any generations. A flow has
+ * only a first half, which asks of all nine squares. */
 static bool moves(const HashLife *life, const NodeTask *task, bool first_half) {
-    return task->question == FULL_RESULT ||
+    return task->question != PARTIAL_RESULT ||
            (first_half ? big_bit((Big){life->stride, sizeof life->stride}, task->level - 3)
                        : task->level - 3 > life->stride_zeros);
 }
@@ -110,11 +131,12 @@ static void ask_of_parts(Worker *worker, const WideBatch *batch, bool first_half
         uint32_t number = batch->tasks[at];
         NodeTask *task = &worker->tasks[number];
         int count = !moves(worker->life, task, first_half) ? 0 : first_half ? 9 : 4;
+        bool is_flow = task->question == FLOW;
+        Question question = first_half && !is_flow ? FULL_RESULT : task->question;
         for (int i = 0; i < count; i++)
             if (task->parts[i])
-                ask(worker, 16 * number + i, first_half ? FULL_RESULT : task->question,
-                    task->parts[i], task->level - 1);
-        task->stage++;
+                ask(worker, 16 * number + i, question, task->parts[i], task->level - 1);
+        task->stage = is_flow ? STREAMING : task->stage + 1;
         wake_if_ready(worker, number);
     }
 }
@@ -176,23 +198,22 @@ static void close_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
 }
 
 int run_wide_batches(Worker *worker) {
-    static const struct {
-        Stage stage;
-        void (*run)(Worker *worker, const WideBatch *batch, Wanted *wanted);
-    } stages[] = {{WIDE_CLOSING, close_wide},
-                  {WIDE_HALFWAY, halve_wide},
-                  {WIDE_FRESH, begin_wide},
-                  {STREAMING, run_stream_stage}};
+    static const Stage stages[] = {WIDE_CLOSING, WIDE_HALFWAY, WIDE_FRESH, STREAMING};
     Wanted wanted;
     int total = wanted.count = 0;
     for (int at = 0; at < 4; at++) {
-        Stack *stack = &worker->stacks[stages[at].stage];
+        Stack *stack = &worker->stacks[stages[at]];
         WideBatch batch = {.count = MIN(stack->count, WIDE_BATCH)};
         if (!batch.count)
             continue;
         memcpy(batch.tasks, stack->tasks + (stack->count -= batch.count), sizeof batch.tasks);
         bool backlog = stack->count >= WIDE_BATCH && at < 2;
-        stages[at].run(worker, &batch, &wanted);
+        switch (stages[at]) {
+        case WIDE_CLOSING: close_wide(worker, &batch, &wanted); break;
+        case WIDE_HALFWAY: halve_wide(worker, &batch, &wanted); break;
+        case WIDE_FRESH: begin_wide(worker, &batch, &wanted); break;
+        default: run_stream_tasks(worker, batch.tasks, batch.count);
+        }
         total += batch.count;
         if (backlog) /* work that is begun goes first, which keeps the tasks few */
             break;
