@@ -162,9 +162,28 @@ Status hashlife_keep_to_budget(HashLife *life) {
     return hashlife_bytes(life) > life->budget - life->budget / 8 ? STATUS_OVER_BUDGET : STATUS_OK;
 }
 
+/* Makes `flow_answers` as long as the pool of branches can get, or else takes that room back. */
+static bool cover_branches(HashLife *life) {
+    Pool *branches = &life->tree->branches;
+    if (!life->layer_marks || branches->capacity <= life->flow_answer_count)
+        return true;
+    Node *answers = calloc(branches->capacity, sizeof *answers);
+    if (!answers) {
+        branches->capacity = MAX(life->flow_answer_count, branches->count);
+        return false;
+    }
+    prefer_huge_pages(answers, branches->capacity * sizeof *answers);
+    if (life->flow_answers)
+        memcpy(answers, life->flow_answers,
+               MIN(life->flow_answer_count, branches->count) * sizeof *answers);
+    free(life->flow_answers);
+    life->flow_answers = answers, life->flow_answer_count = branches->capacity;
+    return true;
+}
+
 static bool reserve(HashLife *life, int which, uint32_t extra, Team *team) {
     Pool *pool = life->pools[which];
-    bool reserved = pool_reserve(pool, extra, team);
+    bool reserved = pool_reserve(pool, extra, team) && (which != BRANCHES || cover_branches(life));
     pool->failed = false;
     return reserved &&
            (which > PAIRS || quad_index_reserve(&life->indexes[which], life->worker_count));

@@ -225,38 +225,6 @@ static void work(void *context, size_t item, int thread) {
         ;
 }
 
-/* Makes `flow_answers` as long as the pool of branches can get. */
-static bool cover_branches(HashLife *life) {
-    size_t needed = life->layer_marks ? life->tree->branches.capacity : 0;
-    if (needed <= life->flow_answer_count)
-        return true;
-    Node *answers = calloc(needed, sizeof *answers);
-    if (!answers)
-        return false;
-    prefer_huge_pages(answers, needed * sizeof *answers);
-    if (life->flow_answers)
-        memcpy(answers, life->flow_answers,
-               MIN(life->flow_answer_count, life->tree->branches.count) * sizeof *answers);
-    free(life->flow_answers);
-    life->flow_answers = answers, life->flow_answer_count = needed;
-    return true;
-}
-
-static Status make_room(HashLife *life, Team *team) {
-    Status status = hashlife_keep_to_budget(life);
-    if (!status)
-        status = hashlife_reserve(life, records_to_reserve(life), team);
-    if (status || cover_branches(life))
-        return status;
-    Pool *branches = &life->tree->branches;
-    hashlife_collect(life, hashlife_bytes(life));
-    if (branches->count + records_to_reserve(life) > life->flow_answer_count / 8 * 7)
-        return STATUS_NO_MEMORY;
-    branches->capacity = life->flow_answer_count;
-    status = hashlife_reserve(life, records_to_reserve(life), team); /* which indexes them again */
-    return !status && branches->capacity > life->flow_answer_count ? STATUS_NO_MEMORY : status;
-}
-
 /* Once they have stopped. */
 static void gather_workers(HashLife *life) {
     int count = life->worker_count;
@@ -284,8 +252,8 @@ static Status run_workers(HashLife *life, Team *team, double deadline) {
     if (count < life->worker_count)
         hashlife_abandon(life);
     life->worker_count = count;
-    Status status = make_room(life, team);
-    if (status)
+    Status status = hashlife_keep_to_budget(life);
+    if (status || (status = hashlife_reserve(life, records_to_reserve(life), team)))
         return status;
 
     Worker *first = life->workers[0];
