@@ -72,11 +72,6 @@ typedef struct {
     bool permute;
 } Transitions;
 
-typedef struct TableCompiler TableCompiler;
-
-/* It borrows the builder and the table's arrays. */
-TableCompiler *table_compiler_new(DiagramBuilder *builder, Transitions table);
 /* Adds the nodes of a rule in which the first row that matches wins, and with none the cell stays.
- * It pauses after `work`, whose unit takes about a nanosecond. */
-Status table_compile(TableCompiler *compiler, int64_t work, uint32_t *root);
-void table_compiler_free(TableCompiler *compiler);
+ * It is over budget after `work`, whose unit takes about a nanosecond. */
+Status diagram_add_table(DiagramBuilder *builder, Transitions table, int64_t work, uint32_t *root);

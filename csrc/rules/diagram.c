@@ -96,7 +96,7 @@ Status diagram_finish(const DiagramBuilder *builder, uint32_t root, uint32_t *en
 /* Compiling a list of transitions, of which the first that matches wins.
  *
  * A depth-first search tries each state at each place, and keeps a list of the transitions that
- * still match. Cases with the same list share a node. The search has its own stack, to pause. */
+ * still match. Cases with the same list share a node. */
 
 enum { MOST_REMEMBERED = 3000000, NODE_WORK = 100 };
 
@@ -111,46 +111,44 @@ typedef struct {
 } Remembered;
 
 typedef struct {
-    Match *list;
+    Match *at;
     size_t count, capacity;
-    Remembered key;
-    int state; /* the next to try */
-    uint32_t entries[MOST_STATES];
-} Frame;
+} Matches;
 
-struct TableCompiler {
+typedef struct {
     DiagramBuilder *builder;
     Transitions table;
+    int64_t work_left;
+    uint8_t *wild; /* for each transition: the neighbours that match anything */
     Pool remembered;
-    int depth;
-    Frame frames[MOST_PLACES];
-    uint8_t wild[]; /* for each transition: the neighbours that match anything */
-};
+    Matches lists[MOST_PLACES]; /* for the node being made at each depth */
+    int centre;                 /* the cell's own state, if that is asked for first */
+} Compiler;
 
 /* The sets of its neighbours, then that of the cell itself, then its new state. */
-static const uint32_t *row_of(const TableCompiler *compiler, Match match) {
+static const uint32_t *row_of(const Compiler *compiler, Match match) {
     return compiler->table.rows +
            (size_t)(match >> NEIGHBOR_BITS) * (compiler->builder->place_count + 1);
 }
 
-static bool holds(const TableCompiler *compiler, uint32_t set, int state) {
+static bool holds(const Compiler *compiler, uint32_t set, int state) {
     return compiler->table.sets[set].words[state / 64] >> state % 64 & 1;
 }
 
 /* Makes room for `count` more. */
-static bool reserve(Frame *frame, size_t count) {
-    if (frame->count + count <= frame->capacity)
+static bool reserve(Matches *list, size_t count) {
+    if (list->count + count <= list->capacity)
         return true;
-    size_t capacity = 2 * (frame->count + count);
-    Match *list = realloc(frame->list, capacity * sizeof *list);
-    if (list)
-        frame->list = list, frame->capacity = capacity;
-    return list;
+    size_t capacity = 2 * (list->count + count);
+    Match *moved = realloc(list->at, capacity * sizeof *moved);
+    if (moved)
+        list->at = moved, list->capacity = capacity;
+    return moved;
 }
 
 /* Adds what the matches of one transition become if any neighbour of theirs takes this state. */
-static size_t match_in_any_order(const TableCompiler *compiler, const Match *matches, size_t count,
-                                 int state, Frame *to) {
+static size_t match_in_any_order(const Compiler *compiler, const Match *matches, size_t count,
+                                 int state, Matches *to) {
     const uint32_t *row = row_of(compiler, *matches);
     int taking = 0, repeats = 0; /* of equal sets, which lie together, only the first is tried */
     for (int at = 0; at < compiler->builder->place_count - 1; at++) {
@@ -169,18 +167,18 @@ static size_t match_in_any_order(const TableCompiler *compiler, const Match *mat
     }
     for (int word = 0; word < 4; word++)
         for (; found[word]; found[word] &= found[word] - 1)
-            to->list[to->count++] =
+            to->at[to->count++] =
                 (*matches & ~NEIGHBORS) | 64 * word | __builtin_ctzll(found[word]);
     return used;
 }
 
 /* Drops the matches that cannot win, as those before them are certain for all their centres. */
-static void drop_hidden(const TableCompiler *compiler, Frame *frame) {
+static void drop_hidden(const Compiler *compiler, Matches *list) {
     const DiagramBuilder *builder = compiler->builder;
     StateSet taken = {{0}};
     size_t kept = 0;
-    for (size_t at = 0; at < frame->count; at++) {
-        Match match = frame->list[at];
+    for (size_t at = 0; at < list->count; at++) {
+        Match match = list->at[at];
         const uint64_t *centres =
             compiler->table.sets[row_of(compiler, match)[builder->place_count - 1]].words;
         bool certain = !(match & NEIGHBORS & ~compiler->wild[match >> NEIGHBOR_BITS]);
@@ -189,141 +187,121 @@ static void drop_hidden(const TableCompiler *compiler, Frame *frame) {
             open |= centres[word] & ~taken.words[word];
             taken.words[word] |= certain ? centres[word] : 0;
         }
-        frame->list[kept] = match;
+        list->at[kept] = match;
         kept += open != 0;
         if (certain && builder->centre_depth == 0)
             break;
     }
-    frame->count = kept;
+    list->count = kept;
 }
 
-/* Fills the next frame's list with the matches that allow this frame's state. */
-static bool narrow_down(TableCompiler *compiler, const Frame *from, Frame *to) {
+/* Fills the next list with the matches of this depth's that allow a state. */
+static bool narrow_down(Compiler *compiler, int depth, int state) {
     const DiagramBuilder *builder = compiler->builder;
-    int slot = builder->centre_depth ? compiler->depth
-               : compiler->depth     ? compiler->depth - 1
-                                     : builder->place_count - 1;
-    bool is_centre = compiler->depth == builder->centre_depth;
+    Matches *from = &compiler->lists[depth], *to = from + 1;
+    bool is_centre = depth == builder->centre_depth;
+    int slot = is_centre ? builder->place_count - 1 : depth - !builder->centre_depth;
     to->count = 0;
     if (compiler->table.permute && !is_centre) {
         for (size_t at = 0; at < from->count;) {
             if (!reserve(to, NEIGHBORS + 1))
                 return false;
-            at += match_in_any_order(compiler, from->list + at, from->count - at, from->state, to);
+            at += match_in_any_order(compiler, from->at + at, from->count - at, state, to);
         }
     } else {
         if (!reserve(to, from->count))
             return false;
-        Match matched = is_centre ? 0 : 1 << slot, *end = to->list;
+        Match matched = is_centre ? 0 : 1 << slot, *end = to->at;
         for (size_t at = 0; at < from->count; at++) {
-            *end = from->list[at] & ~matched;
-            end += holds(compiler, row_of(compiler, from->list[at])[slot], from->state);
+            *end = from->at[at] & ~matched;
+            end += holds(compiler, row_of(compiler, from->at[at])[slot], state);
         }
-        to->count = from->count ? end - to->list : 0;
+        to->count = from->count ? end - to->at : 0;
     }
     drop_hidden(compiler, to);
     return true;
 }
 
-/* Fills the entries of a frame at the last place. */
-static void decide(const TableCompiler *compiler, Frame *frame) {
+/* Fills the entries of a node at the last place. */
+static void decide(const Compiler *compiler, const Matches *list, uint32_t *entries) {
     const DiagramBuilder *builder = compiler->builder;
     for (int state = 0; state < builder->states; state++)
-        frame->entries[state] = builder->centre_depth ? state : compiler->frames[0].state;
+        entries[state] = builder->centre_depth ? state : compiler->centre;
     StateSet decided = {{0}};
-    for (size_t at = 0; at < frame->count; at++) {
-        Match match = frame->list[at];
+    for (size_t at = 0; at < list->count; at++) {
+        Match match = list->at[at];
         const uint32_t *row = row_of(compiler, match);
         int slot = __builtin_ctz((match & NEIGHBORS) | 1 << (builder->place_count - 1));
         for (int word = 0; word * 64 < builder->states; word++) {
             uint64_t states = compiler->table.sets[row[slot]].words[word] & ~decided.words[word];
             for (decided.words[word] |= states; states; states &= states - 1)
-                frame->entries[64 * word + __builtin_ctzll(states)] = row[builder->place_count];
+                entries[64 * word + __builtin_ctzll(states)] = row[builder->place_count];
         }
     }
-    frame->state = builder->states;
 }
 
-/* Starts on the frame below, unless its node is known already: then it gives that. */
-static uint32_t enter(TableCompiler *compiler) {
-    Frame *frame = &compiler->frames[compiler->depth + 1];
-    uint64_t seed =
-        compiler->depth + (compiler->builder->centre_depth ? 0 : 16 * compiler->frames[0].state);
-    uint64_t a = mix(seed + 1, 0x243f6a8885a308d3u), b = mix(seed + 1, 0x13198a2e03707345u);
-    for (size_t at = 0; at < frame->count; at++) {
-        a = mix(a ^ frame->list[at], 0x9e3779b97f4a7c15u);
-        b = mix(b + frame->list[at], 0xbf58476d1ce4e5b9u);
+static Remembered key_of(const Compiler *compiler, int depth) {
+    const Matches *list = &compiler->lists[depth];
+    uint64_t seed = 1 + depth + 16 * compiler->centre;
+    uint64_t a = mix(seed, 0x243f6a8885a308d3u), b = mix(seed, 0x13198a2e03707345u);
+    for (size_t at = 0; at < list->count; at++) {
+        a = mix(a ^ list->at[at], 0x9e3779b97f4a7c15u);
+        b = mix(b + list->at[at], 0xbf58476d1ce4e5b9u);
     }
-    frame->key = (Remembered){{a, b}, 0};
-    frame->state = 0;
-    uint32_t number = pool_find(&compiler->remembered, &frame->key, 16, sizeof(Remembered));
-    compiler->depth += !number;
-    return ((const Remembered *)pool_at(&compiler->remembered, number))->node;
+    return (Remembered){{a, b}, 0};
 }
 
-static Status remember(TableCompiler *compiler, const Frame *frame, uint32_t node) {
-    if (compiler->remembered.count > MOST_REMEMBERED)
-        return STATUS_OVER_BUDGET;
-    uint32_t number = pool_intern(&compiler->remembered, &frame->key);
+/* Finds or adds the node for the list at that depth. */
+static Status compile(Compiler *compiler, int depth, uint32_t *node) {
+    DiagramBuilder *builder = compiler->builder;
+    const Matches *list = &compiler->lists[depth];
+    uint32_t entries[MOST_STATES];
+    if (depth + 1 == builder->place_count) {
+        compiler->work_left -= NODE_WORK + 3 * builder->states;
+        decide(compiler, list, entries);
+        return add_node(builder, depth, entries, node);
+    }
+    compiler->work_left -= NODE_WORK / 4;
+    Remembered key = key_of(compiler, depth);
+    Pool *remembered = &compiler->remembered;
+    uint32_t number = pool_intern_sized(remembered, &key, sizeof key.hash, sizeof key);
     if (!number)
         return STATUS_NO_MEMORY;
-    ((Remembered *)pool_at(&compiler->remembered, number))->node = node;
-    return STATUS_OK;
-}
-
-Status table_compile(TableCompiler *compiler, int64_t work, uint32_t *root) {
-    DiagramBuilder *builder = compiler->builder;
-    while (work > 0) {
-        Frame *frame = &compiler->frames[compiler->depth], *below = frame + 1;
-        uint32_t node = 0;
-        Status status = STATUS_OK;
-        if (frame->state == builder->states) {
-            work -= NODE_WORK + builder->states;
-            if ((status = add_node(builder, compiler->depth, frame->entries, root)) ||
-                !compiler->depth || (status = remember(compiler, frame, node = *root)))
-                return status;
-            frame--, compiler->depth--;
-        } else if (!narrow_down(compiler, frame, below)) {
+    if ((*node = ((Remembered *)pool_at(remembered, number))->node))
+        return STATUS_OK;
+    for (int state = 0; state < builder->states; state++) {
+        if (compiler->work_left <= 0 || remembered->count > MOST_REMEMBERED)
+            return STATUS_OVER_BUDGET;
+        if (!depth && !builder->centre_depth)
+            compiler->centre = state;
+        if (!narrow_down(compiler, depth, state))
             return STATUS_NO_MEMORY;
-        } else if (compiler->depth + 2 < builder->place_count) {
-            work -=
-                (compiler->table.permute ? 8 : 1) * frame->count + 4 * below->count + NODE_WORK / 4;
-            node = enter(compiler);
-        } else {
-            work -= (compiler->table.permute ? 8 : 1) * frame->count + 4 * below->count +
-                    NODE_WORK + 3 * builder->states;
-            decide(compiler, below);
-            if ((status = add_node(builder, compiler->depth + 1, below->entries, &node)))
-                return status;
-        }
-        if (node)
-            frame->entries[frame->state++] = node;
+        compiler->work_left -= (compiler->table.permute ? 8 : 1) * list->count + 4 * list[1].count;
+        Status status = compile(compiler, depth + 1, &entries[state]);
+        if (status)
+            return status;
     }
-    return STATUS_PAUSED;
+    compiler->work_left -= NODE_WORK + builder->states;
+    Status status = add_node(builder, depth, entries, node);
+    ((Remembered *)pool_at(remembered, number))->node = *node;
+    return status;
 }
 
-TableCompiler *table_compiler_new(DiagramBuilder *builder, Transitions table) {
-    TableCompiler *compiler = calloc(1, sizeof *compiler + table.count);
-    if (!compiler)
-        return NULL;
-    compiler->builder = builder, compiler->table = table;
-    Frame *first = compiler->frames;
-    if (!pool_init(&compiler->remembered, 16, sizeof(Remembered)) || !reserve(first, table.count)) {
-        table_compiler_free(compiler);
-        return NULL;
-    }
-    for (int neighbors = builder->place_count - 1; first->count < table.count; first->count++) {
-        Match match = first->list[first->count] =
-            first->count << NEIGHBOR_BITS | low_bits(neighbors);
+Status diagram_add_table(DiagramBuilder *builder, Transitions table, int64_t work, uint32_t *root) {
+    Compiler compiler = {builder, table, work, .wild = calloc(table.count + 1, 1)};
+    Matches *all = compiler.lists;
+    bool ready = compiler.wild && reserve(all, table.count) &&
+                 pool_init(&compiler.remembered, offsetof(Remembered, node), sizeof(Remembered));
+    for (int neighbors = builder->place_count - 1; ready && all->count < table.count;
+         all->count++) {
+        Match match = all->at[all->count] = all->count << NEIGHBOR_BITS | low_bits(neighbors);
         for (int at = 0; at < neighbors; at++)
-            compiler->wild[first->count] |= (row_of(compiler, match)[at] == table.any_state) << at;
+            compiler.wild[all->count] |= (row_of(&compiler, match)[at] == table.any_state) << at;
     }
-    return compiler;
-}
-
-void table_compiler_free(TableCompiler *compiler) {
+    Status status = ready ? compile(&compiler, 0, root) : STATUS_NO_MEMORY;
     for (int depth = 0; depth < MOST_PLACES; depth++)
-        free(compiler->frames[depth].list);
-    pool_free(&compiler->remembered);
-    free(compiler);
+        free(compiler.lists[depth].at);
+    pool_free(&compiler.remembered);
+    free(compiler.wild);
+    return status;
 }

@@ -49,11 +49,8 @@ static inline Stepper *table_stepper(const RandomTable *table) {
     int count = table->place_count, kept = 0;
     DiagramBuilder *builder = diagram_new(table->states, count, table->centre_depth, 1 << 24);
     Transitions rows = {table->rows, TABLE_ROWS, table->sets, 0, table->permute};
-    TableCompiler *compiler = builder ? table_compiler_new(builder, rows) : NULL;
-    Status status = compiler ? STATUS_PAUSED : STATUS_NO_MEMORY;
     uint32_t root, sizes[9], node_count = 0;
-    while (status == STATUS_PAUSED)
-        status = table_compile(compiler, 1000, &root);
+    Status status = builder ? diagram_add_table(builder, rows, INT64_MAX, &root) : STATUS_NO_MEMORY;
     CHECK(status == STATUS_OK || status == STATUS_NO_MEMORY);
     uint32_t *entries = status ? NULL : malloc(diagram_node_count(builder) * table->states * 4);
     Stepper *stepper = NULL;
@@ -67,8 +64,6 @@ static inline Stepper *table_stepper(const RandomTable *table) {
         stepper = stepper_from_diagram(0, table->states, places, kept, entries, node_count);
     }
     free(entries);
-    if (compiler)
-        table_compiler_free(compiler);
     if (builder)
         diagram_free(builder);
     return stepper;

@@ -10,6 +10,7 @@ from itertools import chain, count, takewhile
 from typing import Any
 
 from pylife._core.status import check, ffi, lib, owned
+from pylife._core.threads import aside_if
 from pylife.errors import ArgumentError, RuleError
 
 
@@ -92,7 +93,8 @@ class Stepper:
 
 
 MAX_ENTRIES = 16_000_000
-SLICE_WORK = 10_000_000
+SLICE_WORK = 10_000_000  # some 10 ms
+_QUICK_WORK = 5 * SLICE_WORK  # ends too soon to hold up Ctrl-C
 
 
 class DiagramBuilder:
@@ -118,12 +120,11 @@ class DiagramBuilder:
         bits = ffi.from_buffer("StateSet[]", b"".join(each.to_bytes(32, "little") for each in sets))
         numbers, count = ffi.from_buffer("uint32_t[]", rows), len(rows) // (self._place_count + 1)
         table = numbers, count, bits, sets.index((1 << self._states) - 1), permute
-        root = ffi.new("uint32_t *")
-        with owned(lib.table_compiler_new(self._pointer, table), lib.table_compiler_free) as job:
-            for _ in range(slices):
-                if (status := lib.table_compile(job, SLICE_WORK, root)) != lib.STATUS_PAUSED:
-                    break
-        if status in (lib.STATUS_PAUSED, lib.STATUS_OVER_BUDGET):
+        root, work = ffi.new("uint32_t *"), slices * SLICE_WORK
+        status = aside_if(
+            work > _QUICK_WORK, lib.diagram_add_table, self._pointer, table, work, root
+        )
+        if status == lib.STATUS_OVER_BUDGET:
             return None
         check(status)
         return int(root[0])
