@@ -125,14 +125,6 @@ static void step_diagram(const Batch *batch, const uint64_t *from, uint64_t *to,
             memset(to + plane * batch->layout.plane_stride + at, 0, sides * sizeof *to);
 }
 
-/* A large table is walked for each cell that may change. */
-static void walk_table(const Batch *batch, const uint64_t *from, uint64_t *to, int64_t rows) {
-    const RowLayout *layout = &batch->layout;
-    for (int64_t at = 0; at < layout->vectors * batch->lanes; at++)
-        states_step(batch->stepper, (Strip){from + at, to + at, layout->pitch, layout->plane_stride,
-                                            batch->lanes, rows});
-}
-
 static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t *rules,
                       const uint64_t *from, uint64_t *to) {
     enum { STRIP_ROWS = 32 };
@@ -141,8 +133,6 @@ static void step_rows(const Batch *batch, const Stepper *stepper, const uint64_t
         int64_t at = top * layout->pitch, rows = MIN(STRIP_ROWS, batch->band_rows - top);
         if (rules)
             batch->stepper->kernel->step_mixed(rules, layout, from + at, to + at, rows);
-        else if (stepper->method == METHOD_STATES)
-            walk_table(batch, from + at, to + at, rows);
         else
             stepper->run.rows(stepper, layout, from + at, to + at, rows);
     }

@@ -118,7 +118,7 @@ static Stepper *with_table(const Kernel *kernel, int states, const uint8_t *plac
     for (int byte = 0; byte < 256; byte++)
         table->spread[byte] = bits_to_bytes(byte);
     stepper->cost = 200;
-    stepper->run.leaves = states_step_leaves;
+    stepper->run = (Routines){.rows = states_step_rows, .leaves = states_step_leaves};
     return stepper;
 }
 

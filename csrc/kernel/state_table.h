@@ -48,18 +48,11 @@ struct StateTable {
     _Alignas(uint64_t) uint32_t entries[];
 };
 
-/* states.c. Strides are in words. Bits that hold no valid state do no harm, and give rubbish. */
+/* states.c. Bits that hold no valid state do no harm, and give rubbish. */
 
-/* A column of words. A cell's neighbours in its row are the same bit, `sideways` words away. */
-typedef struct {
-    const uint64_t *from;
-    uint64_t *to;
-    ptrdiff_t pitch, plane_stride, sideways;
-    int64_t rows;
-} Strip;
-
-/* Steps one generation, reading also the rows above and below the strip. */
-void states_step(const Stepper *stepper, Strip strip);
+/* As a circuit's `rows`, for at most 62 rows of a batch. */
+void states_step_rows(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
+                      uint64_t *to, int64_t rows);
 
 /* Up to 64 rows of up to 64 cells, with cell x in bit x. Planes are SQUARE_ROWS words apart. */
 enum { SQUARE_ROWS = 64 };

@@ -143,35 +143,36 @@ ALWAYS_INLINE uint64_t near(const StateTable *table, const uint64_t *cells) {
     return upright | beside << 1 | beside >> 1;
 }
 
-/* Steps up to SIDE - 2 rows. A row of bytes holds the west word, the word itself and the east. */
-ALWAYS_INLINE void step_strip(const Stepper *stepper, int planes, Strip strip) {
+/* Steps a column of words. A cell's neighbours in its row are the same bit of the vectors beside
+ * it, so a row of bytes holds the west word, the word itself and the east. */
+ALWAYS_INLINE void step_column(const Stepper *stepper, int planes, const RowLayout *layout,
+                               const uint64_t *top, uint64_t *to, int64_t rows) {
     const StateTable *table = stepper->table;
+    ptrdiff_t pitch = layout->pitch, stride = layout->plane_stride, lanes = stepper->kernel->lanes;
     Walk walk = plan_walk(stepper, SIDE, 3 * SIDE);
     uint8_t bytes[SIDE][3 * SIDE], next[SIDE];
     uint64_t restless[SIDE];
     int unpacked = -1;
-    for (int y = -1; y <= strip.rows; y++) {
+    for (int y = -1; y <= rows; y++) {
         restless[y + 1] = 0;
         for (int side = -1; side <= 1; side++)
             restless[y + 1] |=
-                ~cells_in(&table->calm, strip.from + y * strip.pitch + side * strip.sideways,
-                          strip.plane_stride, planes);
+                ~cells_in(&table->calm, top + y * pitch + side * lanes, stride, planes);
     }
-    for (int y = 0; y < strip.rows; y++) {
-        const uint64_t *from = strip.from + y * strip.pitch;
-        uint64_t *to = strip.to + y * strip.pitch;
+    for (int y = 0; y < rows; y++, to += pitch) {
+        const uint64_t *from = top + y * pitch;
         for (int plane = 0; plane < planes; plane++)
-            to[plane * strip.plane_stride] = from[plane * strip.plane_stride];
+            to[plane * stride] = from[plane * stride];
         uint64_t cells = restless[y] | restless[y + 1] | restless[y + 2];
-        if (!cells || !(cells &= ~cells_in(&table->fixed, from, strip.plane_stride, planes)))
+        if (!cells || !(cells &= ~cells_in(&table->fixed, from, stride, planes)))
             continue;
         for (unpacked = MAX(unpacked, y - 1); unpacked <= y + 1; unpacked++)
             for (int side = -1; side <= 1; side++)
-                unpack(stepper, planes, strip.from + unpacked * strip.pitch + side * strip.sideways,
-                       strip.plane_stride, 8, bytes[unpacked + 1] + (side + 1) * SIDE);
+                unpack(stepper, planes, top + unpacked * pitch + side * lanes, stride, 8,
+                       bytes[unpacked + 1] + (side + 1) * SIDE);
         memcpy(next, bytes[y + 1] + SIDE, SIDE);
         pack(stepper, planes, next, step_cells(&walk, bytes[y + 1] + SIDE, next, cells), to,
-             strip.plane_stride);
+             stride);
     }
 }
 
@@ -268,12 +269,10 @@ void states_pack_leaf(const Stepper *stepper, const uint8_t *cells, LeafRow *row
         WITH_PLANES(pack, cells + 64 * at, ~(uint64_t)0, (uint64_t *)rows + at, LEAF_WORDS);
 }
 
-void states_step(const Stepper *stepper, Strip strip) {
-    for (int64_t left = strip.rows; left > 0; left -= strip.rows) {
-        strip.rows = MIN(left, SIDE - 2);
-        WITH_PLANES(step_strip, strip);
-        strip.from += strip.rows * strip.pitch, strip.to += strip.rows * strip.pitch;
-    }
+void states_step_rows(const Stepper *stepper, const RowLayout *layout, const uint64_t *from,
+                      uint64_t *to, int64_t rows) {
+    for (int64_t at = 0; at < layout->vectors * stepper->kernel->lanes; at++)
+        WITH_PLANES(step_column, layout, from + at, to + at, rows);
 }
 
 void states_advance(const Stepper *stepper, Square square, int generations, uint64_t *earlier) {
