@@ -27,31 +27,27 @@ static uint64_t *bits_row(const Counter *counter, int plane, int y) {
 
 DEFINE_DECAY(decay, uint64_t)
 
-bool counter_init(Counter *counter, const Stepper *stepper, int side) {
+Counter *counter_new(const Stepper *stepper, int side) {
     const CountingPlan *plan = stepper->counting;
     int margin = stepper->range + TAP_REACH, rows = side + 2 * margin;
-    *counter = (Counter){side, margin, plan->weighs_states ? stepper->planes : 1,
-                         .pitch = ceil_div(rows, 64)};
     int layers = plan->weighs_states ? MAX(stepper->planes, WEIGHT_BITS) : 1;
-    counter->bits = malloc(layers * rows * counter->pitch * sizeof *counter->bits);
-    counter->sums_pitch = 64 * counter->pitch + 8;
-    counter->sums = calloc((rows + SPARE_ROWS + 1) * counter->sums_pitch, plan->short_keys ? 2 : 4);
-    counter->offsets = malloc((plan->taps.count + 1) * sizeof *counter->offsets);
-    if (!counter->bits || !counter->sums || !counter->offsets) {
-        counter_free(counter);
-        return false;
-    }
+    size_t pitch = ceil_div(rows, 64), sums_pitch = 64 * pitch + 8;
+    size_t bit_words = layers * rows * pitch, next_words = stepper->planes * side * side / 64;
+    size_t sum_bytes = (rows + SPARE_ROWS + 1) * sums_pitch * (plan->short_keys ? 2 : 4);
+    size_t bytes = sum_bytes + (next_words + bit_words + plan->taps.count) * sizeof(uint64_t);
+    Counter *counter = calloc(1, sizeof *counter + MAX_VECTOR_BYTES + bytes);
+    if (!counter)
+        return NULL;
+    *counter = (Counter){side, margin, plan->weighs_states ? stepper->planes : 1, pitch,
+                         .sums_pitch = sums_pitch};
+    counter->sums = vector_aligned(counter + 1);
+    counter->next = (uint64_t *)((char *)counter->sums + sum_bytes);
+    counter->bits = counter->next + next_words;
+    counter->offsets = (ptrdiff_t *)(counter->bits + bit_words);
     for (size_t at = 0; at < plan->taps.count; at++)
         counter->offsets[at] =
             plan->taps.list[at].dy * counter->sums_pitch + plan->taps.list[at].dx;
-    return true;
-}
-
-void counter_free(Counter *counter) {
-    free(counter->bits);
-    free(counter->sums);
-    free(counter->offsets);
-    *counter = (Counter){0};
+    return counter;
 }
 
 void counter_clear(Counter *counter) {
@@ -110,12 +106,11 @@ static void weigh_states(const Counter *counter, const Stepper *stepper) {
     }
 }
 
-ALWAYS_INLINE void step(Counter *counter, const Stepper *stepper, int width, int height,
-                        const uint64_t *from, uint64_t *to) {
+ALWAYS_INLINE void step(Counter *counter, const Stepper *stepper, Box box, const uint64_t *from) {
     const CountingPlan *plan = stepper->counting;
     size_t plane_words = (size_t)counter->side * counter->side / 64;
-    memset(to, 0, plane_words * sizeof *to);
-    Extent extent = find_extent(counter, stepper, width, height);
+    uint64_t *to = memset(counter->next, 0, plane_words * sizeof *to);
+    Extent extent = find_extent(counter, stepper, box.width, box.height);
     if (plan->weighs_states)
         weigh_states(counter, stepper);
     bool any = extent.left < extent.right && extent.top < extent.bottom;
@@ -128,11 +123,9 @@ ALWAYS_INLINE void step(Counter *counter, const Stepper *stepper, int width, int
 }
 
 COPY_FOR_AVX2(void, step,
-              (Counter * counter, const Stepper *stepper, int width, int height,
-               const uint64_t *from, uint64_t *to),
-              counter, stepper, width, height, from, to)
+              (Counter * counter, const Stepper *stepper, Box box, const uint64_t *from), counter,
+              stepper, box, from)
 
-void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
-                  const uint64_t *from, uint64_t *to) {
-    FASTEST(step, counter, stepper, width, height, from, to);
+void counter_step(Counter *counter, const Stepper *stepper, Box box, const uint64_t *from) {
+    FASTEST(step, counter, stepper, box, from);
 }

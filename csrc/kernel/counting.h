@@ -58,14 +58,14 @@ typedef struct {
     ptrdiff_t sums_pitch;
     void *sums;
     ptrdiff_t *offsets; /* of the taps within `sums` */
+    uint64_t *next;     /* the result */
 } Counter;
 
-bool counter_init(Counter *counter, const Stepper *stepper, int side);
-void counter_free(Counter *counter);
+/* It is one allocation. NULL on failure. */
+Counter *counter_new(const Stepper *stepper, int side);
 void counter_clear(Counter *counter);
 /* Adds 64 cells from (x, y), counted from the square's corner. They may stray past the margin. */
 void counter_add(Counter *counter, int plane, int64_t x, int64_t y, uint64_t cells);
-/* Steps the square's first `width` x `height` cells. `from` and `to` hold each plane as columns of
- * `side` words, and `to` is zero elsewhere in the square. */
-void counter_step(Counter *counter, const Stepper *stepper, int width, int height,
-                  const uint64_t *from, uint64_t *to);
+/* Steps as much of the square as the box is wide and high. `from` and `next` hold each plane as
+ * columns of `side` words, and `next` is zero elsewhere in the square. */
+void counter_step(Counter *counter, const Stepper *stepper, Box box, const uint64_t *from);

@@ -70,7 +70,7 @@ void tiles_free(Tiles *tiles) {
     for (int name = 0; name < LIST_COUNT; name++)
         free(tiles->lists[name].numbers);
     for (int worker = 0; worker < MAX_THREADS; worker++)
-        free(tiles->workspaces[worker].memory), counter_free(&tiles->workspaces[worker].counter);
+        free(tiles->workspaces[worker]);
     free(tiles->flock.flights), free(tiles);
 }
 

@@ -65,9 +65,9 @@ void tiles_cancel_round(Tiles *tiles);
 
 /* A visit for each method, which fills in a tile's spare slot and its changes. */
 
-void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, Workspace *workspace);
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, void *workspace);
 void tiles_visit_states(const Tiles *tiles, Visit *visit);
-void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace);
+void tiles_visit_counting(const Tiles *tiles, Visit *visit, Counter *counter);
 
 /* cells.c: cells in and out. */
 

@@ -10,15 +10,12 @@ enum { STRIPS = 256, ROUNDS_PER_SORT = 32 };
 /* In cell steps of Life. A round with more work than this watches the clock. */
 static const double LONG_ROUND = 2e8;
 
-static bool prepare_workspace(Workspace *workspace, const Tiles *tiles) {
+/* What one thread's visits work in, which would be too much for a small stack. */
+static void *new_workspace(const Tiles *tiles) {
     const Stepper *stepper = tiles->flat.stepper;
-    size_t words = stepper->method == METHOD_CIRCUIT
-                       ? (3 * (size_t)stepper->planes * STACK_ROWS + 1) * MAX_LANES
-                       : tiles->layout.slot_words;
-    if (!workspace->memory && !(workspace->memory = malloc(words * sizeof(uint64_t))))
-        return false;
-    return stepper->method != METHOD_COUNTING || workspace->counter.side ||
-           counter_init(&workspace->counter, stepper, tiles->layout.width);
+    return stepper->method == METHOD_COUNTING
+               ? counter_new(stepper, tiles->layout.width)
+               : malloc((3 * stepper->planes * STACK_ROWS + 1) * MAX_VECTOR_BYTES);
 }
 
 /* Cuts each thread's share into batches that get smaller, so that threads finish together. Circuits
@@ -63,9 +60,9 @@ static void visit_batch(void *context, size_t item, int worker) {
     Visit *visits = tiles->round.visits + batch->first;
     Method method = tiles->flat.stepper->method;
     if (method == METHOD_CIRCUIT)
-        tiles_visit_circuit(tiles, visits, batch->count, &tiles->workspaces[worker]);
+        tiles_visit_circuit(tiles, visits, batch->count, tiles->workspaces[worker]);
     else if (method == METHOD_COUNTING) /* whose batches are of one */
-        tiles_visit_counting(tiles, visits, &tiles->workspaces[worker]);
+        tiles_visit_counting(tiles, visits, tiles->workspaces[worker]);
     for (uint32_t at = 0; method == METHOD_STATES && at < batch->count; at++)
         tiles_visit_states(tiles, visits + at);
     spin_lock(&tiles->lists_locked);
@@ -144,7 +141,7 @@ Status tiles_finish_round(Tiles *tiles, Team *team) {
     double work = work_of(tiles) * round->generations;
     team_recruit_for(team, work, work);
     for (int worker = 0; worker <= team->helper_count; worker++)
-        if (!prepare_workspace(&tiles->workspaces[worker], tiles))
+        if (!tiles->workspaces[worker] && !(tiles->workspaces[worker] = new_workspace(tiles)))
             return STATUS_NO_MEMORY;
     round->batches_done = team_run(team, (Job){visit_batch, tiles, round->batches_done,
                                                round->batch_count, work > LONG_ROUND});

@@ -128,12 +128,6 @@ typedef struct {
     uint32_t due_at, most_to_keep; /* counts of tiles */
 } Sweep;
 
-/* What one thread's visits work in, which would be too much for a small stack. */
-typedef struct {
-    void *memory; /* a circuit's three stacks, or a slot for the counting kernel */
-    Counter counter;
-} Workspace;
-
 typedef struct {
     Flat flat;
     Layout layout;
@@ -155,7 +149,7 @@ typedef struct {
     uint64_t population[2]; /* the sums of the tiles' */
     Watch watch;
     Flock flock;
-    Workspace workspaces[MAX_THREADS];
+    void *workspaces[MAX_THREADS]; /* a circuit's three stacks, or a Counter */
 } Tiles;
 
 static inline Tile *tile_at(const Tiles *tiles, uint32_t number) {

@@ -253,9 +253,9 @@ static void list_tallest_first(Visit *visits, int count, Visit **sorted) {
         sorted[starts[BANDS - band_span(visits + at)]++] = visits + at;
 }
 
-void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, Workspace *workspace) {
+void tiles_visit_circuit(const Tiles *tiles, Visit *visits, int count, void *workspace) {
     const Stepper *stepper = tiles->flat.stepper;
-    uint32_t *stacks = (uint32_t *)vector_aligned(workspace->memory);
+    uint32_t *stacks = (uint32_t *)vector_aligned(workspace);
     int lanes = 2 * stepper->kernel->lanes, generations = tiles->round.generations;
     Visit *sorted[MOST_PER_BATCH];
     list_tallest_first(visits, count, sorted);

@@ -134,9 +134,7 @@ static Changes compare(const Layout *layout, const uint64_t *newer, const uint64
     return changes;
 }
 
-void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace) {
-    Counter *counter = &workspace->counter;
-    uint64_t *next = workspace->memory;
+void tiles_visit_counting(const Tiles *tiles, Visit *visit, Counter *counter) {
     const Layout *layout = &tiles->layout;
     Box box = tile_box(tiles, visit->number);
     int reach = layout->reach;
@@ -144,8 +142,9 @@ void tiles_visit_counting(const Tiles *tiles, Visit *visit, Workspace *workspace
     tiles_each_piece(tiles, visit->number,
                      (Box){-reach, -reach, box.width + 2 * reach, box.height + 2 * reach}, false,
                      add_counted, counter);
-    counter_step(counter, stepper_at(tiles->flat.stepper, tiles->flat.generation), box.width,
-                 box.height, tile_cells(tiles, visit->number), next);
-    visit->changes = compare(layout, next, tile_spare(tiles, visit->number));
-    memcpy(tile_spare(tiles, visit->number), next, layout->slot_words * sizeof *next);
+    const Stepper *stepper = stepper_at(tiles->flat.stepper, tiles->flat.generation);
+    counter_step(counter, stepper, box, tile_cells(tiles, visit->number));
+    uint64_t *spare = tile_spare(tiles, visit->number);
+    visit->changes = compare(layout, counter->next, spare);
+    memcpy(spare, counter->next, layout->slot_words * sizeof *spare);
 }
