@@ -223,7 +223,7 @@ static bool mirror_is_free(const Plan *plan, Matrix mirror) {
     return false;
 }
 
-static bool list_comparisons(Plan *plan, const Spot *homes) {
+static void list_comparisons(Plan *plan, const Spot *homes, int32_t *image) {
     const Goal *goal = &plan->goal;
     int period = goal->period, sign = rows_are_upright(plan) ? 1 : -1;
     Matrix mirror = {sign, 0, 0, -sign};
@@ -235,9 +235,6 @@ static bool list_comparisons(Plan *plan, const Spot *homes) {
             bool ordered = later ? any_phase : mirrored;
             if (!strict && !ordered)
                 continue;
-            int32_t *image = malloc(plan->variable_count * sizeof *image);
-            if (!image)
-                return false;
             plan->comparisons[plan->comparison_count++] = (Comparison){image, ordered, strict};
             for (int32_t at = 1; at < plan->variable_count; at++) {
                 Spot spot = mirrored ? image_of(plan, homes[at], mirror) : homes[at];
@@ -245,41 +242,31 @@ static bool list_comparisons(Plan *plan, const Spot *homes) {
                     plan_variable(plan, spot.x + goal->dx * later / period,
                                   spot.y + goal->dy * later / period, spot.generation + later);
             }
+            image += plan->variable_count;
         }
-    return true;
 }
 
 Plan *plan_new(const Goal *goal, const Room *room) {
     size_t most = (size_t)(room->width + 2) * (room->height + 2) * goal->period;
-    Plan *plan = calloc(1, sizeof *plan);
+    size_t each =
+        sizeof(Variable) + PLACES * sizeof(Use) + (PLACES + 2 + MAX_COMPARISONS) * sizeof(int32_t);
     Spot *spots = malloc(2 * most * sizeof *spots);
-    bool made = plan && spots && (plan->cells = calloc(most, sizeof *plan->cells)) &&
-                (plan->variables = calloc(most, sizeof *plan->variables)) &&
-                (plan->uses = malloc(most * PLACES * sizeof *plan->uses)) &&
-                (plan->places = malloc(most * sizeof *plan->places)) &&
-                (plan->first_states = malloc(most * sizeof *plan->first_states));
-    if (made) {
-        plan->goal = *goal, plan->room = *room;
+    Plan *plan = spots ? calloc(1, sizeof *plan + most * each) : NULL;
+    if (plan) {
+        *plan = (Plan){*goal, *room, .variables = (Variable *)(plan + 1)};
         plan->limits_population = goal->max_population < room->width * room->height;
+        plan->uses = (Use *)(plan->variables + most);
+        plan->places = (void *)(plan->uses + most * PLACES);
+        plan->first_states = (uint32_t *)(plan->places + most);
+        plan->cells = (int32_t *)(plan->first_states + most);
         int count = list_spots(plan, spots);
         Spot *homes = spots + most;
         number_variables(plan, spots, count, homes);
         list_constraints(plan, spots, count);
         list_uses(plan);
         set_anchors(plan, homes);
-        made = list_comparisons(plan, homes);
+        list_comparisons(plan, homes, plan->cells + most);
     }
     free(spots);
-    if (!made)
-        plan_free(plan);
-    return made ? plan : NULL;
-}
-
-void plan_free(Plan *plan) {
-    if (!plan)
-        return;
-    for (int at = 0; at < plan->comparison_count; at++)
-        free(plan->comparisons[at].image);
-    free(plan->cells), free(plan->variables), free(plan->uses);
-    free(plan->places), free(plan->first_states), free(plan);
+    return plan;
 }

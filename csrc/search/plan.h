@@ -53,7 +53,7 @@ typedef struct {
 } Plan;
 
 void implications_fill(Implications *implications, const Goal *goal);
+/* It is one allocation. NULL on failure. */
 Plan *plan_new(const Goal *goal, const Room *room);
-void plan_free(Plan *plan);
 /* For x and y from the box's corner, and generations 0 to twice the period. */
 int32_t plan_variable(const Plan *plan, int x, int y, int generation);

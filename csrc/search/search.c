@@ -51,7 +51,7 @@ static void drop_part(Part **link) {
 static void drop_box(Search *search) {
     while (search->parts)
         drop_part(&search->parts);
-    plan_free(search->plan);
+    free(search->plan);
     search->plan = NULL;
 }
 
