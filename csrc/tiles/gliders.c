@@ -110,12 +110,8 @@ static bool spot_glider(const Tiles *tiles, uint32_t number, Glider *glider) {
 
 static Status lift(Tiles *tiles, Glider glider) {
     Flock *flock = &tiles->flock;
-    if (flock->count == flock->capacity) {
-        Flight *flights = realloc(flock->flights, (2 * flock->count + 8) * sizeof *flights);
-        if (!flights)
-            return STATUS_NO_MEMORY;
-        flock->flights = flights, flock->capacity = 2 * flock->count + 8;
-    }
+    if (!flock->flights && !(flock->flights = malloc(MOST_IN_FLIGHT * sizeof(Flight))))
+        return STATUS_NO_MEMORY;
     Status status = toggle(tiles, pose_at(&glider, tiles->flat.generation));
     if (!status) {
         uint64_t safe_until = tiles->flat.generation + REVIEW_EVERY;

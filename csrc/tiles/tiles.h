@@ -119,7 +119,7 @@ typedef struct {
 /* Gliders that are far from everything else, and so are kept out of the tiles. */
 typedef struct {
     Flight *flights;
-    size_t count, capacity;
+    size_t count;
     uint64_t safe_until, next_search;
 } Flock;
 
