@@ -27,7 +27,10 @@ uint64_t hashlife_peak_bytes(const HashLife *life);
 /* From now on, steps streams that pass each other apart, if the rule has two states. Where
  * recent work shows which way they run, only those are parted, and a later call may add others. */
 Status hashlife_part_streams(HashLife *life);
-/* The share of recent work, from 0 to 1, that went on passing streams not yet parted. */
-double hashlife_stream_share(const HashLife *life);
+typedef struct {
+    double share; /* of recent work, from 0 to 1, that went on passing streams not yet parted */
+    int axes;     /* a bit for each along which much of that was */
+} StreamShare;
+StreamShare hashlife_stream_share(const HashLife *life);
 Status hashlife_grow(HashLife *life);
 Status hashlife_set_state(HashLife *life, Big x, Big y, int state);

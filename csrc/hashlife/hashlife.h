@@ -116,10 +116,6 @@ static inline bool can_part_streams(const Stepper *stepper) {
 
 Node merge_layers(HashLife *life, Layers layers);
 
-/* stream_share.c: a bit for each axis along which much of the recent work was on passing streams.
- */
-int busy_axes(const HashLife *life);
-
 /* descent.c */
 
 /* Finds `result`, the root's partial result, or goes on from where the last call paused. */

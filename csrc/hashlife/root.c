@@ -140,7 +140,7 @@ Status hashlife_set_state(HashLife *life, Big x, Big y, int state) {
 Status hashlife_part_streams(HashLife *life) {
     if (!can_part_streams(life->stepper))
         return STATUS_OK;
-    int axes = busy_axes(life); /* parting the others would only make work */
+    int axes = hashlife_stream_share(life).axes; /* parting the others would only make work */
     hashlife_abandon(life);
     hashlife_forget_results(life); /* they would keep every cell in the front layer */
     hashlife_collect(life, 0);

@@ -60,12 +60,8 @@ static int passing_axes(const HashLife *life, Node node) {
     return 4 * survey.others < survey.flowing ? survey.axes & ~life->parted_axes : 0;
 }
 
-typedef struct {
-    int stepped, passing, along[AXES];
-} Samples;
-
-static Samples take_samples(const HashLife *life) {
-    Samples samples = {0};
+StreamShare hashlife_stream_share(const HashLife *life) {
+    int stepped = 0, passing = 0, along[AXES] = {0}, busy_axes = 0;
     uint64_t count = life->tree->branches.count;
     for (int sample = 0; can_part_streams(life->stepper) && sample < SAMPLES; sample++) {
         Node node = count - 1 - count / 2 * sample / SAMPLES;
@@ -75,22 +71,11 @@ static Samples take_samples(const HashLife *life) {
         if (!node || !tree_branch(life->tree, node)->result)
             continue;
         int axes = passing_axes(life, node);
-        samples.stepped++, samples.passing += !!axes;
+        stepped++, passing += !!axes;
         for (int axis = 0; axis < AXES; axis++)
-            samples.along[axis] += axes >> axis & 1;
+            along[axis] += axes >> axis & 1;
     }
-    return samples;
-}
-
-double hashlife_stream_share(const HashLife *life) {
-    Samples samples = take_samples(life);
-    return samples.passing / (double)MAX(samples.stepped, SAMPLES / 2);
-}
-
-int busy_axes(const HashLife *life) {
-    Samples samples = take_samples(life);
-    int axes = 0;
     for (int axis = 0; axis < AXES; axis++)
-        axes |= (samples.along[axis] > SAMPLES / 16) << axis;
-    return axes;
+        busy_axes |= (along[axis] > SAMPLES / 16) << axis;
+    return (StreamShare){passing / (double)MAX(stepped, SAMPLES / 2), busy_axes};
 }

@@ -87,7 +87,7 @@ class HashEngine(Engine):
 
     @property
     def stream_share(self) -> float:
-        return float(lib.hashlife_stream_share(self._life.pointer))
+        return float(lib.hashlife_stream_share(self._life.pointer).share)
 
     def become(self, name: str) -> bool:
         if name == "streams":
