@@ -12,6 +12,13 @@ typedef uint64_t Words __attribute__((vector_size(16)));
 
 #define EVERY(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
 
+/* Byte i of an entry is bit i of its number. Looking that up is quicker than any arithmetic. */
+#define SPREAD_4(n)                                                                                \
+    BITS_TO_BYTES(n), BITS_TO_BYTES(n + 1), BITS_TO_BYTES(n + 2), BITS_TO_BYTES(n + 3)
+#define SPREAD_16(n) SPREAD_4(n), SPREAD_4(n + 4), SPREAD_4(n + 8), SPREAD_4(n + 12)
+#define SPREAD_64(n) SPREAD_16(n), SPREAD_16(n + 16), SPREAD_16(n + 32), SPREAD_16(n + 48)
+static const uint64_t SPREAD[256] = {SPREAD_64(0), SPREAD_64(64), SPREAD_64(128), SPREAD_64(192)};
+
 ALWAYS_INLINE Bytes load_bytes(const void *at) {
     Bytes bytes;
     memcpy(&bytes, at, sizeof bytes);

@@ -115,8 +115,6 @@ static Stepper *with_table(const Kernel *kernel, int states, const uint8_t *plac
         table->places[at] = places[at];
         table->sees_corners |= places[at] % 2 == 0 && places[at] != CENTRE_PLACE;
     }
-    for (int byte = 0; byte < 256; byte++)
-        table->spread[byte] = bits_to_bytes(byte);
     stepper->cost = 200;
     stepper->run = (Routines){.rows = states_step_rows, .leaves = states_step_leaves};
     return stepper;

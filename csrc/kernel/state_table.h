@@ -42,7 +42,6 @@ struct StateTable {
     TransitionList list;
     int place_count;
     uint8_t places[9];
-    uint64_t spread[256]; /* bits_to_bytes of each byte */
     /* Indexed by a node's offset plus a cell's byte: the next node's offset, or the next byte.
      * For a list, by 256 * place plus a byte: where its set starts. The list's arrays follow. */
     _Alignas(uint64_t) uint32_t entries[];

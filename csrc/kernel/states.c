@@ -2,6 +2,7 @@
  *
  * Bit planes tell cheaply which cells those are. The rows about them are then spread into a byte
  * for each cell, and the bytes that changed are packed again at the end. */
+#include "batch/state_bytes.h"
 #include "kernel/marks.h"
 #include "kernel/state_table.h"
 
@@ -22,12 +23,11 @@ ALWAYS_INLINE uint64_t cells_in(const CodeSet *set, const uint64_t *word, ptrdif
 
 ALWAYS_INLINE void unpack(const Stepper *stepper, int planes, const uint64_t *word,
                           ptrdiff_t plane_stride, int groups, uint8_t *bytes) {
-    const uint64_t *spread = stepper->table->spread;
     for (int group = 0; group < groups; group++) {
         const uint8_t *bits = (const uint8_t *)word + group;
-        uint64_t eight = spread[*bits] * (stepper->states - 1);
+        uint64_t eight = SPREAD[*bits] * (stepper->states - 1);
         for (int plane = 1; plane < planes; plane++)
-            eight |= spread[bits[8 * plane * plane_stride]] << (plane - 1);
+            eight |= SPREAD[bits[8 * plane * plane_stride]] << (plane - 1);
         memcpy(bytes + 8 * group, &eight, 8);
     }
 }
