@@ -6,44 +6,32 @@
 enum { SPARE_ENTRIES = 512 };
 enum { MOST_STATES = 256, SEARCH_WORK = 1 << 22, CENTRE_PLACE = 4 };
 
-typedef struct {
-    int states, place_count;
-    const uint8_t *places;
-    const uint32_t *entries;
-    size_t node_count;
-    uint8_t *depths; /* of each node */
-    bool *reached;   /* scratch */
-} Diagram;
-
 static void add_code(CodeSet *set, int state) {
     for (int plane = 0; plane < MAX_PLANES; plane++)
         set->bits[set->count][plane] = -(uint64_t)(state_to_code(state) >> plane & 1);
     set->count++;
 }
 
-/* True only if a cell in state `centre` stays so while its neighbours are among `states`. */
-typedef bool Stays(const void *rule, int centre, const int *states, int count);
-
-static bool stays_by_diagram(const void *rule, int centre, const int *states, int count) {
-    Diagram diagram = *(const Diagram *)rule;
-    bool *reached = memset(diagram.reached, 0, diagram.node_count);
-    reached[0] = true;
-    for (size_t node = 0; node < diagram.node_count; node++) {
-        int depth = diagram.depths[node];
-        bool own = diagram.places[depth] == CENTRE_PLACE;
-        for (int at = 0; reached[node] && at < (own ? 1 : count); at++) {
-            uint32_t entry = diagram.entries[node * diagram.states + (own ? centre : states[at])];
-            if (depth + 1 < diagram.place_count)
-                reached[entry] = true;
-            else if (entry != (uint32_t)centre)
+static bool stays_by_diagram(const Stepper *stepper, int centre, const int *states, int count) {
+    const StateTable *table = stepper->table;
+    uint8_t *depths = memset(table->depths, 0, table->node_count); /* 0 unless it is reached */
+    depths[0] = 1;
+    for (size_t node = 0; node < table->node_count; node++) {
+        const uint32_t *entries = table->entries + node * stepper->states;
+        int depth = depths[node];
+        bool own = depth && table->places[depth - 1] == CENTRE_PLACE;
+        for (int at = 0; depth && at < (own ? 1 : count); at++) {
+            int entry = entries[state_to_byte(own ? centre : states[at], stepper->states)];
+            if (depth < table->place_count)
+                depths[entry / stepper->states] = depth + 1;
+            else if (entry != state_to_byte(centre, stepper->states))
                 return false;
         }
     }
     return true;
 }
 
-static bool stays_by_list(const void *rule, int centre, const int *states, int count) {
-    const Stepper *stepper = rule;
+static bool stays_by_list(const Stepper *stepper, int centre, const int *states, int count) {
     TransitionList list = stepper->table->list;
     size_t place_words = stepper->states * list.words;
     int neighbors = stepper->table->place_count - 1;
@@ -69,38 +57,31 @@ static bool stays_by_list(const void *rule, int centre, const int *states, int c
     return true;
 }
 
+/* True only if a cell in state `centre` stays so while its neighbours are among `states`. */
+static bool stays(const Stepper *stepper, int centre, const int *states, int count) {
+    return (stepper->table->list.words ? stays_by_list : stays_by_diagram)(stepper, centre, states,
+                                                                           count);
+}
+
 /* Takes states in order while they fit, since rules give their lowest states to backgrounds. `work`
  * is what it costs to ask `stays` about one state. */
-static void find_calm_and_fixed(Stepper *stepper, Stays *stays, const void *rule, size_t work) {
+static void find_calm_and_fixed(Stepper *stepper, size_t work) {
     StateTable *table = stepper->table;
     int states = stepper->states, calm[MOST_CODES], every[MOST_STATES];
     for (int state = 0; state < states; state++)
         every[state] = state;
     for (int state = 0; state < MIN(states, MOST_CODES); state++)
-        if (stays(rule, state, every, states) && table->fixed.count < MOST_CODES / 2)
+        if (stays(stepper, state, every, states) && table->fixed.count < MOST_CODES / 2)
             add_code(&table->fixed, state);
     int tries = MIN((size_t)states, 1 + SEARCH_WORK / work);
     for (int state = 0; state < tries && table->calm.count < MOST_CODES; state++) {
         int count = table->calm.count + 1, staying = 0;
         calm[count - 1] = state;
-        while (staying < count && stays(rule, calm[count - 1 - staying], calm, count))
+        while (staying < count && stays(stepper, calm[count - 1 - staying], calm, count))
             staying++;
         if (staying == count)
             add_code(&table->calm, state);
     }
-}
-
-/* Also finds each node's depth. */
-static void copy_entries(Diagram diagram, StateTable *table) {
-    int states = diagram.states;
-    for (size_t node = 0; node < diagram.node_count; node++)
-        for (int state = 0; state < states; state++) {
-            int entry = diagram.entries[node * states + state], below = diagram.depths[node] + 1;
-            if (below < diagram.place_count)
-                diagram.depths[entry] = below;
-            table->entries[node * states + state_to_byte(state, states)] =
-                below < diagram.place_count ? entry * states : state_to_byte(entry, states);
-        }
 }
 
 static Stepper *with_table(const Kernel *kernel, int states, const uint8_t *places, int place_count,
@@ -122,18 +103,22 @@ static Stepper *with_table(const Kernel *kernel, int states, const uint8_t *plac
 
 Stepper *stepper_from_diagram(int kernel, int states, const uint8_t *places, int place_count,
                               const uint32_t *entries, size_t node_count) {
-    Diagram diagram = {states,     place_count,           places, entries,
-                       node_count, calloc(node_count, 2), NULL};
     size_t entry_count = node_count * states + SPARE_ENTRIES;
-    Stepper *stepper = diagram.depths
-                           ? with_table(kernel_at(kernel), states, places, place_count, entry_count)
-                           : NULL;
-    if (stepper) {
-        copy_entries(diagram, stepper->table);
-        diagram.reached = (bool *)diagram.depths + node_count;
-        find_calm_and_fixed(stepper, stays_by_diagram, &diagram, node_count);
-    }
-    free(diagram.depths);
+    Stepper *stepper = with_table(kernel_at(kernel), states, places, place_count,
+                                  entry_count + node_count / 4 + 1);
+    if (!stepper)
+        return NULL;
+    StateTable *table = stepper->table;
+    table->node_count = node_count, table->depths = (uint8_t *)(table->entries + entry_count);
+    for (size_t node = 0; node < node_count; node++)
+        for (int state = 0; state < states; state++) {
+            int entry = entries[node * states + state], below = table->depths[node] + 1;
+            if (below < place_count)
+                table->depths[entry] = below;
+            table->entries[node * states + state_to_byte(state, states)] =
+                below < place_count ? entry * states : state_to_byte(entry, states);
+        }
+    find_calm_and_fixed(stepper, node_count);
     return stepper;
 }
 
@@ -154,7 +139,7 @@ Stepper *stepper_from_list(int kernel, int states, const uint8_t *places, int pl
         for (int state = 0; state < states; state++)
             table->entries[256 * at + state_to_byte(state, states)] = (at * states + state) * words;
     stepper->cost += 8 * words;
-    find_calm_and_fixed(stepper, stays_by_list, stepper, place_count * words);
+    find_calm_and_fixed(stepper, place_count * words);
     return stepper;
 }
 

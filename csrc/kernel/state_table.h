@@ -40,6 +40,8 @@ struct StateTable {
     const Stepper *base; /* of History and Super; else NULL */
     Marks marks;
     TransitionList list;
+    size_t node_count; /* of a diagram */
+    uint8_t *depths;   /* scratch for each node, while the table is made */
     int place_count;
     uint8_t places[9];
     /* Indexed by a node's offset plus a cell's byte: the next node's offset, or the next byte.
