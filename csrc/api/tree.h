@@ -32,11 +32,10 @@ int tree_planes(const Tree *tree);
 bool tree_is_empty(const Tree *tree);
 uint64_t tree_bytes(const Tree *tree);
 int tree_state_at(const Tree *tree, Big x, Big y);
-/* Each writes level / 32 + 1 words, lowest first. Blocks are 64x64, and count if they
- * hold any cell. */
-Status tree_population(const Tree *tree, uint64_t *count);
-Status tree_block_count(const Tree *tree, uint64_t *count);
-Status tree_highest_state(const Tree *tree, uint64_t *state);
+/* Blocks are 64x64, and count if they hold any cell. */
+typedef enum { CELL_COUNT, BLOCK_COUNT, HIGHEST_STATE } Quantity;
+/* Writes level / 32 + 1 words, lowest first. */
+Status tree_measure(const Tree *tree, Quantity quantity, uint64_t *total);
 /* Sets the bits of the outermost coordinate in level / 8 + 1 zeroed bytes. Not for empty trees. */
 Status tree_extreme(const Tree *tree, bool vertical, bool highest, uint8_t *coordinate);
 /* The same for all four sides at once. It visits every block, so it is for small trees. */

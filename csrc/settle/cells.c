@@ -37,7 +37,8 @@ bool cells_append(Work *work, Cells *cells, CellSpan more) {
 
 bool cells_append_tree(Work *work, Cells *cells, const Tree *tree, int64_t x, int64_t y) {
     uint64_t population[2] = {0};
-    Status status = tree_level(tree) > 62 ? STATUS_TOO_FAR : tree_population(tree, population);
+    Status status =
+        tree_level(tree) > 62 ? STATUS_TOO_FAR : tree_measure(tree, CELL_COUNT, population);
     if (!status && (population[1] || population[0] >> 31)) /* cells are numbered in 32 bits */
         status = STATUS_OVER_BUDGET;
     if (!status && !RESERVE(work, *cells, cells->count + population[0]))

@@ -37,7 +37,7 @@ void *__wrap_realloc(void *memory, size_t size) {
 static inline uint64_t digest(const Tree *tree) {
     uint64_t fingerprint, population[3];
     RETRY(tree_fingerprint(tree, &fingerprint));
-    RETRY(tree_population(tree, population));
+    RETRY(tree_measure(tree, CELL_COUNT, population));
     return fingerprint + population[0];
 }
 

@@ -8,7 +8,7 @@ static uint64_t use_find(void) {
     REMAKE(whole, tree_from_soup(600, 500, 1 << 16, 7));
     REMAKE(part, tree_from_cells(cells, 2, origin));
     REMAKE(found, tree_find(whole, part, part));
-    RETRY(tree_population(found, count));
+    RETRY(tree_measure(found, CELL_COUNT, count));
     CHECK(count[0] == (600 - 63) * (500 - 63));
     RETRY(tree_neighborhoods(whole, seen));
     CHECK(seen[7] >> 63);

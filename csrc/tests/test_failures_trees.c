@@ -25,7 +25,7 @@ static uint64_t use_trees(void) {
     uint64_t highest;
     RETRY(tree_list_cells(trees[6], listed));
     RETRY(left_edge(trees[6], edge));
-    RETRY(tree_highest_state(trees[6], &highest));
+    RETRY(tree_measure(trees[6], HIGHEST_STATE, &highest));
     memset(pixels, 0, sizeof pixels);
     RETRY(tree_raster(trees[6], BIG(5), BIG(9),
                       (Raster){.pixels = pixels, .width = 64, .height = 64, .zoom = 6}));

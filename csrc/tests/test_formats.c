@@ -25,7 +25,7 @@ static Tree *random_tree(int states, int64_t *width) {
 static bool same_cells(const Tree *a, const Tree *b) {
     static int64_t cells[2][3 * MOST_CELLS];
     uint64_t counts[2];
-    CHECK(!tree_population(a, &counts[0]) && !tree_population(b, &counts[1]));
+    CHECK(!tree_measure(a, CELL_COUNT, &counts[0]) && !tree_measure(b, CELL_COUNT, &counts[1]));
     return counts[0] == counts[1] && !tree_list_cells(a, cells[0]) &&
            !tree_list_cells(b, cells[1]) &&
            !memcmp(cells[0], cells[1], 3 * counts[0] * sizeof(int64_t));

@@ -3,7 +3,7 @@
 
 static uint64_t movable_digest(Tree *tree) {
     uint64_t population[2];
-    CHECK(tree && !tree_population(tree, population));
+    CHECK(tree && !tree_measure(tree, CELL_COUNT, population));
     int64_t *cells = malloc(3 * sizeof *cells * population[0] + 1);
     CHECK(cells && !tree_list_cells(tree, cells));
     uint64_t digest = 0;

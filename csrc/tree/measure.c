@@ -1,8 +1,6 @@
 /* Counts and extents of trees, in time that follows their distinct nodes. */
 #include "tree/tree.h"
 
-typedef enum { CELL_COUNT, BLOCK_COUNT, HIGHEST_STATE } Quantity;
-
 /* An entry is a node's number followed by its quantity, in as many words as the root's takes. */
 typedef struct {
     const Tree *tree;
@@ -72,25 +70,13 @@ static uint32_t measure_node(Measure *measure, Node node, int level) {
     return entry;
 }
 
-static Status measure_tree(const Tree *tree, Quantity quantity, uint64_t *total) {
+Status tree_measure(const Tree *tree, Quantity quantity, uint64_t *total) {
     Measure measure = {tree, quantity, {0}};
     size_t size = (tree->level / 32 + 1) * sizeof *total;
     if (pool_init(&measure.entries, sizeof *total, sizeof *total + size))
         memcpy(total, words_of(&measure, measure_node(&measure, tree->root, tree->level)), size);
     pool_free(&measure.entries);
     return measure.entries.failed ? STATUS_NO_MEMORY : STATUS_OK;
-}
-
-Status tree_population(const Tree *tree, uint64_t *count) {
-    return measure_tree(tree, CELL_COUNT, count);
-}
-
-Status tree_block_count(const Tree *tree, uint64_t *count) {
-    return measure_tree(tree, BLOCK_COUNT, count);
-}
-
-Status tree_highest_state(const Tree *tree, uint64_t *state) {
-    return measure_tree(tree, HIGHEST_STATE, state);
 }
 
 /* Extents. A front is the distinct nodes of one level along the outermost line that has any. One

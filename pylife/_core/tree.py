@@ -76,19 +76,19 @@ class Tree:
     def __bool__(self) -> bool:
         return not lib.tree_is_empty(self.pointer)
 
-    def _measure(self, function: Any) -> int:
+    def _measure(self, function: Any, *given: int) -> int:
         result = ffi.new("uint64_t[]", self.level // 32 + 1)
-        check(aside_if(self.heavy, function, self.pointer, result))
+        check(aside_if(self.heavy, function, self.pointer, *given, result))
         return int.from_bytes(ffi.buffer(result), "little")
 
     @cached_property
     def population(self) -> int:
-        return self._measure(lib.tree_population)
+        return self._measure(lib.tree_measure, lib.CELL_COUNT)
 
     @cached_property
     def block_count(self) -> int:
         """How many 64x64 blocks hold cells: the size of the pattern to a flat engine."""
-        return self._measure(lib.tree_block_count)
+        return self._measure(lib.tree_measure, lib.BLOCK_COUNT)
 
     @property
     def stored_bytes(self) -> int:
@@ -96,8 +96,9 @@ class Tree:
 
     @cached_property
     def highest_state(self) -> int:
-        two_states = lib.tree_planes(self.pointer) == 1
-        return int(bool(self)) if two_states else self._measure(lib.tree_highest_state)
+        if lib.tree_planes(self.pointer) == 1:
+            return int(bool(self))
+        return self._measure(lib.tree_measure, lib.HIGHEST_STATE)
 
     def _extreme(self, *, vertical: bool, highest: bool) -> int:
         coordinate = ffi.new("uint8_t[]", self.level // 8 + 1)
