@@ -1,5 +1,8 @@
-/* New trees from a square at any offset in one tree, or in two whose cells are combined. */
+/* New trees from a square at any offset in one tree, which may be cropped, or in two whose cells
+ * are combined. */
 #include "tree/tree.h"
+
+enum { LEFT, TOP, RIGHT, BOTTOM };
 
 typedef struct {
     const Tree *tree;
@@ -8,7 +11,8 @@ typedef struct {
     int aligned_x, aligned_y; /* up to these levels, new nodes start where the source's do */
 } Source;
 
-/* The nodes of each source that lie under one new node. */
+/* The nodes of each source that lie under one new node. A crop takes away what is outside a box,
+ * which stands for the second source: `of[1]` has a 1 for each edge that runs through the node. */
 typedef struct {
     Quad of[2];
 } Cover;
@@ -23,6 +27,7 @@ typedef struct {
     Source sources[2];
     int source_count;
     Combination how;
+    const Big *edges; /* of a crop; else NULL */
     Pool seen;
 } Window;
 
@@ -61,6 +66,16 @@ ALWAYS_INLINE void combine_into(LeafRow *restrict left, const LeafRow *restrict 
         }
 }
 
+static void crop_leaf(const Window *window, Quad edges, LeafRow *rows) {
+    int limits[4] = {0, 0, LEAF_SIDE - 1, LEAF_SIDE - 1};
+    for (int edge = LEFT; edge <= BOTTOM; edge++)
+        if (edges.child[edge])
+            limits[edge] = big_bits(window->edges[edge], 0, LEAF_LEVEL);
+    LeafRow columns = low_bits(limits[RIGHT] + 1) & ~low_bits(limits[LEFT]);
+    for (int at = 0; at < window->tree->planes * LEAF_SIDE; at++)
+        rows[at] &= at % LEAF_SIDE >= limits[TOP] && at % LEAF_SIDE <= limits[BOTTOM] ? columns : 0;
+}
+
 ALWAYS_INLINE Node leaf_in_planes(Window *window, const Cover *cover, int planes) {
     LeafRow rows[MAX_PLANES * LEAF_SIDE], other[MAX_PLANES * LEAF_SIDE];
     read_slid(&window->sources[0], cover->of[0], planes, rows);
@@ -68,6 +83,8 @@ ALWAYS_INLINE Node leaf_in_planes(Window *window, const Cover *cover, int planes
         read_slid(&window->sources[1], cover->of[1], planes, other);
         combine_into(rows, other, planes, window->how);
     }
+    if (window->edges && !quad_is_empty(cover->of[1]))
+        crop_leaf(window, cover->of[1], rows);
     return tree_add_leaf(window->tree, rows);
 }
 
@@ -82,6 +99,12 @@ ALWAYS_INLINE void split(const Window *window, int which, Quad quad, int level, 
     /* A node that is only touched along an edge would keep equal covers from being recognised. */
     bool wide = level - 1 > source->aligned_x, tall = level - 1 > source->aligned_y;
     int column = big_bit(source->x, level - 1), row = big_bit(source->y, level - 1);
+    if (!wide && !tall) {
+        for (int q = 0; q < 4; q++)
+            parts[q].of[which].child[NW] =
+                quad_grandchild(source->tree, quad, level, column + q % 2, row + q / 2);
+        return;
+    }
     Node nine[3][3] = {{0}};
     for (int y = 0; y < 2 + tall; y++)
         for (int x = 0; x < 2 + wide; x++)
@@ -91,6 +114,18 @@ ALWAYS_INLINE void split(const Window *window, int which, Quad quad, int level, 
         parts[q].of[which] =
             (Quad){{nine[y][x], wide ? nine[y][x + 1] : 0, tall ? nine[y + 1][x] : 0,
                     wide && tall ? nine[y + 1][x + 1] : 0}};
+    }
+}
+
+/* Passes an edge on to the quadrants that it runs through, and empties those beyond it. */
+static void split_edge(const Window *window, int edge, int level, Cover parts[4]) {
+    int edge_half = big_bit(window->edges[edge], level - 1);
+    for (int q = 0; q < 4; q++) {
+        int half = edge % 2 ? q / 2 : q % 2;
+        if (half == edge_half)
+            parts[q].of[1].child[edge] = 1;
+        else if ((half < edge_half) == (edge < RIGHT))
+            parts[q].of[0] = (Quad){0};
     }
 }
 
@@ -121,6 +156,9 @@ static Node make_branch(Window *window, const Cover *cover, int level) {
     Cover parts[4] = {0};
     for (int which = 0; which < window->source_count; which++)
         split(window, which, cover->of[which], level, parts);
+    for (int edge = LEFT; window->edges && edge <= BOTTOM; edge++)
+        if (cover->of[1].child[edge])
+            split_edge(window, edge, level, parts);
     Quad quad;
     for (int q = 0; q < 4; q++)
         quad.child[q] = is_empty(window, &parts[q]) ? 0
@@ -136,6 +174,8 @@ static Tree *make_tree(Window window, int planes, int level) {
     if (!(window.tree = tree_new(planes)))
         return NULL;
     Cover cover = {0};
+    if (window.edges)
+        cover.of[1] = (Quad){{1, 1, 1, 1}};
     for (int which = 0; which < window.source_count; which++) {
         Source *source = &window.sources[which];
         source->leaf_x = big_bits(source->x, 0, LEAF_LEVEL);
@@ -154,6 +194,13 @@ static Tree *make_tree(Window window, int planes, int level) {
 Tree *tree_window(const Tree *source, Big x, Big y, int level) {
     Window window = {.sources = {{.tree = source, x, y}}, .source_count = 1, COMBINE_OR};
     return make_tree(window, source->planes, level);
+}
+
+Tree *tree_crop(const Tree *source, Big left, Big top, Big right, Big bottom) {
+    Big zero = {(uint8_t[]){0}, 1}, edges[4] = {left, top, right, bottom};
+    Window window = {
+        .sources = {{.tree = source, zero, zero}}, .source_count = 1, COMBINE_MINUS, edges};
+    return make_tree(window, source->planes, source->level);
 }
 
 Tree *tree_combine(const Tree *left, Big left_x, Big left_y, const Tree *right, Big right_x,
