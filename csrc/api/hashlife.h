@@ -9,18 +9,15 @@ void hashlife_free(HashLife *life);
 const Tree *hashlife_tree(const HashLife *life);
 /* Takes the whole step or none of it. After STATUS_PAUSED the same call resumes the work. */
 Status hashlife_step(HashLife *life, Big generations, int threads, double seconds);
-/* Whether two steppers take turns. A long step from an odd generation then forgets all results. */
-bool hashlife_alternates(const HashLife *life);
-/* How many steps have been taken. */
-uint64_t hashlife_steps(const HashLife *life);
-/* The level at and below which most of the first tree's nodes lay. */
-int hashlife_bulk_level(const HashLife *life);
-/* How many nodes have been stepped whole, and what length of passing streams has been stepped
- * apart, in units of the smallest such node. */
+
 typedef struct {
-    uint64_t tasks, passes;
-} HashLifeTally;
-HashLifeTally hashlife_tally(const HashLife *life);
+    uint64_t steps;  /* that have been taken */
+    uint64_t tasks;  /* nodes that have been stepped whole */
+    uint64_t passes; /* the length of streams stepped apart, in units of the smallest such node */
+    int bulk_level;  /* at and below which most of the first tree's nodes lay */
+    bool alternates; /* two steppers do, so a long step from an odd generation forgets results */
+} HashLifeFacts;
+const HashLifeFacts *hashlife_facts(const HashLife *life);
 uint64_t hashlife_bytes(const HashLife *life);
 /* Pools keep their size after a collection, so this is what it takes of its budget. */
 uint64_t hashlife_peak_bytes(const HashLife *life);

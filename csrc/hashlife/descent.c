@@ -234,9 +234,9 @@ static void gather_workers(HashLife *life) {
         accept_gifts(worker);
         for (int which = 0; which < POOL_COUNT; which++)
             pool_release(life->pools[which], &worker->claims[which]);
-        life->tally.tasks += worker->tally.tasks, life->tally.passes += worker->tally.passes;
-        tasks += worker->tally.tasks, turns += worker->busy_turns;
-        worker->tally = (HashLifeTally){0}, worker->busy_turns = 0;
+        life->facts.tasks += worker->finished, life->facts.passes += worker->passes;
+        tasks += worker->finished, turns += worker->busy_turns;
+        worker->finished = worker->passes = worker->busy_turns = 0;
     }
     /* Dismissing the helpers abandons the tasks, which after a collection may hold all the work. */
     life->worth_sharing = count > 1 ? tasks > turns * TOO_FEW_TO_SHARE || life->has_collected

@@ -53,7 +53,7 @@ struct HashLife {
 
     const Stepper *stepper;      /* for the step from the present generation */
     const Stepper *full_stepper; /* the one that full results start with */
-    uint64_t budget, steps, peak_bytes;
+    uint64_t budget, peak_bytes;
 
     uint8_t stride[MAX_LEVEL / 8]; /* n */
     int stride_zeros;              /* how many of its lowest bits are 0 */
@@ -62,8 +62,7 @@ struct HashLife {
     int worker_count;   /* how many hold a part of the descent; 0 between descents */
     bool has_collected; /* during this descent, so that its tasks may hold all that it has found */
     bool worth_sharing; /* among threads, to judge by the latest work */
-    HashLifeTally tally;
-    int bulk_level;
+    HashLifeFacts facts;
 };
 
 static inline bool uses_pool(const HashLife *life, int which) {

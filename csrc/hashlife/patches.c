@@ -228,6 +228,6 @@ int step_by_patches(Worker *worker) {
         *square->guess = is_known ? ~cut->complement : join_leaf(worker, *square->middle);
         finish_task(worker, *tasks++, *square->guess);
     }
-    worker->tally.tasks += count;
+    worker->finished += count;
     return count;
 }

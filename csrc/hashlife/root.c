@@ -98,7 +98,7 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
     life->result = (Layers){0};
     if (status)
         return status;
-    life->steps++;
+    life->facts.steps++;
     life->stepper = stepper_at(life->stepper, life->stride[0]);
     while (tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2))
         if (resize_root(life, middle, tree->level - 1))
@@ -185,7 +185,8 @@ static Status load(HashLife *life, const Tree *source) {
         quad_index_init(&life->indexes[which], pools[which]);
     if (!tree_copy_nodes(tree, source) || !quad_index_reserve(&life->indexes[BRANCHES], 1))
         return STATUS_NO_MEMORY;
-    life->bulk_level = find_bulk_level(tree);
+    life->facts.bulk_level = find_bulk_level(tree);
+    life->facts.alternates = life->stepper->next != life->stepper;
     hashlife_forget_results(life);
     set_root(life, source->root, (Layers){source->root, 0}, source->level);
     return hashlife_keep_to_budget(life);
@@ -219,12 +220,6 @@ void hashlife_free(HashLife *life) {
     free(life);
 }
 
-bool hashlife_alternates(const HashLife *life) { return life->stepper->next != life->stepper; }
-
-int hashlife_bulk_level(const HashLife *life) { return life->bulk_level; }
-
-HashLifeTally hashlife_tally(const HashLife *life) { return life->tally; }
+const HashLifeFacts *hashlife_facts(const HashLife *life) { return &life->facts; }
 
 const Tree *hashlife_tree(const HashLife *life) { return life->tree; }
-
-uint64_t hashlife_steps(const HashLife *life) { return life->steps; }

@@ -147,7 +147,7 @@ static inline void begin_round(Worker *worker, IndexView branches, Round *round)
     round->lookups_end = join_quarters(worker, branches, &closing, round->joins);
     if (round->squares.count)
         step_squares(worker, round);
-    worker->tally.tasks += closing.count + round->squares.count;
+    worker->finished += closing.count + round->squares.count;
     round->size = round->fresh.count + round->halfway.count + round->squares.count + closing.count;
 }
 

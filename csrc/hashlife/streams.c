@@ -90,7 +90,7 @@ static void step_and_sort(Worker *worker, uint32_t number) {
         back[y] &= front[y], front[y] ^= back[y];
     finish_task(worker, number,
                 add_layers(worker, add_leaf(worker, front), add_leaf(worker, back)));
-    worker->tally.tasks++;
+    worker->finished++;
 }
 
 static void find_layered_result(Worker *worker, uint32_t number) {
@@ -110,7 +110,7 @@ static void find_layered_result(Worker *worker, uint32_t number) {
         ask(worker, front, task->question, layers.front, task->level);
         ask(worker, back, task->question, layers.back, task->level);
         task->stream_stage = LAYER_RESULTS;
-        worker->tally.passes += 1 << MIN(task->level - LEAST_PASSING_LEVEL, 20);
+        worker->passes += 1 << MIN(task->level - LEAST_PASSING_LEVEL, 20);
     }
     if (task->awaited)
         return;

@@ -110,10 +110,9 @@ struct Worker {
     Round rounds[ROUNDS];
     Claim claims[POOL_COUNT];
     uint32_t last_watched;
-    bool shared; /* whether other workers are running */
-    HashLifeTally tally;
-    uint64_t busy_turns;
-    PatchCache *patch_cache; /* for rules that see every state */
+    bool shared;                           /* whether other workers are running */
+    uint64_t finished, passes, busy_turns; /* since they were last gathered */
+    PatchCache *patch_cache;               /* for rules that see every state */
 
     /* Other workers write these, so they have cache lines to themselves. */
     char gap_before[128];

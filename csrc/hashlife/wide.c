@@ -194,7 +194,7 @@ static void close_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     join_parts(worker, batch, 1, whole, wanted);
     for (uint32_t at = 0; at < batch->count; at++)
         finish_task(worker, batch->tasks[at], worker->tasks[batch->tasks[at]].parts[0]);
-    worker->tally.tasks += batch->count;
+    worker->finished += batch->count;
 }
 
 int run_wide_batches(Worker *worker) {

@@ -31,14 +31,16 @@ class HashEngine(Engine):
         half = 1 << cells.level - 1
         self._centre = cells.x + half, cells.y + half
         self._first_epoch = epoch
-        self._tally = lib.hashlife_tally(self._life.pointer)
+        self._tally = 0, 0  # tasks and passes
         # A step works afresh on the nodes too large for it, so it should leave few of those.
-        self._first_stride: int = max(
-            1 << lib.hashlife_bulk_level(self._life.pointer) - 2, _LEAST_STRIDE
-        )
+        self._first_stride: int = max(1 << self._facts.bulk_level - 2, _LEAST_STRIDE)
         # C's step count and the epoch before the latest attempt, and that attempt's length. They
         # are written first, so that Ctrl-C cannot come between a step and its record.
         self._attempt = 0, epoch, 0
+
+    @property
+    def _facts(self) -> Any:
+        return lib.hashlife_facts(self._life.pointer)
 
     def _change(self, function: Callable[..., int], *given: Any, level: int = 0) -> None:
         """Calls `function` of the C engine and the rest, for a tree that may grow to `level`."""
@@ -51,12 +53,12 @@ class HashEngine(Engine):
     @property
     def epoch(self) -> int:
         steps, epoch, stride = self._attempt
-        return epoch if lib.hashlife_steps(self._life.pointer) == steps else epoch + stride
+        return epoch if self._facts.steps == steps else epoch + stride
 
     def _stride(self, done: int, left: int) -> int:
         """The next step, which is short beside those before it. So progress shows, Ctrl-C leaves
         something done, and `auto` can tell a long step from a slow one."""
-        if lib.hashlife_alternates(self._life.pointer):  # only even generations' results are kept
+        if self._facts.alternates:  # only even generations' results are kept
             if done % 2 or left == 1:
                 return 1
             left -= left % 2
@@ -66,7 +68,7 @@ class HashEngine(Engine):
         return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
-        epoch, steps = self.epoch, lib.hashlife_steps(self._life.pointer)
+        epoch, steps = self.epoch, self._facts.steps
         stride = self._stride(epoch - self._first_epoch, generations)
         self._attempt = steps, epoch, stride
         self._change(
@@ -83,7 +85,7 @@ class HashEngine(Engine):
     @property
     def nodes_stepped(self) -> int:
         """The work so far. On one thread it does not depend on where the steps were paused."""
-        return int(lib.hashlife_tally(self._life.pointer).tasks)
+        return int(self._facts.tasks)
 
     @property
     def stream_share(self) -> float:
@@ -92,15 +94,15 @@ class HashEngine(Engine):
     def become(self, name: str) -> bool:
         if name == "streams":
             self._change(lib.hashlife_part_streams)
-            self.name, self._tally = name, lib.hashlife_tally(self._life.pointer)
+            self.name, self._tally = name, (self._facts.tasks, self._facts.passes)
         return name == "streams"
 
     @property
     def passing_share(self) -> float:
         """Since it was last read."""
-        before, self._tally = self._tally, lib.hashlife_tally(self._life.pointer)
-        tasks = self._tally.tasks - before.tasks
-        return float((self._tally.passes - before.passes) / tasks) if tasks else 1.0
+        before, self._tally = self._tally, (self._facts.tasks, self._facts.passes)
+        tasks, passes = self._tally[0] - before[0], self._tally[1] - before[1]
+        return passes / tasks if tasks else 1.0
 
     @property
     def _present(self) -> Tree:
