@@ -19,6 +19,8 @@ typedef struct {
     const int16_t *weights;
     int range, side;
     int16_t *taps;
+    Scheme scheme; /* the one that leaves the fewest */
+    int extra;     /* added to the middle weight, if that fills a hole that would cost taps */
 } Stencil;
 
 static void subtract_moved(Stencil stencil, int dx, int dy) {
@@ -44,40 +46,33 @@ static size_t draw_taps(Stencil stencil, Scheme scheme, int extra) {
     return count;
 }
 
-static bool list_taps(Stencil stencil, size_t count, Taps *taps) {
-    size_t ones[2] = {0};
+static Taps list_taps(Stencil stencil, Scheme scheme, Tap *list) {
+    size_t count = draw_taps(stencil, scheme, stencil.extra), ones[2] = {0};
     int area = stencil.side * stencil.side, reach = stencil.side / 2;
     for (int at = 0; at < area; at++)
         ones[0] += stencil.taps[at] == 1, ones[1] += stencil.taps[at] == -1;
-    *taps = (Taps){malloc((count + 1) * sizeof(Tap)), 2 * MIN(ones[0], ones[1]), count};
-    size_t next[2] = {0, 1}, next_other = taps->paired;
-    for (int at = 0; taps->list && at < area; at++) {
+    size_t paired = 2 * MIN(ones[0], ones[1]), next[2] = {0, 1}, next_other = paired;
+    for (int at = 0; at < area; at++) {
         int weight = stencil.taps[at];
         if (!weight)
             continue;
         Tap tap = {at % stencil.side - reach, at / stencil.side - reach, weight};
-        if (abs(weight) == 1 && next[weight < 0] < taps->paired)
-            taps->list[next[weight < 0]] = tap, next[weight < 0] += 2;
+        if (abs(weight) == 1 && next[weight < 0] < paired)
+            list[next[weight < 0]] = tap, next[weight < 0] += 2;
         else
-            taps->list[next_other++] = tap;
+            list[next_other++] = tap;
     }
-    return taps->list;
+    return (Taps){list, paired, count};
 }
 
-/* Counting the middle cell too may fill a hole that would cost taps; `extra` says if it does. */
-static bool choose_taps(CountingPlan *plan, Stencil stencil, int *extra) {
+static void choose_scheme(Stencil *stencil, bool weighs_states) {
     size_t least = SIZE_MAX;
-    for (int choice = 0; choice < SCHEME_COUNT * (plan->weighs_states ? 1 : 2); choice++) {
+    for (int choice = 0; choice < SCHEME_COUNT * (weighs_states ? 1 : 2); choice++) {
         Scheme scheme = SCHEMES[choice % SCHEME_COUNT];
-        size_t cost = draw_taps(stencil, scheme, choice / SCHEME_COUNT) + 3 * scheme.pass_count;
+        size_t cost = draw_taps(*stencil, scheme, choice / SCHEME_COUNT) + 3 * scheme.pass_count;
         if (cost < least)
-            least = cost, plan->scheme = scheme, *extra = choice / SCHEME_COUNT;
+            least = cost, stencil->scheme = scheme, stencil->extra = choice / SCHEME_COUNT;
     }
-    if (!list_taps(stencil, draw_taps(stencil, plan->scheme, *extra), &plan->taps))
-        return false;
-    size_t edges = draw_taps(stencil, ALONG_ROWS, *extra);
-    return plan->weighs_states || edges > 200u * stencil.side ||
-           list_taps(stencil, edges, &plan->row_edges);
 }
 
 static void fill_byte_tables(CountingPlan *plan) {
@@ -95,10 +90,8 @@ static void fill_byte_tables(CountingPlan *plan) {
         }
 }
 
-static bool compile(CountingPlan *plan, Stencil stencil, const Counts sides[2]) {
-    int extra = 0, most = !plan->weighs_states, width = 2 * stencil.range + 1;
-    if (!choose_taps(plan, stencil, &extra))
-        return false;
+static void find_thresholds(CountingPlan *plan, Stencil stencil, const Counts sides[2]) {
+    int most = !plan->weighs_states, width = 2 * stencil.range + 1;
     for (int state = 0; state < 256; state++)
         most = MAX(most, plan->state_weights[state]);
     int32_t lowest = 0, highest = 0;
@@ -107,7 +100,7 @@ static bool compile(CountingPlan *plan, Stencil stencil, const Counts sides[2]) 
     int32_t spread = highest - lowest + 1,
             empty = (lowest + highest) / MAX(most, 1) * plan->state_weights[0];
     plan->short_keys = 2 * spread <= INT16_MAX;
-    plan->alive_key = spread - extra; /* the taps add the rest */
+    plan->alive_key = spread - stencil.extra; /* the taps add the rest */
     for (int alive = 0; alive < 2; alive++)
         for (size_t at = 0; at < sides[alive].ranges; at++) {
             const int32_t *limits = sides[alive].limits + 2 * at;
@@ -118,26 +111,30 @@ static bool compile(CountingPlan *plan, Stencil stencil, const Counts sides[2]) 
             plan->thresholds[plan->threshold_count++] = alive * spread + high + 1;
             plan->births_from_nothing |= !alive && low <= empty && empty <= high;
         }
-    fill_byte_tables(plan);
-    return true;
 }
 
 Stepper *stepper_from_weights(int states, int range, const int16_t *weights,
                               const uint8_t *state_weights, Counts birth, Counts survival) {
-    size_t plan_bytes =
-        sizeof(CountingPlan) + 2 * (birth.ranges + survival.ranges) * sizeof(int32_t);
-    Stepper *stepper = stepper_new(METHOD_COUNTING, kernel_at(0), states, plan_bytes);
-    if (!stepper)
+    Stencil stencil = {weights, range, .side = 2 * (range + TAP_REACH) + 1};
+    if (!(stencil.taps = malloc((size_t)stencil.side * stencil.side * sizeof *stencil.taps)))
         return NULL;
-    CountingPlan *plan = stepper->counting = (CountingPlan *)(stepper + 1);
-    if ((plan->weighs_states = state_weights))
-        memcpy(plan->state_weights, state_weights, states);
-    Stencil stencil = {weights, range, 2 * (range + TAP_REACH) + 1, NULL};
-    stencil.taps = malloc((size_t)stencil.side * stencil.side * sizeof *stencil.taps);
-    if (stencil.taps && compile(plan, stencil, (Counts[]){birth, survival}))
+    choose_scheme(&stencil, state_weights);
+    size_t edges = draw_taps(stencil, ALONG_ROWS, stencil.extra); /* no scheme that wins has more */
+    size_t thresholds = 2 * (birth.ranges + survival.ranges);
+    size_t bytes = sizeof(CountingPlan) + thresholds * sizeof(int32_t) + 2 * edges * sizeof(Tap);
+    Stepper *stepper = stepper_new(METHOD_COUNTING, kernel_at(0), states, bytes);
+    if (stepper) {
+        CountingPlan *plan = stepper->counting = (CountingPlan *)(stepper + 1);
+        if ((plan->weighs_states = state_weights))
+            memcpy(plan->state_weights, state_weights, states);
+        plan->scheme = stencil.scheme;
+        plan->taps = list_taps(stencil, plan->scheme, (Tap *)(plan->thresholds + thresholds));
+        if (!plan->weighs_states && edges <= 200u * stencil.side)
+            plan->row_edges = list_taps(stencil, ALONG_ROWS, plan->taps.list + edges);
+        find_thresholds(plan, stencil, (Counts[]){birth, survival});
+        fill_byte_tables(plan);
         stepper->range = range, stepper->cost = 40 + 2 * plan->taps.count;
-    else
-        stepper_free(stepper), stepper = NULL;
+    }
     free(stencil.taps);
     return stepper;
 }

@@ -1,6 +1,5 @@
 /* Listing the kernels that this processor runs, and compiling range-1 rules for them. */
 #include "kernel/stepper.h"
-#include "kernel/counting.h"
 
 extern const Kernel kernel_portable, kernel_avx2, kernel_avx512, kernel_neon, kernel_neon_sha3;
 
@@ -139,9 +138,4 @@ void stepper_alternate(Stepper *even, Stepper *odd) {
 int stepper_planes(const Stepper *stepper) { return stepper->planes; }
 int stepper_cost(const Stepper *stepper) { return stepper->cost; }
 
-void stepper_free(Stepper *stepper) {
-    const CountingPlan *plan = stepper ? stepper->counting : NULL;
-    if (plan)
-        free(plan->taps.list), free(plan->row_edges.list);
-    free(stepper);
-}
+void stepper_free(Stepper *stepper) { free(stepper); }
