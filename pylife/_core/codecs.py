@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pylife._core.status import check, ffi, lib
 from pylife._core.threads import DEEP_LEVEL, aside_if
@@ -77,8 +77,7 @@ def write_cells(
 def _write_cells(
     syntax: Syntax, tree: Tree, header: bytes, limit: int, multistate: bool
 ) -> bytes | None:
-    text: Any = ffi.new("Text *", {"limit": max(limit - len(header), 0)})
-    try:
+    with ffi.gc(ffi.new("Text *", {"limit": max(limit - len(header), 0)}), lib.text_free) as text:
         if syntax == "MACROCELL":
             status = lib.text_write_macrocell(tree.pointer, multistate, text)
         else:
@@ -96,5 +95,3 @@ def _write_cells(
         for at in range(0, text.size, _PIECE):
             whole.write(ffi.buffer(text.bytes + at, min(_PIECE, text.size - at)))
         return whole.getvalue()
-    finally:
-        lib.text_free(text)

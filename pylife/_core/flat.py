@@ -41,7 +41,6 @@ class FlatEngine(Engine):
         threads: int,
         max_memory: int,
     ) -> None:
-        cells = cells.flat()
         if cells.level > 60:
             cells = cells.tight()
         if cells.level > 60:
