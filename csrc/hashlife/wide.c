@@ -141,7 +141,8 @@ static void ask_of_parts(Worker *worker, const WideBatch *batch, bool first_half
     }
 }
 
-static void begin_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+/* The stages are an eighth slower if they are inlined into one function. */
+NEVER_INLINE void begin_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     const HashLife *life = worker->life;
     Parts nine;
     for (uint32_t at = 0; at < batch->count; at++) {
@@ -164,7 +165,7 @@ static void begin_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     ask_of_parts(worker, batch, true);
 }
 
-static void halve_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+NEVER_INLINE void halve_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     Parts nine, four;
     split_parts(worker, batch, 9, nine);
     for (uint32_t at = 0; at < batch->count; at++) {
@@ -183,7 +184,7 @@ static void halve_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     ask_of_parts(worker, batch, false);
 }
 
-static void close_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
+NEVER_INLINE void close_wide(Worker *worker, const WideBatch *batch, Wanted *wanted) {
     Parts four, whole;
     split_parts(worker, batch, 4, four);
     for (uint32_t at = 0; at < batch->count; at++)
