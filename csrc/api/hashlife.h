@@ -9,9 +9,9 @@ void hashlife_free(HashLife *life);
 const Tree *hashlife_tree(const HashLife *life);
 /* Takes the whole step or none of it. After STATUS_PAUSED the same call resumes the work. */
 Status hashlife_step(HashLife *life, Big generations, int threads, double seconds);
-
+/* How many steps have been taken. */
+uint64_t hashlife_steps(const HashLife *life);
 typedef struct {
-    uint64_t steps;  /* that have been taken */
     uint64_t tasks;  /* nodes that have been stepped whole */
     uint64_t passes; /* the length of streams stepped apart, in units of the smallest such node */
     int bulk_level;  /* at and below which most of the first tree's nodes lay */

@@ -53,7 +53,7 @@ struct HashLife {
 
     const Stepper *stepper;      /* for the step from the present generation */
     const Stepper *full_stepper; /* the one that full results start with */
-    uint64_t budget, peak_bytes;
+    uint64_t budget, steps, peak_bytes;
 
     uint8_t stride[MAX_LEVEL / 8]; /* n */
     int stride_zeros;              /* how many of its lowest bits are 0 */

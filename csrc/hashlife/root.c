@@ -98,7 +98,7 @@ Status hashlife_step(HashLife *life, Big generations, int threads, double second
     life->result = (Layers){0};
     if (status)
         return status;
-    life->facts.steps++;
+    life->steps++;
     life->stepper = stepper_at(life->stepper, life->stride[0]);
     while (tree->level > BLOCK_LEVEL + 1 && is_padded(tree, 2))
         if (resize_root(life, middle, tree->level - 1))
@@ -221,5 +221,7 @@ void hashlife_free(HashLife *life) {
 }
 
 const HashLifeFacts *hashlife_facts(const HashLife *life) { return &life->facts; }
+
+uint64_t hashlife_steps(const HashLife *life) { return life->steps; }
 
 const Tree *hashlife_tree(const HashLife *life) { return life->tree; }

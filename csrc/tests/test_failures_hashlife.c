@@ -13,7 +13,7 @@ static uint64_t use_hashlife(void) {
     RETRY_OR_RECOVER(hash_fully(life, 400, 1));
     RETRY_OR_RECOVER(hashlife_part_streams(life));
     RETRY_OR_RECOVER(hash_fully(life, 100, 1));
-    CHECK(hashlife_facts(life)->steps == 2);
+    CHECK(hashlife_steps(life) == 2);
     uint64_t population;
     RETRY(tree_measure(hashlife_tree(life), CELL_COUNT, &population));
     hashlife_free(life), tree_free(start), stepper_free(stepper);

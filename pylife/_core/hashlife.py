@@ -53,7 +53,7 @@ class HashEngine(Engine):
     @property
     def epoch(self) -> int:
         steps, epoch, stride = self._attempt
-        return epoch if self._facts.steps == steps else epoch + stride
+        return epoch if lib.hashlife_steps(self._life.pointer) == steps else epoch + stride
 
     def _stride(self, done: int, left: int) -> int:
         """The next step, which is short beside those before it. So progress shows, Ctrl-C leaves
@@ -68,7 +68,7 @@ class HashEngine(Engine):
         return left % (2 * reach) or reach
 
     def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> None:
-        epoch, steps = self.epoch, self._facts.steps
+        epoch, steps = self.epoch, lib.hashlife_steps(self._life.pointer)
         stride = self._stride(epoch - self._first_epoch, generations)
         self._attempt = steps, epoch, stride
         self._change(
