@@ -59,16 +59,6 @@ static void find_wanted(Worker *worker, int which, Wanted *wanted) {
     wanted->count = 0;
 }
 
-static void want_squares(const Tree *tree, Wanted *wanted, Node node, Node nine[9]) {
-    Quad top = tree_quad(tree, node), squares[9];
-    find_squares(tree, top, squares);
-#pragma GCC unroll 5
-    for (int i = 0; i < 5; i++)
-        want(wanted, squares[inner_square(i)], &nine[inner_square(i)]);
-    for (int q = 0; q < 4; q++)
-        nine[corner_square(q)] = top.child[q];
-}
-
 static Node middle_leaf(Worker *worker, Quad quad) {
     const Tree *tree = worker->life->tree;
     enum { HALF = LEAF_SIDE / 2 };
@@ -150,15 +140,19 @@ NEVER_INLINE void begin_wide(Worker *worker, const WideBatch *batch, Wanted *wan
         Layers whole = layers_of(life, task->node);
         memset(nine[at], 0, sizeof nine[at]);
         for (int layer = 0; layer < 1 + !!whole.back; layer++) {
-            Node node = layer ? whole.back : whole.front;
+            Quad top = tree_quad(life->tree, layer ? whole.back : whole.front), squares[9];
+            Node *parts = nine[at][layer];
+            find_squares(life->tree, top, squares);
             if (moves(life, task, true)) {
-                want_squares(life->tree, wanted, node, nine[at][layer]);
-                continue;
+#pragma GCC unroll 5
+                for (int i = 0; i < 5; i++)
+                    want(wanted, squares[inner_square(i)], &parts[inner_square(i)]);
+                for (int q = 0; q < 4; q++)
+                    parts[corner_square(q)] = top.child[q];
+            } else {
+                for (int i = 0; i < 9; i++)
+                    want_middle(worker, wanted, squares[i], task->level - 1, &parts[i]);
             }
-            Quad squares[9];
-            find_squares(life->tree, tree_quad(life->tree, node), squares);
-            for (int i = 0; i < 9; i++)
-                want_middle(worker, wanted, squares[i], task->level - 1, &nine[at][layer][i]);
         }
     }
     join_parts(worker, batch, 9, nine, wanted);
