@@ -147,6 +147,13 @@ def test_a_settled_machine_has_its_final_period():
     assert (found.kind, found.lifespan, found.period) == ("settles", 1, 30)
 
 
+def test_plain_ash_has_a_period_only_where_the_whole_was_watched():
+    row = picture("*****")  # becomes four blinkers
+    assert (analyze(row).objects, analyze(row).period) == ({"xp2_7": 4}, None)
+    whole = analyze(pylife.World(row, topology=pylife.Torus(32, 32)))
+    assert (whole.evidence, whole.period) == ("the whole falls into a cycle", 2)
+
+
 def test_growth_at_an_uneven_rate_is_given_no_order_and_no_gun():
     found = analyze(pylife.parse(SAWTOOTH_177) | lookup("gun").shift(300, -200), seconds=600)
     assert (found.kind, found.order, found.period) == ("grows", None, None)
