@@ -27,6 +27,7 @@ import pylife
 from pylife import Pattern, Rule
 
 GOLLY = Path(os.environ.get("GOLLY5") or sys.exit("set GOLLY5 to the path of Golly 5's bgolly"))
+PATTERNS = GOLLY.with_name("Patterns")
 RULES = GOLLY.with_name("Rules")
 RULE_SUFFIXES = ".rule", ".table", ".tree"
 LONGEST_RUN = 2**40  # generations; what Golly takes this far within a second is not raced
@@ -46,7 +47,7 @@ def soup(rule: str, side: int) -> Callable[[], Pattern]:
 
 
 def under(rule: str, name: str) -> Callable[[], Pattern]:
-    return lambda: pylife.read(GOLLY.with_name("Patterns") / name).replace(rule=rule)
+    return lambda: pylife.read(PATTERNS / name).replace(rule=rule)
 
 
 def random_table(states: int, neighborhood: str) -> Pattern:
@@ -113,7 +114,7 @@ def prepare(work: Work, folder: Path) -> tuple[Path, Rule, Path]:
     if isinstance(work.source, Path):
         return work.source, pylife.read(work.source).rule, work.source.parent
     if isinstance(work.source, str):
-        path = GOLLY.with_name("Patterns") / work.source
+        path = PATTERNS / work.source
         return path, pylife.read(path).rule, RULES
     pylife.write(pattern := work.source(), path := folder / "pattern.rle")
     (folder / "Random.rule").write_text(pattern.rule.rule_file or "")
@@ -196,6 +197,8 @@ def main() -> None:
     def chosen(works: tuple[Work, ...]) -> list[Work]:
         return [work for work in works if any(word in work.name for word in words)]
 
+    if not (RULES.is_dir() and PATTERNS.is_dir()):
+        sys.exit(f"put Golly's Patterns and Rules folders beside {GOLLY}")
     heading("Rule tables, marks, B0 and neighbourhoods")
     seconds, name = max(map(time_loading, RULES.glob("*.rule")))
     report(f"the slowest of Golly's rule files to load: {name}", seconds, "s", most=0.3)
