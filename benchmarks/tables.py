@@ -21,12 +21,21 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import ENVIRONMENT, PYLIFE, Process, geometric_mean, heading, report, run_process
+from harness import (
+    ENVIRONMENT,
+    PYLIFE,
+    Process,
+    geometric_mean,
+    golly5,
+    heading,
+    report,
+    run_process,
+)
 
 import pylife
 from pylife import Pattern, Rule
 
-GOLLY = Path(os.environ.get("GOLLY5") or sys.exit("set GOLLY5 to the path of Golly 5's bgolly"))
+GOLLY = Path(golly5())
 PATTERNS = GOLLY.with_name("Patterns")
 RULES = GOLLY.with_name("Rules")
 RULE_SUFFIXES = ".rule", ".table", ".tree"
